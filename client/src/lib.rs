@@ -1,0 +1,3 @@
+//! The Rust client of a Pulsegate server, and the bots.
+
+pub mod brain;

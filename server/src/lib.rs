@@ -1,0 +1,4 @@
+//! Pulsegate, an authoritative game server whose game logic is a pure function of a stream of pulses.
+
+pub mod result;
+pub mod stream;

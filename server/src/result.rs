@@ -1,0 +1,33 @@
+//! How a match ended: what a room hands to the store.
+
+use std::collections::BTreeMap;
+
+use pulsegate_shared::protocol::{AccountId, AreaId};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MatchResult {
+    /// A room has one result at most, so this is what makes it count once.
+    pub area: AreaId,
+    pub mode: String,
+    pub map: String,
+    pub seconds: u32,
+    /// None for a draw.
+    pub winner: Option<u8>,
+    /// By team.
+    pub scores: Vec<u32>,
+    /// Whether the time limit ended it.
+    pub timed_out: bool,
+    /// The people who were there at the end. Bots are left out.
+    pub players: Vec<Participant>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Participant {
+    pub account: AccountId,
+    pub team: u8,
+    /// Whatever the mode counts, such as kills.
+    pub stats: BTreeMap<String, i64>,
+}

@@ -1,0 +1,7 @@
+//! What both ends of a Pulsegate connection need: messages, the link, the snapshot codec and predicted rules.
+
+pub mod bytes;
+pub mod inputs;
+pub mod protocol;
+pub mod snapshot;
+pub mod tanks;

@@ -1,0 +1,150 @@
+//! The map and numbers of one tank battle, in ticks and field units.
+
+use serde::{Deserialize, Serialize};
+
+/// The most cells that a map may have.
+pub const CELLS_MAX: usize = 1200;
+
+/// The `briefing` of a tank room's `entered` event.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Briefing {
+    pub arena: Arena,
+    pub rules: Rules,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rules {
+    pub tick_rate: u32,
+    pub seats: u32,
+    /// Units a second, on each axis of the direction.
+    pub tank_speed: u32,
+    /// Half the side of the square that walls stop. At 0 only the field's edge stops a tank's centre.
+    pub tank_radius: i32,
+    pub tank_hp: u32,
+    /// Units a second, on each axis of the direction.
+    pub missile_speed: u32,
+    pub missile_damage: u32,
+    /// A missile hits when it comes this close to an enemy's centre on both axes.
+    pub hit_radius: i32,
+    pub brick_hits: u8,
+    pub reload_ticks: u32,
+    pub respawn_ticks: u32,
+    pub shield_ticks: u32,
+    /// How far back a shot may be tested against where its shooter saw the others.
+    pub lag_compensation_ticks: u32,
+    /// 0 for none.
+    pub score_limit: u32,
+    pub round_ticks: u32,
+    pub scoreboard_ticks: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Arena {
+    pub title: String,
+    /// The side of a cell, in field units.
+    pub cell: i32,
+    pub columns: i32,
+    pub rows: i32,
+    /// A [`Tile`]'s symbol for each cell, row by row.
+    pub tiles: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tile {
+    Ground,
+    Brick,
+    Steel,
+    /// Stops tanks but not missiles.
+    Water,
+    /// Ground on which a team's tanks appear.
+    Spawn(u8),
+}
+
+impl Tile {
+    #[inline]
+    pub fn from_symbol(symbol: u8) -> Option<Self> {
+        Some(match symbol {
+            b'.' => Self::Ground,
+            b'#' => Self::Brick,
+            b'@' => Self::Steel,
+            b'~' => Self::Water,
+            b'1' => Self::Spawn(0),
+            b'2' => Self::Spawn(1),
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    pub fn stops_tanks(self) -> bool {
+        matches!(self, Self::Brick | Self::Steel | Self::Water)
+    }
+
+    #[inline]
+    pub fn stops_missiles(self) -> bool {
+        matches!(self, Self::Brick | Self::Steel)
+    }
+}
+
+impl Arena {
+    pub fn width(&self) -> i32 {
+        self.columns * self.cell
+    }
+
+    pub fn height(&self) -> i32 {
+        self.rows * self.cell
+    }
+
+    /// Both edges belong to the field.
+    #[inline]
+    pub fn contains(&self, (x, y): (i32, i32)) -> bool {
+        (0..=self.width()).contains(&x) && (0..=self.height()).contains(&y)
+    }
+
+    /// The cell under a point of the field.
+    #[inline]
+    pub fn cell_at(&self, (x, y): (i32, i32)) -> usize {
+        ((y / self.cell).min(self.rows - 1) * self.columns + (x / self.cell).min(self.columns - 1)) as usize
+    }
+
+    pub fn centre_of(&self, cell: usize) -> (i32, i32) {
+        let (column, row) = (cell as i32 % self.columns, cell as i32 / self.columns);
+        (column * self.cell + self.cell / 2, row * self.cell + self.cell / 2)
+    }
+}
+
+/// An arena with the damage that its bricks have taken.
+#[derive(Debug, Clone, Copy)]
+pub struct Terrain<'a> {
+    pub arena: &'a Arena,
+    pub rules: &'a Rules,
+    /// Hits taken by each cell. Missing cells have taken none.
+    pub hits: &'a [u8],
+}
+
+impl Briefing {
+    pub fn terrain<'a>(&'a self, hits: &'a [u8]) -> Terrain<'a> {
+        Terrain { arena: &self.arena, rules: &self.rules, hits }
+    }
+}
+
+impl Terrain<'_> {
+    /// A broken brick is ground.
+    #[inline]
+    pub fn tile(&self, cell: usize) -> Tile {
+        match self.arena.tiles.as_bytes().get(cell).copied().and_then(Tile::from_symbol) {
+            Some(Tile::Brick) if self.hits.get(cell).is_some_and(|hits| *hits >= self.rules.brick_hits) => Tile::Ground,
+            tile => tile.unwrap_or(Tile::Ground),
+        }
+    }
+
+    /// Whether a tank's centre can be at this point. A tank is never wider than a cell, so its corners tell.
+    #[inline]
+    pub fn fits_tank(&self, (x, y): (i32, i32)) -> bool {
+        let radius = self.rules.tank_radius;
+        let (left, top, right, bottom) = (x - radius, y - radius, x + radius, y + radius);
+        let corners = [(left, top), (right - 1, top), (left, bottom - 1), (right - 1, bottom - 1)];
+        self.arena.contains((left, top))
+            && self.arena.contains((right, bottom))
+            && (radius == 0 || corners.into_iter().all(|corner| !self.tile(self.arena.cell_at(corner)).stops_tanks()))
+    }
+}

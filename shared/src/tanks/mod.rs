@@ -1,0 +1,11 @@
+//! The tank battle as clients know it: its controls, its rows, its briefing and the rules that they predict.
+
+mod arena;
+mod motion;
+mod rows;
+
+pub use arena::{Arena, Briefing, CELLS_MAX, Rules, Terrain, Tile};
+pub use motion::{Controls, DIRECTIONS, Pose, drive, missile_position, offset};
+pub use rows::{CrewRow, MissileRow, RoundRow, Stage, TankRow, WallsRow, team_of};
+
+pub const MODE: &str = "tanks";

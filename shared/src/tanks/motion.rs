@@ -1,0 +1,75 @@
+//! How tanks and missiles move. The server and every predicting client run exactly this.
+
+use super::{Rules, Terrain};
+
+pub const DIRECTIONS: u8 = 8;
+
+/// One step in a direction: 0 is up, then clockwise in eighths.
+#[inline]
+pub fn offset(dir: u8) -> (i32, i32) {
+    [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][usize::from(dir % DIRECTIONS)]
+}
+
+/// An input's controls: bits 0 to 2 are the direction, bit 3 drives that way and bit 4 fires.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Controls {
+    pub drive: Option<u8>,
+    pub fire: bool,
+}
+
+impl From<u32> for Controls {
+    #[inline]
+    fn from(bits: u32) -> Self {
+        Self { drive: (bits & 8 != 0).then_some(bits as u8 & 7), fire: bits & 16 != 0 }
+    }
+}
+
+impl From<Controls> for u32 {
+    fn from(controls: Controls) -> Self {
+        controls.drive.map_or(0, |dir| 8 | u32::from(dir & 7)) | u32::from(controls.fire) << 4
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Pose {
+    pub x: i32,
+    pub y: i32,
+    pub dir: u8,
+    /// The part of a unit that earlier steps left over, in `1 / tick_rate`ths.
+    pub stride: u32,
+}
+
+/// Where one input takes a living tank.
+#[inline]
+pub fn drive(pose: Pose, controls: Controls, terrain: &Terrain) -> Pose {
+    let Some(dir) = controls.drive else { return pose };
+    let Rules { tank_speed, tick_rate, .. } = *terrain.rules;
+    let (units, stride) = ((pose.stride + tank_speed) / tick_rate, (pose.stride + tank_speed) % tick_rate);
+    let (x, y) = (0..units).fold((pose.x, pose.y), |at, _| creep(at, offset(dir), terrain));
+    Pose { x, y, dir, stride }
+}
+
+/// Moves one unit on each axis. A tank that drives straight into the edge of a gap slides into the gap.
+#[inline]
+fn creep((x, y): (i32, i32), (dx, dy): (i32, i32), terrain: &Terrain) -> (i32, i32) {
+    if dx != 0 && dy != 0 {
+        let x = if terrain.fits_tank((x + dx, y)) { x + dx } else { x };
+        return (x, if terrain.fits_tank((x, y + dy)) { y + dy } else { y });
+    }
+    if terrain.fits_tank((x + dx, y + dy)) {
+        return (x + dx, y + dy);
+    }
+    let aside = |units: i32| (x + units * dy.abs(), y + units * dx.abs());
+    let opens = |units: &i32| terrain.fits_tank((aside(*units).0 + dx, aside(*units).1 + dy));
+    let gap = (1..=terrain.rules.tank_radius).flat_map(|units| [-units, units]).find(opens);
+    gap.map(|units| aside(units.signum())).filter(|at| terrain.fits_tank(*at)).unwrap_or((x, y))
+}
+
+/// Where a missile is after `ticks` of flight. It flies in the tick of its launch too, so a snapshot of tick `t`
+/// shows it after `t - launch_tick + 1`.
+#[inline]
+pub fn missile_position((x, y): (i32, i32), dir: u8, ticks: u32, rules: &Rules) -> (i32, i32) {
+    let (dx, dy) = offset(dir);
+    let units = (u64::from(rules.missile_speed) * u64::from(ticks) / u64::from(rules.tick_rate)) as i32;
+    (x + dx * units, y + dy * units)
+}
