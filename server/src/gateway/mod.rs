@@ -1,0 +1,3 @@
+//! Sockets, keys, rate limits and the clock: links in, pulses out.
+
+pub mod http;

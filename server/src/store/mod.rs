@@ -1,0 +1,112 @@
+//! SQLite: accounts, tokens and results.
+//!
+//! [`Store`] is synchronous and has no clock, so a simulator can drive it. A server gives it a [`StoreThread`].
+
+mod files;
+mod results;
+#[cfg(test)]
+pub(crate) mod tests;
+mod thread;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use results::SavedResult;
+use rusqlite::{Connection, ErrorCode};
+pub use thread::{Busy, StoreThread};
+
+/// How long a write waits for another program's lock.
+const LOCK_WAIT: Duration = Duration::from_millis(200);
+/// More than an ordinary transaction writes, so that a nearly full disk is not called well.
+const PROBE_BYTES: u32 = 256 * 1024;
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum StoreError {
+    #[error("the database is locked by another program")]
+    Locked,
+    #[error("the disk that holds the database is full")]
+    DiskFull,
+    #[error("{} is from a newer Pulsegate: its schema is version {found}, and this build knows {known}", path.display())]
+    Newer { path: PathBuf, found: u32, known: u32 },
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: String },
+    #[error("the database failed: {0}")]
+    Failed(String),
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
+            Some(ErrorCode::DiskFull) => Self::DiskFull,
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+/// A write that has returned `Ok` outside any [`Store::transaction`] is on the disk.
+pub struct Store {
+    db: Connection,
+    /// How the open transaction has gone so far, if there is one.
+    transaction: Option<Result<(), StoreError>>,
+    problem: Option<StoreError>,
+}
+
+impl Store {
+    /// Why the latest write failed, until one works again.
+    pub fn problem(&self) -> Option<&StoreError> {
+        self.problem.as_ref()
+    }
+
+    /// Commits all of `work`'s writes with one sync, or none of them if any fails, even one whose error `work`
+    /// ignores. Inside another transaction it becomes part of that one.
+    pub fn transaction<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, StoreError>) -> Result<T, StoreError> {
+        if let Some(so_far) = self.transaction.clone() {
+            so_far?;
+            return work(self).inspect_err(|error| self.transaction = Some(Err(error.clone())));
+        }
+        let changes_before = self.db.total_changes();
+        let outcome = self.begin_and_commit(work);
+        match &outcome {
+            Err(error) => {
+                self.roll_back();
+                self.problem = Some(error.clone());
+            }
+            // Getting the lock says nothing about the disk.
+            Ok(_) if self.db.total_changes() == changes_before && self.problem != Some(StoreError::Locked) => {}
+            Ok(_) => self.problem = None,
+        }
+        outcome
+    }
+
+    /// Brings [`Store::problem`] up to date. Writes nothing while all is well.
+    pub fn probe(&mut self) {
+        // The outcomes are kept in `problem`.
+        if matches!(self.problem, None | Some(StoreError::Locked)) {
+            _ = self.write(|_| Ok(()));
+        } else if self.write(|db| db.execute("INSERT INTO probe VALUES (zeroblob(?))", [PROBE_BYTES])).is_ok() {
+            _ = self.write(|db| db.execute("DELETE FROM probe", []));
+        }
+    }
+
+    fn write<T>(&mut self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, StoreError> {
+        self.transaction(|store| Ok(work(&store.db)?))
+    }
+
+    fn begin_and_commit<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, StoreError>) -> Result<T, StoreError> {
+        // Waiting again for a lock that is known to be held would hold up the reads queued behind this write.
+        self.db.busy_timeout(if self.problem == Some(StoreError::Locked) { Duration::ZERO } else { LOCK_WAIT })?;
+        self.db.execute_batch("BEGIN IMMEDIATE")?;
+        self.transaction = Some(Ok(()));
+        let value = work(self)?;
+        self.transaction.take().expect("set above")?;
+        self.db.execute_batch("COMMIT")?;
+        Ok(value)
+    }
+
+    fn roll_back(&mut self) {
+        self.transaction = None;
+        // After some errors SQLite has rolled back already, and this fails harmlessly.
+        _ = self.db.execute_batch("ROLLBACK");
+    }
+}
