@@ -159,9 +159,13 @@ fn decode_table(bits: &mut BitReader, kind: &Kind, before: &Table, span: Span) -
         id = id.wrapping_add(unzigzag(bits.golomb(ID_STEP_ORDER)?) as u32);
         decode_changes(bits, kind, push_prediction(&mut words, kind, id, None, span))?;
     }
-    if !words.chunks_exact(width).is_sorted_by_key(|row| row[0] as UnitId) {
+    let ascending = |a: &&[i32], b: &&[i32]| (a[0] as UnitId) < b[0] as UnitId;
+    if !words.chunks_exact(width).is_sorted_by(ascending) {
         let mut rows: Vec<_> = words.chunks_exact(width).collect();
         rows.sort_by_key(|row| row[0] as UnitId);
+        if !rows.is_sorted_by(ascending) {
+            return Err(Malformed("repeated row"));
+        }
         words = rows.concat();
     }
     Ok(Table { width, words })

@@ -37,7 +37,7 @@ impl Kind {
 pub struct Field {
     pub name: Cow<'static, str>,
     pub kind: FieldKind,
-    /// The bits that a typical change needs. Any value can be sent; this only tunes its size.
+    /// The bits that a typical change needs, at most 32. Any value can be sent; this only tunes its size.
     pub bits: u8,
     /// Words: 1, or the capacity of a list or text.
     pub len: u16,
@@ -155,7 +155,10 @@ macro_rules! row {
             const FIELDS: &'static [$crate::snapshot::Field] = &[$($crate::snapshot::Field {
                 name: ::std::borrow::Cow::Borrowed(stringify!($field)),
                 kind: $crate::snapshot::FieldKind::$kind,
-                bits: $bits,
+                bits: {
+                    assert!($bits <= 32, "a word has 32 bits");
+                    $bits
+                },
                 len: $crate::row!(@len $($len)?) as u16,
             },)*];
 
