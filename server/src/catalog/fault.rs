@@ -1,0 +1,190 @@
+//! What is wrong with the data, and how that is shown.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use serde::Serialize;
+
+/// The most faults that one report lists.
+pub const FAULTS_MAX: usize = 200;
+/// The most characters of a user's text that a message repeats.
+pub const QUOTE_CHARS_MAX: usize = 60;
+
+/// Where a fault is.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Place {
+    pub file: String,
+    /// From 1. Absent when the fault is with the file as a whole.
+    pub line: Option<usize>,
+    /// From 1, in characters.
+    pub column: Option<usize>,
+    /// The text at fault, up to the end of its line.
+    pub value: Option<String>,
+    /// What stands on the line before and after the value.
+    #[serde(skip)]
+    pub(super) around: (String, String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Fault {
+    #[serde(flatten)]
+    pub place: Place,
+    pub message: String,
+    pub allowed: Option<String>,
+    pub hint: Option<String>,
+}
+
+/// Every fault that was found, by file and line.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Faults {
+    faults: Vec<Fault>,
+    /// There were more than one report lists.
+    truncated: bool,
+}
+
+impl Place {
+    pub fn file(path: impl Into<String>) -> Self {
+        Self { file: path.into(), ..Self::default() }
+    }
+
+    pub fn fault(self, message: impl Into<String>) -> Fault {
+        Fault { place: self, message: message.into(), allowed: None, hint: None }
+    }
+}
+
+impl Fault {
+    pub fn allowed(self, allowed: impl Into<String>) -> Self {
+        Self { allowed: Some(allowed.into()), ..self }
+    }
+
+    pub fn hint(self, hint: impl Into<String>) -> Self {
+        Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// Hints at the name that `typed` looks like a slip for, if there is one.
+    pub fn did_you_mean<'a>(self, typed: &str, names: impl IntoIterator<Item = &'a str>) -> Self {
+        match closest(typed, names) {
+            Some(name) => self.hint(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+}
+
+impl Faults {
+    pub fn iter(&self) -> impl Iterator<Item = &Fault> {
+        self.faults.iter()
+    }
+
+    pub fn len(&self) -> usize {
+        self.faults.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.faults.is_empty()
+    }
+
+    /// Names the files from the folder that they were read from, so that a terminal can link to them.
+    pub fn under(mut self, dir: &Path) -> Self {
+        for Fault { place, .. } in &mut self.faults {
+            place.file = dir.join(&place.file).display().to_string();
+        }
+        self
+    }
+
+    pub(super) fn is_truncated(&self) -> bool {
+        self.truncated
+    }
+
+    pub(super) fn push(&mut self, fault: Fault) {
+        if self.faults.contains(&fault) {
+            return;
+        }
+        if self.faults.len() < FAULTS_MAX {
+            self.faults.push(fault);
+        } else {
+            self.truncated = true;
+        }
+    }
+
+    pub(super) fn append(&mut self, other: Self) {
+        self.truncated |= other.truncated;
+        other.faults.into_iter().for_each(|fault| self.push(fault));
+    }
+
+    pub(super) fn into_result(mut self) -> Result<(), Self> {
+        self.faults.sort_by_cached_key(|Fault { place, .. }| (place.file.clone(), place.line, place.column));
+        if self.is_empty() { Ok(()) } else { Err(self) }
+    }
+}
+
+impl From<Fault> for Faults {
+    fn from(fault: Fault) -> Self {
+        Self { faults: vec![fault], truncated: false }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Place { file, line, column, value, around: (before, after) } = &self.place;
+        let gutter = " ".repeat(line.unwrap_or(0).to_string().len());
+        write!(f, "error: {}\n{gutter}--> {}", printable(&self.message), printable(file))?;
+        for number in [line, column].into_iter().flatten() {
+            write!(f, ":{number}")?;
+        }
+        if let (Some(line), Some(value)) = (line, value) {
+            let [before, value, after] = [before, value, after].map(|text| printable(text));
+            let (indent, carets) = (" ".repeat(before.chars().count()), "^".repeat(value.chars().count().max(1)));
+            write!(f, "\n{line} | {before}{value}{after}\n{gutter} | {indent}{carets}")?;
+        }
+        for (label, note) in [("allowed", &self.allowed), ("hint", &self.hint)] {
+            if let Some(note) = note {
+                write!(f, "\n{gutter} = {label}: {}", printable(note))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (more, plural) = (if self.truncated { "more than " } else { "" }, if self.len() == 1 { "" } else { "s" });
+        write!(f, "the game data has {more}{} fault{plural}", self.len())?;
+        self.iter().try_for_each(|fault| write!(f, "\n\n{fault}"))
+    }
+}
+
+impl std::error::Error for Faults {}
+
+/// Spells out whatever a terminal would obey or hide.
+fn printable(text: &str) -> String {
+    let mut shown = String::new();
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push(' '),
+            '"' | '\'' | '\\' => shown.push(character),
+            _ if character.is_alphanumeric() => shown.push(character),
+            _ => shown.extend(character.escape_debug()),
+        }
+    }
+    shown
+}
+
+pub(super) fn shortened(text: &str) -> String {
+    match text.char_indices().nth(QUOTE_CHARS_MAX) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The name that `typed` is most likely a slip for: a few letters off, or short of its last words (`reload` for
+/// `reload_seconds`).
+pub(super) fn closest<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = shortened(typed).to_lowercase().replace(['-', ' '], "_");
+    let near = names.into_iter().filter_map(|name| {
+        let plain = name.to_lowercase().replace('-', "_");
+        let distance = strsim::osa_distance(&typed, &plain);
+        let begins = plain.strip_prefix(&typed).is_some_and(|rest| rest.starts_with('_'));
+        (begins || distance <= plain.len().max(3) / 3).then_some((distance, name))
+    });
+    near.min().map(|(_, name)| name)
+}

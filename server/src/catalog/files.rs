@@ -1,0 +1,170 @@
+//! The text of a data folder, held in memory.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
+
+use rust_embed::Embed;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{Fault, Faults, Place};
+
+pub const FILE_BYTES_MAX: usize = 8 << 20;
+pub const TOTAL_BYTES_MAX: usize = 64 << 20;
+/// Files and folders of every kind, so that a wrong folder is refused rather than searched.
+pub const ENTRIES_MAX: usize = 20_000;
+pub const FOLDER_DEPTH_MAX: usize = 8;
+
+/// Relative, `/`-separated paths and their text, without byte-order marks and with `\n` line ends.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Files(BTreeMap<String, String>);
+
+#[derive(Embed)]
+#[folder = "../assets/data"]
+struct BuiltIn;
+
+impl Files {
+    /// Reads the TOML files beneath a folder. Its faults name files from `dir` on.
+    pub fn read(dir: impl AsRef<Path>) -> Result<Self, Faults> {
+        let dir = dir.as_ref();
+        let hint = "`pulsegate data init DIR` writes the built-in data to a folder";
+        if !dir.is_dir() {
+            let message = if dir.is_file() { "this is a file, not a data folder" } else { "there is no such folder" };
+            return Err(at(dir).fault(message).hint(hint).into());
+        }
+        let mut walk = Walk::default();
+        if let Err(limit) = walk.folder(dir, "") {
+            walk.faults.push(*limit);
+        }
+        walk.faults.into_result()?;
+        if walk.files.0.is_empty() {
+            return Err(at(dir).fault("this folder holds no .toml files").hint(hint).into());
+        }
+        Ok(walk.files)
+    }
+
+    /// The copy of `assets/data` inside the program.
+    pub fn built_in() -> Self {
+        let mut files = Self::default();
+        for path in BuiltIn::iter().filter(|path| is_data(path) && !path.split('/').any(is_hidden)) {
+            let file = BuiltIn::get(&path).expect("the file was just listed");
+            files.insert(path, str::from_utf8(&file.data).expect("the built-in data is UTF-8"));
+        }
+        files
+    }
+
+    pub fn insert(&mut self, path: impl Into<String>, text: impl AsRef<str>) {
+        self.0.insert(path.into(), text.as_ref().trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+    }
+
+    pub fn remove(&mut self, path: &str) -> Option<String> {
+        self.0.remove(path)
+    }
+
+    pub fn get(&self, path: &str) -> Option<&str> {
+        self.0.get(path).map(String::as_str)
+    }
+
+    /// Paths and texts, in the order of the paths.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(path, text)| (path.as_str(), text.as_str()))
+    }
+
+    /// A hash of the paths and texts that is the same on every machine and in every build.
+    pub fn version(&self) -> u64 {
+        let mut hash = Xxh3::new();
+        for part in self.iter().flat_map(|(path, text)| [path, text]) {
+            hash.update(&(part.len() as u64).to_le_bytes());
+            hash.update(part.as_bytes());
+        }
+        hash.digest()
+    }
+}
+
+#[derive(Default)]
+struct Walk {
+    files: Files,
+    faults: Faults,
+    entries: usize,
+    bytes: usize,
+}
+
+impl Walk {
+    /// Fails at a limit that ends the whole walk.
+    fn folder(&mut self, dir: &Path, prefix: &str) -> Result<(), Box<Fault>> {
+        let too_much = |what: String| Err(at(dir).fault(what).hint("is this the right data folder?").into());
+        if prefix.matches('/').count() > FOLDER_DEPTH_MAX {
+            return too_much(format!("folders are nested more than {FOLDER_DEPTH_MAX} deep"));
+        }
+        let entries = fs::read_dir(dir).and_then(|entries| entries.take(ENTRIES_MAX + 1).collect());
+        let entries: Vec<fs::DirEntry> = entries.unwrap_or_else(|error| {
+            self.faults.push(at(dir).fault(format!("cannot read this folder: {error}")));
+            Vec::new()
+        });
+        self.entries += entries.len();
+        if self.entries > ENTRIES_MAX {
+            return too_much(format!("the data has more than {ENTRIES_MAX} files and folders"));
+        }
+        for entry in entries {
+            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            if is_hidden(&name) {
+                continue;
+            }
+            if path.is_dir() {
+                self.folder(&path, &format!("{prefix}{name}/"))?;
+            } else if is_data(&name) {
+                self.file(&path, format!("{prefix}{name}"));
+            }
+            if self.bytes > TOTAL_BYTES_MAX {
+                return too_much(format!("the data is larger than {} MiB", TOTAL_BYTES_MAX >> 20));
+            }
+        }
+        Ok(())
+    }
+
+    fn file(&mut self, path: &Path, name: String) {
+        let bytes = match read_bounded(path) {
+            Ok(bytes) => bytes,
+            Err(error) => return self.faults.push(at(path).fault(format!("cannot read this file: {error}"))),
+        };
+        self.bytes += bytes.len();
+        match str::from_utf8(&bytes) {
+            Ok(text) => self.files.insert(name, text),
+            Err(error) => {
+                let line = Some(bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count());
+                let fault = Place { line, ..at(path) }.fault("this file is not UTF-8 text");
+                self.faults.push(fault.hint("save it again with the encoding UTF-8"));
+            }
+        }
+    }
+}
+
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    // Opening a pipe would wait for ever.
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(FILE_BYTES_MAX as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > FILE_BYTES_MAX {
+        return Err(io::Error::other(format!("it is larger than {} MiB", FILE_BYTES_MAX >> 20)));
+    }
+    Ok(bytes)
+}
+
+fn at(path: &Path) -> Place {
+    Place::file(path.display().to_string())
+}
+
+/// Hidden files, and editors' locks and autosaves.
+fn is_hidden(name: &str) -> bool {
+    name.starts_with(['.', '~', '#'])
+}
+
+/// Takes in `map.TOML` and Notepad's `map.toml.txt` too, so that they are reported and not passed over in silence.
+fn is_data(name: &str) -> bool {
+    name.to_lowercase().trim_end_matches(".txt").ends_with(".toml")
+}

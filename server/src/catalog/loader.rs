@@ -1,0 +1,153 @@
+//! What a mode loads its data through.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::{JsonSchema, schema_for};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::fault::closest;
+use super::schema::listed;
+use super::{Fault, Faults, Files, Place, Table};
+
+/// The longest name that a file in a [`Loader::folder`] may have, without `.toml`.
+const NAME_CHARS_MAX: usize = 32;
+
+/// Hands out checked tables and collects the faults of all of them.
+pub struct Loader<'a> {
+    files: &'a Files,
+    tick_rate: u32,
+    faults: Faults,
+    reports: usize,
+    /// The files and folders that were asked for, and whether they were there. A folder ends in `/`.
+    asked: BTreeMap<String, bool>,
+    read: BTreeSet<String>,
+    used: Files,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(files: &'a Files, tick_rate: u32) -> Self {
+        let (faults, asked, read, used) = Default::default();
+        Self { files, tick_rate, faults, reports: 0, asked, read, used }
+    }
+
+    /// Reads a file that must exist.
+    pub fn table<T: DeserializeOwned + JsonSchema>(&mut self, path: &str) -> Table<'a, T> {
+        let text = self.files.get(path);
+        self.ask(path.to_owned(), text.is_some());
+        match text {
+            Some(text) => self.read(path, text, schema_for!(T).as_value()),
+            None => Table::unread(path, ""),
+        }
+    }
+
+    /// Reads every `NAME.toml` directly in a folder, by name. There must be at least one.
+    pub fn folder<T: DeserializeOwned + JsonSchema>(&mut self, dir: &str) -> BTreeMap<String, Table<'a, T>> {
+        let (dir, schema) = (format!("{}/", dir.trim_end_matches('/')), schema_for!(T));
+        let mut tables = BTreeMap::new();
+        for (path, text) in self.files.iter() {
+            let name = path.strip_prefix(&dir).and_then(|name| name.strip_suffix(".toml"));
+            let Some(name) = name.filter(|name| !name.contains('/')) else { continue };
+            let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
+            if !is_plain || !(1..=NAME_CHARS_MAX).contains(&name.len()) {
+                let fault = Place::file(path).fault(format!("`{name}` cannot be used as a name"));
+                let allowed = format!("1 to {NAME_CHARS_MAX} lower-case letters (a to z), digits, - and _");
+                self.report(fault.allowed(allowed).hint("rename the file; players and commands use its name"));
+            }
+            tables.insert(name.to_owned(), self.read(path, text, schema.as_value()));
+        }
+        self.ask(dir, !tables.is_empty());
+        tables
+    }
+
+    /// Reports a fault of meaning: `loader.report(table.at("seats").fault("…").allowed("…").hint("…"))`.
+    pub fn report(&mut self, fault: Fault) {
+        self.reports += 1;
+        self.faults.push(fault);
+    }
+
+    /// Runs a mode's loader, and drops its result if it met any fault.
+    pub fn faultless<D>(&mut self, load: impl FnOnce(&mut Self) -> Option<D>) -> Option<D> {
+        let before = self.reports;
+        load(self).filter(|_| self.reports == before)
+    }
+
+    pub fn tick_rate(&self) -> u32 {
+        self.tick_rate
+    }
+
+    /// The nearest number of ticks, but at least one for any time above zero.
+    pub fn ticks(&self, seconds: f64) -> u32 {
+        ((seconds * f64::from(self.tick_rate)).round() as u32).max((seconds > 0.0).into())
+    }
+
+    /// The most ticks that fit in a time, for a limit that must not be passed.
+    pub fn ticks_within(&self, seconds: f64) -> u32 {
+        // Decimal fractions are inexact: 0.58 * 50 falls just short of 29.
+        (seconds * f64::from(self.tick_rate) + 1e-9) as u32
+    }
+
+    /// The files read since the last call. Loading them alone gives the same data again.
+    pub fn take_used(&mut self) -> Files {
+        std::mem::take(&mut self.used)
+    }
+
+    /// Every fault, including files that are missing and files that nobody read.
+    pub fn finish(mut self) -> Result<(), Faults> {
+        let mut missing: BTreeSet<&String> = self.asked.keys().filter(|path| !self.asked[*path]).collect();
+        for (path, _) in self.files.iter().filter(|(path, _)| !self.read.contains(*path)) {
+            let places = self.asked.keys().map(|asked| asked.clone() + folder_pattern(asked));
+            let mut fault = Place::file(path).fault("the game does not read this file").allowed(listed(places));
+            if let Some((asked, meant)) = self.meant_by(path) {
+                // One slip is one fault: the file that was meant is not missing as well.
+                missing.remove(asked);
+                fault = fault.hint(format!("did you mean `{meant}`?"));
+            } else {
+                fault = fault.hint("move it out of the data folder, or begin its name with a dot");
+            }
+            self.faults.push(fault);
+        }
+        for path in missing {
+            let message = if path.ends_with('/') { "this folder needs a .toml file" } else { "this file is missing" };
+            let hint = "`pulsegate data init DIR` writes the built-in files that a folder lacks";
+            self.faults.push(Place::file(path).fault(message).hint(hint));
+        }
+        self.faults.into_result()
+    }
+
+    /// The file or folder that a stray file seems meant for, and the path that it would have there.
+    fn meant_by(&self, stray: &str) -> Option<(&String, String)> {
+        let lower = stray.to_lowercase();
+        let stray = lower.trim_end_matches(".txt");
+        let name = stray.rsplit('/').next()?;
+        let free = self.asked.keys().map(|asked| match asked.ends_with('/') {
+            true => (asked, format!("{asked}{name}")),
+            false => (asked, asked.clone()),
+        });
+        let free: Vec<_> = free.filter(|(_, path)| self.files.get(path).is_none()).collect();
+        // A missing file is the likelier aim, so it is tried first.
+        [false, true].into_iter().find_map(|was_there| {
+            let paths = free.iter().filter(|(asked, _)| self.asked[*asked] == was_there);
+            let meant = closest(stray, paths.map(|(_, path)| path.as_str()))?;
+            free.iter().find(|(_, path)| path == meant).cloned()
+        })
+    }
+
+    fn ask(&mut self, path: String, is_there: bool) {
+        self.reports += usize::from(!is_there);
+        self.asked.insert(path, is_there);
+    }
+
+    fn read<T: DeserializeOwned>(&mut self, path: &str, text: &'a str, schema: &Value) -> Table<'a, T> {
+        self.read.insert(path.to_owned());
+        self.used.insert(path, text);
+        let (table, faults) = Table::read(path, text, schema);
+        self.reports += faults.len();
+        self.faults.append(faults);
+        table
+    }
+}
+
+fn folder_pattern(asked: &str) -> &'static str {
+    if asked.ends_with('/') { "NAME.toml" } else { "" }
+}

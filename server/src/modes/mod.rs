@@ -1,0 +1,3 @@
+//! The games that ship with the server.
+
+pub mod tanks;

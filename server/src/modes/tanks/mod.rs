@@ -1,0 +1,3 @@
+//! The tank battle.
+
+pub mod data;
