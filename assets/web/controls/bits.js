@@ -1,0 +1,8 @@
+// An input of the eight-way pad, as `Controls` in `shared/src/tanks` reads it.
+
+/** An input's bits, above the three of its direction. */
+export const DRIVE = 8;
+export const FIRE = 16;
+
+/** One step in each direction: 0 is up, then clockwise in eighths. */
+export const OFFSETS = [[0, -1], [1, -1], [1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1]]; // prettier-ignore

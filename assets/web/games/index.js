@@ -1,0 +1,32 @@
+// The games that this page can draw. A new one is a folder here, a line in `MODES` and a style sheet in `index.html`.
+
+import { plainMode } from "./plain/mode.js";
+import { tanks } from "./tanks/mode.js";
+
+/** @import { ModeOffer } from "../net/protocol.js" */
+/** @import { Room } from "../net/room.js" */
+/** @import { App } from "../shell/app.js" */
+
+/**
+ * A game being played or watched. One instance serves room after room of its mode.
+ * @typedef {object} Game
+ * @property {HTMLElement} element Fills the window, under the panels.
+ * @property {(room: Room) => void} enter Whatever it held of the room before is void.
+ * @property {(now: number) => void} draw
+ */
+
+/**
+ * @typedef {object} Mode
+ * @property {string} title
+ * @property {string} goal A sentence or two, for its card and its help.
+ * @property {{ action: string, keys: string[], touch: string }[]} controls Each of `keys` is one way to do it.
+ * @property {() => Element} cover Its card's picture, twice as wide as high.
+ * @property {(app: App, offer: ModeOffer) => Element} [actions] Its card's buttons, if not a Play that drops in.
+ * @property {(app: App, signal: AbortSignal) => Game} start The signal ends the game.
+ */
+
+/** By the server's name for them, in the order of the home screen. @type {Map<string, Mode>} */
+export const MODES = new Map([["tanks", tanks]]);
+
+/** A mode with no renderer of its own is drawn as plain shapes. @param {string} name */
+export const modeNamed = (name) => MODES.get(name) ?? plainMode(name);

@@ -1,0 +1,61 @@
+import { Pad } from "../../controls/pad.js";
+import { h } from "../../shell/dom.js";
+import { artScale } from "./art/pen.js";
+import { Battle } from "./battle.js";
+import { playableScale } from "./camera.js";
+import { Hud } from "./hud.js";
+import { Renderer } from "./renderer.js";
+
+/** @import { Room } from "../../net/room.js" */
+/** @import { Game } from "../index.js" */
+
+/**
+ * The tank battle. It outlasts a room, so that keys stay held from one round to the next.
+ * @implements {Game}
+ */
+export class TankGame {
+  /** @type {Battle | undefined} */
+  battle;
+  #renderer = new Renderer();
+  #hud = new Hud();
+  /** The style sheet lays this out, clear of the HUD and the thumbs. */
+  #view = h("div", { class: "view" });
+  #pad;
+
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    this.#pad = new Pad((now) => this.#steer(now), signal);
+    this.element = h(
+      "div",
+      { class: "tanks" },
+      this.#renderer.canvas,
+      this.#view,
+      this.#pad.element,
+      this.#hud.element,
+    );
+  }
+
+  /** @param {Room} room */
+  enter(room) {
+    this.battle = new Battle(room);
+    this.#pad.enabled = room.seat !== undefined;
+    this.element.classList.toggle("watching", room.seat === undefined);
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    if (!this.battle) return;
+    const { scene, pilot, briefing } = this.battle;
+    this.#steer(now);
+    scene.update(now);
+    if (!scene.frame) return;
+    const scaleMin = pilot ? playableScale(32 * artScale(briefing.rules)) : 0;
+    this.#renderer.draw(scene, this.#view.getBoundingClientRect(), scaleMin, now);
+    this.#hud.update(this.battle, scene.frame, this.#pad.showsScores, now);
+  }
+
+  /** @param {number} now */
+  #steer(now) {
+    this.battle?.pilot?.advance(now, () => this.#pad.read(), this.battle.timeline.tick);
+  }
+}

@@ -1,0 +1,15 @@
+import { drawCover } from "./art/cover.js";
+import { TankGame } from "./game.js";
+
+/** @type {import("../index.js").Mode} */
+export const tanks = {
+  title: "Tanks",
+  goal: "Destroy the other team's tanks. Bricks break, steel does not, and missiles fly over water.",
+  controls: [
+    { action: "Drive and aim", keys: ["W A S D", "↑ ← ↓ →"], touch: "Drag on the left" },
+    { action: "Fire", keys: ["Space"], touch: "Hold on the right" },
+    { action: "Scoreboard", keys: ["Tab"], touch: "Tap the score" },
+  ],
+  cover: drawCover,
+  start: (_app, signal) => new TankGame(signal),
+};

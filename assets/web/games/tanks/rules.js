@@ -1,0 +1,163 @@
+// The tank battle's rows and the rules that a client predicts. They must match `shared/src/tanks` to the unit.
+
+import { DRIVE, OFFSETS } from "../../controls/bits.js";
+
+/** @import { Frame } from "../../net/frame.js" */
+
+/**
+ * @typedef {object} Rules
+ * @property {number} tick_rate
+ * @property {number} tank_speed
+ * @property {number} tank_radius
+ * @property {number} tank_hp
+ * @property {number} missile_speed
+ * @property {number} hit_radius
+ * @property {number} brick_hits
+ * @property {number} reload_ticks
+ * @property {number} respawn_ticks
+ * @property {number} shield_ticks
+ * @property {number} score_limit
+ */
+
+/**
+ * @typedef {object} Crew
+ * @property {number} number
+ * @property {string} name
+ * @property {number} bot
+ * @property {number} away
+ * @property {number} kills
+ * @property {number} deaths
+ * @property {number} killed_by
+ * @property {number} spawn_tick
+ */
+
+/**
+ * @typedef {{ title: string, cell: number, columns: number, rows: number, tiles: string }} Arena
+ * @typedef {{ arena: Arena, rules: Rules }} Briefing
+ * @typedef {{ x: number, y: number }} Point
+ * @typedef {Point & { dir: number }} Heading
+ * @typedef {Heading & { stride: number }} Pose
+ * @typedef {Pose & { hp: number }} Tank
+ * @typedef {Heading & { owner: number, launch_tick: number }} Missile
+ * @typedef {{ scores: Int32Array, stage: number, until_tick: number }} Round
+ */
+
+export const Tile = { GROUND: ".", BRICK: "#", STEEL: "@", WATER: "~", SPAWNS: "12" };
+export const Stage = { PLAYING: 0, SCOREBOARD: 1 };
+
+/** @type {(frame: Frame) => Map<number, Tank>} */
+export const tanksOf = (frame) => frame.rows("tank");
+/** @type {(frame: Frame) => Map<number, Crew>} */
+export const crewsOf = (frame) => frame.rows("crew");
+/** @type {(frame: Frame) => Map<number, Missile>} */
+export const missilesOf = (frame) => frame.rows("missile");
+/** @type {(frame: Frame) => Round} */
+export const roundOf = (frame) => frame.rows("round").get(0);
+
+/** Odd numbers are team 0, even numbers team 1. @param {number} number */
+export const teamOf = (number) => 1 - (number % 2);
+
+const UNDAMAGED = new Int32Array();
+
+/** An arena with the damage that its bricks have taken. */
+export class Terrain {
+  /** @param {Briefing} briefing @param {Frame} [frame] */
+  constructor({ arena, rules }, frame) {
+    this.arena = arena;
+    this.rules = rules;
+    this.width = arena.columns * arena.cell;
+    this.height = arena.rows * arena.cell;
+    /** By cell. @type {Int32Array} */
+    this.hits = frame?.rows("walls").get(0)?.hits ?? UNDAMAGED;
+  }
+
+  /** A broken brick is ground. @param {number} cell */
+  tile(cell) {
+    const tile = this.arena.tiles[cell];
+    return tile === Tile.BRICK && this.hits[cell] >= this.rules.brick_hits ? Tile.GROUND : tile;
+  }
+
+  /** Both edges belong to the field. @param {number} x @param {number} y */
+  contains(x, y) {
+    return x >= 0 && x <= this.width && y >= 0 && y <= this.height;
+  }
+
+  /** @param {number} x @param {number} y */
+  cellAt(x, y) {
+    const { cell, columns, rows } = this.arena;
+    return Math.min(Math.floor(y / cell), rows - 1) * columns + Math.min(Math.floor(x / cell), columns - 1);
+  }
+
+  /** @param {number} cell @returns {Point} */
+  centreOf(cell) {
+    const { cell: side, columns } = this.arena;
+    return { x: ((cell % columns) + 0.5) * side, y: (Math.floor(cell / columns) + 0.5) * side };
+  }
+
+  /** @param {number} x @param {number} y */
+  stopsMissile(x, y) {
+    return !this.contains(x, y) || isWall(this.tile(this.cellAt(x, y)));
+  }
+
+  /** Whether a tank's centre can be at this point. @param {number} x @param {number} y */
+  fitsTank(x, y) {
+    const radius = this.rules.tank_radius;
+    const [left, top, right, bottom] = [x - radius, y - radius, x + radius, y + radius];
+    if (!this.contains(left, top) || !this.contains(right, bottom)) return false;
+    /** @type {(x: number, y: number) => boolean} */
+    const free = (cornerX, cornerY) => {
+      const tile = this.tile(this.cellAt(cornerX, cornerY));
+      return !isWall(tile) && tile !== Tile.WATER;
+    };
+    return (
+      radius === 0 || (free(left, top) && free(right - 1, top) && free(left, bottom - 1) && free(right - 1, bottom - 1))
+    );
+  }
+}
+
+/** @param {string | undefined} tile */
+export const isWall = (tile) => tile === Tile.BRICK || tile === Tile.STEEL;
+
+/**
+ * Where one input takes a living tank.
+ * @param {Pose} pose @param {number} controls @param {Terrain} terrain
+ * @returns {Pose}
+ */
+export function drive(pose, controls, terrain) {
+  if (!(controls & DRIVE)) return pose;
+  const dir = controls & 7;
+  const { tank_speed, tick_rate } = terrain.rules;
+  const travel = pose.stride + tank_speed;
+  let at = [pose.x, pose.y];
+  for (let units = Math.floor(travel / tick_rate); units > 0; units--) at = creep(at, OFFSETS[dir], terrain);
+  return { x: at[0], y: at[1], dir, stride: travel % tick_rate };
+}
+
+/**
+ * Moves one unit on each axis. A tank that drives straight into the edge of a gap slides into the gap.
+ * @param {number[]} from @param {number[]} offset @param {Terrain} terrain
+ */
+function creep([x, y], [dx, dy], terrain) {
+  if (dx !== 0 && dy !== 0) {
+    const nextX = terrain.fitsTank(x + dx, y) ? x + dx : x;
+    return [nextX, terrain.fitsTank(nextX, y + dy) ? y + dy : y];
+  }
+  if (terrain.fitsTank(x + dx, y + dy)) return [x + dx, y + dy];
+  for (let units = 1; units <= terrain.rules.tank_radius; units++) {
+    for (const side of [-1, 1]) {
+      const [asideX, asideY] = [side * Math.abs(dy), side * Math.abs(dx)];
+      if (!terrain.fitsTank(x + units * asideX + dx, y + units * asideY + dy)) continue;
+      return terrain.fitsTank(x + asideX, y + asideY) ? [x + asideX, y + asideY] : [x, y];
+    }
+  }
+  return [x, y];
+}
+
+/**
+ * How far a missile gets on each axis in `ticks` of flight, which may have a fraction.
+ * @param {number} ticks @param {Rules} rules
+ */
+export const flightUnits = (ticks, rules) => Math.max(0, (rules.missile_speed * ticks) / rules.tick_rate);
+
+/** @param {Heading} from @param {number} units @returns {Point} */
+export const ahead = ({ x, y, dir }, units) => ({ x: x + OFFSETS[dir][0] * units, y: y + OFFSETS[dir][1] * units });

@@ -1,0 +1,44 @@
+import { PROTOCOL_VERSION, Refusal } from "./protocol.js";
+
+/** @import { SignedIn } from "./protocol.js" */
+
+const CALL_TIMEOUT_MS = 10_000;
+
+/**
+ * Makes one of the HTTP calls under `/api/`.
+ * @param {string} server
+ * @param {string} call
+ * @param {object} body
+ * @returns {Promise<any>} Fails with a `Refusal`, whose code is `unreachable` if the server did not answer.
+ */
+export async function post(server, call, body) {
+  let response, answer;
+  try {
+    response = await fetch(new URL(`/api/${call}`, server), {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
+    });
+    answer = await response.json();
+  } catch {
+    throw new Refusal("unreachable", "The server cannot be reached.");
+  }
+  if (!response.ok) throw new Refusal(answer.code, answer.reason);
+  return answer;
+}
+
+/**
+ * Makes a call that is answered with a ticket.
+ * @param {string} server
+ * @param {"guest" | "register" | "login" | "resume"} call
+ * @param {object} body
+ * @returns {Promise<SignedIn>}
+ */
+export async function signIn(server, call, body) {
+  const signedIn = await post(server, call, body);
+  if (signedIn.ticket.protocol !== PROTOCOL_VERSION) {
+    throw new Refusal("wrong_protocol", "The server has been updated, and this client is too old for it.");
+  }
+  return signedIn;
+}

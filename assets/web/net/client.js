@@ -1,0 +1,220 @@
+import { post, signIn } from "./api.js";
+import { Emitter } from "./emitter.js";
+import { Link } from "./link.js";
+import { Goodbye, LOBBY, Module, Refusal } from "./protocol.js";
+import { Requests } from "./requests.js";
+import { Room } from "./room.js";
+
+/** @import { Envelope, Identity, Left, ModeOffer, SignedIn, Welcome } from "./protocol.js" */
+
+/**
+ * @typedef {object} ClientEvents
+ * @property {SignedIn} signedIn A session has begun. Keep its token to sign in again.
+ * @property {Welcome} welcome The link is up, for the first time or again. Any room is void until `entered`.
+ * @property {Refusal} ended The server has ended the session, and it is not resumed.
+ * @property {Room} entered
+ * @property {Left} left
+ * @property {string} announcement
+ * @property {Envelope} event Every event from the server, after the client has taken note of it.
+ */
+
+const PING_INTERVAL_MS = 1000;
+const PINGS_KEPT = 5;
+const NOT_SIGNED_IN = new Refusal("signed_out", "You are not signed in.");
+
+/**
+ * A player's connection to a server: signs in, stays connected, makes requests and follows the room it is in.
+ * @extends {Emitter<ClientEvents>}
+ */
+export class Client extends Emitter {
+  /** @type {"offline" | "connecting" | "online" | "reconnecting"} */
+  state = "offline";
+  /** @type {Identity | undefined} */
+  account;
+  /** @type {ModeOffer[]} */
+  modes = [];
+  /** @type {Room | undefined} */
+  room;
+  /** How often a decoded view has differed from the server's. */
+  viewMismatches = 0;
+  #server;
+  #WebSocket;
+  /** @type {string | undefined} */
+  #token;
+  /** @type {Link | undefined} */
+  #link;
+  #requests = new Requests();
+  /** @type {Promise<unknown>} */
+  #signingIn = Promise.resolve();
+  /** @type {number[]} */
+  #roundTrips = [];
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #pingTimer;
+
+  /**
+   * @param {string} server Its HTTP address.
+   * @param {{ WebSocket?: typeof WebSocket }} [options] A `WebSocket` class, for runtimes that have none.
+   */
+  constructor(server, options = {}) {
+    super();
+    this.#server = server;
+    this.#WebSocket = options.WebSocket ?? WebSocket;
+  }
+
+  /** The least of the last few round trips, since each includes a wait for the server's next tick. */
+  get pingMs() {
+    return this.#roundTrips.length > 0 ? Math.min(...this.#roundTrips) : undefined;
+  }
+
+  guest() {
+    return this.#signIn("guest", {});
+  }
+
+  /** A guest who registers keeps their account. @param {string} name @param {string} password */
+  register(name, password) {
+    return this.#signIn("register", { name, password, token: this.account?.guest ? this.#token : undefined });
+  }
+
+  /** @param {string} name @param {string} password */
+  login(name, password) {
+    return this.#signIn("login", { name, password });
+  }
+
+  /** Begins a new session with a stored token, and takes over the account's seat. @param {string} token */
+  resume(token) {
+    return this.#signIn("resume", { token });
+  }
+
+  /** Revokes the token and gives up the seat. @param {{ everywhere?: boolean }} [options] */
+  async logout({ everywhere = false } = {}) {
+    const call = post(this.#server, "logout", { token: this.#token, everywhere });
+    await (this.#signingIn = call.then(() => this.close()));
+  }
+
+  /** Ends the session and gives up the seat. */
+  close() {
+    this.#endSession(Goodbye.QUIT, NOT_SIGNED_IN);
+  }
+
+  /**
+   * Carried out at most once, however often the link drops.
+   * @param {number} type A `Module`.
+   * @param {string} command
+   * @param {object} [message]
+   * @param {number} [area]
+   * @returns {Promise<any>} The reply. Fails with a `Refusal`.
+   */
+  request(type, command, message = {}, area = LOBBY) {
+    return this.#link ? this.#requests.add({ type, area, command, message }) : Promise.reject(NOT_SIGNED_IN);
+  }
+
+  /** @param {Parameters<typeof signIn>[1]} call @param {object} body */
+  async #signIn(call, body) {
+    await (this.#signingIn = signIn(this.#server, call, body).then((signedIn) => this.#beginSession(signedIn)));
+  }
+
+  /** @param {SignedIn} signedIn */
+  #beginSession(signedIn) {
+    const keepsSeat = signedIn.account.id === this.account?.id;
+    this.#endSession(keepsSeat ? Goodbye.SUPERSEDED : Goodbye.QUIT, NOT_SIGNED_IN);
+    this.account = signedIn.account;
+    this.#token = signedIn.token;
+    this.state = "connecting";
+    const link = new Link(this.#server, this.#WebSocket, signedIn, {
+      received: (data) => (data instanceof Uint8Array ? this.room?.receive(data) : this.#receive(data)),
+      dropped: () => {
+        this.state = "reconnecting";
+        this.#requests.detach();
+        this.#closeRoom();
+      },
+      ended: async (why) => {
+        // Signing in or out ends the old link, which can be heard of before the call's own answer.
+        await Promise.allSettled([this.#signingIn]);
+        if (this.#link !== link) return;
+        this.#endSession(Goodbye.QUIT, why);
+        this.emit("ended", why);
+      },
+    });
+    this.#link = link;
+    this.#ping(link);
+    this.emit("signedIn", signedIn);
+  }
+
+  /** @param {number} goodbye @param {Refusal} why */
+  #endSession(goodbye, why) {
+    clearTimeout(this.#pingTimer);
+    this.#link?.close(goodbye);
+    this.#requests.close(why);
+    this.#requests = new Requests();
+    this.#closeRoom();
+    this.#link = this.account = this.#token = undefined;
+    this.state = "offline";
+  }
+
+  #closeRoom() {
+    if (this.room) this.room.open = false;
+    this.room = undefined;
+  }
+
+  /** @param {Link} link */
+  async #ping(link) {
+    const [sentAt, wasOnline] = [performance.now(), this.state === "online"];
+    // Snapshots end the wait too, so it is renewed until the answer comes.
+    const watch = setInterval(() => link.expectAnswer(), PING_INTERVAL_MS / 4);
+    const [{ status }] = await Promise.allSettled([this.request(Module.LOGIN, "ping")]);
+    clearInterval(watch);
+    if (this.#link !== link) return;
+    if (wasOnline && status === "fulfilled") {
+      this.#roundTrips = [...this.#roundTrips, performance.now() - sentAt].slice(-PINGS_KEPT);
+    }
+    this.#pingTimer = setTimeout(() => this.#ping(link), wasOnline ? PING_INTERVAL_MS : 0);
+  }
+
+  /** @param {Envelope} envelope */
+  #receive(envelope) {
+    const { type, area, command, message, id } = envelope;
+    if (id) return this.#requests.settle(envelope);
+    const room = this.room?.area === area ? this.room : undefined;
+    switch (`${type} ${command}`) {
+      case `${Module.LOGIN} welcome`:
+        this.#welcome(message);
+        break;
+      case `${Module.MATCH} entered`:
+        this.#closeRoom();
+        this.room = new Room(area, message, (frame) => this.#link?.send(frame));
+        // A seek enters the same replay again.
+        this.room.playback = room?.playback;
+        this.room.on("mismatch", () => this.viewMismatches++);
+        this.emit("entered", this.room);
+        break;
+      case `${Module.MATCH} left`:
+        // Word of an earlier room can come after the next has been entered.
+        if (this.room && !room) break;
+        this.#closeRoom();
+        this.emit("left", message);
+        break;
+      case `${Module.MATCH} paused`:
+        if (room) room.paused = message;
+        break;
+      case `${Module.MATCH} announcement`:
+        this.emit("announcement", message.text);
+        break;
+      case `${Module.WATCH} playback`:
+        if (this.room) this.room.playback = message;
+        break;
+    }
+    return this.emit("event", envelope);
+  }
+
+  /** @param {Welcome} welcome */
+  #welcome(welcome) {
+    const send = (/** @type {Envelope} */ envelope) => this.#link?.send(envelope);
+    this.#closeRoom();
+    this.account = welcome.account;
+    this.modes = welcome.modes;
+    this.state = "online";
+    send({ type: Module.LOGIN, area: LOBBY, command: "hello", message: { greeting: welcome.greeting } });
+    this.#requests.attach(welcome.resumed, send);
+    this.emit("welcome", welcome);
+  }
+}

@@ -1,0 +1,62 @@
+/** @import { Field, Kind } from "./protocol.js" */
+/** @import { Row, View } from "./view.js" */
+
+/** @type {WeakMap<Row, object>} */
+const records = new WeakMap();
+
+/** Everything that one client sees of a room at one tick. */
+export class Frame {
+  #layout;
+  /** @type {Map<string, Map<number, any>>} */
+  #tables = new Map();
+
+  /**
+   * @param {Kind[]} layout
+   * @param {number} tick
+   * @param {number} lastInput The client's newest input that this tick includes.
+   * @param {Map<number, View>} views By audience.
+   */
+  constructor(layout, tick, lastInput, views) {
+    this.#layout = layout;
+    this.tick = tick;
+    this.lastInput = lastInput;
+    this.views = views;
+  }
+
+  /**
+   * The rows of one kind by unit id, as objects with the layout's field names: a list is an `Int32Array`, a text a
+   * string and all else a number. A row that its snapshot left alone is the same object as in the baseline.
+   * @param {string} name
+   * @returns {Map<number, any>}
+   */
+  rows(name) {
+    let table = this.#tables.get(name);
+    if (!table) {
+      const at = this.#layout.findIndex((kind) => kind.name === name);
+      const rows = [...this.views.values()].flatMap((view) => view[at] ?? []);
+      table = new Map(rows.map((row) => [row.id, recordOf(this.#layout[at], row)]));
+      this.#tables.set(name, table);
+    }
+    return table;
+  }
+}
+
+/** @param {Kind} kind @param {Row} row */
+function recordOf(kind, row) {
+  let record = records.get(row);
+  if (!record) {
+    let at = 0;
+    const entries = kind.fields.map((field) => [field.name, valueOf(field, row.words.subarray(at, (at += field.len)))]);
+    record = /** @type {object} */ (Object.fromEntries(entries));
+    records.set(row, record);
+  }
+  return record;
+}
+
+/** @param {Field} field @param {Int32Array} words */
+function valueOf(field, words) {
+  if (field.kind === "list") return words;
+  if (field.kind !== "text") return words[0];
+  const end = words.indexOf(0);
+  return String.fromCodePoint(...(end < 0 ? words : words.subarray(0, end)));
+}

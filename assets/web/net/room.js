@@ -1,0 +1,95 @@
+import { Emitter } from "./emitter.js";
+import { encodeInputFrame } from "./inputs.js";
+import { Receiver } from "./receiver.js";
+
+/** @import { Frame } from "./frame.js" */
+/** @import { Input } from "./inputs.js" */
+/** @import { Entered, Paused, Playback } from "./protocol.js" */
+
+/** With this much play unacknowledged the server is not listening, and more would only have to be taken back. */
+const UNACKNOWLEDGED_S_MAX = 1;
+
+/** @typedef {{ frame: Frame, mismatch: void }} RoomEvents */
+
+/**
+ * One stay in a room, from an `entered` event until the next one, a `left` or the end of the link.
+ * @extends {Emitter<RoomEvents>}
+ */
+export class Room extends Emitter {
+  /** Inputs that no snapshot includes yet, oldest first. @type {Input[]} */
+  pending = [];
+  /** Set while the room waits for its players after a restart. @type {Paused | undefined} */
+  paused;
+  /** Set if this is a replay. @type {Playback | undefined} */
+  playback;
+  open = true;
+  #receiver;
+  #send;
+  #sentAt = -Infinity;
+
+  /** @param {number} area @param {Entered} entered @param {(frame: Uint8Array<ArrayBuffer>) => void} send */
+  constructor(area, entered, send) {
+    super();
+    this.area = area;
+    this.mode = entered.mode;
+    this.map = entered.map;
+    /** The client's own unit. Spectators have none. */
+    this.seat = entered.seat ?? undefined;
+    this.layout = entered.layout;
+    this.briefing = entered.briefing;
+    this.tickRate = entered.tick_rate;
+    this.tickMs = 1000 / entered.tick_rate;
+    /** The number of the newest input. */
+    this.lastInput = entered.last_input;
+    /** When the last snapshot came, by `performance.now()`. */
+    this.heardAt = performance.now();
+    this.#receiver = new Receiver(entered.layout, entered.incarnation);
+    this.#send = send;
+  }
+
+  get latest() {
+    return this.#receiver.latest;
+  }
+
+  /** Whether the server can be expected to apply another input. */
+  get takesInput() {
+    const running = this.open && this.latest !== undefined && !this.paused;
+    return running && this.seat !== undefined && this.pending.length < UNACKNOWLEDGED_S_MAX * this.tickRate;
+  }
+
+  /**
+   * Numbers one tick's controls, for the next `flush`.
+   * @param {number} controls
+   * @param {number} seenTick The room tick at which the player is seeing the others.
+   * @returns {Input}
+   */
+  addInput(controls, seenTick) {
+    const input = { number: ++this.lastInput, controls, seenTick };
+    this.pending.push(input);
+    return input;
+  }
+
+  /** Sends an input frame. A player calls this once a tick; without that, snapshots are still acknowledged. */
+  flush() {
+    if (!this.open) return;
+    this.#sentAt = performance.now();
+    this.#send(encodeInputFrame(this.#receiver.ack, this.pending));
+  }
+
+  /** @param {Uint8Array} snapshot */
+  receive(snapshot) {
+    const previous = this.latest;
+    const frame = this.#receiver.receive(snapshot);
+    this.heardAt = performance.now();
+    if (frame === "mismatch") this.emit("mismatch", undefined);
+    if (typeof frame !== "string") {
+      if (previous && frame.tick > previous.tick) this.paused = undefined;
+      this.pending = this.pending.filter((input) => input.number > frame.lastInput);
+      // Inputs of the stay before can still be applied after `entered`.
+      this.lastInput = Math.max(this.lastInput, frame.lastInput);
+      this.emit("frame", frame);
+    }
+    const patienceTicks = this.seat === undefined ? 0.5 : 2;
+    if (this.heardAt - this.#sentAt > patienceTicks * this.tickMs) this.flush();
+  }
+}

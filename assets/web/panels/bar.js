@@ -1,0 +1,53 @@
+import { everyFrame, h, setText } from "../shell/dom.js";
+import { icon, iconButton } from "../shell/widgets.js";
+import { openAccount } from "./account.js";
+import { openHelp } from "./help.js";
+
+const PING_MS_GOOD = 100;
+const PING_MS_FAIR = 220;
+
+/** The top of the page: tabs or the way out of a game, then ping, help and the account. @type {import("../shell/app.js").Panel} */
+export function bar(app) {
+  const { client, stage } = app;
+  const tabs = app.screens
+    .filter((screen) => screen.tab)
+    .map((screen) => ({ screen, link: h("a", { href: `#/${screen.path}` }, screen.tab) }));
+  const leave = h(
+    "button",
+    { class: "button leave", "aria-label": "Leave", onclick: () => stage.leave() },
+    icon("back"),
+    h("span", {}, "Leave"),
+  );
+  const ping = h("span", { class: "ping", title: "Ping" });
+  const name = h("bdi");
+  const account = h(
+    "button",
+    { class: "button account", "aria-label": "Account", onclick: () => openAccount(app) },
+    icon("user"),
+    name,
+  );
+
+  everyFrame(() => {
+    for (const { screen, link } of tabs) link.classList.toggle("current", screen === app.screen);
+    const ms = client.state === "online" ? client.pingMs : undefined;
+    const quality = ms === undefined ? "none" : ms <= PING_MS_GOOD ? "good" : ms <= PING_MS_FAIR ? "fair" : "poor";
+    if (ping.dataset.quality !== quality) ping.dataset.quality = quality;
+    setText(ping, ms === undefined ? "–" : `${Math.round(ms)} ms`);
+    setText(name, client.account?.name ?? "Sign in");
+  });
+
+  return h(
+    "header",
+    { class: "bar" },
+    h("img", { class: "mark", src: "favicon.svg", alt: "" }),
+    h("nav", {}, ...tabs.map(({ link }) => link)),
+    leave,
+    h(
+      "div",
+      { class: "row" },
+      ping,
+      iconButton("help", "Help", () => openHelp(app)),
+      account,
+    ),
+  );
+}

@@ -1,0 +1,27 @@
+import { modeNamed } from "../games/index.js";
+import { h } from "../shell/dom.js";
+import { openDialog } from "../shell/widgets.js";
+
+/** @import { Mode } from "../games/index.js" */
+
+/** The goal and controls of the game on the stage, or else of every game. @param {import("../shell/app.js").App} app */
+export function openHelp({ client, stage }) {
+  const names = stage.room ? [stage.room.mode] : client.modes.map(({ name }) => name);
+  openDialog("How to play", ...names.map((name) => section(modeNamed(name)))).classList.add("wide");
+}
+
+/** @param {Mode} mode */
+function section({ title, goal, controls }) {
+  const keyCaps = (/** @type {string} */ way) => h("div", {}, ...way.split(" ").map((key) => h("kbd", {}, key)));
+  const rows = controls.map(({ action, keys, touch }) =>
+    h("tr", {}, h("td", {}, action), h("td", { class: "keys" }, ...keys.map(keyCaps)), h("td", {}, touch)),
+  );
+  const headings = h("tr", {}, ...["", "Keys", "Touch"].map((heading) => h("th", {}, heading)));
+  return h(
+    "section",
+    { class: "stack" },
+    h("h3", {}, title),
+    h("p", { class: "muted" }, goal),
+    h("table", { class: "table" }, h("thead", {}, headings), h("tbody", {}, ...rows)),
+  );
+}

@@ -1,0 +1,72 @@
+import { everyFrame, fill, h, setText } from "../shell/dom.js";
+import { actionButton, iconButton, toasts } from "../shell/widgets.js";
+
+/** @import { Refusal } from "../net/protocol.js" */
+/** @import { App, Panel } from "../shell/app.js" */
+
+/** A wait shorter than this is over before it could be read. */
+const STATUS_DELAY_MS = 300;
+
+/** What the player should know about the connection and the server. @type {Panel} */
+export function notices(app) {
+  const status = h("p", { class: "status toast", role: "status", hidden: true });
+  const announcement = h("div", { class: "announcement toast", role: "alert", hidden: true });
+  const ended = h("div", { class: "ended", hidden: true });
+
+  app.client.on("announcement", (text) => {
+    const dismiss = iconButton("close", "Dismiss", () => (announcement.hidden = true));
+    fill(announcement, h("p", {}, text), dismiss);
+    announcement.hidden = !text;
+  });
+
+  let fineAt = performance.now();
+  /** @type {Refusal | undefined} */
+  let shown;
+  everyFrame((now) => {
+    const text = statusText(app);
+    if (!text) fineAt = now;
+    setText(status, text);
+    status.hidden = now - fineAt < STATUS_DELAY_MS;
+
+    const problem = app.session.retrying ? undefined : app.session.problem;
+    if (problem === shown) return;
+    shown = problem;
+    ended.hidden = !problem;
+    fill(ended, problem && farewell(app, problem));
+  });
+  return h("div", {}, ended, h("div", { class: "notices" }, status, announcement, toasts));
+}
+
+/** @param {App} app */
+function statusText({ client, session, stage }) {
+  if (session.problem) return session.retrying ? `${session.problem.message} Trying again…` : "";
+  if (client.state === "reconnecting") return "Connection lost. Reconnecting…";
+  if (client.state !== "online") return "Connecting…";
+  if (client.room?.paused) {
+    const { waiting_for, seconds_left } = client.room.paused;
+    const players = waiting_for === 1 ? "1 player" : `${waiting_for} players`;
+    return `The server restarted. Waiting for ${players}, ${seconds_left} s at most…`;
+  }
+  return stage.room && !client.room ? "Joining the match…" : "";
+}
+
+/** Nothing reconnects until the player says so: two pages would take the account from each other for ever. @param {App} app @param {Refusal} why */
+function farewell({ session }, why) {
+  const elsewhere = why.code === "superseded";
+  const title = elsewhere ? "Signed in somewhere else" : "Disconnected";
+  const outdated = why.code === "wrong_protocol";
+  return h(
+    "section",
+    { class: "panel stack", role: "alertdialog", "aria-label": title },
+    h("h2", {}, title),
+    h(
+      "p",
+      { class: "muted" },
+      elsewhere ? "This account is now being played in another tab or on another device." : why.message,
+    ),
+    outdated
+      ? actionButton("Reload", () => location.reload(), "primary")
+      : actionButton(elsewhere ? "Play here instead" : "Connect again", () => session.start(), "primary"),
+    elsewhere && actionButton("Join as a second player", () => session.startSecondPlayer()),
+  );
+}

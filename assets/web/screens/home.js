@@ -1,0 +1,61 @@
+import { MODES, modeNamed } from "../games/index.js";
+import { Backdrop } from "../games/tanks/backdrop.js";
+import { Module } from "../net/protocol.js";
+import { everyFrame, fill, h } from "../shell/dom.js";
+import { actionButton, choice } from "../shell/widgets.js";
+
+/** @import { ModeOffer } from "../net/protocol.js" */
+/** @import { App, Screen } from "../shell/app.js" */
+
+/** A card for each game that the server offers. @type {Screen} */
+export const home = {
+  path: "",
+  tab: "Games",
+  open(app, signal) {
+    const backdrop = new Backdrop();
+    everyFrame((now) => backdrop.draw(now), signal);
+
+    const cards = h("div", { class: "cards" });
+    const order = [...MODES.keys()];
+    const place = (/** @type {ModeOffer} */ { name }) => (MODES.has(name) ? order.indexOf(name) : order.length);
+    const show = () =>
+      fill(cards, ...app.client.modes.toSorted((a, b) => place(a) - place(b)).map((offer) => card(app, offer)));
+    show();
+    app.client.on("welcome", show, signal);
+
+    const title = h("header", {}, h("h1", { class: "wordmark" }, "Pulse", h("b", {}, "gate")));
+    return h(
+      "div",
+      { class: "home" },
+      h("div", { class: "backdrop", "aria-hidden": "true" }, backdrop.element),
+      title,
+      cards,
+    );
+  },
+};
+
+/** @param {App} app @param {ModeOffer} offer */
+function card(app, offer) {
+  const { title, goal, cover, actions = dropIn } = modeNamed(offer.name);
+  return h(
+    "article",
+    { class: "card panel", "aria-label": title },
+    h("div", { class: "cover" }, cover()),
+    h("div", { class: "stack" }, h("h2", {}, title), h("p", { class: "muted" }, goal), actions(app, offer)),
+  );
+}
+
+/** @param {App} app @param {ModeOffer} offer */
+function dropIn(app, offer) {
+  /** @type {string | undefined} */
+  let map;
+  const maps = offer.maps.filter(({ in_rotation }) => in_rotation);
+  /** @type {[string, string | undefined][]} */
+  const options = maps.map(({ title, name }) => [title, name]);
+  return h(
+    "div",
+    { class: "stack" },
+    maps.length > 1 && choice("Map", [["Any map", undefined], ...options], (chosen) => (map = chosen)),
+    actionButton("Play", () => app.client.request(Module.MATCH, "play", { mode: offer.name, map }), "primary big"),
+  );
+}

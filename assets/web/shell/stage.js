@@ -1,0 +1,97 @@
+import { modeNamed } from "../games/index.js";
+import { Emitter } from "../net/emitter.js";
+import { Module } from "../net/protocol.js";
+import { everyFrame, fill, h } from "./dom.js";
+import { attempt, toast } from "./widgets.js";
+
+/** @import { Game } from "../games/index.js" */
+/** @import { Left } from "../net/protocol.js" */
+/** @import { Room } from "../net/room.js" */
+/** @import { App } from "./app.js" */
+/** @typedef {{ opened: void, closed: void }} StageEvents */
+
+/**
+ * Shows the game of the room that the client is in. It stays up between rounds and while reconnecting.
+ * @extends {Emitter<StageEvents>}
+ */
+export class Stage extends Emitter {
+  element = h("div", { class: "stage" });
+  /** The room on show, which is the client's or else the last that it had. @type {Room | undefined} */
+  room;
+  /** @type {Game | undefined} */
+  game;
+  #app;
+  #showing = new AbortController();
+  #leaving = false;
+
+  /** @param {App} app */
+  constructor(app) {
+    super();
+    this.#app = app;
+    const { client } = app;
+    client.on("entered", (room) => this.#enter(room));
+    client.on("left", (left) => this.#left(left));
+    client.on("ended", () => this.#close());
+    client.on("welcome", ({ seated }) => seated || this.#comeBack());
+    let accountId = 0;
+    client.on("signedIn", ({ account }) => {
+      if (account.id !== accountId) this.#close();
+      accountId = account.id;
+    });
+  }
+
+  /** Gives up the seat, or stops watching. The stage closes at once, even if the server is out of reach. */
+  async leave() {
+    const watching = this.room?.seat === undefined;
+    this.#leaving = true;
+    this.#close();
+    const { client } = this.#app;
+    // A refusal means that the room was over already.
+    await Promise.allSettled([watching ? client.request(Module.WATCH, "stop") : client.request(Module.MATCH, "leave")]);
+    this.#leaving = false;
+  }
+
+  /** @param {Room} room */
+  #enter(room) {
+    if (this.#leaving) return;
+    if (room.mode !== this.room?.mode) this.#close();
+    this.room = room;
+    if (!this.game) {
+      this.#showing = new AbortController();
+      const game = (this.game = modeNamed(room.mode).start(this.#app, this.#showing.signal));
+      fill(this.element, game.element);
+      everyFrame((now) => game.draw(now), this.#showing.signal);
+      this.emit("opened", undefined);
+    }
+    this.game.enter(room);
+  }
+
+  /** @param {Left} left */
+  #left({ why, next_round, reason }) {
+    if (!this.#leaving && (why === "voided" || (this.room && !next_round))) toast(reason);
+    if (!next_round) this.#close();
+  }
+
+  /** The server holds a player's seat over a dropped link, but a watcher has to ask again. */
+  async #comeBack() {
+    if (!this.room) return;
+    const { area, seat, playback, latest } = this.room;
+    const { client } = this.#app;
+    const giveUp = (/** @type {string} */ reason) => this.#left({ why: "withdrew", next_round: false, reason });
+    if (seat !== undefined) return giveUp("The match went on without you while you were away.");
+    return attempt(async () => {
+      await client.request(Module.WATCH, playback ? "replay" : "spectate", { area });
+      if (!playback) return;
+      const { paused, speed_percent } = playback;
+      await client.request(Module.WATCH, "steer", { paused, speed_percent, seek_tick: latest?.tick });
+    }, giveUp);
+  }
+
+  #close() {
+    if (!this.game) return;
+    this.#showing.abort();
+    this.room = this.game = undefined;
+    fill(this.element);
+    this.emit("closed", undefined);
+  }
+}
