@@ -2,7 +2,7 @@
 //!
 //! The same brain holds an empty seat inside the server, makes load over a socket and plays simulations.
 
-use pulsegate_shared::protocol::UnitId;
+use pulsegate_shared::protocol::{AreaId, Command, Envelope, UnitId, encode};
 use pulsegate_shared::snapshot::Frame;
 
 /// The most times a second that a brain is asked to think. Its controls are repeated each tick in between.
@@ -11,6 +11,32 @@ pub const THOUGHTS_PER_SECOND_MAX: u32 = 10;
 /// Given the same start and frames, a brain must give the same controls.
 pub trait Brain: Send {
     fn think(&mut self, frame: &Frame) -> u32;
+
+    /// Takes the requests that the last thought has decided on. Their answers are not shown to the brain.
+    fn orders(&mut self) -> Vec<Order> {
+        Vec::new()
+    }
+}
+
+/// The most orders that one thought may give. The rest are dropped.
+pub const ORDERS_PER_THOUGHT_MAX: usize = 4;
+
+/// A request to the brain's room.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Order {
+    pub module: u8,
+    pub command: &'static str,
+    pub message: serde_json::Value,
+}
+
+impl Order {
+    pub fn new<C: Command>(command: &C) -> Self {
+        Self { module: C::MODULE, command: C::NAME, message: serde_json::to_value(command).expect("plain data") }
+    }
+
+    pub fn envelope(&self, area: AreaId, id: u32) -> Vec<u8> {
+        encode(&Envelope { module: self.module, area, command: self.command.into(), message: &self.message, id })
+    }
 }
 
 /// What a brain is told when it takes a seat.

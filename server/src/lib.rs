@@ -3,7 +3,11 @@
 pub mod catalog;
 pub mod cli;
 pub mod gateway;
+pub mod journal;
+pub mod lobby;
 pub mod modes;
+pub mod offline;
 pub mod result;
 pub mod store;
 pub mod stream;
+pub mod world;

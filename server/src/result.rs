@@ -19,7 +19,8 @@ pub struct MatchResult {
     pub scores: Vec<u32>,
     /// Whether the time limit ended it.
     pub timed_out: bool,
-    /// The people who were there at the end. Bots are left out.
+    pub rated: bool,
+    /// The people who were there at the end, and those who escaped from a made match. Bots are left out.
     pub players: Vec<Participant>,
 }
 
@@ -28,6 +29,10 @@ pub struct MatchResult {
 pub struct Participant {
     pub account: AccountId,
     pub team: u8,
+    pub hero: Option<u32>,
+    pub guild: Option<u32>,
+    /// Left for good before the end.
+    pub escaped: bool,
     /// Whatever the mode counts, such as kills.
     pub stats: BTreeMap<String, i64>,
 }

@@ -1,3 +1,11 @@
-//! The games that ship with the server.
+//! The games. A mode knows `world` and no other mode.
 
 pub mod tanks;
+
+use crate::lobby::Lobby;
+use crate::world::Modes;
+
+/// The lobby and the games that ship with the server.
+pub fn built_in() -> Modes {
+    Modes::default().with::<Lobby>().with::<tanks::Tanks>()
+}

@@ -18,22 +18,24 @@ pub struct SavedResult {
 impl Store {
     /// Returns whether the result is new. If its area has one already, that one stays.
     pub fn save_result(&mut self, result: &MatchResult, unix_s: i64) -> Result<bool, StoreError> {
-        let MatchResult { area, mode, map, seconds, winner, scores, timed_out, players } = result;
+        let MatchResult { area, mode, map, seconds, winner, scores, timed_out, rated, players } = result;
         self.write(|db| {
             let added = db
                 .prepare_cached(
-                    "INSERT INTO results (area, mode, map, seconds, winner, scores, timed_out, saved_at)
-                     VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (area) DO NOTHING",
+                    "INSERT INTO results (area, mode, map, seconds, winner, scores, timed_out, rated, saved_at)
+                     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (area) DO NOTHING",
                 )?
-                .execute(params![area, mode, map, seconds, winner, to_json(scores), timed_out, unix_s])?;
+                .execute(params![area, mode, map, seconds, winner, to_json(scores), timed_out, rated, unix_s])?;
             if added == 0 {
                 return Ok(false);
             }
             let mut insert = db.prepare_cached(
-                "INSERT INTO participants (area, position, account, team, stats) VALUES (?, ?, ?, ?, ?)",
+                "INSERT INTO participants (area, position, account, team, hero, guild, escaped, stats)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             )?;
             for (position, player) in (0u32..).zip(players) {
-                insert.execute(params![area, position, player.account, player.team, to_json(&player.stats)])?;
+                let Participant { account, team, hero, guild, escaped, stats } = player;
+                insert.execute(params![area, position, account, team, hero, guild, escaped, to_json(stats)])?;
             }
             Ok(true)
         })
@@ -68,7 +70,14 @@ impl Store {
         let area = row.get("area")?;
         let mut select = self.db.prepare_cached("SELECT * FROM participants WHERE area = ? ORDER BY position")?;
         let players = select.query_map([area], |row| {
-            Ok(Participant { account: row.get("account")?, team: row.get("team")?, stats: from_json(row, "stats")? })
+            Ok(Participant {
+                account: row.get("account")?,
+                team: row.get("team")?,
+                hero: row.get("hero")?,
+                guild: row.get("guild")?,
+                escaped: row.get("escaped")?,
+                stats: from_json(row, "stats")?,
+            })
         })?;
         let result = MatchResult {
             area,
@@ -78,6 +87,7 @@ impl Store {
             winner: row.get("winner")?,
             scores: from_json(row, "scores")?,
             timed_out: row.get("timed_out")?,
+            rated: row.get("rated")?,
             players: players.collect::<Result<_, _>>()?,
         };
         Ok(SavedResult { result, saved_unix_s: row.get("saved_at")? })

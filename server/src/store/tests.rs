@@ -66,8 +66,16 @@ fn cap_pages(store: &Store, pages: u32) {
 }
 
 fn result(area: u32) -> MatchResult {
-    let player = |account, team| Participant { account, team, stats: [("kills".into(), -3)].into() };
+    let player = |account, team| Participant {
+        account,
+        team,
+        hero: Some(4),
+        guild: None,
+        escaped: team == 1,
+        stats: [("kills".into(), -3)].into(),
+    };
     MatchResult {
+        rated: true,
         area,
         mode: "tanks".into(),
         map: "it's; --".into(),

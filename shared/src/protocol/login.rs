@@ -28,6 +28,34 @@ event!(Welcome, LOGIN, "welcome");
 pub struct ModeOffer {
     pub name: String,
     pub maps: Vec<MapOffer>,
+    /// A mode with queues is played through them. One without is dropped into with `play`.
+    #[serde(default)]
+    pub queues: Vec<QueueOffer>,
+}
+
+/// A kind of match between two teams that the lobby makes.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct QueueOffer {
+    pub name: String,
+    pub title: String,
+    pub map: String,
+    pub team_seats: u8,
+    /// Whether each team is one guild's team room as it stands, even with empty seats, and is never made up of
+    /// strangers.
+    pub guild_teams: bool,
+}
+
+/// A hero that a mode's players can pick.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct HeroOffer {
+    pub code: u32,
+    pub name: String,
+    /// A line on how it plays in this mode.
+    pub about: String,
+    /// The profile level from which a player owns it.
+    pub unlock_level: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,3 +1,71 @@
-//! The tank battle.
+//! The tank battle: two teams in a drop-in arena, one round to a room.
 
+mod crews;
 pub mod data;
+mod driving;
+mod missiles;
+mod round;
+
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_client::brain::BrainKind;
+use pulsegate_shared::protocol::login::MapOffer;
+use pulsegate_shared::tanks::{Briefing, MODE, Rules};
+
+use crate::catalog::Loader;
+use crate::world::{Mode, Spec};
+use data::{Map, TankData};
+
+pub struct Tanks;
+
+/// On a tank room's entity: the map that it is played on.
+#[derive(Component)]
+pub struct Battlefield {
+    briefing: Arc<Briefing>,
+    spawns: [Vec<(i32, i32)>; 2],
+}
+
+impl Battlefield {
+    fn rules(&self) -> &Rules {
+        &self.briefing.rules
+    }
+}
+
+impl Mode for Tanks {
+    const NAME: &'static str = MODE;
+    const RULES: u32 = 1;
+    const STEADY: bool = true;
+    const BRAINS: &'static [BrainKind] = pulsegate_client::tanks::BRAINS;
+
+    type Data = TankData;
+    type Setup = Battlefield;
+
+    fn load(loader: &mut Loader) -> Option<TankData> {
+        TankData::load(loader)
+    }
+
+    fn maps(data: &TankData) -> Vec<MapOffer> {
+        let offer = |(name, map): (&String, &Map)| MapOffer {
+            name: name.clone(),
+            title: map.briefing.arena.title.clone(),
+            seats: map.briefing.rules.seats,
+            in_rotation: map.in_rotation,
+        };
+        data.maps.iter().map(offer).collect()
+    }
+
+    fn setup(data: &Arc<TankData>, spec: &Spec) -> Option<Battlefield> {
+        let map = data.maps.get(&spec.map)?;
+        Some(Battlefield { briefing: map.briefing.clone(), spawns: map.spawns.clone() })
+    }
+
+    fn briefing(field: &Battlefield) -> serde_json::Value {
+        serde_json::to_value(&*field.briefing).expect("plain data")
+    }
+
+    fn plugin(app: &mut App) {
+        app.add_plugins((round::plugin, crews::plugin, driving::plugin, missiles::plugin));
+    }
+}

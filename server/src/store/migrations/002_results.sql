@@ -8,6 +8,7 @@ CREATE TABLE results (
     -- A JSON array, by team.
     scores TEXT NOT NULL,
     timed_out INTEGER NOT NULL,
+    rated INTEGER NOT NULL,
     saved_at INTEGER NOT NULL
 ) STRICT;
 
@@ -17,6 +18,9 @@ CREATE TABLE participants (
     -- No foreign key: a result is saved even if an account has gone since its match began.
     account INTEGER NOT NULL,
     team INTEGER NOT NULL,
+    hero INTEGER,
+    guild INTEGER,
+    escaped INTEGER NOT NULL,
     -- A JSON object.
     stats TEXT NOT NULL,
     PRIMARY KEY (area, position)

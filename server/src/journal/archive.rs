@@ -1,0 +1,166 @@
+//! Turns a running match's stretches into a replay. It waits for the disk, so it never runs on the tick's thread.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::io;
+use std::sync::Arc;
+
+use pulsegate_shared::protocol::{AreaId, encode};
+
+use super::frames::Salt;
+use super::{Disk, Ending, FileError, Replay, Stretch, Summary, unless_missing};
+use crate::catalog::Files;
+
+pub const RECORDINGS: &str = "recordings";
+pub const REPLAYS: &str = "replays";
+pub const VOIDED: &str = "voided";
+
+/// What waits in memory for a full disk. Past it, replays get gaps.
+const UNWRITTEN_BYTES_MAX: usize = 64 << 20;
+
+pub struct Archive {
+    disk: Arc<dyn Disk>,
+    /// For each of the two folders of replays.
+    bytes_max: u64,
+    unwritten: VecDeque<Take>,
+    unwritten_bytes: usize,
+    /// By folder, once it has been listed.
+    shelves: BTreeMap<&'static str, Shelf>,
+}
+
+/// One frame of a recording: a stretch, and its game data if no earlier frame has them.
+type Take = (Stretch, Option<Files>);
+
+/// The files of one folder, oldest first.
+struct Shelf {
+    files: VecDeque<(String, u64)>,
+    bytes: u64,
+}
+
+fn recording_path(area: AreaId) -> String {
+    format!("{RECORDINGS}/{area:010}.recording")
+}
+
+fn replay_name(area: AreaId) -> String {
+    format!("{area:010}.replay")
+}
+
+fn area_of(name: &str) -> Option<AreaId> {
+    name.split_once('.')?.0.parse().ok()
+}
+
+impl Archive {
+    pub fn new(disk: Arc<dyn Disk>, bytes_max: u64) -> Self {
+        Self { disk, bytes_max, unwritten: VecDeque::new(), unwritten_bytes: 0, shelves: BTreeMap::new() }
+    }
+
+    /// Adds a stretch to its match's recording. If that fails, it is tried again with the next. `files` are
+    /// needed only for the last stretch to use them before the room takes other data.
+    pub fn record(&mut self, stretch: Stretch, files: Option<Files>) -> io::Result<()> {
+        if self.unwritten_bytes + stretch.size_bytes() <= UNWRITTEN_BYTES_MAX {
+            self.unwritten_bytes += stretch.size_bytes();
+            self.unwritten.push_back((stretch, files));
+        }
+        self.catch_up()
+    }
+
+    pub fn catch_up(&mut self) -> io::Result<()> {
+        while let Some(take @ (stretch, _)) = self.unwritten.front() {
+            let mut frame = Vec::new();
+            Salt::default().put_frame(&mut frame, |out| out.extend(encode(take)));
+            let file = self.disk.append(&recording_path(stretch.area()))?;
+            file.write(&frame)?;
+            file.sync()?;
+            if stretch.first_tick() == 0 {
+                self.disk.sync_folder(RECORDINGS)?;
+            }
+            self.unwritten_bytes -= stretch.size_bytes();
+            self.unwritten.pop_front();
+        }
+        Ok(())
+    }
+
+    /// Makes the replay from the recording and the `last` stretch. Doing it twice changes nothing.
+    pub fn seal(&mut self, summary: Summary, files: Files, last: Stretch) -> io::Result<()> {
+        self.catch_up()?;
+        let area = last.area();
+        let folder = if matches!(summary.ending, Ending::Voided(_)) { VOIDED } else { REPLAYS };
+        let path = format!("{folder}/{}", replay_name(area));
+        let recording = unless_missing(self.disk.read(&recording_path(area), Replay::BYTES_MAX))?.unwrap_or_default();
+        let (mut stretches, mut data) = (Vec::new(), BTreeMap::new());
+        let recorded =
+            Salt::default().frames(&recording).flatten().filter_map(|frame| rmp_serde::from_slice(frame).ok());
+        for (stretch, files) in recorded.chain::<[Take; 1]>([(last, Some(files))]) {
+            data.extend(files.map(|files| (stretch.checkpoint.data, files)));
+            stretch.append_to(&mut stretches);
+        }
+        if unless_missing(self.disk.read(&path, 0))?.is_none() {
+            let bytes = Replay { summary, data, stretches }.encode();
+            self.write_whole(folder, &path, &bytes)?;
+            self.shelve(folder, replay_name(area), bytes.len() as u64)?;
+        }
+        self.discard(area)
+    }
+
+    pub fn discard(&mut self, area: AreaId) -> io::Result<()> {
+        self.catch_up()?;
+        self.disk.remove(&recording_path(area))
+    }
+
+    fn write_whole(&self, folder: &str, path: &str, bytes: &[u8]) -> io::Result<()> {
+        let draft = format!("{RECORDINGS}/draft");
+        self.disk.remove(&draft)?;
+        let file = self.disk.append(&draft)?;
+        file.write(bytes).and_then(|()| file.sync()).inspect_err(|_| _ = self.disk.remove(&draft))?;
+        self.disk.rename(&draft, path)?;
+        self.disk.sync_folder(folder)
+    }
+
+    /// Counts a new file, and removes the oldest others past the limit.
+    fn shelve(&mut self, folder: &'static str, name: String, bytes: u64) -> io::Result<()> {
+        if !self.shelves.contains_key(folder) {
+            let ours = |(other, _): &(String, u64)| area_of(other).is_some() && *other != name;
+            let files: VecDeque<_> = self.disk.list(folder)?.into_iter().filter(ours).collect();
+            self.shelves.insert(folder, Shelf { bytes: files.iter().map(|(_, bytes)| bytes).sum(), files });
+        }
+        let shelf = self.shelves.get_mut(folder).expect("just listed");
+        shelf.bytes += bytes;
+        while let Some((oldest, bytes)) = shelf.files.pop_front_if(|_| shelf.bytes > self.bytes_max) {
+            shelf.bytes -= bytes;
+            self.disk.remove(&format!("{folder}/{oldest}"))?;
+        }
+        shelf.files.push_back((name, bytes));
+        Ok(())
+    }
+
+    /// Moves the recordings of matches that the journal no longer knows to the voided ones.
+    pub fn set_aside_strays(&mut self, is_live: impl Fn(AreaId) -> bool) -> io::Result<()> {
+        for (name, bytes) in self.disk.list(RECORDINGS)? {
+            if area_of(&name).is_some_and(|area| !is_live(area)) {
+                self.disk.rename(&format!("{RECORDINGS}/{name}"), &format!("{VOIDED}/{name}"))?;
+                self.shelve(VOIDED, name, bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The highest area that has left a file.
+    pub fn last_area(&self) -> io::Result<AreaId> {
+        let mut last = 0;
+        for folder in [RECORDINGS, REPLAYS, VOIDED] {
+            last = self.disk.list(folder)?.iter().filter_map(|(name, _)| area_of(name)).fold(last, AreaId::max);
+        }
+        Ok(last)
+    }
+
+    /// The newest readable replays, newest first.
+    pub fn latest(&self, count_max: usize) -> io::Result<Vec<Summary>> {
+        let read =
+            |(name, _): (String, u64)| self.disk.read(&format!("{REPLAYS}/{name}"), Replay::SUMMARY_BYTES_MAX).ok();
+        let newest = self.disk.list(REPLAYS)?.into_iter().rev().take(count_max);
+        Ok(newest.filter_map(read).filter_map(|start| Summary::decode(&start).ok()).collect())
+    }
+
+    pub fn replay(&self, area: AreaId) -> Result<Replay, FileError> {
+        Replay::decode(&self.disk.read(&format!("{REPLAYS}/{}", replay_name(area)), Replay::BYTES_MAX)?)
+    }
+}

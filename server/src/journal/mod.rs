@@ -1,0 +1,36 @@
+//! The files: the journal, the recordings of running matches, and replays. `docs/files.md` gives their formats.
+//!
+//! All three are made of [`Stretch`]es.
+
+mod archive;
+mod disk;
+mod frames;
+mod reader;
+mod record;
+mod replay;
+mod stretch;
+mod writer;
+
+pub use archive::{Archive, RECORDINGS, REPLAYS, VOIDED};
+pub use disk::{Disk, DiskFile, Folder, unless_missing};
+pub use reader::{Condition, Reading, Tail, read_tail, segments};
+pub use record::Opening;
+pub use replay::{Ending, Replay, Summary};
+pub use stretch::{BUILD, CHECKPOINT_SECONDS, Checkpoint, Stretch};
+pub use writer::{JOURNAL, SyncJob, Writer};
+
+/// The version of every file in a state folder. A build opens this version and all older ones.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// A file that cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error("it is not a Pulsegate {0}")]
+    Foreign(&'static str),
+    #[error("it has format version {0}, and this build reads up to {FORMAT_VERSION}: use a newer build")]
+    Newer(u32),
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+}

@@ -1,0 +1,12 @@
+//! Rooms run without sockets, clocks or files: again from their records, by bots alone, or by a test's script.
+
+mod bots;
+mod check;
+mod rerun;
+mod scenario;
+mod verify;
+
+pub use bots::Bots;
+pub use rerun::{Library, Rerun, Unrunnable, catching};
+pub use scenario::{Game, Scenario};
+pub use verify::{Verified, verify};

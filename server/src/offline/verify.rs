@@ -1,0 +1,38 @@
+//! Checks that a room's history leads to the hashes that it recorded.
+
+use super::{Library, Rerun, Unrunnable};
+use crate::journal::Stretch;
+use crate::world::Unloadable;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Verified {
+    pub ticks: u64,
+    pub hashes: usize,
+}
+
+/// Runs a history up to `last_tick`, and leaves `rerun` there.
+pub fn verify(
+    rerun: &mut Rerun,
+    library: &mut Library,
+    history: &[Stretch],
+    last_tick: u32,
+) -> Result<Verified, Unrunnable> {
+    let (mut verified, mut data_in_use) = (Verified::default(), None);
+    for stretch in history.iter().take_while(|stretch| stretch.first_tick() <= last_tick) {
+        let checkpoint = &stretch.checkpoint;
+        rerun.check_rules(checkpoint)?;
+        let continues = data_in_use.is_some() && checkpoint.continues;
+        if data_in_use.is_some() && rerun.tick() != checkpoint.tick {
+            return Err(Unrunnable::Gap { from: rerun.tick(), to: checkpoint.tick });
+        } else if continues {
+            rerun.expect_hash(checkpoint.state.hash().map_err(Unloadable::from)?)?;
+            verified.hashes += 1;
+        }
+        if data_in_use.replace(checkpoint.data) != Some(checkpoint.data) || !continues {
+            rerun.load(checkpoint, &*library.data(checkpoint)?)?;
+        }
+        verified.hashes += rerun.run(stretch, last_tick)?;
+        verified.ticks += u64::from(rerun.tick() - checkpoint.tick);
+    }
+    Ok(verified)
+}

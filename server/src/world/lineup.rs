@@ -1,0 +1,66 @@
+//! What kind of room to open, and who plays in it if the lobby has made the match.
+
+use bevy_ecs::prelude::*;
+use pulsegate_shared::protocol::AccountId;
+use serde::{Deserialize, Serialize};
+
+use super::Person;
+use crate::result::Participant;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Spec {
+    pub mode: String,
+    pub map: String,
+    /// Every seat of a match that the lobby has made, each team's leader before the rest of that team. Empty for
+    /// a drop-in room.
+    pub lineup: Vec<Slot>,
+    pub rated: bool,
+    /// A practice room takes edited data at once.
+    pub practice: bool,
+}
+
+impl Spec {
+    pub fn new(mode: impl Into<String>, map: impl Into<String>) -> Self {
+        Self { mode: mode.into(), map: map.into(), ..Self::default() }
+    }
+}
+
+/// One place in a lineup. It also lies on the seat made for it, and stays as it is when a bot takes over.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Component, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Slot {
+    /// None for a bot.
+    pub account: Option<AccountId>,
+    pub name: String,
+    pub team: u8,
+    /// A hero's code. Without one, a mode that has heroes draws one from the room's random stream.
+    pub hero: Option<u32>,
+    /// The guild that the result counts for.
+    pub guild: Option<u32>,
+}
+
+impl Slot {
+    pub fn bot(team: u8) -> Self {
+        Self { name: "Bot".into(), team, ..Self::default() }
+    }
+
+    pub fn person(&self) -> Option<Person> {
+        self.account.map(|account| Person { account, name: self.name.clone() })
+    }
+
+    /// This place's line in a result, without stats. None for a bot's.
+    pub fn participant(&self) -> Option<Participant> {
+        let Self { team, hero, guild, .. } = *self;
+        Some(Participant { account: self.account?, team, hero, guild, ..Participant::default() })
+    }
+}
+
+/// A party that waits for a match, as [`Mode::may_meet`](super::Mode::may_meet) sees it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Side {
+    pub players: u8,
+    /// The guild that all of them are in.
+    pub guild: Option<u32>,
+    pub waited_seconds: u32,
+}

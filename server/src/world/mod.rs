@@ -1,0 +1,38 @@
+//! The ECS world that every mode stands on: rooms, their schedule, saving and replication.
+//!
+//! Nothing here has a clock, socket, disk, thread or unseeded random number. A room's course depends on its
+//! starting state and its own [`Item`]s alone.
+
+mod app;
+mod effect;
+mod item;
+mod lineup;
+mod mode;
+mod output;
+mod receive;
+mod replication;
+mod request;
+mod room;
+mod roster;
+mod saving;
+mod seat;
+mod shard;
+mod sight;
+mod unit;
+mod watcher;
+
+pub use app::{ModeApp, Phase};
+pub use effect::{Effect, Letter, Person};
+pub use item::{Item, LiveRoom, News, Note, Offer, RoomPulses};
+pub use lineup::{Side, Slot, Spec};
+pub use mode::{GameData, Lifetime, Mode, ModeEntry, Modes};
+pub use output::{Output, SeatChange, Told};
+pub use receive::Notice;
+pub use replication::{Audiences, Views};
+pub use request::{Pending, Request};
+pub use room::{Room, Seed};
+pub use saving::State;
+pub use seat::{Holds, Seat};
+pub use shard::{Shard, Unloadable};
+pub use unit::{Unit, Units};
+pub use watcher::Watcher;

@@ -1,0 +1,173 @@
+//! What a game tells the server about itself.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_client::brain::BrainKind;
+use pulsegate_shared::protocol::login::{HeroOffer, MapOffer, ModeOffer, QueueOffer};
+use serde::{Deserialize, Serialize};
+
+use super::{Offer, Side, Spec};
+use crate::catalog::{Faults, Files, Loader};
+
+/// Raise this when a change in `world` alters what the same items do to a room, or how its state is saved.
+const CORE_RULES: u32 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lifetime {
+    /// Ends, leaves a replay, and is voided if it cannot go on.
+    Match,
+    /// Stays open without players, and is frozen rather than voided.
+    Persistent,
+    /// Seats whoever connects.
+    Lobby,
+}
+
+pub trait Mode: 'static {
+    const NAME: &'static str;
+    /// Raise this whenever the same inputs would give another state. Recorded inputs run exactly only under the
+    /// version that recorded them.
+    const RULES: u32;
+    const LIFETIME: Lifetime = Lifetime::Match;
+    /// Whether clients get a snapshot each tick even when nothing changed, to keep their clocks by.
+    const STEADY: bool = false;
+    /// The first holds the seats that have no account.
+    const BRAINS: &'static [BrainKind] = &[];
+
+    /// The mode's part of the game data.
+    type Data: Send + Sync + 'static;
+    /// What one room needs of that data. It lies on the room's entity, unsaved, and marks it as this mode's.
+    type Setup: Component;
+
+    fn load(loader: &mut Loader) -> Option<Self::Data>;
+    fn maps(data: &Self::Data) -> Vec<MapOffer>;
+    /// None if the data has no such map, or lacks a hero of the lineup.
+    fn setup(data: &Arc<Self::Data>, spec: &Spec) -> Option<Self::Setup>;
+    /// What clients and bots are told on entering.
+    fn briefing(setup: &Self::Setup) -> serde_json::Value;
+    /// Registers components, handlers and systems through [`ModeApp`](super::ModeApp).
+    fn plugin(app: &mut App);
+
+    /// The matches that the lobby makes for this mode, whose rooms open with a [`Spec::lineup`].
+    fn queues(_: &Self::Data) -> Vec<QueueOffer> {
+        Vec::new()
+    }
+
+    /// If there are any, each player picks one before the match.
+    fn heroes(_: &Self::Data) -> Vec<HeroOffer> {
+        Vec::new()
+    }
+
+    /// A constraint on matchmaking: whether two waiting parties may be on opposite teams.
+    fn may_meet(_: &Side, _: &Side) -> bool {
+        true
+    }
+
+    /// Whether a running practice or persistent room can go on with edited data, or why not.
+    fn accepts(_: &Self::Data, _: &World, _room: Entity) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+type Parsed = Arc<dyn Any + Send + Sync>;
+
+/// One version of one mode's data.
+pub struct GameData {
+    pub version: u64,
+    /// What it was loaded from, and all that loading it again needs.
+    pub files: Files,
+    pub offer: Offer,
+    pub(super) parsed: Parsed,
+}
+
+/// A [`Mode`] with its types erased.
+#[derive(Clone)]
+pub struct ModeEntry {
+    pub name: &'static str,
+    /// Names the core's rules version and the mode's.
+    pub rules: String,
+    pub lifetime: Lifetime,
+    pub steady: bool,
+    pub brains: &'static [BrainKind],
+    pub may_meet: fn(&Side, &Side) -> bool,
+    load: fn(&mut Loader) -> Option<(Parsed, Offer)>,
+    pub(super) accepts: fn(&GameData, &Spec, &World, Entity) -> Result<(), String>,
+    pub(super) insert_setup: fn(&GameData, &Spec, &mut EntityWorldMut) -> Option<serde_json::Value>,
+    pub(super) plugin: fn(&mut App),
+}
+
+impl ModeEntry {
+    fn of<M: Mode>() -> Self {
+        Self {
+            name: M::NAME,
+            rules: format!("{CORE_RULES}.{}", M::RULES),
+            lifetime: M::LIFETIME,
+            steady: M::STEADY,
+            brains: M::BRAINS,
+            load: |loader| {
+                let data = M::load(loader)?;
+                let mode = ModeOffer { name: M::NAME.into(), maps: M::maps(&data), queues: M::queues(&data) };
+                let offer = Offer { mode, lifetime: M::LIFETIME, heroes: M::heroes(&data) };
+                Some((Arc::new(data), offer))
+            },
+            may_meet: M::may_meet,
+            accepts: |data, spec, world, room| {
+                let data = data.parsed.clone().downcast().expect("this mode's data");
+                M::setup(&data, spec).ok_or("the new data lacks its map or one of its heroes")?;
+                M::accepts(&data, world, room)
+            },
+            insert_setup: |data, spec, room| {
+                let setup = M::setup(&data.parsed.clone().downcast().expect("this mode's data"), spec)?;
+                let briefing = M::briefing(&setup);
+                room.insert(setup);
+                Some(briefing)
+            },
+            plugin: M::plugin,
+        }
+    }
+
+    fn load_from(&self, loader: &mut Loader) -> Option<Arc<GameData>> {
+        let loaded = (self.load)(loader);
+        let files = loader.take_used();
+        loaded.map(|(parsed, offer)| Arc::new(GameData { version: files.version(), files, offer, parsed }))
+    }
+
+    /// Loads the files that a replay or a journal carries for this mode.
+    pub fn load(&self, files: &Files, tick_rate: u32) -> Result<Arc<GameData>, Faults> {
+        let mut loader = Loader::new(files, tick_rate);
+        let data = self.load_from(&mut loader);
+        loader.finish().map(|()| data.expect("a loader that fails reports a fault"))
+    }
+}
+
+/// The modes of one build. Systems can read it as a resource.
+#[derive(Clone, Default, Resource)]
+pub struct Modes(Arc<Vec<ModeEntry>>);
+
+impl Modes {
+    /// Panics if the name is taken.
+    pub fn with<M: Mode>(mut self) -> Self {
+        assert!(self.get(M::NAME).is_none(), "two modes are named {}", M::NAME);
+        Arc::make_mut(&mut self.0).push(ModeEntry::of::<M>());
+        self
+    }
+
+    pub fn get(&self, name: &str) -> Option<&ModeEntry> {
+        self.iter().find(|mode| mode.name == name)
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, ModeEntry> {
+        self.0.iter()
+    }
+
+    /// Every mode's data, in the order of [`Modes::iter`], or every fault in it.
+    pub fn load(&self, files: &Files, tick_rate: u32) -> Result<Vec<Arc<GameData>>, Faults> {
+        let mut loader = Loader::new(files, tick_rate);
+        let data: Vec<_> = self.iter().map(|mode| mode.load_from(&mut loader)).collect();
+        loader.finish()?;
+        Ok(data.into_iter().map(|data| data.expect("a loader that fails reports a fault")).collect())
+    }
+}

@@ -1,0 +1,168 @@
+//! A room's own entity: its tick, its random stream, its unit ids and its way out.
+
+use bevy_ecs::prelude::*;
+use pulsegate_shared::inputs::Input;
+use pulsegate_shared::protocol::matches::Left;
+use pulsegate_shared::protocol::{AccountId, AreaId, Envelope, Event, LOBBY, Refusal, UnitId, encode};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+
+use super::effect::Outbox;
+use super::{Effect, Letter, Output, Pending, Seat, Slot, Spec, Told, Unit};
+use crate::result::MatchResult;
+
+pub type Seed = [u8; 32];
+
+#[derive(Debug, Default, Component, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Room {
+    area: AreaId,
+    spec: Spec,
+    tick_rate: u32,
+    pub(super) tick: u32,
+    last_unit: UnitId,
+    #[serde(with = "hex")]
+    seed: Seed,
+    rolls: u64,
+    finished: bool,
+    closed: bool,
+    /// Those of the lineup who have left for good.
+    pub(super) escaped: Vec<AccountId>,
+    pub(super) outbox: Outbox,
+    #[serde(skip)]
+    pub(super) entity: Option<Entity>,
+    #[serde(skip)]
+    pub(super) inputs: Vec<(Entity, Input)>,
+    #[serde(skip)]
+    pub(super) told: Vec<Told>,
+    #[serde(skip)]
+    pub(super) late_answers: Vec<(Pending, Vec<u8>)>,
+    #[serde(skip)]
+    parted: Vec<(AccountId, AreaId)>,
+}
+
+impl Room {
+    pub(super) fn new(area: AreaId, spec: Spec, tick_rate: u32, seed: Seed) -> Self {
+        Self { area, spec, tick_rate, seed, ..Self::default() }
+    }
+
+    pub fn area(&self) -> AreaId {
+        self.area
+    }
+
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    pub fn tick_rate(&self) -> u32 {
+        self.tick_rate
+    }
+
+    /// The room's own tick, 1 during its first.
+    #[inline]
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// This tick's inputs with their seats, in the order in which to apply them. A seat usually has one; it has
+    /// none when they are late and up to a few when they catch up.
+    #[inline]
+    pub fn inputs(&self) -> &[(Entity, Input)] {
+        &self.inputs
+    }
+
+    /// A number from 0 up to but not including `bound`, from the room's own stream.
+    pub fn roll(&mut self, bound: u32) -> u32 {
+        let mut stream = ChaCha8Rng::from_seed(self.seed);
+        stream.set_stream(self.rolls);
+        self.rolls += 1;
+        stream.random_range(0..bound)
+    }
+
+    /// The next unit of this room, to be spawned by the caller.
+    pub fn new_unit(&mut self) -> Unit {
+        self.last_unit = self.last_unit.checked_add(1).expect("a room runs out of ticks before ids");
+        Unit { room: self.entity.expect("a loaded room"), id: self.last_unit }
+    }
+
+    pub fn spawn(&mut self, commands: &mut Commands, bundle: impl Bundle) -> Entity {
+        commands.spawn((self.new_unit(), bundle)).id()
+    }
+
+    /// Sends an event to a seat's person, who misses it if away.
+    pub fn tell<E: Event>(&mut self, seat: &Seat, event: &E) {
+        self.send(seat, Envelope::event(self.area, event));
+    }
+
+    /// Answers a request that a handler registered with [`ModeApp::handle_later`](super::ModeApp::handle_later)
+    /// has put off. `R` must be that command's reply.
+    pub fn answer<R: Serialize>(&mut self, pending: Pending, result: Result<R, Refusal>) {
+        let answer = pending.header(self.area).answer(result);
+        self.late_answers.push((pending, answer));
+    }
+
+    /// For the lobby: tells a person that they have left a room, and ends that room's snapshots to them.
+    pub fn part(&mut self, seat: &Seat, from: AreaId, left: &Left) {
+        self.send(seat, Envelope::event(from, left));
+        self.parted.extend(seat.account().map(|account| (account, from)));
+    }
+
+    /// Like [`Room::tell`], for an event that was encoded once for many seats.
+    pub fn send(&mut self, seat: &Seat, envelope: Vec<u8>) {
+        self.told.extend(seat.address(envelope));
+    }
+
+    /// Carried out exactly once, whatever crashes.
+    pub fn effect(&mut self, effect: Effect) {
+        self.outbox.push(effect);
+    }
+
+    /// Asks the store. The reply comes in a later tick, as a [`Notice::Replied`](super::Notice::Replied).
+    pub fn ask(&mut self, question: &impl Serialize, writes: bool) {
+        self.effect(Effect::Ask { question: encode(question).into(), writes });
+    }
+
+    /// Records the match's result, filling in what the room knows: all of a lineup's people are listed, with the
+    /// stats that `result` gives for them. Panics if it already has one.
+    pub fn finish(&mut self, mut result: MatchResult) {
+        assert!(!std::mem::replace(&mut self.finished, true), "a match has one result");
+        let Spec { mode, map, lineup, rated, .. } = self.spec.clone();
+        if !lineup.is_empty() {
+            let mut given = std::mem::take(&mut result.players);
+            for mut player in lineup.iter().filter_map(Slot::participant) {
+                if let Some(given) = given.iter_mut().find(|given| given.account == player.account) {
+                    (player.hero, player.stats) = (given.hero.or(player.hero), std::mem::take(&mut given.stats));
+                }
+                player.escaped = self.escaped.contains(&player.account);
+                result.players.push(player);
+            }
+        }
+        let seconds = self.tick / self.tick_rate;
+        self.effect(Effect::Save(MatchResult { area: self.area, mode, map, seconds, rated, ..result }));
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    /// Ends the room with this tick. Its rules never run again.
+    pub fn close(&mut self) {
+        if !std::mem::replace(&mut self.closed, true) {
+            self.effect(Effect::Send { to: LOBBY, letter: Letter::Closed { finished: self.finished } });
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    pub(super) fn hand_over(&mut self, output: &mut Output) {
+        output.told.append(&mut self.told);
+        output.parted.append(&mut self.parted);
+        output.effects.extend(self.outbox.take_unsent().map(|(sequence, effect)| (self.area, sequence, effect)));
+        if self.closed {
+            output.closed.push((self.area, self.outbox.is_empty()));
+        }
+    }
+}

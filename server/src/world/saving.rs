@@ -1,0 +1,131 @@
+//! Saved components, from which come a room's hash and its checkpoints. Both follow what changed.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
+use pulsegate_shared::bytes::{Malformed, Reader, put_block, put_varint};
+use pulsegate_shared::protocol::{AreaId, UnitId, encode};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Room, Seed, Spec, Unit};
+
+pub(super) const ROOM: &str = "room";
+
+/// A room's saved components: for each, its unit's id, its name and its fields as MessagePack.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct State(#[serde(with = "serde_bytes")] pub Vec<u8>);
+
+impl State {
+    /// A room before its first tick.
+    pub fn opening(area: AreaId, spec: Spec, tick_rate: u32, seed: Seed) -> Self {
+        let mut state = Self::default();
+        state.push(0, ROOM, &encode(&Room::new(area, spec, tick_rate, seed)));
+        state
+    }
+
+    /// What the room's hash was when this was saved.
+    pub fn hash(&self) -> Result<u64, Malformed> {
+        Ok(self.parts()?.iter().fold(0, |sum, part| sum.wrapping_add(hash(part.unit, part.name, part.fields))))
+    }
+
+    fn push(&mut self, unit: UnitId, name: &str, fields: &[u8]) {
+        put_varint(&mut self.0, unit);
+        put_block(&mut self.0, name.as_bytes());
+        put_block(&mut self.0, fields);
+    }
+
+    pub(super) fn parts(&self) -> Result<Vec<Part<'_>>, Malformed> {
+        let (mut reader, mut parts) = (Reader(&self.0), Vec::new());
+        while !reader.is_empty() {
+            let (unit, name) = (reader.varint()?, str::from_utf8(reader.block()?).map_err(|_| Malformed("name"))?);
+            parts.push(Part { unit, name, fields: reader.block()? });
+        }
+        Ok(parts)
+    }
+}
+
+pub(super) struct Part<'a> {
+    pub unit: UnitId,
+    pub name: &'a str,
+    pub fields: &'a [u8],
+}
+
+fn hash(unit: UnitId, name: &str, fields: &[u8]) -> u64 {
+    xxh3_64_with_seed(fields, xxh3_64_with_seed(name.as_bytes(), unit.into()))
+}
+
+/// How to restore and show one saved type.
+#[derive(Clone, Copy)]
+pub(super) struct SavedType {
+    pub component: ComponentId,
+    pub insert: fn(&mut EntityWorldMut, &[u8]) -> Result<(), rmp_serde::decode::Error>,
+    pub show: fn(EntityRef) -> Option<serde_json::Value>,
+}
+
+impl SavedType {
+    pub fn of<T: Component + Serialize + DeserializeOwned>(component: ComponentId) -> Self {
+        Self {
+            component,
+            insert: |entity, fields| rmp_serde::from_slice::<T>(fields).map(|component| _ = entity.insert(component)),
+            show: |entity| serde_json::to_value(entity.get::<T>()?).ok(),
+        }
+    }
+}
+
+/// On a room's entity: its saved components as they were when the shard last settled.
+#[derive(Default, Component)]
+pub(super) struct Ledger {
+    entries: BTreeMap<(UnitId, ComponentId), Entry>,
+    sum: u64,
+}
+
+struct Entry {
+    name: &'static str,
+    fields: Vec<u8>,
+    hash: u64,
+}
+
+impl Ledger {
+    pub fn hash(&self) -> u64 {
+        self.sum
+    }
+
+    pub fn state(&self) -> State {
+        let mut state = State::default();
+        for ((unit, _), entry) in &self.entries {
+            state.push(*unit, entry.name, &entry.fields);
+        }
+        state
+    }
+
+    pub fn forget(&mut self, unit: UnitId, component: ComponentId) {
+        if let Some(entry) = self.entries.remove(&(unit, component)) {
+            self.sum = self.sum.wrapping_sub(entry.hash);
+        }
+    }
+}
+
+type ChangedUnits<'w, 's, T> = Query<'w, 's, (&'static Unit, &'static T), (Changed<T>, Allow<Disabled>)>;
+
+/// The system that enters the changed `T`s in their rooms' ledgers.
+pub(super) fn settle<T: Component + Serialize>(
+    name: &'static str,
+    component: ComponentId,
+) -> impl FnMut(ChangedUnits<T>, Query<&mut Ledger, Allow<Disabled>>) {
+    move |changed, mut ledgers| {
+        for (unit, value) in &changed {
+            let Ledger { entries, sum } = &mut *ledgers.get_mut(unit.room).expect("a unit's room exists");
+            let entry = entries.entry((unit.id, component)).or_insert(Entry { name, fields: Vec::new(), hash: 0 });
+            entry.fields.clear();
+            rmp_serde::encode::write_named(&mut entry.fields, value).expect("saved components serialize");
+            let old = std::mem::replace(&mut entry.hash, hash(unit.id, name, &entry.fields));
+            *sum = sum.wrapping_sub(old).wrapping_add(entry.hash);
+        }
+    }
+}
