@@ -8,6 +8,7 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 use toml::Spanned;
 use toml::de::{DeArray, DeTable, DeValue};
+use unicode_normalization::UnicodeNormalization;
 
 use super::fault::{closest, shortened};
 use super::schema::{Shape, describe_variants, listed, tag_of};
@@ -199,8 +200,10 @@ fn reads_unquoted(text: &str, shape: &Shape) -> bool {
 }
 
 fn check_text(text: &str, shape: &Shape) -> Result<Value, String> {
+    // An accent can be typed in two ways that look alike, and names must compare equal.
+    let text: String = text.nfc().collect();
     let (names, length) = (shape.names(), text.chars().count());
-    if !names.is_empty() && !names.contains(&text) {
+    if !names.is_empty() && !names.contains(&text.as_str()) {
         return Err("is not one of the choices".to_owned());
     }
     if !within(length as f64, shape.length()) {

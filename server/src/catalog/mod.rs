@@ -12,6 +12,8 @@ mod schema;
 mod source;
 mod syntax;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use fault::{Fault, Faults, Place};
 pub use files::Files;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use toml::de::DeTable;
 
+use super::fault::shortened;
 use super::source::Source;
 use super::{Fault, Faults, Place};
 
@@ -21,6 +22,7 @@ pub fn mend<'a>(source: &Source<'a>, faults: &mut Faults) -> Option<Mended<'a>> 
     errors.sort_by_key(|error| error.span().map(|span| span.start));
     errors.dedup_by_key(|error| error.span().map(|span| source.line_at(span.start).0));
     let mut mended = Mended { text: source.text.to_owned(), lost: BTreeSet::new() };
+    let mut after_empty_value = false;
     for error in errors {
         let message = format!("this is not valid TOML: {}", error.message());
         let Some(span) = error.span() else {
@@ -34,8 +36,18 @@ pub fn mend<'a>(source: &Source<'a>, faults: &mut Faults) -> Option<Mended<'a>> 
         }
         let bytes = source.line_at(span.start).1;
         let line = &source.text[bytes.clone()];
+        let field = lone_field(line);
+        // Lines like these are the value that the line before them failed to open.
+        if after_empty_value && field.is_none() {
+            return None;
+        }
+        after_empty_value = value_of(line) == Some("");
+        let message = match field {
+            Some(name) if after_empty_value => format!("`{}` has no value", shortened(name)),
+            _ => message,
+        };
         faults.push(Fault { hint: hint(line).map(str::to_owned), ..source.place(span).fault(message) });
-        mended.lost.insert(lone_field(line).filter(|_| !faults.is_truncated())?);
+        mended.lost.insert(field.filter(|_| !faults.is_truncated())?);
         mended.text.replace_range(bytes, &" ".repeat(line.len()));
     }
     Some(mended)
@@ -52,12 +64,19 @@ fn lone_field(line: &str) -> Option<&str> {
     let (name, value) = line.split_once(['=', ':'])?;
     let (name, value) = (name.trim(), value.trim());
     let plain_name = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    let goes_on = value.len() <= 1 && !value.starts_with(char::is_alphanumeric)
-        || ["'''", "\"\"\"", "[", "{"].iter().any(|opening| value.contains(opening));
+    let goes_on =
+        ["''", "\"\"", "[", "{"].iter().any(|opening| value.contains(opening)) || ["'", "\""].contains(&value);
     (plain_name && !goes_on).then_some(name)
 }
 
+fn value_of(line: &str) -> Option<&str> {
+    Some(line.split_once('=')?.1.split('#').next()?.trim())
+}
+
 fn hint(line: &str) -> Option<&'static str> {
+    if line.contains('\r') {
+        return Some("save the file with LF or CRLF line ends");
+    }
     if line.contains(['“', '”', '‘', '’']) {
         return Some("use straight quotes (\") in place of curly ones");
     }
@@ -67,10 +86,9 @@ fn hint(line: &str) -> Option<&'static str> {
     if line.trim_start().starts_with('[') {
         return Some("a section begins with its name in brackets, on a line of its own, once in a file");
     }
-    let Some((_, value)) = line.split_once('=') else {
+    let Some(value) = value_of(line) else {
         return Some("a line reads `name = value`, and a comment begins with #");
     };
-    let value = value.split('#').next()?.trim();
     if toml::de::DeValue::parse(value).is_ok() {
         return None;
     }

@@ -73,3 +73,45 @@ fn write_new(path: &Path, text: &str) -> io::Result<bool> {
     file.write_all(text.as_bytes()).inspect_err(|_| drop(fs::remove_file(path)))?;
     Ok(true)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::catalog::Place;
+
+    fn check_json(dir: &Path, check: &dyn Fn(&Files) -> Result<(), Faults>) -> Value {
+        let mut out = Vec::new();
+        let result = DataCommand::Check { dir: dir.into(), json: true }.run_to(check, &mut out);
+        let report: Value = serde_json::from_slice(&out).unwrap();
+        assert_eq!(report["ok"], result.is_ok());
+        report
+    }
+
+    #[test]
+    fn init_writes_what_is_missing_and_keeps_what_is_there() {
+        let temp = TempDir::new().unwrap();
+        let dir = temp.path().join("new/data");
+        init(&dir, &mut io::sink()).unwrap();
+        fs::write(dir.join("tanks/rules.toml"), "mine").unwrap();
+        fs::remove_file(dir.join("tanks/maps/open.toml")).unwrap();
+        init(&dir, &mut io::sink()).unwrap();
+        let mut expected = Files::built_in();
+        expected.insert("tanks/rules.toml", "mine");
+        assert_eq!(Files::read(&dir), Ok(expected));
+    }
+
+    #[test]
+    fn check_prints_one_object_whatever_the_outcome() {
+        let dir = TempDir::new().unwrap();
+        assert_eq!(check_json(dir.path(), &|_| Ok(()))["faults"][0]["message"], "this folder holds no .toml files");
+        init(dir.path(), &mut io::sink()).unwrap();
+        let version = format!("{:016x}", Files::built_in().version());
+        let sound = json!({ "ok": true, "version": version, "faults": [], "truncated": false });
+        assert_eq!(check_json(dir.path(), &|_| Ok(())), sound);
+        let faulty = check_json(dir.path(), &|_| Err(Place::file("a.toml").fault("wrong").into()));
+        assert_eq!(faulty["faults"][0]["file"], dir.path().join("a.toml").to_str().unwrap());
+    }
+}

@@ -2,6 +2,8 @@
 
 mod grid;
 mod rules;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
