@@ -2,6 +2,7 @@
 
 pub mod bytes;
 pub mod inputs;
+pub mod link;
 pub mod protocol;
 pub mod snapshot;
 pub mod tanks;

@@ -1,0 +1,72 @@
+//! The UDP link: sealed datagrams that carry inputs, snapshots and a reliable lane. `docs/link.md` has the bytes.
+//!
+//! Nothing here does I/O or reads a clock. Each end is given the time and the datagrams that arrived, and hands the
+//! datagrams to send to an `emit` callback.
+
+mod channel;
+mod client;
+mod lane;
+pub mod lossy;
+mod messages;
+mod payload;
+mod seal;
+mod server;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+pub use client::{ClientLink, LinkEvent};
+pub use lane::{LaneKind, UnknownLane};
+pub use messages::MessageKind;
+pub use payload::Payload;
+pub use seal::link_id;
+pub use server::{Heard, LinkKeys, ServerLink};
+
+use crate::bytes::Malformed;
+pub use crate::protocol::DATAGRAM_SNAPSHOT_BYTES_MAX;
+use crate::protocol::MESSAGE_BYTES_MAX;
+
+/// The largest datagram, which crosses any IPv6 path whole.
+pub const DATAGRAM_BYTES_MAX: usize = 1200;
+/// How much may wait for the peer's acknowledgement, in each direction.
+pub const QUEUE_BYTES_MAX: usize = 2 * MESSAGE_BYTES_MAX;
+
+/// The longest that the server stays silent.
+pub const SERVER_KEEPALIVE: Duration = Duration::from_millis(500);
+/// The longest that a client stays silent.
+pub const CLIENT_KEEPALIVE: Duration = Duration::from_secs(1);
+/// The silence after which a client gives the server up.
+pub const SERVER_SILENCE_MAX: Duration = Duration::from_secs(3);
+/// The silence after which the server gives a client up.
+pub const CLIENT_SILENCE_MAX: Duration = Duration::from_secs(10);
+/// How long a client may take none of the data that waits for it.
+pub const STALL_MAX: Duration = Duration::from_secs(15);
+
+/// Over WebSocket, a goodbye is this close code plus its number.
+pub const CLOSE_CODE_BASE: u16 = 4000;
+
+/// Why a datagram was ignored.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Dropped {
+    #[error("the datagram is too short or too long")]
+    BadSize,
+    #[error("the datagram was not sealed for this link")]
+    BadSeal,
+    #[error("the datagram has been seen before or is too old")]
+    Replayed,
+    /// Unlike the others, this can only be the peer's own doing.
+    #[error(transparent)]
+    Malformed(#[from] Malformed),
+}
+
+/// Why a message was not queued.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum SendError {
+    #[error("a message may be at most {bytes_max} bytes long")]
+    TooBig { bytes_max: usize },
+    #[error("more than {QUEUE_BYTES_MAX} bytes would be waiting to be sent")]
+    QueueFull,
+    #[error("the link is not open")]
+    NotOpen,
+}
