@@ -1,5 +1,6 @@
 //! Pulsegate, an authoritative game server whose game logic is a pure function of a stream of pulses.
 
+pub mod accounts;
 pub mod catalog;
 pub mod cli;
 pub mod gateway;

@@ -2,6 +2,7 @@
 //!
 //! [`Store`] is synchronous and has no clock, so a simulator can drive it. A server gives it a [`StoreThread`].
 
+mod accounts;
 mod files;
 mod results;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod thread;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub(crate) use accounts::TokenRow;
 pub use results::SavedResult;
 use rusqlite::{Connection, ErrorCode};
 pub use thread::{Busy, StoreThread};

@@ -286,3 +286,12 @@ fn a_job_that_fails_or_panics_does_not_take_its_group_along() {
         assert_eq!(answers.iter().collect::<Vec<_>>(), expected);
     }
 }
+
+#[test]
+fn an_account_id_is_not_reused_even_from_a_backup() {
+    let (mut store, copy) = (Store::in_memory().unwrap(), Disk::new());
+    assert_eq!(store.add_guest(|id| id.to_string(), 0), Ok(1));
+    store.db.execute("DELETE FROM accounts", []).unwrap();
+    store.backup_to(&copy.path).unwrap();
+    assert_eq!(copy.open().add_guest(|id| id.to_string(), 0), Ok(2));
+}

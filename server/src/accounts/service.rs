@@ -1,0 +1,86 @@
+//! Runs account requests where they delay nobody: rows on the store's thread, passwords on a pool of their own.
+
+use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::{Arc, Mutex};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use pulsegate_shared::protocol::Refusal;
+
+use super::{Reply, Request, answer, names, passwords};
+use crate::store::StoreThread;
+
+/// Each holds 19 MiB while it hashes.
+const HASH_THREADS: usize = 2;
+/// A few seconds of work.
+const QUEUED_HASHES_MAX: usize = 256;
+
+type Hashing = Box<dyn FnOnce() + Send>;
+
+/// The pool's threads end when the last clone is dropped.
+#[derive(Clone)]
+pub struct Service {
+    store: StoreThread,
+    hashers: SyncSender<Hashing>,
+}
+
+impl Service {
+    pub fn start(store: StoreThread) -> std::io::Result<Self> {
+        let (hashers, queue) = sync_channel::<Hashing>(QUEUED_HASHES_MAX);
+        let queue = Arc::new(Mutex::new(queue));
+        for _ in 0..HASH_THREADS {
+            let queue = Arc::clone(&queue);
+            let jobs = std::iter::from_fn(move || queue.lock().unwrap().recv().ok());
+            std::thread::Builder::new().name("passwords".into()).spawn(move || jobs.for_each(|job| job()))?;
+        }
+        Ok(Self { store, hashers })
+    }
+
+    /// Never waits. `reply` is called exactly once, on any thread, after whatever it confirms is on the disk.
+    pub fn call(&self, request: Request, reply: impl FnOnce(Result<Reply, Refusal>) + Send + 'static) {
+        // A full queue drops its job, and with it `reply`, which then refuses.
+        let reply = OwedReply(Some(Box::new(reply)));
+        match request {
+            Request::CheckRegistration(credentials) => {
+                _ = self.hashers.try_send(Box::new(move || reply.send(passwords::check_registration(&credentials))));
+            }
+            Request::CheckLogin(credentials) => {
+                let (key, hashers) = (names::key(&credentials.name), self.hashers.clone());
+                let check = move |found| match found {
+                    Ok(found) => {
+                        _ = hashers.try_send(Box::new(move || reply.send(passwords::check_login(&credentials, found))));
+                    }
+                    Err(error) => reply.send(Err(Refusal::from(error))),
+                };
+                _ = self.store.submit_grouped(move |store| store.registered(&key), check);
+            }
+            Request::Enter(_) | Request::Logout(_) => {
+                _ = self.store.submit_grouped(
+                    move |store| answer(store, &request, unix_s(), &mut rand::rng()),
+                    move |outcome| reply.send(outcome),
+                );
+            }
+        }
+    }
+}
+
+type Callback = Box<dyn FnOnce(Result<Reply, Refusal>) + Send>;
+
+struct OwedReply(Option<Callback>);
+
+impl OwedReply {
+    fn send(mut self, outcome: Result<Reply, Refusal>) {
+        self.0.take().expect("only sending and dropping take it")(outcome);
+    }
+}
+
+impl Drop for OwedReply {
+    fn drop(&mut self) {
+        if let Some(reply) = self.0.take() {
+            reply(Err(Refusal::new(Refusal::UNAVAILABLE, "The server is too busy right now. Try again shortly.")));
+        }
+    }
+}
+
+fn unix_s() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as i64
+}

@@ -1,0 +1,108 @@
+//! The rows of accounts and tokens. Their rules are in [`crate::accounts`].
+
+use pulsegate_shared::protocol::AccountId;
+use pulsegate_shared::protocol::account::Identity;
+use rusqlite::{OptionalExtension, Row, params};
+
+use super::{Store, StoreError};
+
+pub(crate) struct TokenRow {
+    pub owner: Identity,
+    /// The latest session that began with this token.
+    pub session: u32,
+    pub expires_unix_s: i64,
+}
+
+impl Store {
+    pub fn account(&self, id: AccountId) -> Result<Option<Identity>, StoreError> {
+        let mut select = self.db.prepare_cached("SELECT * FROM accounts WHERE id = ?")?;
+        Ok(select.query_row([id], identity).optional()?)
+    }
+
+    /// The account registered under a name's key, and its password's hash.
+    pub(crate) fn registered(&self, name_key: &str) -> Result<Option<(AccountId, String)>, StoreError> {
+        let mut select = self.db.prepare_cached("SELECT id, password_hash FROM accounts WHERE name_key = ?")?;
+        Ok(select.query_row([name_key], |row| row.try_into()).optional()?)
+    }
+
+    pub(crate) fn add_guest(
+        &mut self,
+        name_for: fn(AccountId) -> String,
+        unix_s: i64,
+    ) -> Result<AccountId, StoreError> {
+        self.write(|db| {
+            let id = db
+                .prepare_cached(
+                    "INSERT INTO accounts (name, created_at, signed_in_at) VALUES ('', ?1, ?1) RETURNING id",
+                )?
+                .query_one([unix_s], |row| row.get(0))?;
+            db.prepare_cached("UPDATE accounts SET name = ? WHERE id = ?")?.execute(params![name_for(id), id])?;
+            Ok(id)
+        })
+    }
+
+    pub(crate) fn set_credentials(
+        &mut self,
+        id: AccountId,
+        name: &str,
+        name_key: &str,
+        password_hash: &str,
+    ) -> Result<(), StoreError> {
+        let sql = "UPDATE accounts SET name = ?, name_key = ?, password_hash = ? WHERE id = ?";
+        self.change(sql, params![name, name_key, password_hash, id])
+    }
+
+    /// Counts a new session, and stores or renews the token that begins it.
+    pub(crate) fn begin_session(
+        &mut self,
+        id: AccountId,
+        token_hash: &[u8],
+        unix_s: i64,
+        expires_unix_s: i64,
+    ) -> Result<Identity, StoreError> {
+        self.write(|db| {
+            let who = db
+                .prepare_cached("UPDATE accounts SET session = session + 1, signed_in_at = ? WHERE id = ? RETURNING *")?
+                .query_one(params![unix_s, id], identity)?;
+            db.prepare_cached("REPLACE INTO tokens (hash, account, session, expires_at) VALUES (?, ?, ?, ?)")?
+                .execute(params![token_hash, id, who.session, expires_unix_s])?;
+            Ok(who)
+        })
+    }
+
+    pub(crate) fn token(&self, hash: &[u8]) -> Result<Option<TokenRow>, StoreError> {
+        let mut select = self.db.prepare_cached(
+            "SELECT accounts.*, tokens.session AS token_session, expires_at
+             FROM tokens JOIN accounts ON id = account WHERE hash = ?",
+        )?;
+        let read = |row: &Row| {
+            let owner = identity(row)?;
+            Ok(TokenRow { owner, session: row.get("token_session")?, expires_unix_s: row.get("expires_at")? })
+        };
+        Ok(select.query_row([hash], read).optional()?)
+    }
+
+    pub(crate) fn renew_token(&mut self, hash: &[u8], expires_unix_s: i64) -> Result<(), StoreError> {
+        self.change("UPDATE tokens SET expires_at = ? WHERE hash = ?", params![expires_unix_s, hash])
+    }
+
+    pub(crate) fn revoke_token(&mut self, hash: &[u8]) -> Result<(), StoreError> {
+        self.change("DELETE FROM tokens WHERE hash = ?", params![hash])
+    }
+
+    /// Revokes an account's tokens, except the `kept` that began its latest sessions.
+    pub(crate) fn revoke_tokens(&mut self, id: AccountId, kept: u32) -> Result<(), StoreError> {
+        let sql = "DELETE FROM tokens WHERE hash IN
+                   (SELECT hash FROM tokens WHERE account = ? ORDER BY session DESC LIMIT -1 OFFSET ?)";
+        self.change(sql, params![id, kept])
+    }
+
+    fn change(&mut self, sql: &str, values: impl rusqlite::Params) -> Result<(), StoreError> {
+        self.write(|db| db.prepare_cached(sql)?.execute(values).map(drop))
+    }
+}
+
+fn identity(row: &Row) -> rusqlite::Result<Identity> {
+    let guest = row.get::<_, Option<String>>("name_key")?.is_none();
+    Ok(Identity { id: row.get("id")?, name: row.get("name")?, guest, session: row.get("session")? })
+}
