@@ -1,0 +1,145 @@
+//! How much HTTP takes, in all and from one address.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::time::{Duration, Instant};
+
+use pulsegate_shared::protocol::Refusal;
+
+const ADDRESSES_MAX: usize = 65_536;
+const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Limits {
+    pub connections_max: usize,
+    /// Account calls that the logic has not answered yet.
+    pub pending_calls_max: usize,
+    /// For a request's head, counted from the connection's start or its last answer; and again for the body.
+    pub read_wait: Duration,
+    /// After this, a connection ends with its current request, so one that never reads its answers goes too.
+    pub connection_life: Duration,
+    pub call_wait: Duration,
+    /// For the logic's health and metrics.
+    pub probe_wait: Duration,
+    pub per_address: Option<PerAddress>,
+}
+
+/// Sized for fifty people behind one router who all arrive at once.
+#[derive(Debug, Clone, Copy)]
+pub struct PerAddress {
+    pub connections_max: u32,
+    pub requests: Rate,
+    /// Guest, register and login, which cost a row or a password hash.
+    pub sign_ins: Rate,
+    /// Resume, logout and the WebSocket upgrade.
+    pub resumes: Rate,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Rate {
+    pub burst: u32,
+    /// The time in which one more is earned.
+    pub every: Duration,
+}
+
+impl Limits {
+    /// A load test lifts the per-address limits, and no others.
+    pub fn new(load_test: bool) -> Self {
+        let rate = |burst, per_s| Rate { burst, every: Duration::from_secs(1) / per_s };
+        // A browser opens six connections, and fetches each of the client's modules by itself.
+        let per_address = PerAddress {
+            connections_max: 512,
+            requests: rate(5000, 500),
+            sign_ins: rate(200, 2),
+            resumes: rate(600, 100),
+        };
+        Self {
+            connections_max: 4096,
+            pending_calls_max: 2048,
+            read_wait: Duration::from_secs(10),
+            connection_life: Duration::from_secs(60),
+            call_wait: Duration::from_secs(10),
+            probe_wait: Duration::from_secs(2),
+            per_address: (!load_test).then_some(per_address),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Cost {
+    Request,
+    SignIn,
+    Resume,
+}
+
+/// What each address has used lately.
+pub(super) struct Addresses {
+    limits: Option<PerAddress>,
+    usage: HashMap<IpAddr, Usage>,
+    next_sweep: Option<Instant>,
+}
+
+struct Usage {
+    connections: u32,
+    /// By [`Cost`]: when the whole burst will be available again.
+    rested_at: [Instant; 3],
+}
+
+impl Addresses {
+    pub fn new(limits: Option<PerAddress>) -> Self {
+        Self { limits, usage: HashMap::new(), next_sweep: None }
+    }
+
+    /// To be paired with [`Addresses::disconnect`] if it succeeds.
+    pub fn connect(&mut self, from: IpAddr, now: Instant) -> Result<(), Refusal> {
+        let Some(limits) = self.limits else { return Ok(()) };
+        let usage = self.usage_of(from, now)?;
+        if usage.connections >= limits.connections_max {
+            return Err(Refusal::new(Refusal::TOO_FAST, "Your address has too many connections open."));
+        }
+        usage.connections += 1;
+        Ok(())
+    }
+
+    pub fn disconnect(&mut self, from: IpAddr) {
+        if let Some(usage) = self.usage.get_mut(&household(from)) {
+            usage.connections -= 1;
+        }
+    }
+
+    pub fn spend(&mut self, from: IpAddr, cost: Cost, now: Instant) -> Result<(), Refusal> {
+        let Some(limits) = self.limits else { return Ok(()) };
+        let (rate, what) = match cost {
+            Cost::Request => (limits.requests, "requests"),
+            Cost::SignIn => (limits.sign_ins, "sign-ins"),
+            Cost::Resume => (limits.resumes, "reconnections"),
+        };
+        let rested_at = &mut self.usage_of(from, now)?.rested_at[cost as usize];
+        let later = now.max(*rested_at) + rate.every;
+        if later > now + rate.every * rate.burst {
+            return Err(Refusal::new(Refusal::TOO_FAST, format!("Too many {what} from your address. Wait a moment.")));
+        }
+        *rested_at = later;
+        Ok(())
+    }
+
+    fn usage_of(&mut self, from: IpAddr, now: Instant) -> Result<&mut Usage, Refusal> {
+        if self.next_sweep.is_none_or(|due| due <= now) {
+            self.usage.retain(|_, usage| usage.connections > 0 || usage.rested_at.iter().any(|at| *at > now));
+            self.next_sweep = Some(now + SWEEP_INTERVAL);
+        }
+        let key = household(from);
+        if self.usage.len() >= ADDRESSES_MAX && !self.usage.contains_key(&key) {
+            return Err(Refusal::new(Refusal::UNAVAILABLE, "Too many addresses are calling. Try again shortly."));
+        }
+        Ok(self.usage.entry(key).or_insert(Usage { connections: 0, rested_at: [now; 3] }))
+    }
+}
+
+/// An IPv6 customer has a whole /64 to pick addresses from.
+fn household(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}

@@ -1,0 +1,114 @@
+//! Every path, what is checked before any of them, and the handlers that are not about accounts.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use axum::body::Body;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Extension, Json, Router};
+use prometheus_client::encoding::text::encode_registry;
+use pulsegate_shared::protocol::Refusal;
+use serde_json::json;
+
+use super::connections::Peer;
+use super::limits::Cost;
+use super::refusals::{CROSS_ORIGIN, Label, Refused, WRONG_METHOD};
+use super::{Answer, Call, Shared, api, files};
+
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+const END_OF_METRICS: &str = "# EOF\n";
+
+pub fn router(shared: &Arc<Shared>) -> Router {
+    Router::new()
+        .route("/api/guest", post(api::guest))
+        .route("/api/register", post(api::register))
+        .route("/api/login", post(api::login))
+        .route("/api/resume", post(api::resume))
+        .route("/api/logout", post(api::logout))
+        .route("/ws", get(websocket))
+        .route("/healthz", get(health))
+        .route("/metrics", get(metrics))
+        .method_not_allowed_fallback(async |method: Method| wrong_method(&method))
+        .fallback(files::serve)
+        .layer(from_fn_with_state(Arc::clone(shared), guard))
+        .with_state(Arc::clone(shared))
+}
+
+pub fn wrong_method(method: &Method) -> Refused {
+    Refused::new(WRONG_METHOD, format!("This path does not take {:.20} requests.", method.as_str()))
+}
+
+impl Shared {
+    pub(super) fn spend(&self, peer: &Peer, cost: Cost) -> Result<(), Refusal> {
+        self.addresses.lock().unwrap().spend(peer.address, cost, Instant::now())
+    }
+}
+
+async fn guard(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Arc<Peer>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let acts = !request.method().is_safe() || request.headers().contains_key(header::UPGRADE);
+    let mut response = if let Err(refusal) = shared.spend(&peer, Cost::Request) {
+        Refused(refusal).into_response()
+    } else if acts && is_cross_origin(request.headers()) {
+        Refused::new(CROSS_ORIGIN, "Only pages from this server may call it.").into_response()
+    } else {
+        next.run(request).await
+    };
+    if let Some(Label(label)) = response.extensions().get() {
+        shared.refusals.add(label);
+    }
+    let headers = response.headers_mut();
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_SECURITY_POLICY));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}
+
+/// Browsers name the calling page's origin; other clients send none. The scheme may differ, as behind a proxy.
+fn is_cross_origin(headers: &HeaderMap) -> bool {
+    let text = |name| headers.get(name).map(|value: &HeaderValue| value.to_str().unwrap_or_default());
+    let Some(origin) = text(header::ORIGIN) else { return false };
+    let both = origin.split_once("://").zip(text(header::HOST));
+    !both.is_some_and(|((_, authority), host)| authority.eq_ignore_ascii_case(host))
+}
+
+async fn websocket(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Arc<Peer>>,
+    request: Request,
+) -> Result<Response, Refused> {
+    shared.spend(&peer, Cost::Resume)?;
+    let response = tungstenite::handshake::server::create_response_with_body(&request, Body::empty)
+        .map_err(|error| Refused::new(Refusal::MALFORMED, format!("This path takes a WebSocket upgrade. {error}")))?;
+    peer.upgraded.store(true, Ordering::Relaxed);
+    Ok(response)
+}
+
+async fn health(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
+    let problems = match shared.logic.probe(Call::Health).await {
+        Some(Answer::Health(problems)) => problems,
+        _ => vec!["the logic does not answer".into()],
+    };
+    let status = if problems.is_empty() { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
+    (status, Json(json!({ "ok": problems.is_empty(), "problems": problems })))
+}
+
+/// The gateway's metrics are served without the logic's too: that is when they are needed most.
+async fn metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
+    let mut text = String::new();
+    encode_registry(&mut text, &shared.registry).expect("writing to a string cannot fail");
+    if let Some(Answer::Metrics(logic)) = shared.logic.probe(Call::Metrics).await {
+        text += logic.trim_end_matches(END_OF_METRICS);
+    }
+    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text + END_OF_METRICS)
+}
