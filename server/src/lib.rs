@@ -9,6 +9,7 @@ pub mod lobby;
 pub mod modes;
 pub mod offline;
 pub mod result;
+pub mod settings;
 pub mod store;
 pub mod stream;
 pub mod world;

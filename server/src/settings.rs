@@ -1,0 +1,254 @@
+//! The server's settings. A flag wins over the environment, that over the file, and that over the default.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use toml::{Spanned, Value};
+use tracing_subscriber::EnvFilter;
+use tracing_subscriber::filter::LevelFilter;
+
+const DEFAULT_FILE: &str = "pulsegate.toml";
+const SIZE_MB: RangeInclusive<u64> = 1..=1 << 30;
+
+/// Declares each setting once, as `"help" name: Type = "default", parser;`.
+macro_rules! settings {
+    ($($(#[$flag:meta])* $help:literal $name:ident: $type:ty = $default:literal, $parse:expr;)*) => {
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        pub struct Settings {
+            $(#[doc = $help] pub $name: $type,)*
+        }
+
+        // The flags, to be flattened into a command. A doc comment here would become that command's description.
+        #[derive(Debug, Clone, Default, clap::Args)]
+        pub struct SettingsArgs {
+            #[arg(long, value_name = "FILE", help = flag_help("A TOML file of settings", "config", DEFAULT_FILE))]
+            config: Option<String>,
+            $(#[arg(long, help = flag_help($help, stringify!($name), $default))] $(#[$flag])* $name: Option<String>,)*
+        }
+
+        const KEYS: &[&str] = &[$(stringify!($name)),*];
+
+        impl Settings {
+            /// Every setting is tried before any is missed, so that all faults are found in one run.
+            fn read(flags: &SettingsArgs, sources: &mut Sources) -> Option<Self> {
+                $(let $name = sources.value(stringify!($name), flags.$name.as_deref(), $default, $parse);)*
+                Some(Self { $($name: $name?),* })
+            }
+        }
+    };
+}
+
+settings! {
+    #[arg(value_name = "DIR")]
+    "The folder for the database, journals and replays"
+    state: PathBuf = "./state", |given| given.path().ok_or("expected a folder".into());
+
+    #[arg(value_name = "DIR")]
+    "The folder of game data; without it, assets/data if that is there, else the built-in copy"
+    data: Option<PathBuf> = "", |given| Ok(given.path());
+
+    #[arg(value_name = "ADDR")]
+    "Where to listen for HTTP and WebSockets; port 0 picks a free one"
+    http: SocketAddr = "127.0.0.1:8080", Given::address;
+
+    #[arg(value_name = "ADDR")]
+    "Where to listen for UDP; port 0 picks a free one"
+    udp: SocketAddr = "127.0.0.1:8081", Given::address;
+
+    #[arg(value_name = "N")]
+    "How many threads run rooms, from 1 to 64"
+    shards: usize = "1", |given| given.number(1..=64);
+
+    #[arg(value_name = "NAME")]
+    "The reliable lane over UDP"
+    lane: Lane = "laminar", Given::lane;
+
+    #[arg(value_name = "HZ")]
+    "Ticks a second, from 10 to 60"
+    tick_rate: u32 = "30", |given| given.number(10..=60);
+
+    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    "Lifts the per-address limits and the cap on links"
+    load_test: bool = "false", Given::switch;
+
+    #[arg(value_name = "MB")]
+    "The size that old journals are pruned to"
+    journal_mb: u64 = "512", |given| given.number(SIZE_MB);
+
+    #[arg(value_name = "MB")]
+    "The size that old replays are pruned to"
+    replays_mb: u64 = "1024", |given| given.number(SIZE_MB);
+
+    #[arg(value_name = "FILTER")]
+    "What to log: a level, or a list such as warn,pulsegate::store=debug"
+    log: String = "info", Given::log_filter;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lane {
+    Laminar,
+}
+
+impl Lane {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Laminar => "laminar",
+        }
+    }
+}
+
+/// Every fault that was found, a line each, with where it was written.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.join("\n"))]
+pub struct SettingsError(Vec<String>);
+
+impl Default for Settings {
+    fn default() -> Self {
+        let mut nothing = Sources { environment: &|_| None, file: File::default(), faults: Vec::new() };
+        Self::read(&SettingsArgs::default(), &mut nothing).expect("the defaults are valid")
+    }
+}
+
+impl SettingsArgs {
+    /// Completes the flags from the process's environment, the file and the defaults.
+    pub fn resolve(&self) -> Result<Settings, SettingsError> {
+        let environment = |name: &str| std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
+        self.resolve_from(&environment, Path::new(DEFAULT_FILE))
+    }
+
+    fn resolve_from(&self, environment: Environment, default_file: &Path) -> Result<Settings, SettingsError> {
+        // Service managers and shells write an unset variable as an empty one.
+        let environment = &|name: &str| environment(name).filter(|value| !value.is_empty());
+        let named = self.config.clone().or_else(|| environment(&variable("config"))).map(PathBuf::from);
+        let file = match named.or_else(|| default_file.exists().then(|| default_file.into())) {
+            Some(path) => File::read(&path).map_err(|why| SettingsError(vec![format!("{}: {why}", path.display())]))?,
+            None => File::default(),
+        };
+        let mut sources = Sources { environment, faults: file.unknown_keys(), file };
+        Settings::read(self, &mut sources).filter(|_| sources.faults.is_empty()).ok_or(SettingsError(sources.faults))
+    }
+}
+
+fn variable(key: &str) -> String {
+    format!("PULSEGATE_{}", key.to_uppercase())
+}
+
+fn flag_help(help: &str, key: &str, default: &str) -> String {
+    let default = if default.is_empty() { String::new() } else { format!(" [default: {default}]") };
+    format!("{help} [env: {}]{default}", variable(key))
+}
+
+type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+struct Sources<'a> {
+    environment: Environment<'a>,
+    file: File,
+    faults: Vec<String>,
+}
+
+impl Sources<'_> {
+    /// The value from the strongest source, or `None` after noting its fault.
+    fn value<T>(
+        &mut self,
+        key: &str,
+        flag: Option<&str>,
+        default: &str,
+        parse: fn(&Given) -> Result<T, String>,
+    ) -> Option<T> {
+        let typed = |text: &str, place| Given { text: text.into(), place, folder: PathBuf::new() };
+        let given = (flag.map(|text| typed(text, format!("--{}", key.replace('_', "-")))))
+            .or_else(|| (self.environment)(&variable(key)).map(|text| typed(&text, variable(key))))
+            .or_else(|| self.file.values.remove(key))
+            .unwrap_or_else(|| typed(default, key.into()));
+        parse(&given).map_err(|why| self.faults.push(format!("{}: {why}, not {:?}", given.place, given.text))).ok()
+    }
+}
+
+#[derive(Default)]
+struct File {
+    values: BTreeMap<String, Given>,
+}
+
+impl File {
+    fn read(path: &Path) -> Result<Self, String> {
+        let source = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
+        let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source).map_err(|error| error.to_string())?;
+        let mut values = BTreeMap::new();
+        for (key, value) in table {
+            let line = 1 + source[..key.span().start].matches('\n').count();
+            let place = format!("{}:{line}: {}", path.display(), key.get_ref());
+            let text = match value {
+                Value::String(text) => text,
+                Value::Array(_) | Value::Table(_) => {
+                    return Err(format!("line {line}: {key} is a section or a list, and settings are single values"));
+                }
+                other => other.to_string(),
+            };
+            values.insert(key.into_inner(), Given { text, place, folder: path.parent().unwrap_or(path).into() });
+        }
+        Ok(Self { values })
+    }
+
+    fn unknown_keys(&self) -> Vec<String> {
+        let fault = |(key, given): (&String, &Given)| {
+            let distance = |known: &&&str| strsim::damerau_levenshtein(&key.to_lowercase(), known);
+            match KEYS.iter().min_by_key(distance).filter(|known| distance(known) <= 2) {
+                Some(known) => format!("{}: unknown setting; did you mean {known}?", given.place),
+                None => format!("{}: unknown setting; the settings are {}", given.place, KEYS.join(", ")),
+            }
+        };
+        self.values.iter().filter(|(key, _)| !KEYS.contains(&key.as_str())).map(fault).collect()
+    }
+}
+
+/// A value as it was written. Every source goes through the same parsers.
+struct Given {
+    text: String,
+    place: String,
+    /// What a relative path starts from.
+    folder: PathBuf,
+}
+
+impl Given {
+    fn path(&self) -> Option<PathBuf> {
+        (!self.text.is_empty()).then(|| self.folder.join(&self.text))
+    }
+
+    fn address(&self) -> Result<SocketAddr, String> {
+        let address = self.text.trim().replace("localhost:", "127.0.0.1:").parse();
+        address.map_err(|_| "expected an IP address and a port, such as 127.0.0.1:8080 or [::1]:8080".into())
+    }
+
+    fn number<T: std::str::FromStr + PartialOrd + std::fmt::Display>(
+        &self,
+        range: RangeInclusive<T>,
+    ) -> Result<T, String> {
+        let number = self.text.trim().parse().ok().filter(|number| range.contains(number));
+        number.ok_or_else(|| format!("expected a whole number from {} to {}", range.start(), range.end()))
+    }
+
+    fn switch(&self) -> Result<bool, String> {
+        match self.text.trim().to_lowercase().as_str() {
+            "true" | "1" | "yes" | "on" => Ok(true),
+            "false" | "0" | "no" | "off" => Ok(false),
+            _ => Err("expected true or false".into()),
+        }
+    }
+
+    fn lane(&self) -> Result<Lane, String> {
+        let lane = Lane::Laminar;
+        self.text.trim().eq_ignore_ascii_case(lane.name()).then_some(lane).ok_or("expected laminar".into())
+    }
+
+    fn log_filter(&self) -> Result<String, String> {
+        let parts: Vec<_> = self.text.split(',').map(str::trim).collect();
+        // A filter takes any bare word for a module's name, so a misspelt level would silence the log.
+        let is_clear = |part: &&str| part.contains('=') || (!part.is_empty() && part.parse::<LevelFilter>().is_ok());
+        let filter = parts.join(",");
+        let is_valid = parts.iter().all(is_clear) && EnvFilter::builder().parse(&filter).is_ok();
+        let expected = "expected off, error, warn, info, debug or trace, or a list such as warn,pulsegate=debug";
+        is_valid.then_some(filter).ok_or(expected.into())
+    }
+}
