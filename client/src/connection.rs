@@ -1,0 +1,185 @@
+//! A session that resumes by itself, without any I/O or clock.
+//!
+//! Whoever drives a [`Connection`] opens a link with each ticket, from a new socket, and passes on its events. When
+//! [`Connection::resume_due`] gives a call, they post it to `/api/resume` and report to [`Connection::resume_answered`].
+
+use std::time::{Duration, Instant};
+
+use pulsegate_shared::link::{ClientLink, LinkEvent};
+use pulsegate_shared::protocol::Refusal;
+use pulsegate_shared::protocol::account::{Identity, Resume, SignedIn, Ticket};
+use pulsegate_shared::protocol::login::Goodbye;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::session::Session;
+
+const RETRY_WAIT_MIN: Duration = Duration::from_millis(200);
+/// Well within the ten seconds that a restored room waits for its players.
+const RETRY_WAIT_MAX: Duration = Duration::from_secs(2);
+/// How long a client keeps trying. The server remembers a session's requests for longer.
+pub const OUTAGE_MAX: Duration = Duration::from_secs(120);
+/// Refusals of a resume that trying again cannot change.
+const FINAL_REFUSALS: [&str; 3] = [Refusal::BAD_TOKEN, Refusal::SUPERSEDED, Refusal::WRONG_PROTOCOL];
+/// The code with which requests are refused once their session is over.
+pub const SESSION_ENDED: &str = "session_ended";
+
+/// Why a session is over for good.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Ended {
+    #[error(transparent)]
+    Goodbye(Goodbye),
+    #[error(transparent)]
+    Refused(Refusal),
+    #[error("The server could not be reached for {} seconds. {last_failure}", OUTAGE_MAX.as_secs())]
+    GaveUp { last_failure: String },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum State {
+    Linked,
+    Waiting { until: Instant },
+    Calling,
+    Ended(Ended),
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Outage {
+    since: Instant,
+    wait_ceiling: Duration,
+}
+
+pub struct Connection {
+    pub session: Session,
+    account: Identity,
+    token: String,
+    state: State,
+    /// Lasts until a welcome, so that links that never open are backed off from too.
+    outage: Option<Outage>,
+    jitter: Box<ChaCha8Rng>,
+    disconnects: u32,
+    resumes: u32,
+}
+
+impl Connection {
+    /// Open the first link with `signed_in.ticket`. The seed spreads the retries of many clients.
+    pub fn new(signed_in: &SignedIn, seed: u64) -> Self {
+        Self {
+            session: Session::default(),
+            account: signed_in.account.clone(),
+            token: signed_in.token.clone(),
+            state: State::Linked,
+            outage: None,
+            jitter: Box::new(ChaCha8Rng::seed_from_u64(seed)),
+            disconnects: 0,
+            resumes: 0,
+        }
+    }
+
+    pub fn account(&self) -> &Identity {
+        &self.account
+    }
+
+    /// Signs in again later, without the password. Keep it secret.
+    pub fn token(&self) -> &str {
+        &self.token
+    }
+
+    /// Whether the latest ticket's link is still wanted.
+    pub fn is_linked(&self) -> bool {
+        self.state == State::Linked
+    }
+
+    pub fn ended(&self) -> Option<&Ended> {
+        if let State::Ended(why) = &self.state { Some(why) } else { None }
+    }
+
+    /// Outages that have begun. Failed tries within one do not count.
+    pub fn disconnects(&self) -> u32 {
+        self.disconnects
+    }
+
+    /// Outages that have ended with a welcome.
+    pub fn resumes(&self) -> u32 {
+        self.resumes
+    }
+
+    /// Takes an event of the latest ticket's link.
+    pub fn handle(&mut self, now: Instant, event: LinkEvent) {
+        match event {
+            _ if !self.is_linked() => {}
+            LinkEvent::Opened => {}
+            LinkEvent::Snapshot(snapshot) => _ = self.session.receive_snapshot(&snapshot),
+            LinkEvent::Message(envelope) => {
+                self.session.receive_envelope(envelope);
+                if self.session.is_online() && self.outage.take().is_some() {
+                    self.resumes += 1;
+                }
+            }
+            LinkEvent::Closed(goodbye) => {
+                self.disconnects += u32::from(self.outage.is_none() && goodbye != Goodbye::Quit);
+                self.session.lose_link();
+                if goodbye.invites_resume() { self.retry(now, &goodbye) } else { self.end(Ended::Goodbye(goodbye)) }
+            }
+        }
+    }
+
+    /// Takes a UDP link's events and gives it what the session has to send. Call [`ClientLink::transmit`] next.
+    pub fn exchange(&mut self, now: Instant, link: &mut ClientLink) {
+        while let Some(event) = link.next_event() {
+            self.handle(now, event);
+        }
+        while let Some(envelope) = self.session.next_envelope() {
+            // Requests are limited in size and number, so only a link that is about to report its end refuses one.
+            _ = link.send_message(&envelope);
+        }
+        if let Some(frame) = self.session.next_input_frame() {
+            link.send_inputs(frame);
+        }
+    }
+
+    /// When [`Connection::resume_due`] next gives a call.
+    pub fn resume_at(&self) -> Option<Instant> {
+        if let State::Waiting { until } = self.state { Some(until) } else { None }
+    }
+
+    /// The call to make now. No other is given until it has been answered.
+    pub fn resume_due(&mut self, now: Instant) -> Option<Resume> {
+        self.resume_at().filter(|until| *until <= now)?;
+        self.state = State::Calling;
+        Some(Resume { token: self.token.clone(), session: Some(self.account.session) })
+    }
+
+    /// Gives the ticket for the next link, if there is one. A call that got no answer is [`Refusal::UNAVAILABLE`].
+    pub fn resume_answered(&mut self, now: Instant, answer: Result<SignedIn, Refusal>) -> Option<Ticket> {
+        match answer {
+            _ if self.state != State::Calling => {}
+            Ok(SignedIn { account, token, ticket }) => {
+                (self.account, self.token, self.state) = (account, token, State::Linked);
+                return Some(ticket);
+            }
+            Err(refusal) if FINAL_REFUSALS.contains(&&*refusal.code) => self.end(Ended::Refused(refusal)),
+            Err(refusal) => self.retry(now, &refusal),
+        }
+        None
+    }
+
+    /// Stops for good. The first reason stands.
+    pub fn end(&mut self, why: Ended) {
+        if self.ended().is_none() {
+            self.session.end(Refusal::new(SESSION_ENDED, why.to_string()));
+            self.state = State::Ended(why);
+        }
+    }
+
+    fn retry(&mut self, now: Instant, failure: &dyn ToString) {
+        let outage = self.outage.get_or_insert(Outage { since: now, wait_ceiling: RETRY_WAIT_MIN });
+        if now >= outage.since + OUTAGE_MAX {
+            return self.end(Ended::GaveUp { last_failure: failure.to_string() });
+        }
+        // At random, so that a restarted server is not met by everyone at once.
+        let wait = self.jitter.random_range(outage.wait_ceiling / 2..=outage.wait_ceiling);
+        outage.wait_ceiling = RETRY_WAIT_MAX.min(outage.wait_ceiling * 2);
+        self.state = State::Waiting { until: now + wait };
+    }
+}

@@ -1,0 +1,184 @@
+//! One sign-in's conversation with the server, without any I/O or clock.
+//!
+//! Give a [`Session`] what its link delivers, call [`Session::tick`] once per server tick, and send what
+//! [`Session::next_envelope`] and [`Session::next_input_frame`] give. It outlives its links.
+
+mod message;
+mod requests;
+mod room;
+
+use std::collections::VecDeque;
+
+use pulsegate_shared::protocol::login::{Hello, Ping, Welcome};
+use pulsegate_shared::protocol::matches::{Entered, Left, Paused};
+use pulsegate_shared::protocol::{AreaId, Command, Envelope, Header, LOBBY, Refusal, decode};
+use pulsegate_shared::snapshot::{Frame, Rejected};
+
+pub use message::Message;
+use requests::Requests;
+pub use requests::{Asked, REQUESTS_WAITING_MAX};
+pub use room::Room;
+
+/// How many events wait for [`Session::next_event`]. Past that, the oldest is dropped and counted.
+pub const EVENTS_WAITING_MAX: usize = 1024;
+/// Assumed until the first welcome.
+const TICK_RATE_DEFAULT: u32 = 30;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub snapshots: u64,
+    /// Snapshots that could not be read or that gave another view than the server's.
+    pub view_mismatches: u64,
+    pub unreadable_messages: u64,
+    pub events_dropped: u64,
+}
+
+#[derive(Debug, Default)]
+pub struct Session {
+    welcome: Option<Welcome>,
+    online: bool,
+    hello: Option<Hello>,
+    requests: Requests,
+    room: Option<Room>,
+    events: VecDeque<Message>,
+    silent_ticks: u32,
+    counts: Counts,
+}
+
+impl Session {
+    /// Whether the server has welcomed the present link.
+    pub fn is_online(&self) -> bool {
+        self.online
+    }
+
+    /// The latest, with the account and the modes on offer.
+    pub fn welcome(&self) -> Option<&Welcome> {
+        self.welcome.as_ref()
+    }
+
+    pub fn tick_rate(&self) -> u32 {
+        self.welcome.as_ref().map_or(TICK_RATE_DEFAULT, |welcome| welcome.tick_rate.max(1))
+    }
+
+    pub fn room(&self) -> Option<&Room> {
+        self.room.as_ref()
+    }
+
+    pub fn room_mut(&mut self) -> Option<&mut Room> {
+        self.room.as_mut()
+    }
+
+    /// The newest decoded view of the room.
+    pub fn frame(&self) -> Option<&Frame> {
+        self.room.as_ref()?.frame()
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.counts
+    }
+
+    /// Queues a request, also while offline. It is carried out at most once, however often the link drops.
+    pub fn request<C: Command>(&mut self, area: AreaId, command: &C) -> Asked<C> {
+        Asked::new(self.requests.add(|id| Envelope::request(area, id, command)))
+    }
+
+    /// Queues a request whose answer nobody reads. `encode` is given its number.
+    pub fn request_encoded(&mut self, encode: impl FnOnce(u32) -> Vec<u8>) {
+        self.requests.add(encode);
+    }
+
+    pub fn unanswered_requests(&self) -> usize {
+        self.requests.len()
+    }
+
+    /// Every event from the server, in order. The session has taken note of it already.
+    pub fn next_event(&mut self) -> Option<Message> {
+        self.events.pop_front()
+    }
+
+    /// Ends a client tick: the room's inputs and acknowledgement become due, or after a silent second a ping.
+    pub fn tick(&mut self) {
+        if let Some(room) = &mut self.room {
+            room.tick();
+        }
+        self.silent_ticks = self.silent_ticks.saturating_add(1);
+        if self.online && self.silent_ticks >= self.tick_rate() && self.requests.len() == 0 {
+            self.request(LOBBY, &Ping {});
+        }
+    }
+
+    /// The next envelope for the link, which must deliver them in order.
+    pub fn next_envelope(&mut self) -> Option<Vec<u8>> {
+        if !self.online {
+            return None;
+        }
+        let hello = self.hello.take().map(|hello| Envelope::event(LOBBY, &hello));
+        hello.or_else(|| self.requests.next_to_send()).inspect(|_| self.silent_ticks = 0)
+    }
+
+    /// At most one for each [`Session::tick`].
+    pub fn next_input_frame(&mut self) -> Option<&[u8]> {
+        self.room.as_mut()?.next_input_frame().inspect(|_| self.silent_ticks = 0)
+    }
+
+    /// Takes an envelope from the server. One that cannot be read is counted and changes nothing.
+    pub fn receive_envelope(&mut self, envelope: Vec<u8>) {
+        if self.read_envelope(envelope).is_err() {
+            self.counts.unreadable_messages += 1;
+        }
+    }
+
+    /// Gives the new view, if the snapshot was taken. After a mismatch, the whole view is asked for.
+    pub fn receive_snapshot(&mut self, snapshot: &[u8]) -> Option<&Frame> {
+        let received = self.room.as_mut()?.receive(snapshot);
+        match received {
+            Ok(_) => self.counts.snapshots += 1,
+            Err(Rejected::Mismatch | Rejected::Malformed(_)) => self.counts.view_mismatches += 1,
+            Err(Rejected::Stale | Rejected::NoBaseline) => {}
+        }
+        received.ok()
+    }
+
+    /// Voids the room, and holds requests back until the next link's welcome.
+    pub fn lose_link(&mut self) {
+        self.online = false;
+        self.room = None;
+    }
+
+    /// No link will follow. Requests that were never sent, and any later ones, are refused with `why`.
+    pub fn end(&mut self, why: Refusal) {
+        self.lose_link();
+        self.requests.close(why);
+    }
+
+    fn read_envelope(&mut self, envelope: Vec<u8>) -> Result<(), Refusal> {
+        let Header { module, area, command, id, .. } = decode(&envelope)?;
+        if id != 0 {
+            self.requests.settle(id, envelope);
+            return Ok(());
+        }
+        let event = Message { module, area, command: command.into_owned(), envelope };
+        if let Some(welcome) = event.read::<Welcome>()? {
+            self.room = None;
+            self.online = true;
+            self.hello = Some(Hello { greeting: welcome.greeting });
+            self.requests.start_over(welcome.resumed);
+            self.welcome = Some(welcome);
+        } else if let Some(entered) = event.read::<Entered>()? {
+            self.room = Some(Room::new(area, entered));
+        } else if event.is::<Left>() {
+            // Word of an earlier room can come after the next has been entered.
+            self.room.take_if(|room| room.area() == area);
+        } else if let Some(paused) = event.read::<Paused>()?
+            && let Some(room) = self.room.as_mut().filter(|room| room.area() == area)
+        {
+            room.pause(paused);
+        }
+        if self.events.len() == EVENTS_WAITING_MAX {
+            self.events.pop_front();
+            self.counts.events_dropped += 1;
+        }
+        self.events.push_back(event);
+        Ok(())
+    }
+}
