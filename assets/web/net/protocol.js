@@ -45,7 +45,8 @@ export class Refusal extends Error {
  * @typedef {{ protocol: number, link: number, up_key: string, ws: string }} Ticket
  * @typedef {{ account: Identity, token: string, ticket: Ticket }} SignedIn
  * @typedef {{ name: string, title: string, seats: number, in_rotation: boolean }} MapOffer
- * @typedef {{ name: string, maps: MapOffer[] }} ModeOffer
+ * @typedef {{ name: string, title: string, map: string, team_seats: number, guild_teams: boolean }} QueueOffer
+ * @typedef {{ name: string, maps: MapOffer[], queues: QueueOffer[] }} ModeOffer
  * @typedef {{ name: string, kind: "number" | "counter" | "tick" | "list" | "text", bits: number, len: number }} Field
  * @typedef {{ name: string, fields: Field[] }} Kind
  * @typedef {{ why: "finished" | "voided" | "withdrew", next_round: boolean, reason: string }} Left
