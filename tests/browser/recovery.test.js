@@ -1,0 +1,43 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { openPlayer, slowLink } from "./kit/index.js";
+import { drive, ownTank, startTankServer } from "./kit/tanks.js";
+
+const CONNECTION_FAILED = /net::ERR_|WebSocket connection/;
+
+test("after the server is killed, the match waits for its players and goes on", async (t) => {
+  const server = await startTankServer(t);
+  const [quick, late] = [await openPlayer(server.url), await openPlayer(server.url)];
+  for (const player of [quick, late]) {
+    player.expectError(CONNECTION_FAILED);
+    await player.play();
+  }
+  const tanks = [await drive(quick, "KeyS"), await drive(late, "KeyS")];
+
+  await late.page.route("**/api/resume", (route) => route.abort());
+  await server.stop("SIGKILL");
+  await quick.sees("Reconnecting");
+  const lastSeen = await quick.read(({ stage }) => stage.room.latest.tick);
+  await server.start();
+  await quick.sees("Waiting for 1 player");
+  await late.page.unrouteAll();
+
+  assert.deepEqual([await ownTank(quick), await ownTank(late)], tanks);
+  assert.ok((await quick.read(({ client }) => client.room.latest.tick)) >= lastSeen);
+  await drive(quick, "KeyW");
+  await quick.page.getByRole("status").waitFor({ state: "hidden" });
+});
+
+test("a dropped link is resumed, with the same tank", async (t) => {
+  const link = await slowLink(t, (await startTankServer(t)).url, { delayMs: 0 });
+  const player = await openPlayer(link.url);
+  player.expectError(CONNECTION_FAILED);
+  await player.play();
+  const tank = await drive(player, "KeyS");
+
+  const resumed = player.page.waitForEvent("websocket");
+  link.cut();
+  await resumed;
+  assert.deepEqual(await ownTank(player), tank);
+  await drive(player, "KeyW");
+});
