@@ -25,7 +25,9 @@ export class Room extends Emitter {
   open = true;
   #receiver;
   #send;
-  #sentAt = -Infinity;
+  #makesInputs = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #ackTimer;
 
   /** @param {number} area @param {Entered} entered @param {(frame: Uint8Array<ArrayBuffer>) => void} send */
   constructor(area, entered, send) {
@@ -41,8 +43,6 @@ export class Room extends Emitter {
     this.tickMs = 1000 / entered.tick_rate;
     /** The number of the newest input. */
     this.lastInput = entered.last_input;
-    /** When the last snapshot came, by `performance.now()`. */
-    this.heardAt = performance.now();
     this.#receiver = new Receiver(entered.layout, entered.incarnation);
     this.#send = send;
   }
@@ -66,21 +66,21 @@ export class Room extends Emitter {
   addInput(controls, seenTick) {
     const input = { number: ++this.lastInput, controls, seenTick };
     this.pending.push(input);
+    this.#makesInputs = true;
     return input;
   }
 
   /** Sends an input frame. A player calls this once a tick; without that, snapshots are still acknowledged. */
   flush() {
-    if (!this.open) return;
-    this.#sentAt = performance.now();
-    this.#send(encodeInputFrame(this.#receiver.ack, this.pending));
+    clearTimeout(this.#ackTimer);
+    this.#ackTimer = undefined;
+    if (this.open) this.#send(encodeInputFrame(this.#receiver.ack, this.pending));
   }
 
   /** @param {Uint8Array} snapshot */
   receive(snapshot) {
     const previous = this.latest;
     const frame = this.#receiver.receive(snapshot);
-    this.heardAt = performance.now();
     if (frame === "mismatch") this.emit("mismatch", undefined);
     if (typeof frame !== "string") {
       if (previous && frame.tick > previous.tick) this.paused = undefined;
@@ -89,7 +89,7 @@ export class Room extends Emitter {
       this.lastInput = Math.max(this.lastInput, frame.lastInput);
       this.emit("frame", frame);
     }
-    const patienceTicks = this.seat === undefined ? 0.5 : 2;
-    if (this.heardAt - this.#sentAt > patienceTicks * this.tickMs) this.flush();
+    // The next input will carry the ack. Without inputs, a short wait still lets a burst of snapshots share one.
+    this.#ackTimer ??= setTimeout(() => this.flush(), this.tickMs * (this.#makesInputs ? 2 : 0.25));
   }
 }

@@ -29,7 +29,7 @@ export class Stage extends Emitter {
     super();
     this.#app = app;
     const { client } = app;
-    client.on("entered", (room) => this.#enter(room));
+    client.on("entered", (room) => this.#leaving || this.#enter(room));
     client.on("left", (left) => this.#left(left));
     client.on("ended", () => this.#close());
     client.on("welcome", ({ seated }) => seated || this.#comeBack());
@@ -46,14 +46,20 @@ export class Stage extends Emitter {
     this.#leaving = true;
     this.#close();
     const { client } = this.#app;
-    // A refusal means that the room was over already.
-    await Promise.allSettled([watching ? client.request(Module.WATCH, "stop") : client.request(Module.MATCH, "leave")]);
-    this.#leaving = false;
+    try {
+      await (watching ? client.request(Module.WATCH, "stop") : client.request(Module.MATCH, "leave"));
+    } catch (refusal) {
+      // Without a room, it was over already.
+      if (!client.room) return;
+      toast(/** @type {Error} */ (refusal).message, "error");
+      this.#enter(client.room);
+    } finally {
+      this.#leaving = false;
+    }
   }
 
   /** @param {Room} room */
   #enter(room) {
-    if (this.#leaving) return;
     if (room.mode !== this.room?.mode) this.#close();
     this.room = room;
     if (!this.game) {
