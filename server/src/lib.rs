@@ -4,6 +4,7 @@ pub mod accounts;
 pub mod catalog;
 pub mod cli;
 pub mod gateway;
+pub mod heroes;
 pub mod journal;
 pub mod lobby;
 pub mod modes;

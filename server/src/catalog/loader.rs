@@ -66,6 +66,14 @@ impl<'a> Loader<'a> {
         self.faults.push(fault);
     }
 
+    /// Reports a text field that is not one line of visible text.
+    pub fn check_line<T>(&mut self, table: &Table<T>, field: &str) {
+        if table.field::<String>(field).is_some_and(|text| text.trim().is_empty() || text.contains(char::is_control)) {
+            let fault = table.at(field).fault(format!("`{field}` cannot be shown to players"));
+            self.report(fault.allowed("one line of visible text"));
+        }
+    }
+
     /// Runs a mode's loader, and drops its result if it met any fault.
     pub fn faultless<D>(&mut self, load: impl FnOnce(&mut Self) -> Option<D>) -> Option<D> {
         let before = self.reports;

@@ -135,11 +135,11 @@ impl ModeEntry {
         loaded.map(|(parsed, offer)| Arc::new(GameData { version: files.version(), files, offer, parsed }))
     }
 
-    /// Loads the files that a replay or a journal carries for this mode.
+    /// Loads this mode's files, such as those that a replay or a journal carries. Other files are ignored.
     pub fn load(&self, files: &Files, tick_rate: u32) -> Result<Arc<GameData>, Faults> {
         let mut loader = Loader::new(files, tick_rate);
-        let data = self.load_from(&mut loader);
-        loader.finish().map(|()| data.expect("a loader that fails reports a fault"))
+        let data = loader.faultless(|loader| self.load_from(loader));
+        data.ok_or_else(|| loader.finish().expect_err("a loader that fails reports a fault"))
     }
 }
 
@@ -167,6 +167,10 @@ impl Modes {
     pub fn load(&self, files: &Files, tick_rate: u32) -> Result<Vec<Arc<GameData>>, Faults> {
         let mut loader = Loader::new(files, tick_rate);
         let data: Vec<_> = self.iter().map(|mode| mode.load_from(&mut loader)).collect();
+        // Checked even when no mode of this build reads it.
+        if files.iter().any(|(path, _)| path.starts_with(crate::heroes::HEROES_DIR)) {
+            crate::heroes::load(&mut loader, |_, _| {});
+        }
         loader.finish()?;
         Ok(data.into_iter().map(|data| data.expect("a loader that fails reports a fault")).collect())
     }

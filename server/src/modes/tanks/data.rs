@@ -64,7 +64,7 @@ impl TankData {
             }
             let (mut maps, mut clashes) = (BTreeMap::new(), Vec::new());
             for (name, file) in &files {
-                check_title(file, loader);
+                loader.check_line(file, "title");
                 let grid = Grid::read(file, loader);
                 clashes.extend(Clash::find(name, file, grid.as_ref(), &rules));
                 maps.extend(grid.and_then(|grid| Some((name.clone(), Map::new(file, grid, &rules, loader)?))));
@@ -92,11 +92,5 @@ impl Map {
             in_rotation: file.in_rotation.unwrap_or(true),
             briefing: Arc::new(Briefing { arena, rules: rules.in_ticks(loader) }),
         })
-    }
-}
-
-fn check_title(file: &Table<MapFile>, loader: &mut Loader) {
-    if file.field::<String>("title").is_some_and(|title| title.trim().is_empty() || title.contains(char::is_control)) {
-        loader.report(file.at("title").fault("`title` cannot be shown to players").allowed("one line of visible text"));
     }
 }
