@@ -1,9 +1,15 @@
 //! Control messages and the HTTP calls that lead to a link. `docs/protocol.md` describes them for other languages.
 
 pub mod account;
+pub mod chat;
 mod envelope;
+pub mod friends;
+pub mod guilds;
 pub mod login;
 pub mod matches;
+pub mod parties;
+pub mod profile;
+pub mod queues;
 mod refusal;
 
 pub use envelope::{Answer, Command, Envelope, Event, Header, Never, decode, encode, module};
