@@ -1,7 +1,7 @@
 //! Who a player is: guests, registered accounts, tokens and sessions. `docs/accounts.md` gives the rules.
 //!
-//! Signing in with a password takes two requests. The slow one checks it and changes nothing; the quick one,
-//! [`Request::Enter`], begins the session. So a client that leaves during the wait has no effect on anybody.
+//! Whatever needs a password takes two requests. The slow one, [`Request::Check`], changes nothing and is answered with
+//! the quick one that does. So a client that leaves during the wait has no effect on anybody.
 //!
 //! [`Service`] answers on the server's threads. [`answer`] does the same on the caller's, with the caller's clock.
 
@@ -10,60 +10,123 @@ mod passwords;
 mod service;
 mod sessions;
 
-use pulsegate_shared::protocol::account::{Credentials, Identity, Logout, Resume};
+pub(crate) use names::key as name_key;
+pub use passwords::HashCost;
+use pulsegate_shared::protocol::account::{Credentials, Deletion, Identity, Logout, PasswordChange, Resume};
 use pulsegate_shared::protocol::{AccountId, Refusal};
 use rand::CryptoRng;
 use serde::{Deserialize, Serialize};
 pub use service::Service;
+pub use sessions::expire;
 
 use crate::store::{Store, StoreError};
 
-/// Types here hold secrets, so they have no `Debug`.
+/// Trusted, so never to be read from a client as a whole. Types here hold secrets, so they have no `Debug`.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Request {
     /// Answered with [`Reply::Checked`].
-    CheckRegistration(Credentials),
-    /// Answered with [`Reply::Checked`].
-    CheckLogin(Credentials),
+    Check(Check),
     /// Answered with [`Reply::Entered`].
     Enter(Entry),
-    /// Answered with [`Reply::LoggedOut`].
+    /// Answered with [`Reply::Revoked`], or for a guest, who has no way back in, with [`Reply::Deleted`].
     Logout(Logout),
+    /// Answered with [`Reply::Revoked`].
+    SetPassword { proof: Proof, password_hash: String },
+    /// Answered with [`Reply::Deleted`].
+    Delete(Proof),
 }
 
-/// A right to a session. It is trusted, so it must never be read from a client.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Check {
+    Registration(Credentials),
+    Login(Credentials),
+    PasswordChange(PasswordChange),
+    Deletion(Deletion),
+}
+
+/// A right to a session.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Entry {
     Guest,
     Register { name: String, password_hash: String, guest_token: Option<String> },
-    Login(AccountId),
+    Login { name: String, verified_hash: String },
     Resume(Resume),
+}
+
+/// A token whose holder knew the password. Void once the password has changed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Proof {
+    token: String,
+    /// `None` for a guest.
+    verified_hash: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Reply {
-    Checked(Entry),
+    /// The request to make next, if the client still waits.
+    Checked(Request),
     Entered(Session),
-    /// With the account, if its live session has lost its token.
-    LoggedOut(Option<AccountId>),
+    /// Tokens were revoked. With the account, if its live session's was among them.
+    Revoked(Option<AccountId>),
+    Deleted(AccountId),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Session {
     pub account: Identity,
     pub token: String,
+    /// Whether the account was a guest's until this session.
+    pub renamed: bool,
 }
 
-/// Carries out a request at once, password hashing included. `rng` makes the tokens.
-pub fn answer(store: &mut Store, request: &Request, unix_s: i64, rng: &mut impl CryptoRng) -> Result<Reply, Refusal> {
-    match request {
-        Request::CheckRegistration(credentials) => passwords::check_registration(credentials),
-        Request::CheckLogin(credentials) => {
-            passwords::check_login(credentials, store.registered(&names::key(&credentials.name))?)
+/// What those who remember accounts must be told.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Change {
+    Renamed(Identity),
+    Deleted(AccountId),
+}
+
+impl Reply {
+    pub fn change(&self) -> Option<Change> {
+        match self {
+            Self::Entered(Session { account, renamed: true, .. }) => Some(Change::Renamed(account.clone())),
+            Self::Deleted(account) => Some(Change::Deleted(*account)),
+            _ => None,
         }
-        Request::Enter(entry) => sessions::enter(store, entry, unix_s, rng).map(Reply::Entered),
-        Request::Logout(logout) => sessions::log_out(store, logout, unix_s).map(Reply::LoggedOut),
     }
+
+    /// The account whose link must end.
+    pub fn signed_out(&self) -> Option<AccountId> {
+        match self {
+            Self::Revoked(Some(account)) | Self::Deleted(account) => Some(*account),
+            _ => None,
+        }
+    }
+}
+
+/// Carries out a request at once, password hashing included. `rng` makes the tokens and salts.
+pub fn answer(
+    store: &mut Store,
+    request: &Request,
+    unix_s: i64,
+    cost: HashCost,
+    rng: &mut impl CryptoRng,
+) -> Result<Reply, Refusal> {
+    match request {
+        Request::Check(check) => check.run(check.stored_hash(store, unix_s)?, cost, rng),
+        Request::Enter(entry) => sessions::enter(store, entry, unix_s, rng).map(Reply::Entered),
+        Request::Logout(logout) => sessions::log_out(store, logout, unix_s),
+        Request::SetPassword { proof, password_hash } => sessions::set_password(store, proof, password_hash, unix_s),
+        Request::Delete(proof) => sessions::delete(store, proof, unix_s),
+    }
+}
+
+fn wrong_credentials() -> Refusal {
+    Refusal::new(Refusal::WRONG_CREDENTIALS, "The name or the password is wrong.")
+}
+
+fn wrong_password() -> Refusal {
+    Refusal::new(Refusal::WRONG_CREDENTIALS, "The password is wrong.")
 }
 
 impl From<StoreError> for Refusal {

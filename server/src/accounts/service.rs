@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use pulsegate_shared::protocol::Refusal;
 
-use super::{Reply, Request, answer, names, passwords};
+use super::{HashCost, Reply, Request, answer};
 use crate::store::StoreThread;
 
 /// Each holds 19 MiB while it hashes.
@@ -21,10 +21,11 @@ type Hashing = Box<dyn FnOnce() + Send>;
 pub struct Service {
     store: StoreThread,
     hashers: SyncSender<Hashing>,
+    cost: HashCost,
 }
 
 impl Service {
-    pub fn start(store: StoreThread) -> std::io::Result<Self> {
+    pub fn start(store: StoreThread, cost: HashCost) -> std::io::Result<Self> {
         let (hashers, queue) = sync_channel::<Hashing>(QUEUED_HASHES_MAX);
         let queue = Arc::new(Mutex::new(queue));
         for _ in 0..HASH_THREADS {
@@ -32,34 +33,29 @@ impl Service {
             let jobs = std::iter::from_fn(move || queue.lock().unwrap().recv().ok());
             std::thread::Builder::new().name("passwords".into()).spawn(move || jobs.for_each(|job| job()))?;
         }
-        Ok(Self { store, hashers })
+        Ok(Self { store, hashers, cost })
     }
 
     /// Never waits. `reply` is called exactly once, on any thread, after whatever it confirms is on the disk.
     pub fn call(&self, request: Request, reply: impl FnOnce(Result<Reply, Refusal>) + Send + 'static) {
         // A full queue drops its job, and with it `reply`, which then refuses.
         let reply = OwedReply(Some(Box::new(reply)));
-        match request {
-            Request::CheckRegistration(credentials) => {
-                _ = self.hashers.try_send(Box::new(move || reply.send(passwords::check_registration(&credentials))));
-            }
-            Request::CheckLogin(credentials) => {
-                let (key, hashers) = (names::key(&credentials.name), self.hashers.clone());
-                let check = move |found| match found {
-                    Ok(found) => {
-                        _ = hashers.try_send(Box::new(move || reply.send(passwords::check_login(&credentials, found))));
-                    }
-                    Err(error) => reply.send(Err(Refusal::from(error))),
-                };
-                _ = self.store.submit_grouped(move |store| store.registered(&key), check);
-            }
-            Request::Enter(_) | Request::Logout(_) => {
-                _ = self.store.submit_grouped(
-                    move |store| answer(store, &request, unix_s(), &mut rand::rng()),
-                    move |outcome| reply.send(outcome),
-                );
-            }
-        }
+        let cost = self.cost;
+        let Request::Check(check) = request else {
+            _ = self.store.submit_grouped(
+                move |store| answer(store, &request, unix_s(), cost, &mut rand::rng()),
+                move |outcome| reply.send(outcome),
+            );
+            return;
+        };
+        let (looked_up, hashers) = (check.clone(), self.hashers.clone());
+        _ = self.store.submit_grouped(
+            move |store| looked_up.stored_hash(store, unix_s()),
+            move |found| match found {
+                Ok(hash) => _ = hashers.try_send(Box::new(move || reply.send(check.run(hash, cost, &mut rand::rng())))),
+                Err(refusal) => reply.send(Err(refusal)),
+            },
+        );
     }
 }
 

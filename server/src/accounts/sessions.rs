@@ -5,12 +5,14 @@ use pulsegate_shared::protocol::{AccountId, Refusal};
 use rand::CryptoRng;
 use ring::digest::{Digest, SHA256, digest};
 
-use super::{Entry, Session, names};
+use super::{Entry, Proof, Reply, Session, names, wrong_credentials, wrong_password};
 use crate::store::{Store, StoreError, TokenRow};
 
 pub const DAY_S: i64 = 24 * 60 * 60;
 pub const TOKEN_LIFE_S: i64 = 30 * DAY_S;
 pub const TOKENS_PER_ACCOUNT_MAX: u32 = 16;
+/// Keeps one call of [`expire`] from holding up the store.
+pub const EXPIRED_PER_CALL_MAX: u32 = 1000;
 
 pub fn enter(store: &mut Store, entry: &Entry, unix_s: i64, rng: &mut impl CryptoRng) -> Result<Session, Refusal> {
     let mut new_token = || hex::encode(rand::RngExt::random::<[u8; 32]>(rng));
@@ -30,10 +32,14 @@ pub fn enter(store: &mut Store, entry: &Entry, unix_s: i64, rng: &mut impl Crypt
                 store.set_credentials(id, name, &key, password_hash)?;
                 // A guest's token was never behind a password.
                 store.revoke_tokens(id, 0)?;
-                begin(store, id, new_token(), unix_s)
+                Ok(Session { renamed: guest.is_some(), ..begin(store, id, new_token(), unix_s)? })
             })
         }
-        Entry::Login(id) => begin(store, *id, new_token(), unix_s),
+        Entry::Login { name, verified_hash } => {
+            // The password may have changed, or the account gone, while it was being checked.
+            let unchanged = store.registered(&names::key(name))?.filter(|(_, hash)| hash == verified_hash);
+            begin(store, unchanged.ok_or_else(wrong_credentials)?.0, new_token(), unix_s)
+        }
         Entry::Resume(Resume { token, session: None }) => {
             let id = valid(store, token, unix_s)?.owner.id;
             begin(store, id, token.clone(), unix_s)
@@ -43,22 +49,55 @@ pub fn enter(store: &mut Store, entry: &Entry, unix_s: i64, rng: &mut impl Crypt
     Ok(session?)
 }
 
-/// Returns the account if its live session has lost its token.
-pub fn log_out(store: &mut Store, logout: &Logout, unix_s: i64) -> Result<Option<AccountId>, Refusal> {
+pub fn log_out(store: &mut Store, logout: &Logout, unix_s: i64) -> Result<Reply, Refusal> {
     let TokenRow { owner, session, .. } = valid(store, &logout.token, unix_s)?;
+    if owner.guest {
+        store.delete_account(owner.id)?;
+        return Ok(Reply::Deleted(owner.id));
+    }
     if logout.everywhere {
         store.revoke_tokens(owner.id, 0)?;
     } else {
         store.revoke_token(hash(&logout.token).as_ref())?;
     }
-    Ok((logout.everywhere || session == owner.session).then_some(owner.id))
+    Ok(Reply::Revoked((logout.everywhere || session == owner.session).then_some(owner.id)))
+}
+
+pub fn set_password(store: &mut Store, proof: &Proof, password_hash: &str, unix_s: i64) -> Result<Reply, Refusal> {
+    let TokenRow { owner, session, .. } = proven(store, proof, unix_s)?;
+    store.transaction(|store| {
+        store.set_password(owner.id, password_hash)?;
+        store.revoke_other_tokens(owner.id, hash(&proof.token).as_ref())
+    })?;
+    Ok(Reply::Revoked((session != owner.session).then_some(owner.id)))
+}
+
+pub fn delete(store: &mut Store, proof: &Proof, unix_s: i64) -> Result<Reply, Refusal> {
+    let id = proven(store, proof, unix_s)?.owner.id;
+    store.delete_account(id)?;
+    Ok(Reply::Deleted(id))
+}
+
+/// Removes up to a thousand expired tokens, and deletes and returns the guests that they belonged to: a guest has one
+/// token and no other way in. To be called about once a minute. Writes nothing if nothing has expired.
+pub fn expire(store: &mut Store, unix_s: i64) -> Result<Vec<AccountId>, StoreError> {
+    let expired = store.expired_tokens(unix_s, EXPIRED_PER_CALL_MAX)?;
+    if !expired.is_empty() {
+        store.transaction(|store| {
+            expired.iter().try_for_each(|(hash, owner)| match owner.guest {
+                true => store.delete_account(owner.id),
+                false => store.revoke_token(hash),
+            })
+        })?;
+    }
+    Ok(expired.into_iter().filter(|(_, owner)| owner.guest).map(|(_, owner)| owner.id).collect())
 }
 
 fn begin(store: &mut Store, id: AccountId, token: String, unix_s: i64) -> Result<Session, StoreError> {
     store.transaction(|store| {
         let account = store.begin_session(id, hash(&token).as_ref(), unix_s, unix_s + TOKEN_LIFE_S)?;
         store.revoke_tokens(id, TOKENS_PER_ACCOUNT_MAX)?;
-        Ok(Session { account, token })
+        Ok(Session { account, token, renamed: false })
     })
 }
 
@@ -71,7 +110,7 @@ fn go_on(store: &mut Store, token: &str, session: u32, unix_s: i64) -> Result<Se
         // Players must get back to their match even when nothing can be written; the next resume tries again.
         _ = store.renew_token(hash(token).as_ref(), unix_s + TOKEN_LIFE_S);
     }
-    Ok(Session { account: row.owner, token: token.into() })
+    Ok(Session { account: row.owner, token: token.into(), renamed: false })
 }
 
 fn guest_behind(store: &Store, token: &str, unix_s: i64) -> Result<AccountId, Refusal> {
@@ -81,7 +120,12 @@ fn guest_behind(store: &Store, token: &str, unix_s: i64) -> Result<AccountId, Re
     owner.guest.then_some(owner.id).ok_or_else(registered)
 }
 
-fn valid(store: &Store, token: &str, unix_s: i64) -> Result<TokenRow, Refusal> {
+fn proven(store: &Store, proof: &Proof, unix_s: i64) -> Result<TokenRow, Refusal> {
+    let row = valid(store, &proof.token, unix_s)?;
+    (row.password_hash == proof.verified_hash).then_some(row).ok_or_else(wrong_password)
+}
+
+pub fn valid(store: &Store, token: &str, unix_s: i64) -> Result<TokenRow, Refusal> {
     let row = store.token(hash(token).as_ref())?.filter(|row| unix_s < row.expires_unix_s);
     row.ok_or_else(|| Refusal::new(Refusal::BAD_TOKEN, "This sign-in has expired or was ended. Sign in again."))
 }

@@ -8,6 +8,8 @@ use super::{Store, StoreError};
 
 pub(crate) struct TokenRow {
     pub owner: Identity,
+    /// The owner's. A guest has none.
+    pub password_hash: Option<String>,
     /// The latest session that began with this token.
     pub session: u32,
     pub expires_unix_s: i64,
@@ -52,6 +54,15 @@ impl Store {
         self.change(sql, params![name, name_key, password_hash, id])
     }
 
+    pub(crate) fn set_password(&mut self, id: AccountId, password_hash: &str) -> Result<(), StoreError> {
+        self.change("UPDATE accounts SET password_hash = ? WHERE id = ?", params![password_hash, id])
+    }
+
+    /// Takes along every row that refers to the account with `ON DELETE CASCADE`.
+    pub(crate) fn delete_account(&mut self, id: AccountId) -> Result<(), StoreError> {
+        self.change("DELETE FROM accounts WHERE id = ?", [id])
+    }
+
     /// Counts a new session, and stores or renews the token that begins it.
     pub(crate) fn begin_session(
         &mut self,
@@ -76,8 +87,12 @@ impl Store {
              FROM tokens JOIN accounts ON id = account WHERE hash = ?",
         )?;
         let read = |row: &Row| {
-            let owner = identity(row)?;
-            Ok(TokenRow { owner, session: row.get("token_session")?, expires_unix_s: row.get("expires_at")? })
+            Ok(TokenRow {
+                owner: identity(row)?,
+                password_hash: row.get("password_hash")?,
+                session: row.get("token_session")?,
+                expires_unix_s: row.get("expires_at")?,
+            })
         };
         Ok(select.query_row([hash], read).optional()?)
     }
@@ -95,6 +110,20 @@ impl Store {
         let sql = "DELETE FROM tokens WHERE hash IN
                    (SELECT hash FROM tokens WHERE account = ? ORDER BY session DESC LIMIT -1 OFFSET ?)";
         self.change(sql, params![id, kept])
+    }
+
+    pub(crate) fn revoke_other_tokens(&mut self, id: AccountId, kept_hash: &[u8]) -> Result<(), StoreError> {
+        self.change("DELETE FROM tokens WHERE account = ? AND hash != ?", params![id, kept_hash])
+    }
+
+    /// Hashes and owners, oldest first.
+    pub(crate) fn expired_tokens(&self, unix_s: i64, count_max: u32) -> Result<Vec<(Vec<u8>, Identity)>, StoreError> {
+        let mut select = self.db.prepare_cached(
+            "SELECT accounts.*, hash FROM tokens JOIN accounts ON id = account
+             WHERE expires_at <= ? ORDER BY expires_at LIMIT ?",
+        )?;
+        let rows = select.query_map(params![unix_s, count_max], |row| Ok((row.get("hash")?, identity(row)?)))?;
+        Ok(rows.collect::<Result<_, _>>()?)
     }
 
     fn change(&mut self, sql: &str, values: impl rusqlite::Params) -> Result<(), StoreError> {

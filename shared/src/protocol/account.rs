@@ -34,6 +34,23 @@ pub struct Logout {
     pub everywhere: bool,
 }
 
+/// `POST /api/password`, answered with `{}`. Revokes every token of the account but this one.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PasswordChange {
+    pub token: String,
+    pub password: String,
+    pub new_password: String,
+}
+
+/// `POST /api/delete`, answered with `{}`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Deletion {
+    pub token: String,
+    /// A guest has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub password: Option<String>,
+}
+
 /// Who is behind a link.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {

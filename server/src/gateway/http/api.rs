@@ -1,6 +1,7 @@
 //! The calls under `/api/`.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use axum::Json;
 use axum::body::{Bytes, to_bytes};
@@ -13,52 +14,50 @@ use tokio::time::timeout;
 
 use super::Shared;
 use super::connections::Peer;
+use super::guesses::Guess;
 use super::limits::Cost;
 use super::logic::no_answer;
 use super::refusals::{Refused, TOO_SLOW};
-use crate::accounts::{Entry, Reply, Request, Session};
+use crate::accounts::{Check, Entry, Reply, Request, Session};
 
 type Outcome<T> = Result<Json<T>, Refused>;
 
 pub async fn guest(post: Post) -> Outcome<SignedIn> {
     post.spend(Cost::SignIn)?;
     post.shared.door.room_for_newcomer(post.peer.address)?;
-    post.enter(Entry::Guest).await
+    post.enter(Request::Enter(Entry::Guest)).await
 }
 
 pub async fn register(post: Post) -> Outcome<SignedIn> {
     let credentials: Credentials = post.json()?;
-    post.spend(Cost::SignIn)?;
     if credentials.token.is_none() {
         post.shared.door.room_for_newcomer(post.peer.address)?;
     }
-    post.check_and_enter(Request::CheckRegistration(credentials)).await
+    post.enter(post.check(Check::Registration(credentials)).await?).await
 }
 
 pub async fn login(post: Post) -> Outcome<SignedIn> {
-    let credentials = post.json()?;
-    post.spend(Cost::SignIn)?;
-    post.check_and_enter(Request::CheckLogin(credentials)).await
+    post.enter(post.check(Check::Login(post.json()?)).await?).await
 }
 
 pub async fn resume(post: Post) -> Outcome<SignedIn> {
     let resume = post.json()?;
     post.spend(Cost::Resume)?;
-    post.enter(Entry::Resume(resume)).await
+    post.enter(Request::Enter(Entry::Resume(resume))).await
 }
 
 pub async fn logout(post: Post) -> Outcome<Empty> {
     let request = Request::Logout(post.json()?);
     post.spend(Cost::Resume)?;
-    // A task of its own: once the token is revoked the link must end, whether or not the caller still waits.
-    let shared = Arc::clone(&post.shared);
-    let task = tokio::spawn(async move {
-        if let Reply::LoggedOut(Some(account)) = shared.logic.account_however_late(request).await? {
-            shared.door.sign_out(account);
-        }
-        Ok(Json(Empty {}))
-    });
-    Ok(post.shared.logic.in_time(async { task.await.map_err(|_| no_answer())? }).await?)
+    post.revoke(request).await
+}
+
+pub async fn password(post: Post) -> Outcome<Empty> {
+    post.revoke(post.check(Check::PasswordChange(post.json()?)).await?).await
+}
+
+pub async fn delete(post: Post) -> Outcome<Empty> {
+    post.revoke(post.check(Check::Deletion(post.json()?)).await?).await
 }
 
 /// A call whose body has arrived, within the limits.
@@ -96,16 +95,57 @@ impl Post {
         self.shared.spend(&self.peer, cost)
     }
 
-    async fn check_and_enter(&self, check: Request) -> Outcome<SignedIn> {
-        let Reply::Checked(entry) = self.shared.logic.account(check).await? else { return Err(no_answer().into()) };
-        self.enter(entry).await
+    /// The request that the password gives a right to.
+    async fn check(&self, check: Check) -> Result<Request, Refusal> {
+        self.spend(Cost::SignIn)?;
+        let guess = self.shared.guesses.lock().unwrap().begin(&check, self.peer.address, Instant::now())?;
+        let mut open = OpenGuess { shared: Arc::clone(&self.shared), guess };
+        let settle = move |outcome: &Result<Reply, Refusal>| {
+            open.settle(outcome.as_ref().is_err_and(|refusal| refusal.code == Refusal::WRONG_CREDENTIALS));
+        };
+        match self.shared.logic.account_then(Request::Check(check), settle).await? {
+            Reply::Checked(next) => Ok(next),
+            _ => Err(no_answer()),
+        }
     }
 
-    async fn enter(&self, entry: Entry) -> Outcome<SignedIn> {
-        let Reply::Entered(Session { account, token }) = self.shared.logic.account(Request::Enter(entry)).await? else {
+    async fn enter(&self, request: Request) -> Outcome<SignedIn> {
+        let Reply::Entered(Session { account, token, .. }) = self.shared.logic.account(request).await? else {
             return Err(no_answer().into());
         };
         let ticket = self.shared.door.ticket(account.clone(), self.peer.address)?;
         Ok(Json(SignedIn { account, token, ticket }))
+    }
+
+    /// A link whose token is revoked must end, even if the caller has hung up.
+    async fn revoke(&self, request: Request) -> Outcome<Empty> {
+        let door = Arc::clone(&self.shared.door);
+        let sign_out = move |outcome: &Result<Reply, Refusal>| {
+            if let Some(account) = outcome.as_ref().ok().and_then(Reply::signed_out) {
+                door.sign_out(account);
+            }
+        };
+        self.shared.logic.account_then(request, sign_out).await?;
+        Ok(Json(Empty {}))
+    }
+}
+
+/// Takes back a guess that never reached the logic.
+struct OpenGuess {
+    shared: Arc<Shared>,
+    guess: Option<Guess>,
+}
+
+impl OpenGuess {
+    fn settle(&mut self, was_wrong: bool) {
+        if let Some(guess) = self.guess.take() {
+            self.shared.guesses.lock().unwrap().settle(guess, was_wrong, Instant::now());
+        }
+    }
+}
+
+impl Drop for OpenGuess {
+    fn drop(&mut self) {
+        self.settle(false);
     }
 }

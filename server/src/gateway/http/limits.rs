@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use pulsegate_shared::protocol::Refusal;
 
 const ADDRESSES_MAX: usize = 65_536;
-const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
+pub(super) const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
     pub connections_max: usize,
-    /// Account calls that the logic has not answered yet.
+    /// Account calls that the logic has not answered yet. Further ones wait their turn, one for each connection.
     pub pending_calls_max: usize,
     /// For a request's head, counted from the connection's start or its last answer; and again for the body.
     pub read_wait: Duration,
@@ -29,10 +29,12 @@ pub struct Limits {
 pub struct PerAddress {
     pub connections_max: u32,
     pub requests: Rate,
-    /// Guest, register and login, which cost a row or a password hash.
+    /// Calls that cost a new account or a password hash.
     pub sign_ins: Rate,
     /// Resume, logout and the WebSocket upgrade.
     pub resumes: Rate,
+    /// Wrong passwords, for any accounts.
+    pub guesses: Rate,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,6 +42,18 @@ pub struct Rate {
     pub burst: u32,
     /// The time in which one more is earned.
     pub every: Duration,
+}
+
+impl Rate {
+    /// Takes `count` from an allowance that will be whole again at `rested_at`, or says how long until it can.
+    pub(super) fn spend(self, count: u32, rested_at: &mut Instant, now: Instant) -> Result<(), Duration> {
+        let (later, latest) = (now.max(*rested_at) + self.every * count, now + self.every * self.burst);
+        if later > latest {
+            return Err(later - latest);
+        }
+        *rested_at = later;
+        Ok(())
+    }
 }
 
 impl Limits {
@@ -52,9 +66,10 @@ impl Limits {
             requests: rate(5000, 500),
             sign_ins: rate(200, 2),
             resumes: rate(600, 100),
+            guesses: Rate { burst: 100, every: Duration::from_secs(10) },
         };
         Self {
-            connections_max: 4096,
+            connections_max: 16_384,
             pending_calls_max: 2048,
             read_wait: Duration::from_secs(10),
             connection_life: Duration::from_secs(60),
@@ -115,12 +130,8 @@ impl Addresses {
             Cost::Resume => (limits.resumes, "reconnections"),
         };
         let rested_at = &mut self.usage_of(from, now)?.rested_at[cost as usize];
-        let later = now.max(*rested_at) + rate.every;
-        if later > now + rate.every * rate.burst {
-            return Err(Refusal::new(Refusal::TOO_FAST, format!("Too many {what} from your address. Wait a moment.")));
-        }
-        *rested_at = later;
-        Ok(())
+        let refusal = |_| Refusal::new(Refusal::TOO_FAST, format!("Too many {what} from your address. Wait a moment."));
+        rate.spend(1, rested_at, now).map_err(refusal)
     }
 
     fn usage_of(&mut self, from: IpAddr, now: Instant) -> Result<&mut Usage, Refusal> {
@@ -137,7 +148,7 @@ impl Addresses {
 }
 
 /// An IPv6 customer has a whole /64 to pick addresses from.
-fn household(address: IpAddr) -> IpAddr {
+pub(super) fn household(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pulsegate_shared::protocol::Refusal;
 use serde::{Deserialize, Serialize};
-use tokio::sync::{Semaphore, oneshot};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::timeout;
 
 use super::Limits;
@@ -61,35 +61,58 @@ impl Caller {
     }
 
     pub async fn account(&self, request: Request) -> Result<Reply, Refusal> {
-        self.in_time(self.account_however_late(request)).await
+        self.in_time(async { account_outcome(self.ask(Call::Account(request), self.account_place().await)).await })
+            .await
     }
 
-    /// Waits for as long as the logic holds the call.
-    pub async fn account_however_late(&self, request: Request) -> Result<Reply, Refusal> {
-        match self.ask(Call::Account(request), &self.account_places).await {
-            Some(Answer::Account(outcome)) => outcome,
-            _ => Err(no_answer()),
-        }
-    }
-
-    pub async fn in_time<T>(&self, outcome: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
-        timeout(self.call_wait, outcome).await.map_err(|_| no_answer())?
+    /// Once the call has been made, `then` sees its outcome on this thread, however late, and whether or not the
+    /// caller still waits.
+    pub async fn account_then(
+        &self,
+        request: Request,
+        then: impl FnOnce(&Result<Reply, Refusal>) + Send + 'static,
+    ) -> Result<Reply, Refusal> {
+        self.in_time(async {
+            let answered = self.ask(Call::Account(request), self.account_place().await);
+            let task = tokio::spawn(async move {
+                let outcome = account_outcome(answered).await;
+                then(&outcome);
+                outcome
+            });
+            task.await.map_err(|_| no_answer())?
+        })
+        .await
     }
 
     pub async fn probe(&self, call: Call) -> Option<Answer> {
-        timeout(self.probe_wait, self.ask(call, &self.probe_places)).await.ok()?
+        let place = Arc::clone(&self.probe_places).try_acquire_owned().ok()?;
+        timeout(self.probe_wait, self.ask(call, place)).await.ok()?.ok()
     }
 
-    async fn ask(&self, call: Call, places: &Arc<Semaphore>) -> Option<Answer> {
-        // The place goes with the callback, so a client cannot free it by leaving.
-        let place = Arc::clone(places).try_acquire_owned().ok()?;
+    async fn in_time(&self, outcome: impl Future<Output = Result<Reply, Refusal>>) -> Result<Reply, Refusal> {
+        timeout(self.call_wait, outcome).await.map_err(|_| no_answer())?
+    }
+
+    async fn account_place(&self) -> OwnedSemaphorePermit {
+        Arc::clone(&self.account_places).acquire_owned().await.expect("the places are never closed")
+    }
+
+    fn ask(&self, call: Call, place: OwnedSemaphorePermit) -> oneshot::Receiver<Answer> {
         let (answer, answered) = oneshot::channel();
+        // The place goes with the callback, so a client cannot free it by leaving.
         let reply = move |outcome| {
             drop(place);
             _ = answer.send(outcome);
         };
         self.logic.call(call, Box::new(reply));
-        answered.await.ok()
+        answered
+    }
+}
+
+async fn account_outcome(answered: oneshot::Receiver<Answer>) -> Result<Reply, Refusal> {
+    match answered.await {
+        Ok(Answer::Account(outcome)) => outcome,
+        _ => Err(no_answer()),
     }
 }
 

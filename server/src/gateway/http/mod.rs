@@ -6,6 +6,7 @@ mod api;
 mod connections;
 mod door;
 mod files;
+mod guesses;
 mod limits;
 mod logic;
 mod refusals;
@@ -42,6 +43,7 @@ struct Shared {
     registry: Registry,
     limits: Limits,
     addresses: Mutex<limits::Addresses>,
+    guesses: Mutex<guesses::Guesses>,
     refusals: refusals::Counts,
 }
 
@@ -54,6 +56,7 @@ impl HttpServer {
             refusals: refusals::Counts::registered_in(&mut registry),
             registry,
             addresses: Mutex::new(limits::Addresses::new(limits.per_address)),
+            guesses: Mutex::new(guesses::Guesses::new(limits.per_address.map(|limits| limits.guesses))),
             limits,
         });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -31,6 +31,8 @@ pub fn router(shared: &Arc<Shared>) -> Router {
         .route("/api/login", post(api::login))
         .route("/api/resume", post(api::resume))
         .route("/api/logout", post(api::logout))
+        .route("/api/password", post(api::password))
+        .route("/api/delete", post(api::delete))
         .route("/ws", get(websocket))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))

@@ -21,3 +21,4 @@ CREATE TABLE tokens (
     expires_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX tokens_by_account ON tokens (account, session);
+CREATE INDEX tokens_by_expiry ON tokens (expires_at);
