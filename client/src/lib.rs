@@ -1,7 +1,11 @@
-//! The Rust client of a Pulsegate server, and the bots.
+//! The Rust client of a Pulsegate server, and the bots. Start with [`Client`].
 
 pub mod bot;
 pub mod brain;
 pub mod connection;
+mod net;
 pub mod session;
+pub mod swarm;
 pub mod tanks;
+
+pub use net::{Client, Options, Server, Traffic, Transport};

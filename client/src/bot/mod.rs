@@ -52,6 +52,11 @@ impl Bot {
         self.matches_voided
     }
 
+    /// Why the last request for a seat was refused, if it was. The bot keeps asking.
+    pub fn last_refusal(&self) -> Option<&Refusal> {
+        self.seating.last_refusal.as_ref()
+    }
+
     /// Call once per server tick, in place of [`Session::tick`]. Takes the session's events and shows each to `observe`.
     pub fn tick(&mut self, session: &mut Session, mut observe: impl FnMut(&Message)) -> Result<(), BotError> {
         while let Some(event) = session.next_event() {

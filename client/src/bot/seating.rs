@@ -27,11 +27,12 @@ pub(super) struct Seating {
     /// Ticks spent online without a room, and how many seconds of them to allow before asking.
     waited_ticks: u32,
     patience_seconds: u32,
+    pub last_refusal: Option<Refusal>,
 }
 
 impl Seating {
     pub fn new(wish: Wish) -> Self {
-        Self { wish, asked: None, waited_ticks: 0, patience_seconds: 0 }
+        Self { wish, asked: None, waited_ticks: 0, patience_seconds: 0, last_refusal: None }
     }
 
     pub fn notice(&mut self, event: &Message) {
@@ -45,6 +46,7 @@ impl Seating {
         if let Some(asked) = &self.asked {
             let Some(answer) = asked.answer() else { return Ok(()) };
             self.asked = None;
+            self.last_refusal = answer.as_ref().err().cloned();
             match answer {
                 Ok(_) => self.wait(PROMISE_SECONDS),
                 Err(refusal) if FINAL_REFUSALS.contains(&&*refusal.code) => return Err(refusal),

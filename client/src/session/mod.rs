@@ -22,7 +22,7 @@ pub use room::Room;
 /// How many events wait for [`Session::next_event`]. Past that, the oldest is dropped and counted.
 pub const EVENTS_WAITING_MAX: usize = 1024;
 /// Assumed until the first welcome.
-const TICK_RATE_DEFAULT: u32 = 30;
+pub(crate) const TICK_RATE_DEFAULT: u32 = 30;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Counts {

@@ -1,12 +1,15 @@
-//! The tank battle's bots.
+//! The tank battle's bots, and the prediction of a player's own tank.
 
 mod aim;
 mod hunter;
+mod predictor;
 mod route;
 #[cfg(test)]
 mod tests;
 mod walls;
 mod wander;
+
+pub use predictor::Predictor;
 
 use crate::brain::BrainKind;
 

@@ -1,0 +1,53 @@
+//! Everything that touches a socket or the clock: the [`Client`], its HTTP calls and its two transports.
+
+mod client;
+mod server;
+mod udp;
+mod websocket;
+mod workers;
+
+use std::time::{Duration, Instant};
+
+use pulsegate_shared::link::lossy::Conditions;
+
+pub use client::{Client, Options, Transport};
+pub use server::Server;
+pub(crate) use workers::Call;
+
+use crate::connection::Connection;
+
+/// The most datagrams or frames that one call reads, so that a flood cannot hold its caller.
+const READS_PER_CALL_MAX: usize = 1024;
+/// For a connection to open, and again for its answer. Longer than the server takes to refuse a slow call.
+const CALL_WAIT: Duration = Duration::from_secs(15);
+
+/// What has come from the server: UDP or TCP payload, with framing, acknowledgements and seals.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Traffic {
+    pub bytes: u64,
+    /// Datagrams, or WebSocket frames.
+    pub packets: u64,
+}
+
+/// One link and its socket. Nothing blocks, and a failure is reported to the connection as the link's end.
+trait Wire: Send {
+    fn receive(&mut self, now: Instant, connection: &mut Connection, traffic: &mut Traffic);
+    fn send(&mut self, now: Instant, connection: &mut Connection);
+    /// Says goodbye at once, past any simulated faults.
+    fn quit(&mut self, now: Instant);
+}
+
+/// The simulated faults of one link.
+#[derive(Debug, Clone, Copy)]
+struct Faults {
+    conditions: Conditions,
+    seed: u64,
+}
+
+impl Faults {
+    /// A queue for the way up and one for the way down, unless the network is left as it is.
+    fn queues<Q>(self, make: impl Fn(u64, Conditions) -> Q) -> Option<Box<[Q; 2]>> {
+        let both = || Box::new([self.seed, !self.seed].map(|seed| make(seed, self.conditions)));
+        (self.conditions != Conditions::default()).then(both)
+    }
+}

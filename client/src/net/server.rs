@@ -1,0 +1,107 @@
+//! A server's address, and the HTTP calls that lead to a link.
+
+use std::fmt::Display;
+use std::io;
+use std::net::{SocketAddr, ToSocketAddrs};
+
+use pulsegate_shared::protocol::account::SignedIn;
+use pulsegate_shared::protocol::{PROTOCOL_VERSION, Refusal};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use ureq::http::Uri;
+
+use super::CALL_WAIT;
+use super::workers::{Call, Workers};
+
+/// Far more than any answer of a Pulsegate server.
+const ANSWER_BYTES_MAX: u64 = 64 * 1024;
+
+/// Cheap to clone. Clients made from one `Server` share its HTTP connections and threads.
+#[derive(Clone)]
+pub struct Server {
+    host_and_port: String,
+    agent: ureq::Agent,
+    workers: Workers,
+}
+
+impl Server {
+    /// Takes the address that the server prints, such as `http://127.0.0.1:8080`, with or without its scheme.
+    pub fn new(url: &str) -> Result<Self, Refusal> {
+        let wrong = |why| Refusal::new(Refusal::MALFORMED, format!("{url:?} is not a server's address: {why}."));
+        let example = "write it like http://127.0.0.1:8080";
+        let uri: Uri = url.trim().parse().map_err(|_| wrong(example))?;
+        let host = uri.host().filter(|host| !host.is_empty()).ok_or_else(|| wrong(example))?;
+        if uri.scheme_str().is_some_and(|scheme| scheme != "http") {
+            return Err(wrong("this client speaks only http://"));
+        }
+        let port = match uri.authority().and_then(|authority| authority.as_str().strip_prefix(host)) {
+            Some("") => 80,
+            _ => uri.port_u16().ok_or_else(|| wrong(example))?,
+        };
+        // A link cannot pass through a proxy, so neither does the call for its ticket.
+        let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
+        let agent = config.timeout_global(Some(CALL_WAIT)).build().new_agent();
+        Ok(Self { host_and_port: format!("{host}:{port}"), agent, workers: Workers::default() })
+    }
+
+    /// Posts to `/api/{call}` and waits. Getting no proper answer is [`Refusal::UNAVAILABLE`].
+    pub fn post<R: DeserializeOwned>(&self, call: &str, body: &impl Serialize) -> Result<R, Refusal> {
+        let request = self.agent.post(format!("http://{}/api/{call}", self.host_and_port));
+        let mut response = request.send_json(body).map_err(|error| self.unreachable(error))?;
+        let status = response.status();
+        let answer = response.body_mut().with_config().limit(ANSWER_BYTES_MAX).read_to_vec();
+        let answer = answer.map_err(|error| self.unreachable(error))?;
+        let foreign = |_| self.unreachable(format_args!("its answer ({status}) is not a Pulsegate server's"));
+        if status.is_success() {
+            serde_json::from_slice(&answer).map_err(foreign)
+        } else {
+            Err(serde_json::from_slice(&answer).map_err(foreign)?)
+        }
+    }
+
+    pub(super) fn sign_in(&self, call: &str, body: &impl Serialize) -> Result<SignedIn, Refusal> {
+        let signed_in: SignedIn = self.post(call, body)?;
+        match signed_in.ticket.protocol {
+            PROTOCOL_VERSION => Ok(signed_in),
+            theirs => Err(Refusal::new(
+                Refusal::WRONG_PROTOCOL,
+                format!("The server speaks protocol {theirs}, and this client speaks {PROTOCOL_VERSION}."),
+            )),
+        }
+    }
+
+    pub(crate) fn in_background<T: Send + 'static>(&self, job: impl FnOnce(&Self) -> T + Send + 'static) -> Call<T> {
+        let server = self.clone();
+        self.workers.run(move || job(&server))
+    }
+
+    pub(super) fn host_and_port(&self) -> &str {
+        &self.host_and_port
+    }
+
+    pub(super) fn addresses(&self) -> io::Result<impl Iterator<Item = SocketAddr>> {
+        self.host_and_port.to_socket_addrs()
+    }
+
+    pub(super) fn unreachable(&self, cause: impl Display) -> Refusal {
+        Refusal::new(Refusal::UNAVAILABLE, format!("Cannot reach the server at {}: {cause}", self.host_and_port))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_are_taken_as_people_write_them() {
+        let read = |url| Server::new(url).map(|server| server.host_and_port).map_err(|refusal| refusal.reason);
+        for url in ["http://127.0.0.1:8080", "http://127.0.0.1:8080/", " 127.0.0.1:8080\n", "HTTP://127.0.0.1:8080"] {
+            assert_eq!(read(url).as_deref(), Ok("127.0.0.1:8080"), "{url}");
+        }
+        assert_eq!(read("http://[::1]").as_deref(), Ok("[::1]:80"));
+        assert!(read("https://localhost").unwrap_err().contains("only http://"));
+        for url in ["", "/play", "http://", "http://localhost:99999", "two words"] {
+            assert!(read(url).unwrap_err().contains("write it like"), "{url}");
+        }
+    }
+}

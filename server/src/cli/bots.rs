@@ -1,0 +1,173 @@
+//! `pulsegate bots`: real clients, played by a mode's brain.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use clap::value_parser;
+use pulsegate_client::bot::Wish;
+use pulsegate_client::brain::BrainKind;
+use pulsegate_client::swarm::{self, Plan, SwarmError, Until};
+use pulsegate_client::{Options, Server, Transport};
+use pulsegate_shared::link::lossy::Conditions;
+use pulsegate_shared::protocol::Refusal;
+
+/// Each player takes one of the machine's ports.
+const PLAYERS_MAX: i64 = 20_000;
+/// With more, the link's silence limit would end a handshake before it is through.
+const DELAY_MS_MAX: i64 = 2000;
+/// Open files beside the players' sockets.
+const SPARE_FILES: u64 = 128;
+
+#[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("until").required(true))]
+pub struct BotsCommand {
+    /// The address that the server printed
+    #[arg(long, value_name = "URL")]
+    server: String,
+    /// The mode to play
+    #[arg(long)]
+    mode: String,
+    /// How many bots play, each as a guest with a socket of its own
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=PLAYERS_MAX))]
+    players: u32,
+    /// Stop this long after all are in play
+    #[arg(long, group = "until", value_name = "S", value_parser = positive_seconds)]
+    seconds: Option<Duration>,
+    /// Stop when this many matches have ended
+    #[arg(long, group = "until", value_name = "K", value_parser = value_parser!(u32).range(1..))]
+    matches: Option<u32>,
+    /// The map to ask for [default: the server's rotation]
+    #[arg(long, value_name = "NAME")]
+    map: Option<String>,
+    /// How the bots play [default: the brain that holds the mode's empty seats]
+    #[arg(long, value_name = "NAME")]
+    brain: Option<String>,
+    #[arg(long, value_enum, default_value = "udp")]
+    transport: TransportName,
+    /// Lose this share of packets in each direction
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
+    loss: f64,
+    /// Add this much to the round trip, half in each direction
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u32).range(..=DELAY_MS_MAX))]
+    delay: u32,
+    /// Play for this many seconds before printing `playing` and starting to measure
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    warmup: u32,
+    /// Drives the brains' choices and the losses
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// Print the report as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Debug, Clone, Copy, clap::ValueEnum)]
+enum TransportName {
+    Udp,
+    Ws,
+}
+
+impl BotsCommand {
+    /// `brains` gives a mode's brains, or `None` for an unknown mode.
+    pub fn run(self, brains: &dyn Fn(&str) -> Option<&'static [BrainKind]>) -> anyhow::Result<()> {
+        let (plan, server) = (self.plan(brains)?, Server::new(&self.server)?);
+        let files = u64::from(self.players) + SPARE_FILES;
+        let allowed = rlimit::increase_nofile_limit(files).context("cannot raise the limit on open files")?;
+        anyhow::ensure!(
+            allowed >= files,
+            "{} bots need {files} open files, and only {allowed} are allowed",
+            self.players
+        );
+
+        let report = swarm::run(&server, &plan, || eprintln!("playing")).map_err(|error| match &error {
+            SwarmError::SignIn(refusal) if [Refusal::TOO_FAST, Refusal::FULL].contains(&&*refusal.code) => {
+                anyhow!("{error} A server started with --load-test takes any number of players from one address.")
+            }
+            _ => error.into(),
+        })?;
+        let text = if self.json { serde_json::to_string(&report)? } else { report.to_string() };
+        Ok(writeln!(io::stdout(), "{text}")?)
+    }
+
+    fn plan(&self, brains: &dyn Fn(&str) -> Option<&'static [BrainKind]>) -> anyhow::Result<Plan> {
+        let Self { mode, brain, .. } = self;
+        let kinds = brains(mode).with_context(|| format!("there is no mode called {mode:?}"))?;
+        let kind = kinds.iter().find(|kind| brain.as_ref().is_none_or(|name| name == kind.name));
+        let brain = *kind.with_context(|| match (brain, kinds.iter().map(|kind| kind.name).collect::<Vec<_>>()) {
+            (Some(name), names) if !names.is_empty() => {
+                format!("{mode} has no brain called {name:?}; it has {}", names.join(", "))
+            }
+            _ => format!("{mode} has no bots"),
+        })?;
+        let transport = match self.transport {
+            TransportName::Udp => Transport::Udp,
+            TransportName::Ws => Transport::WebSocket,
+        };
+        let delay = Duration::from_millis(self.delay.into()) / 2;
+        let conditions = Conditions { loss: self.loss / 100.0, delay, ..Conditions::default() };
+        let matches = self.matches.map(|matches| Until::Matches(matches as usize));
+        Ok(Plan {
+            players: self.players as usize,
+            wish: Wish { mode: mode.clone(), map: self.map.clone() },
+            brain,
+            options: Options { transport, conditions, seed: self.seed },
+            warmup: Duration::from_secs(self.warmup.into()),
+            until: self.seconds.map(Until::Elapsed).or(matches).context("give --seconds or --matches")?,
+        })
+    }
+}
+
+fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
+    let length = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    length.filter(|length| !length.is_zero()).ok_or("give a number of seconds above 0")
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    percent.filter(|percent| (0.0..100.0).contains(percent)).ok_or("give a percentage from 0 to below 100")
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        bots: BotsCommand,
+    }
+
+    fn plan(arguments: &str) -> Result<Plan, String> {
+        let words = "bots --server 127.0.0.1:0 --players 3".split(' ').chain(arguments.split(' '));
+        let Line { bots } = Line::try_parse_from(words).map_err(|error| error.to_string())?;
+        bots.plan(&|mode| (mode == "tanks").then_some(pulsegate_client::tanks::BRAINS)).map_err(|e| e.to_string())
+    }
+
+    #[test]
+    fn loss_is_per_direction_and_delay_per_round_trip() {
+        let plan = plan("--mode tanks --seconds 1.5 --loss 5% --delay 150 --transport ws").unwrap();
+        let conditions = Conditions { loss: 0.05, delay: Duration::from_millis(75), ..Conditions::default() };
+        assert_eq!(plan.options, Options { transport: Transport::WebSocket, conditions, seed: 0 });
+        assert_eq!(plan.brain.name, "hunter");
+    }
+
+    #[test]
+    fn a_wrong_command_line_is_refused_with_its_cause() {
+        for (arguments, cause) in [
+            ("--mode tanks", "--seconds"),
+            ("--mode tanks --seconds 1 --matches 1", "cannot be used with"),
+            ("--mode tanks --seconds 0", "above 0"),
+            ("--mode tanks --seconds inf", "above 0"),
+            ("--mode tanks --seconds 1 --loss 100", "below 100"),
+            ("--mode tanks --seconds 1 --loss NaN", "below 100"),
+            ("--mode chess --seconds 1", "no mode called \"chess\""),
+            ("--mode tanks --seconds 1 --brain idle", "it has hunter, wander"),
+        ] {
+            let error = plan(arguments).unwrap_err();
+            assert!(error.contains(cause), "{arguments}: {error}");
+        }
+    }
+}
