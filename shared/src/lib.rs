@@ -3,6 +3,7 @@
 pub mod bytes;
 pub mod inputs;
 pub mod link;
+pub mod moba;
 pub mod protocol;
 pub mod snapshot;
 pub mod tanks;

@@ -113,6 +113,18 @@ impl<T: Value> Value for Vec<T> {
     }
 }
 
+/// A list that is always full, and needs no allocation.
+impl<T: Value, const N: usize> Value for [T; N] {
+    #[inline]
+    fn write(&self, words: &mut [i32]) {
+        words.chunks_mut(1).zip(self).for_each(|(word, value)| value.write(word));
+    }
+
+    fn read(words: &[i32]) -> Self {
+        std::array::from_fn(|index| T::read(&words[index..]))
+    }
+}
+
 /// Cut to the field's capacity.
 impl Value for String {
     fn write(&self, words: &mut [i32]) {

@@ -1,0 +1,172 @@
+//! What a client is told on entering a MOBA. It never changes during a match, except in a practice room.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Point, RANKS, SKILL_SLOTS};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Briefing {
+    pub map: MapInfo,
+    pub rules: RulesInfo,
+    /// By [`Kind`](super::Kind). A hero's ranges are in `heroes` instead.
+    pub units: Vec<UnitInfo>,
+    /// Only those in this match.
+    pub heroes: Vec<HeroInfo>,
+    /// The shop, cheapest first.
+    pub items: Vec<ItemInfo>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MapInfo {
+    pub title: String,
+    /// The side of a cell, in units. The map is `columns * cell` by `rows * cell`.
+    pub cell: i32,
+    pub columns: i32,
+    pub rows: i32,
+    /// Row by row: `.` is ground and `#` is wall. Only a unit's centre is kept out of walls, so draw them a little
+    /// inside their cells.
+    pub tiles: String,
+    /// By team: where heroes appear, heal and shop.
+    pub fountains: [Point; 2],
+    /// The line that each lane's minions walk, from team 0's base to team 1's.
+    pub lanes: Vec<Vec<Point>>,
+    pub camps: Vec<CampInfo>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CampInfo {
+    pub at: Point,
+    /// The [`Kind`](super::Kind) of its monsters.
+    pub kind: u8,
+    pub count: u8,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RulesInfo {
+    pub tick_rate: u32,
+    /// Within this of their fountain heroes heal and can shop, and enemies burn.
+    pub fountain_radius: i32,
+    pub recall_ticks: u32,
+    /// Waves leave the bases at `first_wave_tick`, and then every `wave_ticks`.
+    pub first_wave_tick: u32,
+    pub wave_ticks: u32,
+    pub time_limit_ticks: u32,
+    /// How long the room stays open after the match has ended.
+    pub end_screen_ticks: u32,
+    /// The experience with which each level begins, from 0 for level 1 up to the highest level.
+    pub level_xp: Vec<u32>,
+    /// The hero level that each rank of a skill needs.
+    pub rank_levels: [u32; RANKS],
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnitInfo {
+    pub name: String,
+    pub radius: i32,
+    /// From its centre to the target's edge; 0 if it does not attack.
+    pub attack_range: i32,
+    pub sight_range: i32,
+    pub defense: i32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HeroInfo {
+    pub code: u32,
+    pub name: String,
+    pub about: String,
+    /// Without items and skills.
+    pub attack_range: i32,
+    pub sight_range: i32,
+    pub skills: [SkillInfo; SKILL_SLOTS],
+}
+
+/// Each list is by rank, with rank 1 first.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SkillInfo {
+    pub code: String,
+    pub name: String,
+    /// The designer's line of flavour. It may be empty.
+    pub about: String,
+    pub aim: Aim,
+    /// Whom a skill that is aimed at a target can be cast on.
+    pub targets: Filter,
+    pub mana: [u32; RANKS],
+    pub cooldown_ticks: [u32; RANKS],
+    /// From the hero's centre to the point, or to the target's edge.
+    pub range: [i32; RANKS],
+    /// For the aiming mark: the radius of its first area or, with [`Aim::Direction`], of its projectile; or 0.
+    pub radius: [i32; RANKS],
+    /// The kinds of effect in it, in the order in which they first occur: enough to choose an icon or a use for it.
+    pub effects: Vec<EffectKind>,
+    /// Sentences on what it does, made from its numbers. They leave out mana, cooldown and range.
+    pub tooltips: [String; RANKS],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Aim {
+    /// It cannot be cast.
+    Passive,
+    /// Needs neither `target` nor `at`.
+    #[serde(rename = "self")]
+    Caster,
+    /// Needs `target`.
+    Target,
+    /// Needs `at`.
+    Point,
+    /// Needs `at`, and is cast at once however far that is: a projectile flies its whole range that way, and a dash
+    /// goes at most that far.
+    Direction,
+}
+
+/// No filter lets in a structure. Enemies include monsters, and allies include the caster.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Filter {
+    Enemies,
+    EnemyHeroes,
+    Allies,
+    AlliedHeroes,
+}
+
+impl Filter {
+    /// Whether a unit of this [`Kind`](super::Kind) passes, given whether it is on the caster's team.
+    pub fn admits(self, kind: u8, is_ally: bool) -> bool {
+        let heroes_only = matches!(self, Self::EnemyHeroes | Self::AlliedHeroes);
+        self.is_friendly() == is_ally && !super::Kind::is_structure(kind) && (kind == super::Kind::HERO || !heroes_only)
+    }
+
+    pub fn is_friendly(self) -> bool {
+        matches!(self, Self::Allies | Self::AlliedHeroes)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EffectKind {
+    Damage,
+    Heal,
+    Shield,
+    Slow,
+    Stun,
+    Stat,
+    Dash,
+    Projectile,
+    Area,
+    OverTime,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ItemInfo {
+    /// Never 0.
+    pub code: u32,
+    pub name: String,
+    pub price: u32,
+    /// What selling it gives.
+    pub refund: u32,
+    /// The stats that it changes, named as in the data: `attack`, `defense`, `hp`, `mana`, `move_speed`,
+    /// `attack_speed`, `attack_range`, `hp_regen`, `mana_regen` and `skill_power`.
+    pub stats: Vec<String>,
+    /// Made from its numbers, such as "+20 attack, +150 health".
+    pub tooltip: String,
+}
