@@ -183,3 +183,89 @@ impl Connection {
         self.state = State::Waiting { until: now + wait };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::script::{identity, welcome};
+
+    fn signed_in() -> SignedIn {
+        let ticket = Ticket {
+            protocol: 1,
+            link: 2,
+            up_key: [0; 16],
+            down_key: [1; 16],
+            udp: ([127, 0, 0, 1], 0).into(),
+            ws: "/ws".into(),
+            lane: "laminar".into(),
+            expires_in_s: 30,
+        };
+        SignedIn { account: identity(), token: "secret".into(), ticket }
+    }
+
+    fn dropped(now: Instant, goodbye: Goodbye) -> Connection {
+        let mut connection = Connection::new(&signed_in(), 1);
+        connection.handle(now, LinkEvent::Message(welcome(false, false)));
+        connection.handle(now, LinkEvent::Closed(goodbye));
+        connection
+    }
+
+    /// Waits until the call is due and takes it.
+    fn call(connection: &mut Connection) -> Instant {
+        let due = connection.resume_at().unwrap();
+        assert!(connection.resume_due(due - Duration::from_millis(1)).is_none());
+        let Resume { token, session } = connection.resume_due(due).unwrap();
+        assert_eq!((&*token, session), ("secret", Some(3)));
+        assert!(connection.resume_due(due).is_none(), "one call at a time");
+        due
+    }
+
+    #[test]
+    fn an_outage_counts_once_and_ends_with_a_welcome() {
+        let mut connection = dropped(Instant::now(), Goodbye::Stopping);
+        for event in [LinkEvent::Closed(Goodbye::BadTicket), LinkEvent::Message(welcome(true, true))] {
+            assert_eq!((connection.disconnects(), connection.resumes()), (1, 0));
+            let now = call(&mut connection);
+            assert!(connection.resume_answered(now, Ok(signed_in())).is_some());
+            connection.handle(now, event);
+        }
+        assert_eq!((connection.disconnects(), connection.resumes(), connection.session.is_online()), (1, 1, true));
+    }
+
+    #[test]
+    fn tries_slow_down_and_in_the_end_stop() {
+        let start = Instant::now();
+        let (mut connection, mut tries) = (dropped(start, Goodbye::TimedOut), vec![start]);
+        while connection.ended().is_none() {
+            let now = *tries.push_mut(call(&mut connection));
+            connection.resume_answered(now, Err(Refusal::new(Refusal::UNAVAILABLE, "No answer.")));
+        }
+        let waits: Vec<_> = tries.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        assert!(waits[0] <= RETRY_WAIT_MIN);
+        assert!(waits[4..].iter().all(|wait| (RETRY_WAIT_MAX / 2..=RETRY_WAIT_MAX).contains(wait)));
+        assert!((OUTAGE_MAX..=OUTAGE_MAX + RETRY_WAIT_MAX).contains(&waits.iter().sum()));
+        assert_eq!(connection.ended(), Some(&Ended::GaveUp { last_failure: "No answer.".into() }));
+    }
+
+    #[test]
+    fn a_replaced_or_signed_out_client_does_not_fight_back() {
+        for goodbye in [Goodbye::Superseded, Goodbye::SignedOut] {
+            let connection = dropped(Instant::now(), goodbye);
+            assert_eq!((connection.ended(), connection.resume_at()), (Some(&Ended::Goodbye(goodbye)), None));
+        }
+        for refusal in [Refusal::SUPERSEDED, Refusal::BAD_TOKEN].map(|code| Refusal::new(code, "No.")) {
+            let mut connection = dropped(Instant::now(), Goodbye::TimedOut);
+            let now = call(&mut connection);
+            connection.resume_answered(now, Err(refusal.clone()));
+            assert_eq!((connection.ended(), connection.resume_at()), (Some(&Ended::Refused(refusal)), None));
+        }
+    }
+
+    #[test]
+    fn a_ticket_that_comes_after_quitting_is_not_used() {
+        let mut connection = dropped(Instant::now(), Goodbye::TimedOut);
+        let now = call(&mut connection);
+        connection.end(Ended::Goodbye(Goodbye::Quit));
+        assert!(connection.resume_answered(now, Ok(signed_in())).is_none());
+    }
+}

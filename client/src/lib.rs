@@ -4,6 +4,8 @@ pub mod bot;
 pub mod brain;
 pub mod connection;
 mod net;
+#[cfg(test)]
+mod script;
 pub mod session;
 pub mod swarm;
 pub mod tanks;

@@ -1,6 +1,8 @@
 //! A bot as a player: a brain that gets a seat through a session and plays one match after another.
 
 mod seating;
+#[cfg(test)]
+mod tests;
 
 use pulsegate_shared::protocol::matches::{Entered, Left, Parting};
 use pulsegate_shared::protocol::{AreaId, REQUESTS_IN_FLIGHT_MAX, Refusal};
@@ -59,11 +61,12 @@ impl Bot {
 
     /// Call once per server tick, in place of [`Session::tick`]. Takes the session's events and shows each to `observe`.
     pub fn tick(&mut self, session: &mut Session, mut observe: impl FnMut(&Message)) -> Result<(), BotError> {
+        self.seating.take_answer()?;
         while let Some(event) = session.next_event() {
             self.notice(&event);
             observe(&event);
         }
-        self.seating.tick(session)?;
+        self.seating.ask_if_due(session);
         self.play(session)?;
         session.tick();
         Ok(())

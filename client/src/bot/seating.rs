@@ -42,25 +42,27 @@ impl Seating {
         }
     }
 
-    pub fn tick(&mut self, session: &mut Session) -> Result<(), Refusal> {
-        if let Some(asked) = &self.asked {
-            let Some(answer) = asked.answer() else { return Ok(()) };
-            self.asked = None;
-            self.last_refusal = answer.as_ref().err().cloned();
-            match answer {
-                Ok(_) => self.wait(PROMISE_SECONDS),
-                Err(refusal) if FINAL_REFUSALS.contains(&&*refusal.code) => return Err(refusal),
-                Err(_) => self.wait(RETRY_SECONDS),
-            }
+    /// Call before [`Seating::notice`]: the events that arrived with an answer are what came of it.
+    pub fn take_answer(&mut self) -> Result<(), Refusal> {
+        let Some(answer) = self.asked.as_ref().and_then(Asked::answer) else { return Ok(()) };
+        self.asked = None;
+        self.last_refusal = answer.as_ref().err().cloned();
+        match answer {
+            Ok(_) => self.wait(PROMISE_SECONDS),
+            Err(refusal) if FINAL_REFUSALS.contains(&&*refusal.code) => return Err(refusal),
+            Err(_) => self.wait(RETRY_SECONDS),
         }
-        if session.is_online() && session.room().is_none() {
+        Ok(())
+    }
+
+    pub fn ask_if_due(&mut self, session: &mut Session) {
+        if self.asked.is_none() && session.is_online() && session.room().is_none() {
             self.waited_ticks += 1;
             if self.waited_ticks > self.patience_seconds * session.tick_rate() {
                 let Wish { mode, map } = self.wish.clone();
                 self.asked = Some(session.request(LOBBY, &Play { mode, map }));
             }
         }
-        Ok(())
     }
 
     fn wait(&mut self, seconds: u32) {

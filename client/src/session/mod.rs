@@ -6,6 +6,8 @@
 mod message;
 mod requests;
 mod room;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 

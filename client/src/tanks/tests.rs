@@ -6,8 +6,10 @@ use pulsegate_shared::tanks::{
     Arena, Briefing, Controls, CrewRow, Pose, Rules, TankRow, Tile, WallsRow, drive, missile_position,
 };
 
-use super::BRAINS;
+use super::{BRAINS, Predictor};
 use crate::brain::{Brain, Start};
+use crate::script;
+use crate::session::Session;
 
 const ME: UnitId = 1;
 const ENEMY: UnitId = 2;
@@ -158,4 +160,23 @@ fn wander_changes_course_as_often_however_seldom_it_thinks() {
         let courses: std::collections::BTreeSet<_> = controls.iter().map(|controls| controls.drive).collect();
         assert_eq!(courses.len(), 9);
     }
+}
+
+#[test]
+fn the_own_tank_is_predicted_and_then_corrected() {
+    let mut session = script::online();
+    session.receive_envelope(script::entered(5, 0, briefing(40, &["......"; 6])));
+    session.receive_snapshot(&script::snapshot(1, &script::tank(0)));
+    let mut predictor = Predictor::default();
+    let mut place = |session: &Session| predictor.pose(session.room().unwrap()).map(|pose| (pose.x, pose.y));
+    for _ in 0..4 {
+        session.room_mut().unwrap().input(Controls { drive: Some(2), fire: false }.into());
+    }
+    assert_eq!(place(&session), Some((120, 100)));
+    session.receive_snapshot(&script::snapshot(2, &TankRow { x: 105, ..script::tank(1) }));
+    assert_eq!(place(&session), Some((120, 100)));
+    session.receive_snapshot(&script::snapshot(3, &TankRow { x: 50, y: 60, ..script::tank(2) }));
+    assert_eq!(place(&session), Some((60, 60)));
+    session.receive_snapshot(&script::snapshot(4, &TankRow { hp: 0, ..script::tank(3) }));
+    assert_eq!(place(&session), None);
 }
