@@ -82,6 +82,12 @@ impl ServerLink {
         if let Phase::Open(channel) = &self.phase { channel.queued_bytes() } else { 0 }
     }
 
+    /// Whether the lane has nothing to send, repeat or acknowledge, so that only keep-alives need a flush.
+    #[inline]
+    pub fn lane_is_idle(&self) -> bool {
+        !matches!(&self.phase, Phase::Open(channel) if !channel.lane_is_idle())
+    }
+
     /// Checks and decrypts a datagram. Apart from [`ServerLink::receive`] so that rate limits can come between.
     #[inline]
     pub fn unseal<'a>(&mut self, datagram: &'a mut [u8]) -> Result<Payload<'a>, Dropped> {

@@ -1,13 +1,22 @@
 //! The reliable lane: a byte stream over packets that may be lost, repeated or reordered.
 
 mod on_laminar;
+mod on_renet;
 #[cfg(test)]
 mod tests;
 
+use std::collections::VecDeque;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
+use super::messages::SPARE_BYTES_MAX;
 use crate::bytes::Malformed;
+
+/// The window. One of laminar's acknowledgements covers 33 packets.
+const UNACKNOWLEDGED_CHUNKS_MAX: usize = 32;
+const NEW_CHUNKS_PER_FLUSH_MAX: usize = 8;
+/// How far a chunk may be ahead of the first missing one, which bounds the ordering buffer.
+const CHUNKS_AHEAD_MAX: u16 = 256;
 
 pub(super) trait Lane: Send {
     /// Queues bytes for the peer. The caller bounds [`Lane::queued_bytes`].
@@ -31,22 +40,27 @@ pub(super) trait Lane: Send {
 pub enum LaneKind {
     #[default]
     Laminar,
+    Renet,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("there is no lane called {0:?}; this build has \"laminar\"")]
+#[error("there is no lane called {0:?}; the lanes are \"laminar\" and \"renet\"")]
 pub struct UnknownLane(pub String);
 
 impl LaneKind {
+    pub const ALL: [Self; 2] = [Self::Laminar, Self::Renet];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Laminar => "laminar",
+            Self::Renet => "renet",
         }
     }
 
     pub(super) fn make(self, now: Instant) -> Box<dyn Lane> {
         match self {
             Self::Laminar => Box::new(on_laminar::LaminarLane::new(now)),
+            Self::Renet => Box::new(on_renet::RenetLane::new(now)),
         }
     }
 }
@@ -55,6 +69,37 @@ impl FromStr for LaneKind {
     type Err = UnknownLane;
 
     fn from_str(name: &str) -> Result<Self, UnknownLane> {
-        [Self::Laminar].into_iter().find(|kind| kind.name() == name).ok_or_else(|| UnknownLane(name.into()))
+        Self::ALL.into_iter().find(|kind| kind.name() == name).ok_or_else(|| UnknownLane(name.into()))
+    }
+}
+
+/// How long a chunk waits for its acknowledgement before it is sent again.
+fn resend_delay(round_trip: Duration) -> Duration {
+    round_trip * 5 / 4 + Duration::from_millis(100)
+}
+
+/// The part of the stream that waits behind the window.
+#[derive(Default)]
+struct Unsent(VecDeque<u8>);
+
+impl Unsent {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn put(&mut self, bytes: &[u8]) {
+        self.0.extend(bytes);
+    }
+
+    fn take(&mut self, bytes_max: usize) -> Vec<u8> {
+        let bytes = self.0.drain(..self.len().min(bytes_max)).collect();
+        if self.is_empty() {
+            self.0.shrink_to(SPARE_BYTES_MAX);
+        }
+        bytes
     }
 }

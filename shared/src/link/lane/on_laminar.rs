@@ -4,23 +4,15 @@
 //! order and buffers without bound. So this file adds a window, a timer and acknowledgements, keeps every packet
 //! below the fragment size, and filters what laminar gets to see.
 
-use std::collections::VecDeque;
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::time::{Duration, Instant};
 
 use laminar::{Config, Connection, ConnectionMessenger, Packet, SocketEvent, VirtualConnection};
 
-use super::Lane;
+use super::{CHUNKS_AHEAD_MAX, Lane, NEW_CHUNKS_PER_FLUSH_MAX, UNACKNOWLEDGED_CHUNKS_MAX, Unsent, resend_delay};
 use crate::bytes::Malformed;
-use crate::link::messages::SPARE_BYTES_MAX;
 
 pub(super) const CHUNK_BYTES_MAX: usize = 1024;
-/// One acknowledgement covers 33 packets.
-pub(super) const UNACKNOWLEDGED_CHUNKS_MAX: usize = 32;
-pub(super) const NEW_CHUNKS_PER_FLUSH_MAX: usize = 8;
-/// How far a chunk may be ahead of the first missing one, which bounds laminar's ordering buffer.
-pub(super) const CHUNKS_AHEAD_MAX: u16 = 256;
-const RESEND_MARGIN: Duration = Duration::from_millis(100);
 
 /// laminar's protocol checksum, then "whole packet" and "reliable".
 const PREAMBLE: [u8; 4] = [0x54, 0x09, 0, 1];
@@ -35,7 +27,7 @@ const NOWHERE: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::UNSPECIFI
 pub(super) struct LaminarLane {
     connection: VirtualConnection,
     mailbox: Mailbox,
-    unsent: VecDeque<u8>,
+    unsent: Unsent,
     /// In the stream's order.
     unacknowledged: Vec<SentChunk>,
     next_sent_chunk: u16,
@@ -63,7 +55,7 @@ impl LaminarLane {
         Self {
             connection: VirtualConnection::create_connection(&mut mailbox, NOWHERE, now),
             mailbox,
-            unsent: VecDeque::new(),
+            unsent: Unsent::default(),
             unacknowledged: Vec::new(),
             next_sent_chunk: 0,
             next_expected_chunk: 0,
@@ -78,7 +70,7 @@ impl LaminarLane {
     }
 
     fn resend_overdue(&mut self, now: Instant, round_trip: Duration, emit: &mut dyn FnMut(&[u8])) {
-        let is_overdue = |chunk: &SentChunk| now >= chunk.sent_at + round_trip * 5 / 4 + RESEND_MARGIN;
+        let is_overdue = |chunk: &SentChunk| now >= chunk.sent_at + resend_delay(round_trip);
         if !self.unacknowledged.iter().any(is_overdue) {
             return;
         }
@@ -102,10 +94,7 @@ impl LaminarLane {
     }
 
     fn send_chunk(&mut self, now: Instant, emit: &mut dyn FnMut(&[u8])) {
-        let bytes = self.unsent.drain(..self.unsent.len().min(CHUNK_BYTES_MAX)).collect();
-        if self.unsent.is_empty() {
-            self.unsent.shrink_to(SPARE_BYTES_MAX);
-        }
+        let bytes = self.unsent.take(CHUNK_BYTES_MAX);
         let packet = self.encode(now, Packet::reliable_ordered(NOWHERE, bytes, Some(STREAM)));
         let sequence = self.send_fresh(&packet, emit).sequence;
         self.unacknowledged.push(SentChunk { id: self.next_sent_chunk, sequence, packet, sent_at: now });
@@ -140,7 +129,7 @@ impl LaminarLane {
 
 impl Lane for LaminarLane {
     fn write(&mut self, bytes: &[u8]) {
-        self.unsent.extend(bytes);
+        self.unsent.put(bytes);
     }
 
     fn queued_bytes(&self) -> usize {

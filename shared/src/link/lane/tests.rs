@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use proptest::prelude::*;
 
-use super::Lane;
 use super::on_laminar::*;
+use super::*;
 use crate::link::lossy::{Conditions, LossyLink};
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
