@@ -46,7 +46,7 @@ pub struct Rate {
 
 impl Rate {
     /// Takes `count` from an allowance that will be whole again at `rested_at`, or says how long until it can.
-    pub(super) fn spend(self, count: u32, rested_at: &mut Instant, now: Instant) -> Result<(), Duration> {
+    pub(crate) fn spend(self, count: u32, rested_at: &mut Instant, now: Instant) -> Result<(), Duration> {
         let (later, latest) = (now.max(*rested_at) + self.every * count, now + self.every * self.burst);
         if later > latest {
             return Err(later - latest);
@@ -148,7 +148,7 @@ impl Addresses {
 }
 
 /// An IPv6 customer has a whole /64 to pick addresses from.
-pub(super) fn household(address: IpAddr) -> IpAddr {
+pub(crate) fn household(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,

@@ -17,6 +17,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 pub use door::Door;
+pub(super) use limits::household;
 pub use limits::{Limits, PerAddress, Rate};
 pub use logic::{Answer, Call, Logic, OnAnswer};
 use prometheus_client::registry::Registry;

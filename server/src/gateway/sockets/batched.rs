@@ -1,0 +1,147 @@
+//! Linux: many datagrams per system call, on as many sockets as it takes to hold a tick's worth of them.
+
+#![allow(unsafe_code)]
+
+use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
+use std::os::fd::AsRawFd;
+
+use socket2::{SockAddr, Socket};
+
+use super::{BATCH_DATAGRAMS, DATAGRAMS_PER_DRAIN_MAX, Datagrams, Outbox, RECEIVE_BYTES, new_socket};
+
+const SOCKETS_MAX: usize = 64;
+/// The kernel charges about 800 bytes for a small datagram. The rest is room for an uneven spread.
+const BUFFER_BYTES_PER_LINK: usize = 1400;
+
+pub struct BatchedSockets {
+    sockets: Vec<Socket>,
+    address: SocketAddr,
+    next_sender: usize,
+    buffers: Vec<[u8; RECEIVE_BYTES]>,
+    peers: Vec<SockAddr>,
+}
+
+impl BatchedSockets {
+    /// Fails if anything else has the port, another server of ours included.
+    pub fn bind(address: SocketAddr, links_max: usize, buffer_bytes: usize) -> io::Result<Self> {
+        let first = new_socket(address, buffer_bytes)?;
+        // Sharing is allowed only after binding, so this bind cannot join another server's sockets.
+        first.bind(&address.into())?;
+        first.set_reuse_port(true)?;
+        let bound = first.local_addr()?;
+        let count = (links_max.saturating_mul(BUFFER_BYTES_PER_LINK)).div_ceil(first.recv_buffer_size()?);
+        let mut sockets = vec![first];
+        while sockets.len() < count.min(SOCKETS_MAX) {
+            let socket = new_socket(address, buffer_bytes)?;
+            socket.set_reuse_port(true)?;
+            socket.bind(&bound)?;
+            sockets.push(socket);
+        }
+        Ok(Self {
+            sockets,
+            address: bound.as_socket().expect("an IP socket has an IP address"),
+            next_sender: 0,
+            buffers: vec![[0; RECEIVE_BYTES]; BATCH_DATAGRAMS],
+            peers: vec![bound; BATCH_DATAGRAMS],
+        })
+    }
+
+    /// Takes the sockets in turn, which adds up their send buffers.
+    fn send_batch(&mut self, mut headers: &mut [libc::mmsghdr]) -> usize {
+        let (mut sent, mut full_sockets) = (0, 0);
+        while !headers.is_empty() && full_sockets < self.sockets.len() {
+            self.next_sender = (self.next_sender + 1) % self.sockets.len();
+            let socket = self.sockets[self.next_sender].as_raw_fd();
+            // SAFETY: the caller has wired each header to a live address and buffer, which the kernel only reads.
+            let count = unsafe { libc::sendmmsg(socket, headers.as_mut_ptr(), headers.len() as _, 0) };
+            match usize::try_from(count) {
+                Ok(count) => {
+                    sent += count;
+                    headers = &mut headers[count..];
+                }
+                Err(_) if io::Error::last_os_error().kind() == ErrorKind::WouldBlock => full_sockets += 1,
+                // The error belongs to the first datagram alone.
+                Err(_) => headers = &mut headers[1..],
+            }
+        }
+        sent
+    }
+}
+
+impl Datagrams for BatchedSockets {
+    fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    fn receive(&mut self, each: &mut dyn FnMut(SocketAddr, &mut [u8])) {
+        let (mut headers, mut vectors) = blank_batch();
+        // Once the headers hold these pointers, every access must go through them.
+        let (buffers, peers) = (self.buffers.as_mut_ptr(), self.peers.as_mut_ptr());
+        for (index, (header, vector)) in headers.iter_mut().zip(&mut vectors).enumerate() {
+            *vector = libc::iovec { iov_base: buffers.wrapping_add(index).cast(), iov_len: RECEIVE_BYTES };
+            // SAFETY: there is a peer for each header.
+            let peer = unsafe { &mut *peers.add(index) };
+            // All senders are of the socket's own family, so the length of an address never changes.
+            let len = peer.len();
+            wire(header, vector, peer.as_mut_ptr().cast(), len);
+        }
+        for socket in &self.sockets {
+            for _ in 0..DATAGRAMS_PER_DRAIN_MAX / BATCH_DATAGRAMS / self.sockets.len() {
+                let (socket, no_timeout) = (socket.as_raw_fd(), std::ptr::null_mut());
+                // SAFETY: each header is wired to a live address and buffer of the lengths that it states.
+                let count =
+                    unsafe { libc::recvmmsg(socket, headers.as_mut_ptr(), BATCH_DATAGRAMS as _, 0, no_timeout) };
+                let count = usize::try_from(count).unwrap_or(0);
+                for (index, header) in headers[..count].iter().enumerate() {
+                    // SAFETY: both are in bounds, and the kernel touches them only during the call.
+                    let (peer, buffer) = unsafe { (&*peers.add(index), &mut *buffers.add(index)) };
+                    if let Some(from) = peer.as_socket() {
+                        each(from, &mut buffer[..header.msg_len as usize]);
+                    }
+                }
+                if count < BATCH_DATAGRAMS {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn send(&mut self, outbox: &Outbox) -> usize {
+        let (mut headers, mut vectors) = blank_batch();
+        let (mut datagrams, mut sent) = (outbox.iter(), 0);
+        // Out of `self` while the headers point into it.
+        let mut peers = std::mem::take(&mut self.peers);
+        for _ in 0..outbox.len().div_ceil(BATCH_DATAGRAMS) {
+            let mut count = 0;
+            let places = headers.iter_mut().zip(&mut vectors).zip(&mut peers);
+            for (((header, vector), peer), (to, datagram)) in places.zip(&mut datagrams) {
+                *peer = to.into();
+                *vector = libc::iovec { iov_base: datagram.as_ptr().cast_mut().cast(), iov_len: datagram.len() };
+                wire(header, vector, peer.as_ptr().cast_mut().cast(), peer.len());
+                count += 1;
+            }
+            sent += self.send_batch(&mut headers[..count]);
+        }
+        self.peers = peers;
+        sent
+    }
+}
+
+fn blank_batch() -> ([libc::mmsghdr; BATCH_DATAGRAMS], [libc::iovec; BATCH_DATAGRAMS]) {
+    // SAFETY: these C structs hold only integers and raw pointers.
+    unsafe { std::mem::zeroed() }
+}
+
+#[inline]
+fn wire(
+    header: &mut libc::mmsghdr,
+    vector: &mut libc::iovec,
+    address: *mut libc::c_void,
+    address_len: libc::socklen_t,
+) {
+    header.msg_hdr.msg_name = address;
+    header.msg_hdr.msg_namelen = address_len;
+    header.msg_hdr.msg_iov = vector;
+    header.msg_hdr.msg_iovlen = 1;
+}

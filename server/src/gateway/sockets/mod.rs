@@ -1,0 +1,86 @@
+//! The seam between the gateway and the network's datagrams, and what stands behind it.
+
+#[cfg(target_os = "linux")]
+mod batched;
+mod memory;
+mod portable;
+
+use std::net::SocketAddr;
+use std::ops::Range;
+
+use pulsegate_shared::link::DATAGRAM_BYTES_MAX;
+
+#[cfg(target_os = "linux")]
+pub use self::batched::BatchedSockets as SystemSockets;
+pub use self::memory::MemorySocket;
+pub use self::portable::PortableSocket;
+#[cfg(not(target_os = "linux"))]
+pub use self::portable::PortableSocket as SystemSockets;
+
+/// What to ask for as a socket's buffer in each direction. Most systems grant less.
+pub const BUFFER_BYTES: usize = 4 << 20;
+/// How many datagrams go into one system call.
+pub(super) const BATCH_DATAGRAMS: usize = 64;
+/// One byte more than a valid datagram, so that a longer one is not cut to a valid size.
+const RECEIVE_BYTES: usize = DATAGRAM_BYTES_MAX + 1;
+/// The most that one drain reads, so that a flood cannot hold up the tick for long.
+const DATAGRAMS_PER_DRAIN_MAX: usize = 32_768;
+
+/// No method waits.
+pub trait Datagrams: Send {
+    /// The address that tickets name.
+    fn address(&self) -> SocketAddr;
+
+    /// Hands over the datagrams that have arrived, each with its sender.
+    fn receive(&mut self, each: &mut dyn FnMut(SocketAddr, &mut [u8]));
+
+    /// Says how many were sent. The others are lost.
+    fn send(&mut self, outbox: &Outbox) -> usize;
+}
+
+/// Datagrams to send, in one buffer that is used again and again.
+#[derive(Default)]
+pub struct Outbox {
+    bytes: Vec<u8>,
+    datagrams: Vec<(SocketAddr, Range<usize>)>,
+}
+
+impl Outbox {
+    #[inline]
+    pub fn push(&mut self, to: SocketAddr, datagram: &[u8]) {
+        self.datagrams.push((to, self.bytes.len()..self.bytes.len() + datagram.len()));
+        self.bytes.extend_from_slice(datagram);
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (SocketAddr, &[u8])> {
+        self.datagrams.iter().map(|(to, place)| (*to, &self.bytes[place.clone()]))
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.datagrams.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.datagrams.is_empty()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.datagrams.clear();
+    }
+}
+
+/// A non-blocking socket that is not bound yet.
+fn new_socket(address: SocketAddr, buffer_bytes: usize) -> std::io::Result<socket2::Socket> {
+    let socket = socket2::Socket::new(socket2::Domain::for_address(address), socket2::Type::DGRAM, None)?;
+    socket.set_nonblocking(true)?;
+    socket.set_recv_buffer_size(buffer_bytes)?;
+    socket.set_send_buffer_size(buffer_bytes)?;
+    Ok(socket)
+}

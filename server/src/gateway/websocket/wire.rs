@@ -1,0 +1,85 @@
+//! A WebSocket's TCP stream, with at most one read and one write a tick in ordinary play.
+
+use std::io::{self, ErrorKind, Read, Write};
+
+use mio::net::TcpStream;
+use tungstenite::protocol::frame::FrameHeader;
+use tungstenite::protocol::frame::coding::OpCode;
+
+/// What an emptied buffer may keep, so that one big message does not cost memory for good.
+const SPARE_BYTES_MAX: usize = 4096;
+
+/// tungstenite reads through it. What it writes joins our own frames, and leaves with [`Wire::send`].
+pub struct Wire {
+    pub stream: TcpStream,
+    /// Whether a read could find anything. The poll sets it.
+    pub is_readable: bool,
+    /// The peer has finished, so the end of the stream waits behind any data.
+    pub has_ended: bool,
+    /// How many more reads this drain allows.
+    pub reads_left: u8,
+    pub bytes_read: usize,
+    unsent: Vec<u8>,
+}
+
+impl Wire {
+    pub fn new(stream: TcpStream) -> Self {
+        Self { stream, is_readable: true, has_ended: false, reads_left: 0, bytes_read: 0, unsent: Vec::new() }
+    }
+
+    #[inline]
+    pub fn unsent_bytes(&self) -> usize {
+        self.unsent.len()
+    }
+
+    /// Unlike tungstenite's own messages, this allocates nothing.
+    #[inline]
+    pub fn put_frame(&mut self, opcode: OpCode, payload: &[u8]) {
+        let header = FrameHeader { opcode, ..FrameHeader::default() };
+        header.format(payload.len() as u64, &mut self.unsent).expect("a vector takes any write");
+        self.unsent.extend_from_slice(payload);
+    }
+
+    /// Says how many bytes the system took.
+    #[inline]
+    pub fn send(&mut self) -> io::Result<usize> {
+        if self.unsent.is_empty() {
+            return Ok(0);
+        }
+        let sent = match self.stream.write(&self.unsent) {
+            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => 0,
+            outcome => outcome?,
+        };
+        self.unsent.drain(..sent);
+        if self.unsent.is_empty() {
+            self.unsent.shrink_to(SPARE_BYTES_MAX);
+        }
+        Ok(sent)
+    }
+}
+
+impl Read for Wire {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if !self.is_readable || self.reads_left == 0 {
+            return Err(ErrorKind::WouldBlock.into());
+        }
+        self.reads_left -= 1;
+        let len = self.stream.read(buffer).inspect_err(|_| self.is_readable = false)?;
+        self.bytes_read += len;
+        // epoll and kqueue report whatever comes after a short read, which saves the call that would find nothing.
+        if cfg!(unix) && len < buffer.len() && !self.has_ended {
+            self.is_readable = false;
+        }
+        Ok(len)
+    }
+}
+
+impl Write for Wire {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unsent.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
