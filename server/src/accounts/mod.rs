@@ -9,6 +9,8 @@ mod names;
 mod passwords;
 mod service;
 mod sessions;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use names::key as name_key;
 pub use passwords::HashCost;

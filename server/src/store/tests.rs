@@ -61,11 +61,11 @@ pub(crate) fn hold(thread: &StoreThread) -> Sender<()> {
 }
 
 /// SQLite reports this cap as it does a full disk. It is never set below the present size.
-fn cap_pages(store: &Store, pages: u32) {
+pub(crate) fn cap_pages(store: &Store, pages: u32) {
     store.db.pragma_update(None, "max_page_count", pages).unwrap();
 }
 
-fn result(area: u32) -> MatchResult {
+pub(crate) fn result(area: u32) -> MatchResult {
     let player = |account, team| Participant {
         account,
         team,

@@ -10,7 +10,6 @@ use super::routes::wrong_method;
 
 #[derive(rust_embed::Embed)]
 #[folder = "../assets/web"]
-#[allow_missing = true]
 pub struct Web;
 
 pub async fn serve(request: Request) -> Result<Response, Refused> {

@@ -11,6 +11,8 @@ mod limits;
 mod logic;
 mod refusals;
 mod routes;
+#[cfg(test)]
+mod tests;
 
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};

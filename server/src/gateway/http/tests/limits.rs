@@ -1,0 +1,108 @@
+use std::time::Instant;
+
+use super::super::limits::{Addresses, Cost};
+use super::*;
+
+const BRIEF: Duration = Duration::from_millis(100);
+
+fn per_address(change: impl FnOnce(&mut PerAddress)) -> Limits {
+    let mut limits = Limits::new(false);
+    change(limits.per_address.as_mut().unwrap());
+    limits
+}
+
+#[test]
+fn fifty_people_behind_one_router_can_load_the_page_and_sign_in_at_once() {
+    let (mut addresses, router, now) =
+        (Addresses::new(Limits::new(false).per_address), [192, 0, 2, 1].into(), Instant::now());
+    let files = super::super::files::Web::iter().count();
+    for _ in 0..50 {
+        (0..7).for_each(|_| addresses.connect(router, now).unwrap());
+        for (cost, count) in [(Cost::Request, files + 5), (Cost::SignIn, 3), (Cost::Resume, 10)] {
+            (0..count).for_each(|_| addresses.spend(router, cost, now).unwrap());
+        }
+    }
+}
+
+#[test]
+fn an_allowance_returns_with_time_and_covers_a_whole_ipv6_network() {
+    let (mut addresses, now) = (Addresses::new(Limits::new(false).per_address), Instant::now());
+    let mut spend_all = |from: &str, now| {
+        (0..1000).take_while(|_| addresses.spend(from.parse().unwrap(), Cost::SignIn, now).is_ok()).count()
+    };
+    assert_eq!(["2001:db8::1", "2001:db8::2", "2001:db8:0:1::1"].map(|from| spend_all(from, now)), [200, 0, 200]);
+    assert_eq!(spend_all("2001:db8::1", now + Duration::from_secs(5)), 10);
+}
+
+#[test]
+fn too_many_sign_ins_leave_resumes_and_pages_alone() {
+    let site = Site::with(per_address(|limits| limits.sign_ins = Rate { burst: 1, every: Duration::from_secs(3600) }));
+    let guest = site.post("guest", json!({})).ok();
+    site.post("guest", json!({})).assert_refused(429, "too_fast");
+    site.post("login", credentials("Ada", PASSWORD)).assert_refused(429, "too_fast");
+    site.post("resume", json!({ "token": guest["token"] })).ok();
+    assert_eq!(site.get("/").status, 200);
+}
+
+#[test]
+fn a_load_test_lets_a_crowd_in_from_one_address_and_it_waits_its_turn() {
+    const CROWD: usize = 250;
+    let site = Site::with(Limits { pending_calls_max: 16, ..Limits::new(true) });
+    site.logic.stall();
+    let visits: Vec<_> = (0..CROWD).map(|_| site.begin("guest", json!({}))).collect();
+    site.logic.await_stalled(16);
+    site.logic.go_on();
+    visits.into_iter().for_each(|mut visit| drop(visit.page().ok()));
+    assert_eq!(site.door.tickets.lock().unwrap().len(), CROWD);
+}
+
+#[test]
+fn connections_past_a_limit_are_refused_until_one_closes() {
+    let in_all = Limits { connections_max: 2, ..Limits::new(true) };
+    let by_address = per_address(|limits| limits.connections_max = 2);
+    for (limits, status, code) in [(in_all, 503, "unavailable"), (by_address, 429, "too_fast")] {
+        let site = Site::with(limits);
+        let (first, _second) = (site.send_raw(""), site.send_raw(""));
+        site.send_raw("").page().assert_refused(status, code);
+        first.hang_up();
+        wait_until(|| site.get("/healthz").status == 200);
+    }
+}
+
+#[test]
+fn silent_slow_and_idle_connections_are_closed() {
+    let site = Site::with(Limits { read_wait: BRIEF, ..Limits::new(false) });
+    assert_eq!(site.send_raw("").rest(), "");
+    assert_eq!(site.send_raw("GET / HTTP/1.1\r\nhost").rest(), "");
+    site.send_raw("POST /api/login HTTP/1.1\r\ncontent-length: 9\r\n\r\n{").page().assert_refused(408, "too_slow");
+    assert!(site.send("GET /healthz", "", "").rest().starts_with("HTTP/1.1 200"));
+}
+
+#[test]
+fn a_connection_past_its_life_ends_after_its_answer() {
+    let site = Site::with(Limits { connection_life: Duration::from_secs(1), ..Limits::new(false) });
+    site.logic.stall();
+    let busy = site.begin("guest", json!({}));
+    site.logic.await_stalled(1);
+    assert_eq!(site.send_raw("").rest(), "");
+    site.logic.go_on();
+    let answer = busy.rest();
+    assert!(answer.starts_with("HTTP/1.1 200") && answer.contains("connection: close"), "{answer}");
+}
+
+#[test]
+fn garbage_and_huge_heads_are_refused() {
+    let site = Site::new();
+    assert_eq!(site.send_raw(b"\x16\x03\x01\x02\x00\x01\r\n\r\n").page().status, 400);
+    assert_eq!(site.send("GET /", &format!("cookie: {}\r\n", "x".repeat(100_000)), "").page().status, 431);
+    site.get("/healthz").ok();
+}
+
+#[test]
+fn stopping_closes_idle_connections() {
+    let site = Site::new();
+    let mut idle = site.send("GET /healthz", "", "");
+    idle.page().ok();
+    site.server.stop();
+    assert_eq!(idle.rest(), "");
+}
