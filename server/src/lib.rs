@@ -9,6 +9,7 @@ pub mod journal;
 pub mod lobby;
 pub mod modes;
 pub mod offline;
+pub mod relay;
 pub mod result;
 pub mod settings;
 pub mod store;

@@ -1,5 +1,8 @@
 //! The server's settings. A flag wins over the environment, that over the file, and that over the default.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::ops::RangeInclusive;
@@ -80,6 +83,14 @@ settings! {
     #[arg(value_name = "MB")]
     "The size that old replays are pruned to"
     replays_mb: u64 = "1024", |given| given.number(SIZE_MB);
+
+    #[arg(value_name = "ADDR")]
+    "Where `pulsegate logic` listens for `pulsegate gateway`; a loopback address"
+    relay: SocketAddr = "127.0.0.1:8082", Given::loopback_address;
+
+    #[arg(value_name = "FILE")]
+    "The secret that gateway and logic share; the logic creates it"
+    relay_key: PathBuf = "./relay.key", |given| given.path().ok_or("expected a file".into());
 
     #[arg(value_name = "FILTER")]
     "What to log: a level, or a list such as warn,pulsegate::store=debug"
@@ -219,6 +230,11 @@ impl Given {
     fn address(&self) -> Result<SocketAddr, String> {
         let address = self.text.trim().replace("localhost:", "127.0.0.1:").parse();
         address.map_err(|_| "expected an IP address and a port, such as 127.0.0.1:8080 or [::1]:8080".into())
+    }
+
+    fn loopback_address(&self) -> Result<SocketAddr, String> {
+        let address = self.address().ok().filter(|address| address.ip().is_loopback());
+        address.ok_or("expected a loopback address and a port, such as 127.0.0.1:8082".into())
     }
 
     fn number<T: std::str::FromStr + PartialOrd + std::fmt::Display>(
