@@ -8,6 +8,7 @@ use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use pulsegate_shared::link::LaneKind;
 use toml::{Spanned, Value};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
@@ -65,8 +66,8 @@ settings! {
     shards: usize = "1", |given| given.number(1..=64);
 
     #[arg(value_name = "NAME")]
-    "The reliable lane over UDP"
-    lane: Lane = "laminar", Given::lane;
+    "The reliable lane over UDP: laminar or renet"
+    lane: LaneKind = "laminar", Given::lane;
 
     #[arg(value_name = "HZ")]
     "Ticks a second, from 10 to 60"
@@ -95,19 +96,6 @@ settings! {
     #[arg(value_name = "FILTER")]
     "What to log: a level, or a list such as warn,pulsegate::store=debug"
     log: String = "info", Given::log_filter;
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lane {
-    Laminar,
-}
-
-impl Lane {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Laminar => "laminar",
-        }
-    }
 }
 
 /// Every fault that was found, a line each, with where it was written.
@@ -253,9 +241,9 @@ impl Given {
         }
     }
 
-    fn lane(&self) -> Result<Lane, String> {
-        let lane = Lane::Laminar;
-        self.text.trim().eq_ignore_ascii_case(lane.name()).then_some(lane).ok_or("expected laminar".into())
+    fn lane(&self) -> Result<LaneKind, String> {
+        let expected = |_| format!("expected {}", LaneKind::ALL.map(LaneKind::name).join(" or "));
+        self.text.trim().to_lowercase().parse().map_err(expected)
     }
 
     fn log_filter(&self) -> Result<String, String> {

@@ -30,7 +30,7 @@ fn the_defaults_listen_on_loopback_with_limits_on() {
         http: ([127, 0, 0, 1], 8080).into(),
         udp: ([127, 0, 0, 1], 8081).into(),
         shards: 1,
-        lane: Lane::Laminar,
+        lane: LaneKind::Laminar,
         tick_rate: 30,
         load_test: false,
         journal_mb: 512,
@@ -48,6 +48,13 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
     let environment = [("PULSEGATE_SHARDS", "3"), ("PULSEGATE_TICK_RATE", "20"), ("PULSEGATE_JOURNAL_MB", "")];
     let settings = resolve("--shards 2", &environment, "shards = 4\ntick_rate = 10\njournal_mb = 7").unwrap();
     assert_eq!((settings.shards, settings.tick_rate, settings.journal_mb, settings.replays_mb), (2, 20, 7, 1024));
+}
+
+#[test]
+fn either_lane_can_be_chosen() {
+    for lane in LaneKind::ALL {
+        assert_eq!(resolve(&format!("--lane {}", lane.name()), &[], "").unwrap().lane, lane);
+    }
 }
 
 #[test]
@@ -72,7 +79,7 @@ fn every_fault_is_reported_with_its_place() {
         "/etc/pulsegate.toml:4: colour: unknown setting; the settings are state, data,",
         "/etc/pulsegate.toml:2: tick-rate: unknown setting; did you mean tick_rate?",
         "--http: expected an IP address and a port",
-        "--lane: expected laminar",
+        "--lane: expected laminar or renet",
         "PULSEGATE_TICK_RATE: expected a whole number from 10 to 60, not \"61\"",
         "/etc/pulsegate.toml:3: journal_mb: expected a whole number from 1 to",
         "/etc/pulsegate.toml:5: relay: expected a loopback address",
