@@ -16,7 +16,7 @@ use super::source::Source;
 use super::{Fault, Faults, Place};
 
 /// Up to here a float holds every whole number exactly.
-const EXACT_FLOAT_MAX: f64 = (1u64 << 53) as f64;
+pub const EXACT_FLOAT_MAX: f64 = (1u64 << 53) as f64;
 
 type Node<'i> = Spanned<DeValue<'i>>;
 
@@ -156,7 +156,10 @@ impl Checker<'_> {
     }
 
     fn at(&self, path: &str) -> Place {
-        if path.is_empty() { Place::file(&self.source.path) } else { self.source.place(self.spans[path].clone()) }
+        match path {
+            "" => Place::file(&self.source.path),
+            _ => self.source.place(self.spans[path].clone()).of_field(path),
+        }
     }
 }
 
@@ -236,7 +239,7 @@ fn within(number: f64, (least, most): (Option<f64>, Option<f64>)) -> bool {
     least.is_none_or(|least| number >= least) && most.is_none_or(|most| number <= most)
 }
 
-fn join(path: &str, step: impl std::fmt::Display) -> String {
+pub fn join(path: &str, step: impl std::fmt::Display) -> String {
     if path.is_empty() { step.to_string() } else { format!("{path}.{step}") }
 }
 

@@ -20,6 +20,8 @@ pub struct Place {
     pub column: Option<usize>,
     /// The text at fault, up to the end of its line.
     pub value: Option<String>,
+    /// The dotted path of the field at fault, if it is one field.
+    pub field: Option<String>,
     /// What stands on the line before and after the value.
     #[serde(skip)]
     pub(super) around: (String, String),
@@ -45,6 +47,10 @@ pub struct Faults {
 impl Place {
     pub fn file(path: impl Into<String>) -> Self {
         Self { file: path.into(), ..Self::default() }
+    }
+
+    pub(super) fn of_field(self, field: &str) -> Self {
+        Self { field: Some(field.to_owned()), ..self }
     }
 
     pub fn fault(self, message: impl Into<String>) -> Fault {
@@ -91,6 +97,16 @@ impl Faults {
         self
     }
 
+    /// The faults without the heading that blames the game data, for those of a sheet or an option.
+    pub fn listed(&self) -> String {
+        let more = self.truncated.then(|| "and more".to_owned());
+        self.iter().map(Fault::to_string).chain(more).collect::<Vec<_>>().join("\n\n")
+    }
+
+    pub(super) fn map(self, change: impl Fn(&Fault) -> Fault) -> Self {
+        Self { faults: self.iter().map(change).collect(), ..self }
+    }
+
     pub(super) fn is_truncated(&self) -> bool {
         self.truncated
     }
@@ -125,7 +141,7 @@ impl From<Fault> for Faults {
 
 impl Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Place { file, line, column, value, around: (before, after) } = &self.place;
+        let Place { file, line, column, value, around: (before, after), .. } = &self.place;
         let gutter = " ".repeat(line.unwrap_or(0).to_string().len());
         write!(f, "error: {}\n{gutter}--> {}", printable(&self.message), printable(file))?;
         for number in [line, column].into_iter().flatten() {
@@ -156,7 +172,7 @@ impl Display for Faults {
 impl std::error::Error for Faults {}
 
 /// Spells out whatever a terminal would obey or hide.
-fn printable(text: &str) -> String {
+pub(super) fn printable(text: &str) -> String {
     let mut shown = String::new();
     for character in text.chars() {
         match character {

@@ -1,14 +1,15 @@
 //! The text of a data folder, held in memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rust_embed::Embed;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::write::UNDO_FILE;
 use super::{Fault, Faults, Place};
 
 pub const FILE_BYTES_MAX: usize = 8 << 20;
@@ -29,21 +30,21 @@ struct BuiltIn;
 impl Files {
     /// Reads the TOML files beneath a folder. Its faults name files from `dir` on.
     pub fn read(dir: impl AsRef<Path>) -> Result<Self, Faults> {
-        let dir = dir.as_ref();
-        let hint = "`pulsegate data init DIR` writes the built-in data to a folder";
-        if !dir.is_dir() {
-            let message = if dir.is_file() { "this is a file, not a data folder" } else { "there is no such folder" };
-            return Err(at(dir).fault(message).hint(hint).into());
+        let (mut files, mut faults, mut total_bytes) = (Self::default(), Faults::default(), 0);
+        for (name, path) in list(dir.as_ref())? {
+            match read_text(&path) {
+                Ok(text) => {
+                    total_bytes += text.len();
+                    files.insert(name, text);
+                }
+                Err(fault) => faults.push(*fault),
+            }
+            if total_bytes > TOTAL_BYTES_MAX {
+                let message = format!("the data is larger than {} MiB", TOTAL_BYTES_MAX >> 20);
+                return Err(at(dir.as_ref()).fault(message).into());
+            }
         }
-        let mut walk = Walk::default();
-        if let Err(limit) = walk.folder(dir, "") {
-            walk.faults.push(*limit);
-        }
-        walk.faults.into_result()?;
-        if walk.files.0.is_empty() {
-            return Err(at(dir).fault("this folder holds no .toml files").hint(hint).into());
-        }
-        Ok(walk.files)
+        faults.into_result().map(|()| files)
     }
 
     /// The copy of `assets/data` inside the program.
@@ -57,7 +58,7 @@ impl Files {
     }
 
     pub fn insert(&mut self, path: impl Into<String>, text: impl AsRef<str>) {
-        self.0.insert(path.into(), text.as_ref().trim_start_matches('\u{feff}').replace("\r\n", "\n"));
+        self.0.insert(path.into(), plain(text.as_ref()));
     }
 
     pub fn remove(&mut self, path: &str) -> Option<String> {
@@ -73,6 +74,12 @@ impl Files {
         self.0.iter().map(|(path, text)| (path.as_str(), text.as_str()))
     }
 
+    /// Each path whose text differs, with its text here and in `other`.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> Vec<(&'a str, Option<&'a str>, Option<&'a str>)> {
+        let paths: BTreeSet<&str> = self.iter().chain(other.iter()).map(|(path, _)| path).collect();
+        paths.into_iter().map(|path| (path, self.get(path), other.get(path))).filter(|(_, a, b)| a != b).collect()
+    }
+
     /// A hash of the paths and texts that is the same on every machine and in every build.
     pub fn version(&self) -> u64 {
         let mut hash = Xxh3::new();
@@ -84,26 +91,40 @@ impl Files {
     }
 }
 
+/// The name and the path of each data file beneath a folder.
+pub fn list(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Faults> {
+    let hint = "`pulsegate data init DIR` writes the built-in data to a folder";
+    if !dir.is_dir() {
+        let message = if dir.is_file() { "this is a file, not a data folder" } else { "there is no such folder" };
+        return Err(at(dir).fault(message).hint(hint).into());
+    }
+    if dir.join(UNDO_FILE).exists() {
+        let fault = at(dir).fault("a write to this folder is under way, or was cut off");
+        return Err(fault.hint("try again; if it was cut off, `pulsegate data recover DIR` undoes it").into());
+    }
+    let mut walk = Walk::default();
+    walk.folder(dir, "").map_err(|fault| *fault)?;
+    if walk.found.is_empty() {
+        return Err(at(dir).fault("this folder holds no .toml files").hint(hint).into());
+    }
+    Ok(walk.found)
+}
+
 #[derive(Default)]
 struct Walk {
-    files: Files,
-    faults: Faults,
+    found: BTreeMap<String, PathBuf>,
     entries: usize,
-    bytes: usize,
 }
 
 impl Walk {
-    /// Fails at a limit that ends the whole walk.
     fn folder(&mut self, dir: &Path, prefix: &str) -> Result<(), Box<Fault>> {
         let too_much = |what: String| Err(at(dir).fault(what).hint("is this the right data folder?").into());
         if prefix.matches('/').count() > FOLDER_DEPTH_MAX {
             return too_much(format!("folders are nested more than {FOLDER_DEPTH_MAX} deep"));
         }
         let entries = fs::read_dir(dir).and_then(|entries| entries.take(ENTRIES_MAX + 1).collect());
-        let entries: Vec<fs::DirEntry> = entries.unwrap_or_else(|error| {
-            self.faults.push(at(dir).fault(format!("cannot read this folder: {error}")));
-            Vec::new()
-        });
+        let entries: Vec<fs::DirEntry> =
+            entries.map_err(|error| at(dir).fault(format!("cannot read this folder: {error}")))?;
         self.entries += entries.len();
         if self.entries > ENTRIES_MAX {
             return too_much(format!("the data has more than {ENTRIES_MAX} files and folders"));
@@ -113,36 +134,26 @@ impl Walk {
             if is_hidden(&name) {
                 continue;
             }
-            if path.is_dir() {
+            if is_data(&name) {
+                self.found.insert(format!("{prefix}{name}"), path);
+            } else if path.is_dir() {
                 self.folder(&path, &format!("{prefix}{name}/"))?;
-            } else if is_data(&name) {
-                self.file(&path, format!("{prefix}{name}"));
-            }
-            if self.bytes > TOTAL_BYTES_MAX {
-                return too_much(format!("the data is larger than {} MiB", TOTAL_BYTES_MAX >> 20));
             }
         }
         Ok(())
     }
-
-    fn file(&mut self, path: &Path, name: String) {
-        let bytes = match read_bounded(path) {
-            Ok(bytes) => bytes,
-            Err(error) => return self.faults.push(at(path).fault(format!("cannot read this file: {error}"))),
-        };
-        self.bytes += bytes.len();
-        match str::from_utf8(&bytes) {
-            Ok(text) => self.files.insert(name, text),
-            Err(error) => {
-                let line = Some(bytes[..error.valid_up_to()].split(|byte| *byte == b'\n').count());
-                let fault = Place { line, ..at(path) }.fault("this file is not UTF-8 text");
-                self.faults.push(fault.hint("save it again with the encoding UTF-8"));
-            }
-        }
-    }
 }
 
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+fn read_text(path: &Path) -> Result<String, Box<Fault>> {
+    let bytes = read_bounded(path).map_err(|error| at(path).fault(format!("cannot read this file: {error}")))?;
+    String::from_utf8(bytes).map_err(|error| {
+        let line = Some(error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count());
+        let fault = Place { line, ..at(path) }.fault("this file is not UTF-8 text");
+        fault.hint("save it again with the encoding UTF-8").into()
+    })
+}
+
+pub fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not an ordinary file"));
@@ -155,7 +166,12 @@ fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn at(path: &Path) -> Place {
+/// A text without the marks that its editor left.
+pub fn plain(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n")
+}
+
+pub fn at(path: &Path) -> Place {
     Place::file(path.display().to_string())
 }
 

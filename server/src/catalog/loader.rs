@@ -2,16 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use schemars::{JsonSchema, schema_for};
+use schemars::{JsonSchema, Schema, schema_for};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::fault::closest;
+use super::fault::{closest, shortened};
 use super::schema::listed;
 use super::{Fault, Faults, Files, Place, Table};
 
 /// The longest name that a file in a [`Loader::folder`] may have, without `.toml`.
-const NAME_CHARS_MAX: usize = 32;
+pub const NAME_CHARS_MAX: usize = 32;
 
 /// Hands out checked tables and collects the faults of all of them.
 pub struct Loader<'a> {
@@ -23,22 +23,22 @@ pub struct Loader<'a> {
     asked: BTreeMap<String, bool>,
     read: BTreeSet<String>,
     used: Files,
+    /// The type of each file and folder that was asked for.
+    pub(super) schemas: BTreeMap<String, Schema>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(files: &'a Files, tick_rate: u32) -> Self {
-        let (faults, asked, read, used) = Default::default();
-        Self { files, tick_rate, faults, reports: 0, asked, read, used }
+        let (faults, asked, read, used, schemas) = Default::default();
+        Self { files, tick_rate, faults, reports: 0, asked, read, used, schemas }
     }
 
     /// Reads a file that must exist.
     pub fn table<T: DeserializeOwned + JsonSchema>(&mut self, path: &str) -> Table<'a, T> {
-        let text = self.files.get(path);
-        self.ask(path.to_owned(), text.is_some());
-        match text {
-            Some(text) => self.read(path, text, schema_for!(T).as_value()),
-            None => Table::unread(path, ""),
-        }
+        let (text, schema) = (self.files.get(path), schema_for!(T));
+        let table = text.map_or_else(|| Table::unread(path, ""), |text| self.read(path, text, schema.as_value()));
+        self.ask(path.to_owned(), schema, text.is_some());
+        table
     }
 
     /// Reads every `NAME.toml` directly in a folder, by name. There must be at least one.
@@ -46,18 +46,20 @@ impl<'a> Loader<'a> {
         let (dir, schema) = (format!("{}/", dir.trim_end_matches('/')), schema_for!(T));
         let mut tables = BTreeMap::new();
         for (path, text) in self.files.iter() {
-            let name = path.strip_prefix(&dir).and_then(|name| name.strip_suffix(".toml"));
-            let Some(name) = name.filter(|name| !name.contains('/')) else { continue };
-            let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
-            if !is_plain || !(1..=NAME_CHARS_MAX).contains(&name.len()) {
-                let fault = Place::file(path).fault(format!("`{name}` cannot be used as a name"));
-                let allowed = format!("1 to {NAME_CHARS_MAX} lower-case letters (a to z), digits, - and _");
-                self.report(fault.allowed(allowed).hint("rename the file; players and commands use its name"));
+            let Some(name) = name_in(&dir, path) else { continue };
+            if let Some(fault) = unfit_name(name, Place::file(path)) {
+                self.report(fault.hint("rename the file; players and commands use its name"));
             }
             tables.insert(name.to_owned(), self.read(path, text, schema.as_value()));
         }
-        self.ask(dir, !tables.is_empty());
+        self.ask(dir, schema, !tables.is_empty());
         tables
+    }
+
+    /// Whether a folder holds any file, for a table that may be left out.
+    pub fn has_folder(&self, dir: &str) -> bool {
+        let dir = format!("{}/", dir.trim_end_matches('/'));
+        self.files.iter().any(|(path, _)| path.starts_with(&dir))
     }
 
     /// Reports a fault of meaning: `loader.report(table.at("seats").fault("…").allowed("…").hint("…"))`.
@@ -141,7 +143,8 @@ impl<'a> Loader<'a> {
         })
     }
 
-    fn ask(&mut self, path: String, is_there: bool) {
+    fn ask(&mut self, path: String, schema: Schema, is_there: bool) {
+        self.schemas.insert(path.clone(), schema);
         self.reports += usize::from(!is_there);
         self.asked.insert(path, is_there);
     }
@@ -158,4 +161,18 @@ impl<'a> Loader<'a> {
 
 fn folder_pattern(asked: &str) -> &'static str {
     if asked.ends_with('/') { "NAME.toml" } else { "" }
+}
+
+/// The `NAME` of `NAME.toml` directly in a folder, whose path ends in `/`.
+pub fn name_in<'p>(dir: &str, path: &'p str) -> Option<&'p str> {
+    path.strip_prefix(dir)?.strip_suffix(".toml").filter(|name| !name.contains('/'))
+}
+
+/// A fault, unless a file in a folder may have this name.
+pub fn unfit_name(name: &str, place: Place) -> Option<Fault> {
+    let is_plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_'));
+    (!is_plain || !(1..=NAME_CHARS_MAX).contains(&name.len())).then(|| {
+        let allowed = format!("1 to {NAME_CHARS_MAX} lower-case letters (a to z), digits, - and _");
+        place.fault(format!("`{}` cannot be used as a name", shortened(name))).allowed(allowed)
+    })
 }

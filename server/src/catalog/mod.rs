@@ -1,22 +1,38 @@
-//! Game data: reading a folder of TOML files, checking it and naming every fault. Knows no mode.
+//! Game data: reading a folder of TOML files, checking it and naming every fault; editing, importing and watching
+//! it. Knows no mode.
 //!
 //! A table is any type that derives `Deserialize` and `JsonSchema`. Its file is checked against the schema before
-//! serde sees it, because serde would stop at the first fault.
+//! serde sees it, because serde would stop at the first fault. Every tool here works from the same schemas, so a
+//! table gets them all by being loaded through a [`Loader`].
 
 mod check;
+mod document;
+mod editors;
 mod fault;
 mod files;
+mod history;
 mod loader;
 mod overrides;
+mod registry;
+mod rows;
 mod schema;
+pub mod sheet;
 mod source;
 mod syntax;
 mod table;
 #[cfg(test)]
 mod tests;
+mod watch;
+mod write;
 
+pub use editors::write_schemas;
 pub use fault::{Fault, Faults, Place};
 pub use files::Files;
+pub use history::{FileDiff, History, PastVersion, Start, diff};
 pub use loader::Loader;
 pub use overrides::Overrides;
+pub use registry::{Catalog, Layout, TableInfo};
+pub use rows::{Edit, Row};
 pub use table::Table;
+pub use watch::{Checked, Watcher};
+pub use write::{SaveError, recover, save};

@@ -53,6 +53,20 @@ impl<'s> Shape<'s> {
         self.choices.extend(variant.choices);
     }
 
+    /// A schema for this value that stands without the file's.
+    pub fn standalone(&self) -> Value {
+        let mut schema = self.parts[0].clone();
+        if let Some((schema, definitions)) = schema.as_object_mut().zip(self.root.get("$defs")) {
+            schema.insert("$defs".to_owned(), definitions.clone());
+        }
+        schema
+    }
+
+    /// Whether this is a table that always has the same fields.
+    pub fn is_struct(&self) -> bool {
+        self.choices.is_empty() && self.fields().next().is_some() && self.entry().is_none()
+    }
+
     pub fn get(&self, keyword: &str) -> Option<&'s Value> {
         self.parts.iter().find_map(|part| part.get(keyword))
     }

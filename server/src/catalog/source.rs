@@ -38,6 +38,7 @@ impl<'a> Source<'a> {
             line: Some(number),
             column: Some(before.chars().count() + 1),
             value: Some(shortened(&self.text[start..end])),
+            field: None,
             around: (shown, shortened(&self.text[end..line.end])),
         }
     }

@@ -61,7 +61,9 @@ impl<'a, T: DeserializeOwned> Table<'a, T> {
             }
         };
         let shape = Shape::root(schema);
-        if root.get_ref().is_empty() && lost.is_empty() && shape.required().next().is_some() {
+        // Even where every field is optional, a file with nothing at all in it is a save that went wrong.
+        let needs_text = shape.required().next().is_some() || self.source.text.trim().is_empty();
+        if root.get_ref().is_empty() && lost.is_empty() && needs_text {
             faults.push(self.at("").fault("this file is empty").allowed(shape.describe()));
             return None;
         }
@@ -93,7 +95,7 @@ impl<T> Table<'_, T> {
     pub fn at(&self, field: &str) -> Place {
         match self.spans.get(field) {
             _ if field.is_empty() => Place::file(&self.source.path),
-            Some(span) => self.source.place(span.clone()),
+            Some(span) => self.source.place(span.clone()).of_field(field),
             None => self.at(field.rsplit_once('.').map_or("", |(parent, _)| parent)),
         }
     }
@@ -106,6 +108,9 @@ impl<T> Table<'_, T> {
             let quotes = if written.starts_with("'''") || written.starts_with("\"\"\"") { 3 } else { 1 };
             written[..written.len() - quotes].ends_with(value).then(|| span.end - quotes - value.len())
         });
-        start.map_or_else(|| self.at(field), |start| self.source.place(start + bytes.start..start + bytes.end))
+        start.map_or_else(
+            || self.at(field),
+            |start| self.source.place(start + bytes.start..start + bytes.end).of_field(field),
+        )
     }
 }

@@ -10,7 +10,7 @@ use pulsegate_shared::protocol::login::{HeroOffer, MapOffer, ModeOffer, QueueOff
 use serde::{Deserialize, Serialize};
 
 use super::{Offer, Side, Spec};
-use crate::catalog::{Faults, Files, Loader};
+use crate::catalog::{Catalog, Faults, Files, Loader};
 
 /// Raise this when a change in `world` alters what the same items do to a room, or how its state is saved.
 const CORE_RULES: u32 = 1;
@@ -166,12 +166,23 @@ impl Modes {
     /// Every mode's data, in the order of [`Modes::iter`], or every fault in it.
     pub fn load(&self, files: &Files, tick_rate: u32) -> Result<Vec<Arc<GameData>>, Faults> {
         let mut loader = Loader::new(files, tick_rate);
-        let data: Vec<_> = self.iter().map(|mode| mode.load_from(&mut loader)).collect();
-        // Checked even when no mode of this build reads it.
-        if files.iter().any(|(path, _)| path.starts_with(crate::heroes::HEROES_DIR)) {
-            crate::heroes::load(&mut loader, |_, _| {});
-        }
+        let data = self.load_from(&mut loader);
         loader.finish()?;
         Ok(data.into_iter().map(|data| data.expect("a loader that fails reports a fault")).collect())
+    }
+
+    /// The tables that [`Modes::load`] reads, for the designer's tools.
+    pub fn catalog(&self, tick_rate: u32) -> Catalog {
+        let modes = self.clone();
+        Catalog::new(tick_rate, move |loader| drop(modes.load_from(loader)))
+    }
+
+    fn load_from(&self, loader: &mut Loader) -> Vec<Option<Arc<GameData>>> {
+        let data = self.iter().map(|mode| mode.load_from(loader)).collect();
+        // Checked even when no mode of this build reads it.
+        if loader.has_folder(crate::heroes::HEROES_DIR) {
+            crate::heroes::load(loader, |_, _| {});
+        }
+        data
     }
 }

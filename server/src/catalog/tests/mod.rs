@@ -1,5 +1,9 @@
+mod editing;
 mod files;
+mod game;
+mod live;
 mod loading;
+mod sheets;
 mod tables;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -100,7 +100,7 @@ fn faults_read_like_a_compilers_and_serialize() {
         2 | hp = 900 # tough\n  |      ^^^\n  = allowed: a whole number from 1 to 500\n  = hint: Health at level one.";
     assert_eq!(faults.to_string(), shown);
     let fault = serde_json::json!({
-        "file": "hero.toml", "line": 2, "column": 6, "value": "900", "message": "`hp` is out of range",
+        "file": "hero.toml", "line": 2, "column": 6, "value": "900", "field": "hp", "message": "`hp` is out of range",
         "allowed": "a whole number from 1 to 500", "hint": "Health at level one.",
     });
     assert_eq!(serde_json::to_value(faults).unwrap(), serde_json::json!({ "faults": [fault], "truncated": false }));

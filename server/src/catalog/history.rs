@@ -1,0 +1,147 @@
+//! The versions of the data that have been in use, kept in a folder of their own.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::{fs, io};
+
+use serde::{Serialize, Serializer};
+use similar::TextDiff;
+
+use super::watch::check_saved;
+use super::write::replace;
+use super::{Checked, Faults, Files};
+
+pub const VERSIONS_MAX: usize = 100;
+const BYTES_MAX: u64 = 64 << 20;
+/// After this, a file's differences are right but no longer the fewest.
+const DIFF_TIME_MAX: Duration = Duration::from_millis(200);
+
+/// Holds nothing but its folder's path. Only one thread may record.
+#[derive(Debug, Clone)]
+pub struct History {
+    dir: PathBuf,
+}
+
+/// One time that a version came into use.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct PastVersion {
+    /// Counts up from 1.
+    pub number: u64,
+    pub unix_seconds: u64,
+    /// Its [`Files::version`]. In JSON, 16 hex digits.
+    #[serde(serialize_with = "as_hex")]
+    pub version: u64,
+}
+
+/// The data that a server starts with.
+#[derive(Debug)]
+pub struct Start<D> {
+    pub checked: Checked<D>,
+    /// The data folder's faults, because of which this is the last good version.
+    pub faults: Option<Faults>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct FileDiff {
+    pub path: String,
+    /// `added`, `changed` or `removed`.
+    pub change: &'static str,
+    /// The hunks of a unified diff.
+    pub lines: String,
+}
+
+impl History {
+    pub fn open(dir: impl Into<PathBuf>) -> io::Result<Self> {
+        let dir = dir.into();
+        fs::create_dir_all(&dir).map(|()| Self { dir })
+    }
+
+    /// The data in a folder, or else the newest past version that passes the check, or else the folder's faults.
+    /// Records nothing.
+    pub fn start<D>(&self, data_dir: &Path, check: impl Fn(&Files) -> Result<D, Faults>) -> Result<Start<D>, Faults> {
+        // A damaged history must not keep sound data from being served.
+        let past = self.list().unwrap_or_default();
+        let mut past = past.iter().filter_map(|past| self.read(past).ok()).peekable();
+        let last_good = past.peek().cloned().unwrap_or_default();
+        match Files::read(data_dir).and_then(|files| check_saved(data_dir, files, &last_good, &check)) {
+            Ok(checked) => Ok(Start { checked, faults: None }),
+            // A mistyped path is no bad save.
+            Err(faults) if !data_dir.is_dir() => Err(faults),
+            Err(faults) => match past.find_map(|files| Some(Checked { data: check(&files).ok()?, files })) {
+                Some(checked) => Ok(Start { checked, faults: Some(faults) }),
+                None => Err(faults),
+            },
+        }
+    }
+
+    /// Keeps a version that passed its check, unless it is the newest already, and drops the oldest beyond the limits.
+    pub fn record(&self, files: &Files, now: SystemTime) -> io::Result<()> {
+        let past = self.list()?;
+        if past.first().is_some_and(|newest| newest.version == files.version() && self.read(newest).is_ok()) {
+            return Ok(());
+        }
+        let number = past.first().map_or(1, |newest| newest.number + 1);
+        let unix_seconds = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+        let bytes = zstd::encode_all(serde_json::to_vec(files)?.as_slice(), 0)?;
+        replace(&self.path(&PastVersion { number, unix_seconds, version: files.version() }), &bytes)?;
+        let mut total_bytes = bytes.len() as u64;
+        for (index, older) in past.iter().enumerate() {
+            total_bytes += fs::metadata(self.path(older))?.len();
+            if index + 1 >= VERSIONS_MAX || total_bytes > BYTES_MAX {
+                fs::remove_file(self.path(older))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Newest first.
+    pub fn list(&self) -> io::Result<Vec<PastVersion>> {
+        let mut past = Vec::new();
+        for entry in fs::read_dir(&self.dir)? {
+            past.extend(entry?.file_name().to_str().and_then(parse_name));
+        }
+        past.sort_by(|a, b| b.cmp(a));
+        Ok(past)
+    }
+
+    /// The files of the version with this [`PastVersion::number`].
+    pub fn files(&self, number: u64) -> io::Result<Files> {
+        let past = self.list()?.into_iter().find(|past| past.number == number);
+        self.read(
+            &past.ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, format!("version {number} is not kept")))?,
+        )
+    }
+
+    fn read(&self, past: &PastVersion) -> io::Result<Files> {
+        let files: Files = serde_json::from_slice(&zstd::decode_all(fs::File::open(self.path(past))?)?)?;
+        if files.version() != past.version {
+            return Err(io::Error::new(io::ErrorKind::InvalidData, format!("version {} is damaged", past.number)));
+        }
+        Ok(files)
+    }
+
+    fn path(&self, PastVersion { number, unix_seconds, version }: &PastVersion) -> PathBuf {
+        self.dir.join(format!("{number:06}-{unix_seconds}-{version:016x}.json.zst"))
+    }
+}
+
+/// What turns one version into another, file by file.
+pub fn diff(from: &Files, to: &Files) -> Vec<FileDiff> {
+    let files = from.differences(to).into_iter().map(|(path, old, new)| {
+        let change = old.map_or("added", |_| new.map_or("removed", |_| "changed"));
+        let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
+        let lines = TextDiff::configure().timeout(DIFF_TIME_MAX).diff_lines(old, new).unified_diff().to_string();
+        FileDiff { path: path.to_owned(), change, lines }
+    });
+    files.collect()
+}
+
+fn parse_name(name: &str) -> Option<PastVersion> {
+    let mut parts = name.strip_suffix(".json.zst")?.split('-');
+    let mut next = |radix| u64::from_str_radix(parts.next()?, radix).ok();
+    Some(PastVersion { number: next(10)?, unix_seconds: next(10)?, version: next(16)? })
+}
+
+fn as_hex<S: Serializer>(version: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&format_args!("{version:016x}"))
+}
