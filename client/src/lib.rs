@@ -3,6 +3,7 @@
 pub mod bot;
 pub mod brain;
 pub mod connection;
+pub mod gems;
 mod net;
 #[cfg(test)]
 mod script;

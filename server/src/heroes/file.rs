@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::gems::GemSection;
+
 /// A hero. Distances are in map units, of which a hero is about 70 wide.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct HeroFile {
@@ -58,4 +60,7 @@ pub struct HeroFile {
     /// Four different skills, each named by its file in `moba/skills/`, without `.toml`.
     #[schemars(extend("uniqueItems" = true))]
     pub skills: [String; 4],
+    /// How the hero plays in the gem battle.
+    #[serde(default)]
+    pub gems: GemSection,
 }

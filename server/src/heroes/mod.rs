@@ -1,6 +1,7 @@
 //! The hero table, from `heroes/` in the game data. Every mode that has heroes loads it.
 
 mod file;
+pub mod gems;
 #[cfg(test)]
 mod tests;
 
@@ -57,6 +58,7 @@ pub struct Hero {
     pub attack_range: Milli,
     pub sight_range: Milli,
     pub skills: [String; 4],
+    pub gems: gems::GemSection,
 }
 
 impl Hero {
@@ -75,6 +77,7 @@ impl Hero {
             attack_range: milli(file.attack_range),
             sight_range: milli(file.sight_range),
             skills: file.skills.clone(),
+            gems: file.gems.clone(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The games. A mode knows `world` and no other mode.
 
+pub mod gems;
 pub mod tanks;
 
 use crate::lobby::Lobby;
@@ -7,5 +8,5 @@ use crate::world::Modes;
 
 /// The lobby and the games that ship with the server.
 pub fn built_in() -> Modes {
-    Modes::default().with::<Lobby>().with::<tanks::Tanks>()
+    Modes::default().with::<Lobby>().with::<tanks::Tanks>().with::<gems::Gems>()
 }

@@ -1,0 +1,16 @@
+import { drawCover } from "./cover.js";
+import { GemGame } from "./game.js";
+
+/** @type {import("../index.js").Mode} */
+export const gems = {
+  title: "Gems",
+  goal: "Guild against guild. Take turns to link gems of one colour, and your heroes of that colour attack. Long lines hit harder and leave bombs and stars.",
+  controls: [
+    { action: "Link gems, diagonals too", keys: ["Drag"], touch: "Drag through them" },
+    { action: "Take gems back", keys: ["Drag back", "Esc"], touch: "Drag back" },
+    { action: "Use a charged skill", keys: ["Space", "Click"], touch: "Tap your hero" },
+    { action: "Choose the team's target", keys: ["Click"], touch: "Tap an enemy" },
+  ],
+  cover: drawCover,
+  start: (app, signal) => new GemGame(app, signal),
+};
