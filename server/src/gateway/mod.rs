@@ -10,6 +10,8 @@ mod metrics;
 mod roster;
 pub mod sockets;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod udp;
 mod websocket;
 

@@ -264,13 +264,10 @@ impl Roster {
                     self.message_line.push_back(conn);
                     continue 'turns;
                 }
-                if pulse.0.len() + ITEM_HEADER_BYTES_MAX + message.len() > end {
-                    messages.earned_weight = messages.earned_weight.saturating_sub(TURN_WEIGHT);
-                    self.message_line.push_front(conn);
-                    break 'turns;
-                }
-                if MESSAGE_WEIGHT.spend(weight as u32, &mut messages.rested_at, now).is_err() {
-                    messages.earned_weight = 0;
+                let fits = pulse.0.len() + ITEM_HEADER_BYTES_MAX + message.len() <= end;
+                if !fits || MESSAGE_WEIGHT.spend(weight as u32, &mut messages.rested_at, now).is_err() {
+                    // It keeps this turn, and saves up no others.
+                    messages.earned_weight = weight.saturating_sub(TURN_WEIGHT);
                     for_a_later_pulse.push(conn);
                     continue 'turns;
                 }

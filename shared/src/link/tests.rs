@@ -20,9 +20,9 @@ fn address(port: u16) -> SocketAddr {
     ([192, 0, 2, 1], port).into()
 }
 
-fn client(now: Instant) -> ClientLink {
+fn client(lane: LaneKind, now: Instant) -> ClientLink {
     let LinkKeys { link, up_key, down_key, .. } = KEYS;
-    let (ws, lane) = ("/ws".into(), "laminar".into());
+    let (ws, lane) = ("/ws".into(), lane.name().into());
     let ticket =
         Ticket { protocol: PROTOCOL_VERSION, link, up_key, down_key, udp: address(9), ws, lane, expires_in_s: 9 };
     ClientLink::new(&ticket, now).unwrap()
@@ -38,6 +38,7 @@ fn sealed(cipher: &mut Cipher, payload: &[u8]) -> Vec<u8> {
 
 struct Pair {
     now: Instant,
+    lane: LaneKind,
     client: ClientLink,
     client_address: SocketAddr,
     server: ServerLink,
@@ -53,11 +54,12 @@ struct Pair {
 }
 
 impl Pair {
-    fn new(seed: u64, conditions: Conditions) -> Self {
+    fn new(lane: LaneKind, seed: u64, conditions: Conditions) -> Self {
         let now = Instant::now();
         Self {
             now,
-            client: client(now),
+            lane,
+            client: client(lane, now),
             client_address: address(1),
             server: ServerLink::new(&KEYS, now),
             is_open: false,
@@ -72,8 +74,8 @@ impl Pair {
         }
     }
 
-    fn open(seed: u64, conditions: Conditions) -> Self {
-        let mut pair = Self::new(seed, conditions);
+    fn open(lane: LaneKind, seed: u64, conditions: Conditions) -> Self {
+        let mut pair = Self::new(lane, seed, conditions);
         pair.run(120);
         assert_eq!(std::mem::take(&mut pair.events), [LinkEvent::Opened], "seed {seed}");
         (pair.sizes_up, pair.sizes_down) = Default::default();
@@ -108,7 +110,7 @@ impl Pair {
             match self.server.receive(now, from, payload, |reply| self.down.send(now, (from, reply.to_vec()))).unwrap()
             {
                 Heard::Verified if !self.is_open => {
-                    self.server.open(now, LaneKind::Laminar);
+                    self.server.open(now, self.lane);
                     self.is_open = true;
                 }
                 Heard::Data(frame) => self.input_frames += usize::from(!frame.is_empty()),
@@ -132,7 +134,7 @@ fn awful() -> Conditions {
 
 #[test]
 fn the_wire_bytes_are_pinned() {
-    let mut pair = Pair::new(0, Conditions::default());
+    let mut pair = Pair::new(LaneKind::Laminar, 0, Conditions::default());
     let (now, from) = (pair.now, pair.client_address);
     let mut transcript = Vec::new();
     let mut exchange = |pair: &mut Pair| {
@@ -163,80 +165,92 @@ fn the_wire_bytes_are_pinned() {
 
 #[test]
 fn messages_and_big_snapshots_keep_one_order_on_an_awful_link() {
-    for seed in 0..10 {
-        let mut pair = Pair::open(seed, awful());
-        let (mut sent_down, mut sent_up) = (Vec::new(), Vec::new());
-        for round in 0..60_usize {
-            let bytes = vec![round as u8; round * 997 % (REQUEST_BYTES_MAX + 1)];
-            pair.client.send_message(&bytes).unwrap();
-            sent_up.push(bytes.clone());
-            pair.server.send(MessageKind::Envelope, &bytes).unwrap();
-            pair.server.send(MessageKind::Snapshot, &[round as u8; 3000]).unwrap();
-            sent_down.extend([LinkEvent::Message(bytes), LinkEvent::Snapshot(vec![round as u8; 3000])]);
-            pair.run(2);
+    for lane in LaneKind::ALL {
+        for seed in 0..10 {
+            let mut pair = Pair::open(lane, seed, awful());
+            let (mut sent_down, mut sent_up) = (Vec::new(), Vec::new());
+            for round in 0..60_usize {
+                let bytes = vec![round as u8; round * 997 % (REQUEST_BYTES_MAX + 1)];
+                pair.client.send_message(&bytes).unwrap();
+                sent_up.push(bytes.clone());
+                pair.server.send(MessageKind::Envelope, &bytes).unwrap();
+                pair.server.send(MessageKind::Snapshot, &[round as u8; 3000]).unwrap();
+                sent_down.extend([LinkEvent::Message(bytes), LinkEvent::Snapshot(vec![round as u8; 3000])]);
+                pair.run(2);
+            }
+            pair.run(600);
+            assert!(pair.events == sent_down && pair.requests == sent_up, "seed {seed}");
+            assert_eq!((pair.server.queued_bytes(), pair.client.queued_bytes()), (0, 0), "seed {seed}");
         }
-        pair.run(600);
-        assert!(pair.events == sent_down && pair.requests == sent_up, "seed {seed}");
-        assert_eq!((pair.server.queued_bytes(), pair.client.queued_bytes()), (0, 0), "seed {seed}");
     }
 }
 
 #[test]
 fn play_takes_one_datagram_each_way_per_tick_past_65536_ticks() {
-    let mut pair = Pair::open(0, Conditions { delay: Duration::from_millis(50), ..Conditions::default() });
-    for tick in 0..70_000 {
-        if tick % 100 == 0 {
-            pair.client.send_message(b"request").unwrap();
-            pair.server.send(MessageKind::Envelope, b"event").unwrap();
+    for lane in LaneKind::ALL {
+        let mut pair = Pair::open(lane, 0, Conditions { delay: Duration::from_millis(50), ..Conditions::default() });
+        for tick in 0..70_000 {
+            if tick % 100 == 0 {
+                pair.client.send_message(b"request").unwrap();
+                pair.server.send(MessageKind::Envelope, b"event").unwrap();
+            }
+            pair.client.send_inputs(&[1; 8]);
+            pair.snapshot = vec![2; 60];
+            pair.run(1);
         }
-        pair.client.send_inputs(&[1; 8]);
-        pair.snapshot = vec![2; 60];
-        pair.run(1);
+        assert_eq!((pair.sizes_up.len(), pair.sizes_down.len()), (70_000, 70_000));
+        assert_eq!(pair.sizes_down.iter().min(), Some(&(25 + 60)));
+        // renet pads small chunks, and repeats its acknowledgements while it waits for one.
+        let overhead_bytes = if lane == LaneKind::Laminar { 26 } else { 27 };
+        assert!(pair.sizes_down.iter().sum::<usize>() < 70_000 * (overhead_bytes + 60));
+        pair.run(4);
+        assert_eq!((pair.input_frames, pair.requests.len(), pair.events.len()), (70_000, 700, 70_700));
+        assert_eq!(pair.client.round_trip(), Some(Duration::from_millis(100)));
     }
-    assert_eq!((pair.sizes_up.len(), pair.sizes_down.len()), (70_000, 70_000));
-    assert_eq!(pair.sizes_down.iter().min(), Some(&(25 + 60)));
-    assert!(pair.sizes_down.iter().sum::<usize>() < 70_000 * (26 + 60));
-    pair.run(4);
-    assert_eq!((pair.input_frames, pair.requests.len(), pair.events.len()), (70_000, 700, 70_700));
-    assert_eq!(pair.client.round_trip(), Some(Duration::from_millis(100)));
 }
 
 #[test]
 fn the_biggest_snapshot_and_message_arrive_in_datagrams_of_at_most_1200_bytes() {
-    let mut pair = Pair::open(0, Conditions::default());
-    for len in 0..1100 {
-        pair.server.send(MessageKind::Envelope, &vec![1; len]).unwrap();
-        pair.snapshot = vec![2; DATAGRAM_SNAPSHOT_BYTES_MAX];
-        pair.run(1);
+    for lane in LaneKind::ALL {
+        let mut pair = Pair::open(lane, 0, Conditions::default());
+        for len in 0..1100 {
+            pair.server.send(MessageKind::Envelope, &vec![1; len]).unwrap();
+            pair.snapshot = vec![2; DATAGRAM_SNAPSHOT_BYTES_MAX];
+            pair.run(1);
+        }
+        pair.server.send(MessageKind::Envelope, &vec![3; MESSAGE_BYTES_MAX]).unwrap();
+        pair.run(200);
+        assert_eq!(pair.events.len(), 2201);
+        assert!(pair.events[2200] == LinkEvent::Message(vec![3; MESSAGE_BYTES_MAX]));
+        assert_eq!(pair.sizes_down.iter().max(), Some(&DATAGRAM_BYTES_MAX));
     }
-    pair.server.send(MessageKind::Envelope, &vec![3; MESSAGE_BYTES_MAX]).unwrap();
-    pair.run(200);
-    assert_eq!(pair.events.len(), 2201);
-    assert!(pair.events[2200] == LinkEvent::Message(vec![3; MESSAGE_BYTES_MAX]));
-    assert_eq!(pair.sizes_down.iter().max(), Some(&DATAGRAM_BYTES_MAX));
 }
 
 #[test]
 fn oversized_messages_and_a_full_queue_are_refused() {
-    let mut pair = Pair::open(0, Conditions::default());
-    let too_big = |bytes_max| Err(SendError::TooBig { bytes_max });
-    assert_eq!(pair.client.send_message(&[0; REQUEST_BYTES_MAX + 1]), too_big(REQUEST_BYTES_MAX));
-    let mut send = |len| pair.server.send(MessageKind::Envelope, &vec![0; len]);
-    assert_eq!(send(MESSAGE_BYTES_MAX + 1), too_big(MESSAGE_BYTES_MAX));
-    assert_eq!([send(MESSAGE_BYTES_MAX), send(MESSAGE_BYTES_MAX)], [Ok(()), Err(SendError::QueueFull)]);
+    for lane in LaneKind::ALL {
+        let mut pair = Pair::open(lane, 0, Conditions::default());
+        let too_big = |bytes_max| Err(SendError::TooBig { bytes_max });
+        assert_eq!(pair.client.send_message(&[0; REQUEST_BYTES_MAX + 1]), too_big(REQUEST_BYTES_MAX));
+        let mut send = |len| pair.server.send(MessageKind::Envelope, &vec![0; len]);
+        assert_eq!(send(MESSAGE_BYTES_MAX + 1), too_big(MESSAGE_BYTES_MAX));
+        assert_eq!([send(MESSAGE_BYTES_MAX), send(MESSAGE_BYTES_MAX)], [Ok(()), Err(SendError::QueueFull)]);
+    }
 }
 
 #[test]
 fn an_idle_link_sends_only_keepalives_and_stays_open() {
-    let mut pair = Pair::open(0, Conditions::default());
-    pair.run(40 * 60);
-    assert_eq!((pair.sizes_up.len(), pair.sizes_down.len()), (60, 120));
-    assert!(pair.client.is_open() && pair.server.lapse(pair.now).is_none());
+    for lane in LaneKind::ALL {
+        let mut pair = Pair::open(lane, 0, Conditions::default());
+        pair.run(40 * 60);
+        assert_eq!((pair.sizes_up.len(), pair.sizes_down.len()), (60, 120));
+        assert!(pair.client.is_open() && pair.server.lapse(pair.now).is_none());
+    }
 }
 
 #[test]
 fn the_client_notices_silence_in_three_seconds_and_the_server_in_ten() {
-    let mut pair = Pair::open(0, Conditions::default());
+    let mut pair = Pair::open(LaneKind::Laminar, 0, Conditions::default());
     (pair.up.conditions.loss, pair.down.conditions.loss) = (1.0, 1.0);
     pair.run(95);
     assert_eq!(pair.events, []);
@@ -249,12 +263,14 @@ fn the_client_notices_silence_in_three_seconds_and_the_server_in_ten() {
 
 #[test]
 fn a_link_follows_its_client_to_a_new_address() {
-    let mut pair = Pair::open(0, Conditions::default());
-    pair.client_address = address(2);
-    pair.server.send(MessageKind::Envelope, b"follow").unwrap();
-    pair.run(60);
-    assert_eq!(pair.server.address(), Some(address(2)));
-    assert_eq!(pair.events, [LinkEvent::Message(b"follow".to_vec())]);
+    for lane in LaneKind::ALL {
+        let mut pair = Pair::open(lane, 0, Conditions::default());
+        pair.client_address = address(2);
+        pair.server.send(MessageKind::Envelope, b"follow").unwrap();
+        pair.run(60);
+        assert_eq!(pair.server.address(), Some(address(2)));
+        assert_eq!(pair.events, [LinkEvent::Message(b"follow".to_vec())]);
+    }
 }
 
 #[test]
@@ -280,7 +296,7 @@ fn an_address_is_proved_only_by_the_challenge_that_was_sent_there() {
 
 #[test]
 fn a_goodbye_is_repeated_to_a_client_that_missed_it() {
-    let mut pair = Pair::open(0, Conditions::default());
+    let mut pair = Pair::open(LaneKind::Laminar, 0, Conditions::default());
     pair.server.close(pair.now, Goodbye::Superseded, |_lost| {});
     pair.run(42);
     assert_eq!(pair.events, [LinkEvent::Closed(Goodbye::Superseded)]);
@@ -299,7 +315,7 @@ fn changed_cut_reflected_and_replayed_datagrams_are_dropped() {
         assert_eq!(server.unseal(&mut changed).err(), Some(Dropped::BadSeal));
         assert!(server.unseal(&mut goodbye.clone()[..place]).is_err());
     }
-    assert_eq!(client(now).receive(now, &mut goodbye.clone()), Err(Dropped::BadSeal));
+    assert_eq!(client(LaneKind::Laminar, now).receive(now, &mut goodbye.clone()), Err(Dropped::BadSeal));
     assert!(server.unseal(&mut goodbye.clone()).is_ok());
     assert_eq!(server.unseal(&mut goodbye).err(), Some(Dropped::Replayed));
 }
@@ -335,7 +351,7 @@ proptest! {
 
     #[test]
     fn sealed_garbage_panics_neither_end(payloads in prop::collection::vec(garbage_payload(), 1..40)) {
-        let Pair { now, mut client, mut server, .. } = Pair::open(0, Conditions::default());
+        let Pair { now, mut client, mut server, .. } = Pair::open(LaneKind::ALL[payloads.len() % 2], 0, Conditions::default());
         let mut up = Cipher::new(KEYS.link, &KEYS.up_key, &KEYS.down_key);
         let mut down = Cipher::new(KEYS.link, &KEYS.down_key, &KEYS.up_key);
         for _ in 0..20 {

@@ -141,9 +141,7 @@ pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Refusal> {
     // The decoder fails on reaching its limit, not on passing it.
     deserializer.set_max_depth(MESSAGE_DEPTH_MAX + 1);
     T::deserialize(&mut deserializer).map_err(|error| match error {
-        rmp_serde::decode::Error::DepthLimitExceeded => {
-            Refusal::new(Refusal::TOO_DEEP, format!("A message may nest at most {MESSAGE_DEPTH_MAX} levels deep."))
-        }
+        rmp_serde::decode::Error::DepthLimitExceeded => Refusal::too_deep(),
         error => Refusal::new(
             Refusal::MALFORMED,
             format!("The message could not be read: {error:.200}", error = error.to_string()),

@@ -39,4 +39,8 @@ impl Refusal {
     pub fn new(code: &'static str, reason: impl Into<String>) -> Self {
         Self { code: code.into(), reason: reason.into() }
     }
+
+    pub fn too_deep() -> Self {
+        Self::new(Self::TOO_DEEP, format!("A message may nest at most {} levels deep.", super::MESSAGE_DEPTH_MAX))
+    }
 }

@@ -10,10 +10,11 @@ pub fn to_message_pack(text: &str) -> Result<Vec<u8>, Refusal> {
     let unreadable = |error: &dyn std::fmt::Display| {
         Refusal::new(Refusal::MALFORMED, format!("The message could not be read as JSON: {error}"))
     };
-    // The parser has a depth limit of its own, which keeps this recursion shallow.
     let (mut json, mut packed) = (serde_json::Deserializer::from_str(text), Vec::new());
-    serde_transcode::transcode(&mut json, &mut rmp_serde::Serializer::new(&mut packed))
-        .map_err(|error| unreadable(&error))?;
+    serde_transcode::transcode(&mut json, &mut rmp_serde::Serializer::new(&mut packed)).map_err(|error| {
+        // The parser's own depth limit keeps this recursion shallow, and has no error code.
+        if error.to_string().contains("recursion limit") { Refusal::too_deep() } else { unreadable(&error) }
+    })?;
     json.end().map_err(|error| unreadable(&error))?;
     if packed.len() > REQUEST_BYTES_MAX {
         return Err(Refusal::new(

@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 use super::messages::SPARE_BYTES_MAX;
 use crate::bytes::Malformed;
 
+/// What a datagram holds beside its flags, stamps and lengths.
+const PACKET_BYTES_MAX: usize = 1160;
 /// The window. One of laminar's acknowledgements covers 33 packets.
 const UNACKNOWLEDGED_CHUNKS_MAX: usize = 32;
 const NEW_CHUNKS_PER_FLUSH_MAX: usize = 8;
@@ -33,6 +35,12 @@ pub(super) trait Lane: Send {
 
     /// Whether flushing is pointless until the next `write` or `receive`.
     fn is_idle(&self) -> bool;
+
+    /// How many sent packets the library keeps, if it tells.
+    #[cfg(test)]
+    fn hoarded_packets(&self) -> Option<usize> {
+        None
+    }
 }
 
 /// Which library carries the lane. The ticket names it.

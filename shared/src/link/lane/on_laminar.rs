@@ -64,11 +64,6 @@ impl LaminarLane {
         }
     }
 
-    #[cfg(test)]
-    pub fn packets_in_flight(&self) -> usize {
-        self.connection.packets_in_flight().into()
-    }
-
     fn resend_overdue(&mut self, now: Instant, round_trip: Duration, emit: &mut dyn FnMut(&[u8])) {
         let is_overdue = |chunk: &SentChunk| now >= chunk.sent_at + resend_delay(round_trip);
         if !self.unacknowledged.iter().any(is_overdue) {
@@ -172,6 +167,11 @@ impl Lane for LaminarLane {
 
     fn is_idle(&self) -> bool {
         !self.owes_ack && self.unsent.is_empty() && self.unacknowledged.is_empty()
+    }
+
+    #[cfg(test)]
+    fn hoarded_packets(&self) -> Option<usize> {
+        Some(self.connection.packets_in_flight().into())
     }
 }
 

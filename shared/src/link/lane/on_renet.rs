@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use octets::Octets;
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 
-use super::{CHUNKS_AHEAD_MAX, Lane, NEW_CHUNKS_PER_FLUSH_MAX, UNACKNOWLEDGED_CHUNKS_MAX, Unsent, resend_delay};
+use super::{
+    CHUNKS_AHEAD_MAX, Lane, NEW_CHUNKS_PER_FLUSH_MAX, PACKET_BYTES_MAX, UNACKNOWLEDGED_CHUNKS_MAX, Unsent, resend_delay,
+};
 use crate::bytes::Malformed;
 
 const CHANNEL: u8 = 0;
@@ -17,9 +19,8 @@ const ACK_PACKET: u8 = 4;
 
 // renet fills a packet with as many chunks as its budget allows, and does not count their headers. With these two
 // sizes, a budget of one full chunk always fits a datagram. A chunk's first byte says how much padding ends it.
-pub(super) const CHUNK_BYTES_MAX: usize = 960;
+const CHUNK_BYTES_MAX: usize = 960;
 const CHUNK_BYTES_MIN: usize = 48;
-pub(super) const PACKET_BYTES_MAX: usize = 1160;
 
 const WINDOW_BYTES: usize = UNACKNOWLEDGED_CHUNKS_MAX * CHUNK_BYTES_MAX;
 const MEMORY_BYTES_MAX: usize = CHUNKS_AHEAD_MAX as usize * CHUNK_BYTES_MAX;
