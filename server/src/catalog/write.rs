@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -85,7 +85,7 @@ pub fn recover(dir: &Path) -> Result<bool, SaveError> {
     record.read_to_end(&mut bytes).map_err(failed_at(&undo_path))?;
     // No file is touched before the record is whole.
     let mut steps: Vec<Step> = serde_json::from_slice(&bytes).unwrap_or_default();
-    steps.retain(|step| Path::new(&step.path).components().all(|part| matches!(part, std::path::Component::Normal(_))));
+    steps.retain(|step| Path::new(&step.path).components().all(|part| matches!(part, Component::Normal(_))));
     undo(dir, &steps)?;
     fs::remove_file(&undo_path).map_err(failed_at(&undo_path)).map(|()| true)
 }
@@ -123,6 +123,8 @@ fn prepare(dir: &Path, seen: &Files, after: &Files, record: &mut File) -> Result
 fn undo(dir: &Path, steps: &[Step]) -> Result<(), SaveError> {
     steps.iter().try_for_each(|step| {
         let path = dir.join(&step.path);
+        // Only the file at which a write was cut off has one.
+        let _ = fs::remove_file(staged(&path));
         if current(&path)? == step.new { put(&path, step.old.as_deref()) } else { Ok(()) }
     })
 }
@@ -151,7 +153,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::Error::other("it is read-only"));
     }
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let staged = path.with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().display()));
+    let staged = staged(&path);
     let write = || {
         let mut file = File::create(&staged)?;
         file.write_all(bytes)?;
@@ -159,6 +161,10 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         file.sync_all()
     };
     write().and_then(|()| fs::rename(&staged, &path)).inspect_err(|_| drop(fs::remove_file(&staged)))
+}
+
+fn staged(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().display()))
 }
 
 pub fn failed_at(path: &Path) -> impl Fn(io::Error) -> SaveError {

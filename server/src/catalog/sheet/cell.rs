@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use unicode_normalization::UnicodeNormalization;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Cell {
     Text(String),
@@ -17,7 +19,7 @@ impl Cell {
     pub fn typed(text: &str) -> Option<Self> {
         let text = trimmed(text);
         let text = text.strip_prefix('\'').filter(|rest| looks_like_formula(rest)).unwrap_or(text);
-        (!text.is_empty()).then(|| Self::Text(text.replace("\r\n", "\n")))
+        (!text.is_empty()).then(|| Self::Text(text.replace("\r\n", "\n").nfc().collect()))
     }
 }
 

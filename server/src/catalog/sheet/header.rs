@@ -41,9 +41,12 @@ impl<'a> Sheet<'a> {
         stated: &[(String, String)],
     ) -> Result<Self, Faults> {
         let mapping = Mapping::new(columns, stated)?;
+        let unclosed = grids.iter().find_map(|grid| grid.unclosed);
         let mut sheets: Vec<Self> = grids.into_iter().filter_map(|grid| Self::of(path, grid, &mapping)).collect();
         if sheets.is_empty() {
-            return Err(at(path).fault("this sheet is empty").into());
+            return Err(at(path)
+                .fault(unclosed.map_or("this sheet is empty", |_| "its first quote is never closed"))
+                .into());
         }
         let is_key = |column: &Column| column.kind == Kind::Id || table.keys.contains(&column.name.as_str());
         let has_key =
@@ -56,6 +59,9 @@ impl<'a> Sheet<'a> {
         }
         sheets.sort_by_key(|sheet| std::cmp::Reverse((has_key(sheet), sheet.mapped.len(), sheet.headings.len())));
         let sheet = sheets.swap_remove(0);
+        if let Some((row, column)) = sheet.grid.unclosed {
+            return Err(sheet.fault(row, Some(column), "this cell's quote is never closed").into());
+        }
         let mut faults = sheet.check_headings(stated);
         if faults.is_empty() && !has_key(&sheet) {
             let keys = columns.iter().filter(|column| is_key(column) || table.layout == Layout::Single);

@@ -65,7 +65,7 @@ pub fn import(
     }
     let mut faults = Faults::default();
     let lines = read_lines(&sheet, options.decimal, &mut faults);
-    let mut importer = Importer::new(table, files, &sheet, &lines, options.template.as_deref())?;
+    let mut importer = Importer::new(table, &columns, files, &sheet, &lines, options.template.as_deref())?;
     for line in &lines {
         if let Err(fault) = importer.apply(line) {
             faults.push(*fault);
@@ -98,6 +98,7 @@ type Origins = BTreeMap<(String, String), usize>;
 
 struct Importer<'a> {
     table: &'a TableInfo,
+    columns: &'a [Column],
     sheet: &'a Sheet<'a>,
     draft: Draft<'a>,
     index: Index<'a>,
@@ -113,6 +114,7 @@ struct Importer<'a> {
 impl<'a> Importer<'a> {
     fn new(
         table: &'a TableInfo,
+        columns: &'a [Column],
         files: &'a Files,
         sheet: &'a Sheet,
         lines: &[Line],
@@ -134,7 +136,7 @@ impl<'a> Importer<'a> {
         let codes = index.rows.iter().map(|row| &row.fields).chain(lines.iter().map(|line| &line.fields));
         let last_code = code.map(|_| codes.filter_map(|fields| fields["code"].as_i64()).max().unwrap_or(0));
         let (template, (claimed, origins, report)) = (template.cloned(), Default::default());
-        Ok(Self { table, sheet, draft, index, template, last_code, claimed, origins, report })
+        Ok(Self { table, columns, sheet, draft, index, template, last_code, claimed, origins, report })
     }
 
     fn apply(&mut self, line: &Line) -> Result<(), Box<Fault>> {
@@ -229,7 +231,8 @@ impl<'a> Importer<'a> {
         changes
     }
 
-    fn change(&mut self, line: &Line, row: &Row, fields: Vec<FieldChange>) -> RowChange {
+    fn change(&mut self, line: &Line, row: &Row, mut fields: Vec<FieldChange>) -> RowChange {
+        fields.sort_by_key(|change| self.columns.iter().position(|column| column.name == change.field));
         self.origins.insert((row.file.clone(), self.table.path_of(&row.id)), line.row);
         RowChange { label: self.index.label(row), file: row.file.clone(), fields }
     }

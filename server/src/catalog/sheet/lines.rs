@@ -35,6 +35,13 @@ fn read_line(sheet: &Sheet, row: usize, cells: &Cells, numbers: &Numbers, faults
         faults.push(fault.hint("a cell that holds the separator, such as 1,5 between commas, must be in \"quotes\""));
         return None;
     }
+    // Some programs leave out a row's last cells when they are empty. A lost cell, though, shifts all after it.
+    let end = sheet.grid.widths.get(&row).filter(|width| **width > 1).map_or(usize::MAX, |width| width + 1);
+    if let Some((column, _)) = sheet.mapped.range(end..).find(|(_, column)| column.is_required) {
+        let fault = sheet.fault(row, Some(*column), "this row ends before this column");
+        faults.push(fault.hint("if a cell is meant to be empty, keep its separator"));
+        return None;
+    }
     let (mut line, mut is_sound) = (Line { row, id: None, fields: json!({}) }, true);
     for (index, column, cell) in sheet.mapped.iter().filter_map(|(at, column)| Some((*at, column, cells.get(at)?))) {
         match column.value(cell, numbers) {

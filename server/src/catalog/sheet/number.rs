@@ -1,5 +1,7 @@
 //! Numbers as people write them.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// What separates a number's fraction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Decimal {
@@ -56,6 +58,9 @@ impl Numbers {
 
 fn read(text: &str, decimal: Decimal) -> Option<f64> {
     let (mark, grouping) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
+    // East Asian keyboards type full-width digits. Other look-alikes, such as ², mean something else.
+    let narrow = |c: char| if ('＋'..='９').contains(&c) { c.nfkc().next().unwrap_or(c) } else { c };
+    let text: &str = &text.chars().map(narrow).collect::<String>();
     let sign = if text.starts_with(['-', '−', '–']) { "-" } else { "" };
     let text = text.strip_prefix(['+', '-', '−', '–']).unwrap_or(text).trim_start();
     let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));

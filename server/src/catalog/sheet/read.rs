@@ -31,6 +31,8 @@ pub struct Grid {
     pub rows: BTreeMap<usize, Cells>,
     /// How many cells each row of a text file has, empty ones too.
     pub widths: BTreeMap<usize, usize>,
+    /// The row and column of a quote that is never closed, and so swallowed the rest of the file.
+    pub unclosed: Option<(usize, usize)>,
 }
 
 /// Every way to see the file as a grid. The headings tell which is meant.
@@ -64,6 +66,8 @@ fn decode(path: &Path, bytes: &[u8], label: Option<&str>) -> Result<String, Faul
 }
 
 fn split(text: &str, separator: u8) -> Result<Grid, Box<dyn Error>> {
+    // The reader closes a quote at the end of the file in silence. Then this mark is not a row of its own.
+    let text = format!("{text}\n\0");
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let (mut grid, mut row, mut cells) = (Grid { is_comma_separated: separator == b',', ..Grid::default() }, 0, 0);
@@ -72,6 +76,10 @@ fn split(text: &str, separator: u8) -> Result<Grid, Box<dyn Error>> {
         // The reader passes over empty lines, which a spreadsheet counts.
         let start = record.position().map_or(0, |position| position.byte() as usize);
         row += 1 + text.as_bytes()[start..].iter().take_while(|byte| **byte == b'\n').count();
+        if let Some(last) = record.iter().next_back().filter(|last| last.ends_with('\0')) {
+            grid.unclosed = (last != "\0").then_some((row, record.len()));
+            break;
+        }
         for (column, text) in (1..).zip(&record) {
             // After a separator and a space, the reader takes quotes for text.
             let quoted = text.strip_prefix(' ').and_then(|text| text.trim().strip_prefix('"')?.strip_suffix('"'));

@@ -115,9 +115,11 @@ fn a_save_that_was_cut_off_is_not_data_and_can_be_undone() {
     game.write(UNDO_FILE, steps.collect::<Value>().to_string());
     game.write("new.toml", "a = 1");
     game.write("spells.toml", "b = 1");
+    game.write("units/.ash.toml.new", "c =");
     assert!(Files::read(&game.dir).unwrap_err().to_string().contains("data recover"));
     assert!(matches!(save(&game.dir, &before, &after), Err(SaveError::Busy)));
     assert!(recover(&game.dir).unwrap() && !recover(&game.dir).unwrap());
+    assert!(!game.dir.join("units/.ash.toml.new").exists());
     assert_eq!(game.files(), before);
 }
 

@@ -29,7 +29,8 @@ fn watched() -> (Game, Watch) {
 #[test]
 fn every_way_of_saving_gives_one_whole_version() {
     let new = ASH.replace("1_000", "77");
-    let ways: [&dyn Fn(&Game, &mut Watch); 5] = [
+    type Way<'a> = &'a dyn Fn(&Game, &mut Watch);
+    let ways: [Way; 5] = [
         &|game, _| game.write(PATH, &new),
         &|game, _| game.write(PATH, format!("\u{feff}{}", new.replace('\n', "\r\n"))),
         &|game, watch| {

@@ -125,6 +125,8 @@ fn sheets_as_people_save_them_give_the_same_result() {
         CLEAN.replace("name,hp,hp_growth", "NAME,Hp,HP Growth").replace("Zoë", "zoe\u{308}").replace("carry", "Carry"),
         CLEAN.replace("114", "+114").replace("1200", "\"1,200.00\"").replace('-', "−"),
         CLEAN.replace("1200", "1.2E+03").replace("\nDr", "\nname,hp,hp_growth,role\nDr"),
+        CLEAN.replace("114", "＋１１４").replace("role", "role,"),
+        CLEAN.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n").collect(),
         CLEAN.lines().map(|line| format!(",{line},,\n")).collect(),
     ];
     for text in texts {
@@ -147,6 +149,9 @@ fn what_is_wrong_or_ambiguous_is_named_by_row_and_column() {
         ("name,hp\n\"A\nB\",1\nAsh,5%", "", "row 3, column B (hp): `5%` is a percentage"),
         ("name,hp\nAsh,NaN", "", "`NaN` is not a number"),
         ("name,hp\nAsh,1,5", "", "row 2, column C: this row has more cells"),
+        ("name,hp,hp_growth\nAsh,5", "", "row 2, column C (hp_growth): this row ends before"),
+        ("hp,name\n5,Ash\n6,\"Bo\n7,Cy\n", "", "row 3, column B (name): this cell's quote is never closed"),
+        ("name,hp\nAsh,5²", "", "is not a number"),
         ("name,hp\nBo,0", "", "row 2, column B (hp): `hp` is out of range (0)"),
         ("name,role\nAsh,suport", "", "did you mean `support`?"),
         ("name,flies\nAsh,maybe", "", "neither true nor false"),
