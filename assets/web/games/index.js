@@ -1,5 +1,6 @@
 // The games that this page can draw. A new one is a folder here, a line in `MODES` and a style sheet in `index.html`.
 
+import { gems } from "./gems/mode.js";
 import { plainMode } from "./plain/mode.js";
 import { tanks } from "./tanks/mode.js";
 
@@ -26,7 +27,10 @@ import { tanks } from "./tanks/mode.js";
  */
 
 /** By the server's name for them, in the order of the home screen. @type {Map<string, Mode>} */
-export const MODES = new Map([["tanks", tanks]]);
+export const MODES = new Map([
+  ["tanks", tanks],
+  ["gems", gems],
+]);
 
 /** A mode with no renderer of its own is drawn as plain shapes. @param {string} name */
 export const modeNamed = (name) => MODES.get(name) ?? plainMode(name);

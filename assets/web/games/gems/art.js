@@ -15,9 +15,15 @@ const LIGHT_ANGLE = -0.34 * TURN;
 
 /** @type {(corners: number, radius: number) => Point[]} */
 const polygon = (corners, radius) =>
-  Array.from({ length: corners }, (_, at) => [radius * Math.cos((at * TURN) / corners), radius * Math.sin((at * TURN) / corners)]);
+  Array.from({ length: corners }, (_, at) => [
+    radius * Math.cos((at * TURN) / corners),
+    radius * Math.sin((at * TURN) / corners),
+  ]);
 /** The right half from top to bottom, then its mirror image. @type {(...half: Point[]) => Point[]} */
-const mirrored = (...half) => [...half, ...half.toReversed().flatMap(([x, y]) => (x ? [/** @type {Point} */ ([-x, y])] : []))];
+const mirrored = (...half) => [
+  ...half,
+  ...half.toReversed().flatMap(([x, y]) => (x ? [/** @type {Point} */ ([-x, y])] : [])),
+];
 
 /** Outlines run clockwise. @type {Record<Colour, { hue: number, saturation: number, lightness: number, outline: Point[] }>} */
 // prettier-ignore
@@ -112,10 +118,16 @@ function drawCut(pen, colour, glows) {
 
 /** @param {Pen} pen */
 function drawBomb(pen) {
-  follow(pen, [[0.05, -0.05], [0.17, -0.18]]);
+  follow(pen, [
+    [0.05, -0.05],
+    [0.17, -0.18],
+  ]);
   stroke(pen, "#fff", 0.11);
   disc(pen, "#fff", [0, 0.04], 0.205);
-  follow(pen, [[0.05, -0.05], [0.17, -0.18]]);
+  follow(pen, [
+    [0.05, -0.05],
+    [0.17, -0.18],
+  ]);
   stroke(pen, "#161225", 0.06);
   disc(pen, "#161225", [0, 0.04], 0.18);
   disc(pen, "#ffffff80", [-0.06, -0.02], 0.04);

@@ -75,7 +75,7 @@ export class BoardView {
     const { columns, rows } = this.#rules;
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     const size = Math.min(width / (columns + 2 * RIM), height / (rows + 2 * RIM));
-    return { left: left + (width - size * columns) / 2, top: top + (height - size * rows) / 2, size };
+    return { left: left + (width - size * columns) / 2, top: top + RIM * size, size };
   }
 
   /** @param {number[]} line The one being drawn. @param {string} rim The frame's colour. @param {number} now */
@@ -92,7 +92,7 @@ export class BoardView {
     const size = Math.min(width / (columns + 2 * RIM), height / (rows + 2 * RIM));
     const pen = penOf(this.canvas);
     pen.reset();
-    pen.setTransform(size, 0, 0, size, (width - size * columns) / 2, (height - size * rows) / 2);
+    pen.setTransform(size, 0, 0, size, (width - size * columns) / 2, RIM * size);
     pen.imageSmoothingQuality = "high";
     plate(pen, rim, [columns / 2, rows / 2], columns + 2 * RIM, rows + 2 * RIM, 0.3);
     plate(pen, "#15122b", [columns / 2, rows / 2], columns + RIM, rows + RIM, 0.24);
@@ -117,10 +117,7 @@ export class BoardView {
       this.#drawLine(pen, played.colour, team.played);
       pen.globalAlpha = 1;
     }
-    if (linked !== undefined) {
-      this.#drawLine(pen, linked, line);
-      this.#drawWorth(pen, line);
-    }
+    if (linked !== undefined) this.#drawLine(pen, linked, line);
     if (played && team.reshuffled && sinceMs < NOTICE_MS) {
       this.#drawLabel(pen, "No line was left: reshuffled", [columns / 2, rows / 2]);
     }
@@ -163,17 +160,6 @@ export class BoardView {
     drawLine(pen, this.#rules.colours[colour], points);
   }
 
-  /** Beside the line's end, where a finger does not cover it. @param {Pen} pen @param {number[]} line */
-  #drawWorth(pen, line) {
-    const { line_min, bomb_line, star_line, bonus_percent } = this.#rules;
-    const extra = line.length - line_min;
-    if (extra < 0) return;
-    const leaves = line.length >= star_line ? "Star" : line.length >= bomb_line && "Bomb";
-    const text = [line.length, extra * bonus_percent > 0 && `+${extra * bonus_percent}%`, leaves].filter(Boolean);
-    const [x, y] = this.centreOf(line[line.length - 1]);
-    this.#drawLabel(pen, text.join(" · "), [x, Math.max(0.1, y - 0.72)]);
-  }
-
   /** @param {Pen} pen @param {string} text @param {Point} centre */
   #drawLabel(pen, text, [x, y]) {
     // Browsers round tiny font sizes, so text is set large and scaled down.
@@ -181,7 +167,7 @@ export class BoardView {
     [pen.font, pen.textAlign, pen.textBaseline] = ["800 30px system-ui, sans-serif", "center", "middle"];
     const width = pen.measureText(text).width * scale + 0.3;
     pen.save();
-    pen.translate(Math.min(Math.max(x, width / 2), this.#rules.columns - width / 2), y);
+    pen.translate(x, y);
     plate(pen, "#fff", [0, 0], width, 0.44, 0.22);
     pen.scale(scale, scale);
     pen.fillStyle = "#15122b";

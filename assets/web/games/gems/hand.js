@@ -33,7 +33,9 @@ export class Hand {
 
   /** @param {BoardView} view @param {Rules} rules @param {(command: string, message: object) => Promise<unknown>} ask */
   constructor(view, rules, ask) {
-    [this.#view, this.#rules, this.#ask] = [view, rules, ask];
+    this.#view = view;
+    this.#rules = rules;
+    this.#ask = ask;
     const { canvas } = view;
     canvas.addEventListener("pointerdown", (event) => this.#press(event));
     canvas.addEventListener("pointermove", (event) => event.pointerId === this.#pointer?.id && this.#drag(event));

@@ -18,6 +18,13 @@ const DEEDS = [
   (power) => `Shields all allies by ${power}`,
 ];
 
+/** Such as "C++", "JS" or "Py". @param {string} name */
+function monogram(name) {
+  const letters = [...name];
+  const capitals = name.match(/\p{Lu}/gu) ?? [];
+  return letters.length <= 3 ? name : (capitals.length > 1 ? capitals : letters).slice(0, 2).join("");
+}
+
 export class HeroCard {
   #colour;
   #player = h("bdi");
@@ -32,7 +39,7 @@ export class HeroCard {
     this.#colour = rules.colours[hero.colour];
     const deed = DEEDS[hero.effect](hero.power);
     const title = `${hero.name}: attack ${hero.attack}, defence ${hero.defence}. ${hero.skill}: ${deed}.`;
-    this.portrait = h("span", { class: "portrait" }, gemPicture(this.#colour), h("b", {}, [...hero.name].slice(0, 2).join("")));
+    this.portrait = h("span", { class: "portrait" }, gemPicture(this.#colour), h("b", {}, monogram(hero.name)));
     this.element = h(
       "button",
       { class: "hero", type: "button", title, disabled: !onclick, onclick },

@@ -27,7 +27,12 @@ export function resultPanel(battle, rules, footer) {
     h(
       "tr",
       { class: seat === me?.seat && "me" },
-      h("td", {}, gemPicture(rules.colours[hero.colour]), h("b", {}, hero.name), h("bdi", {}, player.name)),
+      h(
+        "td",
+        {},
+        gemPicture(rules.colours[hero.colour]),
+        h("span", { class: "names" }, h("b", {}, hero.name), h("bdi", {}, player.name)),
+      ),
       ...[tally.lines, tally.longest, tally.damage].map((count) => h("td", {}, `${count}`)),
     );
   /** @param {Team} team */

@@ -41,7 +41,10 @@ export class Table {
 
   /** @param {App} app @param {Room} room */
   constructor(app, room) {
-    [this.#app, this.#room, this.#rules, this.#clock] = [app, room, room.briefing, new Clock(room)];
+    this.#app = app;
+    this.#room = room;
+    this.#rules = room.briefing;
+    this.#clock = new Clock(room);
     this.boards = [new BoardView(this.#rules), new BoardView(this.#rules)];
     this.hand = new Hand(this.boards[0], this.#rules, (command, message) => this.#ask(command, message));
     room.on("frame", (frame) => {
@@ -70,7 +73,10 @@ export class Table {
     const startsIn = Math.ceil(this.#clock.secondsUntil(course.starts_tick));
     setText(this.#countdown, startsIn > 0 ? `${startsIn}` : "");
     if (course.over) return;
-    const seconds = Math.min(this.#clock.secondsUntil(course.until_tick), this.#rules.battle_ticks / this.#room.tickRate);
+    const seconds = Math.min(
+      this.#clock.secondsUntil(course.until_tick),
+      this.#rules.battle_ticks / this.#room.tickRate,
+    );
     setText(this.#time, clockText(Math.ceil(seconds)));
     this.#time.classList.toggle("urgent", seconds <= URGENT_BATTLE_S);
   }
@@ -140,12 +146,20 @@ export class Table {
     const holder = fighters.find(({ seat }) => seat === turn.seat);
     const turnSeconds = this.#rules.turn_ticks / this.#room.tickRate;
     const left = holder ? Math.min(turnSeconds, this.#clock.secondsUntil(turn.ends_tick)) : 0;
-    const { line_min } = this.#rules;
-    const mine = this.hand.wasTooShort(now) ? `Drag through at least ${line_min} gems` : "Your turn";
     const nobody = course.over ? "The battle is over" : turn.ends_tick ? "Get ready" : "Everyone is away";
-    setText(text, !holder ? nobody : holder === me ? mine : `${nameOf(holder)}'s turn`);
+    setText(text, !holder ? nobody : holder === me ? this.#prompt(now) : `${nameOf(holder)}'s turn`);
     setText(seconds, holder ? `${Math.ceil(left)}` : "");
     element.classList.toggle("urgent", Boolean(holder) && left <= URGENT_TURN_S);
     element.style.setProperty("--left", `${((100 * left) / turnSeconds).toFixed(1)}%`);
+  }
+
+  /** On the player's own turn: what their line is worth so far. @param {number} now */
+  #prompt(now) {
+    const { line_min, bomb_line, star_line, bonus_percent } = this.#rules;
+    const { length } = this.hand.line;
+    if (length < line_min) return this.hand.wasTooShort(now) ? `Drag through at least ${line_min} gems` : "Your turn";
+    const bonus = (length - line_min) * bonus_percent;
+    const leaves = length >= star_line ? "star" : length >= bomb_line && "bomb";
+    return [`${length} gems`, bonus > 0 && `+${bonus}%`, leaves && `leaves a ${leaves}`].filter(Boolean).join(" · ");
   }
 }
