@@ -5,7 +5,7 @@
 //!
 //! [`Service`] answers on the server's threads. [`answer`] does the same on the caller's, with the caller's clock.
 
-mod names;
+pub(crate) mod names;
 mod passwords;
 mod service;
 mod sessions;

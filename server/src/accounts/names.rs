@@ -9,7 +9,7 @@ use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 const NAME_CHARS: RangeInclusive<usize> = 2..=24;
 /// In every guest's name and in no other.
-const GUEST_MARK: char = '#';
+pub const GUEST_MARK: char = '#';
 
 /// Six letters at most, so that a guest's name is within the limit whatever its id.
 const ADJECTIVES: [&str; 16] = [

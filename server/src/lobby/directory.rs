@@ -1,21 +1,26 @@
 //! The rooms that are open and who is seated in each. The lobby alone decides that, and tells the rooms.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemParam;
-use pulsegate_shared::protocol::login::MapOffer;
+use pulsegate_shared::protocol::login::{MapOffer, QueueOffer};
 use pulsegate_shared::protocol::matches::{Left, Parting};
+use pulsegate_shared::protocol::profile::ModesChanged;
 use pulsegate_shared::protocol::{AccountId, AreaId, Refusal};
 use serde::{Deserialize, Serialize};
 
-use crate::world::{Effect, Letter, Lifetime, LiveRoom, ModeApp, News, Notice, Offer, Person, Room, Seat, Spec, Units};
+use super::desk::{Desk, LobbyApp};
+use super::index::{Entry, Index, Indexed, enter, group, leave};
+use crate::world::{Effect, Letter, Lifetime, LiveRoom, ModeApp, News, Notice, Offer, Person, Spec};
 
+/// Selects count too, so that each is sure of its room.
 pub const ROOMS_MAX: usize = 4096;
 
 pub fn plugin(app: &mut App) {
-    app.save::<Directory>("lobby.directory").on_notice(follow_news);
+    app.save::<Directory>("lobby.directory").save::<Listed>("lobby.listed").save::<Sitter>("lobby.sitter");
+    app.listen(follow_news);
 }
 
 #[derive(Debug, Default, Component, Serialize, Deserialize)]
@@ -24,165 +29,247 @@ pub struct Directory {
     pub offers: Vec<Offer>,
     /// Why no new matches start.
     pub draining: Option<String>,
-    pub rooms: BTreeMap<AreaId, Listed>,
-    pub seated: BTreeMap<AccountId, AreaId>,
     next_area: AreaId,
 }
 
-#[derive(Debug, Default, Serialize, Deserialize)]
+/// An open room.
+#[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
 #[serde(default)]
 pub struct Listed {
-    pub spec: Spec,
-    pub people: Vec<Person>,
+    pub area: AreaId,
+    pub mode: String,
+    pub map: String,
+    /// Whether it opened with a lineup, and so takes nobody else.
+    pub made: bool,
+    pub people: u32,
     /// Whether someone asked for this map by name, so that the next round stays on it.
     pub pinned: bool,
+    /// A private room's.
+    pub code: Option<String>,
     /// Why it takes nobody.
     pub frozen: Option<String>,
 }
 
+/// Orders rooms from the fullest, and of those from the oldest.
+pub type Vacancy = (Reverse<u32>, AreaId);
+
+impl Indexed for Listed {
+    fn file(&self, entry: Entry, index: &mut Index) {
+        entry.under(&mut index.rooms, self.area);
+        if let Some(code) = &self.code {
+            entry.under(&mut index.codes, code.clone());
+        } else if !self.made {
+            let rooms = index.arenas.entry((self.mode.clone(), self.map.clone())).or_default();
+            let vacancy = (Reverse(self.people), self.area);
+            _ = if entry.enters { rooms.insert(vacancy) } else { rooms.remove(&vacancy) };
+        }
+    }
+}
+
+/// Someone's seat in a room. It is apart from their entity, which a lobby that has lost its state would lack.
+#[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[serde(default)]
+pub struct Sitter {
+    pub account: AccountId,
+    pub name: String,
+    pub area: AreaId,
+    pub team: Option<u8>,
+}
+
+impl Indexed for Sitter {
+    fn file(&self, entry: Entry, index: &mut Index) {
+        entry.under(&mut index.sitter_of, self.account);
+        entry.among(&mut index.sitters, self.area);
+    }
+}
+
 impl Directory {
-    pub fn offer(&self, mode: &str) -> Option<&Offer> {
-        self.offers.iter().find(|offer| offer.mode.name == mode)
+    pub fn offer(&self, mode: &str) -> Result<&Offer, Refusal> {
+        let found = self.offers.iter().find(|offer| offer.mode.name == mode);
+        found.ok_or_else(|| not_found("mode", self.offers.iter().map(|offer| &offer.mode.name)))
     }
 
-    pub fn map(&self, spec: &Spec) -> Option<&MapOffer> {
-        self.offer(&spec.mode)?.mode.maps.iter().find(|map| map.name == spec.map)
-    }
-
-    pub fn is_persistent(&self, mode: &str) -> bool {
-        self.offer(mode).is_some_and(|offer| offer.lifetime == Lifetime::Persistent)
-    }
-}
-
-/// The lobby's own entity, for its systems.
-#[derive(SystemParam)]
-pub struct Lobby<'w, 's> {
-    hall: Query<'w, 's, (&'static mut Room, &'static mut Directory, &'static Units)>,
-    seats: Query<'w, 's, &'static Seat>,
-}
-
-/// [`Lobby`], opened.
-pub struct Desk<'a, 'w, 's> {
-    pub room: Mut<'a, Room>,
-    pub directory: Mut<'a, Directory>,
-    pub units: &'a Units,
-    pub seats: &'a Query<'w, 's, &'static Seat>,
-}
-
-impl<'w, 's> Lobby<'w, 's> {
-    /// None while the lobby stands still.
-    pub fn try_desk(&mut self) -> Option<Desk<'_, 'w, 's>> {
-        let (room, directory, units) = self.hall.single_mut().ok()?;
-        Some(Desk { room, directory, units, seats: &self.seats })
-    }
-
-    /// For handlers and listeners, which run only while the lobby does.
-    pub fn desk(&mut self) -> Desk<'_, 'w, 's> {
-        self.try_desk().expect("the lobby is running")
-    }
-}
-
-impl Desk<'_, '_, '_> {
-    pub fn person(&self, seat: Entity) -> Person {
-        self.seats.get(seat).ok().and_then(Seat::person).expect("the lobby seats only people")
-    }
-
-    pub fn open(&mut self, spec: Spec, pinned: bool) -> Result<AreaId, Refusal> {
-        if self.directory.rooms.len() >= ROOMS_MAX {
-            return Err(Refusal::new(Refusal::FULL, "The server has no room for another match."));
+    pub fn queue(&self, mode: &str, queue: &str) -> Result<&QueueOffer, Refusal> {
+        let queues = &self.offer(mode)?.mode.queues;
+        if queues.is_empty() {
+            return Err(Refusal::new(Refusal::WRONG_KIND, "This mode has no queues: drop in with `play`."));
         }
-        let area = self.directory.next_area;
-        self.directory.next_area += 1;
-        self.room.effect(Effect::Open { area, spec: spec.clone() });
-        self.directory.rooms.insert(area, Listed { spec, pinned, ..Listed::default() });
-        Ok(area)
+        let found = queues.iter().find(|offer| offer.name == queue);
+        found.ok_or_else(|| not_found("queue", queues.iter().map(|offer| &offer.name)))
     }
 
-    pub fn seat(&mut self, area: AreaId, people: impl IntoIterator<Item = Person>) {
-        for person in people {
-            self.directory.seated.insert(person.account, area);
-            self.directory.rooms.get_mut(&area).expect("a listed room").people.push(person);
+    pub fn map(&self, listed: &Listed) -> Option<&MapOffer> {
+        self.offer(&listed.mode).ok()?.mode.maps.iter().find(|map| map.name == listed.map)
+    }
+
+    pub fn refuse_if_draining(&self) -> Result<(), Refusal> {
+        self.draining.as_ref().map_or(Ok(()), |reason| Err(Refusal::new(Refusal::DRAINING, reason)))
+    }
+}
+
+pub fn not_found<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Refusal {
+    let names: Vec<&str> = names.map(String::as_str).collect();
+    Refusal::new(Refusal::NOT_FOUND, format!("There is no such {what}. There are: {}.", names.join(", ")))
+}
+
+impl Desk<'_> {
+    pub fn directory(&self) -> &Directory {
+        self.get(self.hall)
+    }
+
+    pub fn listed(&self, area: AreaId) -> Option<&Listed> {
+        self.index().rooms.get(&area).map(|room| self.get(*room))
+    }
+
+    pub fn edit_listed(&mut self, area: AreaId, change: impl FnOnce(&mut Listed)) {
+        self.edit(self.index().rooms[&area], change);
+    }
+
+    pub fn sitter(&self, account: AccountId) -> Option<&Sitter> {
+        self.index().sitter_of.get(&account).map(|sitter| self.get(*sitter))
+    }
+
+    pub fn sitters(&self, area: AreaId) -> impl Iterator<Item = &Sitter> {
+        group(&self.index().sitters, area).map(|sitter| self.get(sitter))
+    }
+
+    /// The room where an account has a seat.
+    pub fn room_of(&self, account: AccountId) -> Option<&Listed> {
+        self.listed(self.sitter(account)?.area)
+    }
+
+    pub fn refuse_if_no_room(&self) -> Result<(), Refusal> {
+        match self.index().rooms.len() + self.index().selects.len() < ROOMS_MAX {
+            true => Ok(()),
+            false => Err(Refusal::new(Refusal::FULL, "The server has no room for another match.")),
         }
-        self.send_roster(area);
+    }
+
+    /// Opens a room, and seats the people of its lineup.
+    pub fn open(&mut self, spec: Spec) -> AreaId {
+        let area = self.directory().next_area;
+        self.get_mut::<Directory>(self.hall).next_area += 1;
+        self.room_mut().effect(Effect::Open { area, spec: spec.clone() });
+        self.list(area, &spec, spec.lineup.iter().filter_map(|slot| slot.person()).collect());
+        area
+    }
+
+    fn list(&mut self, area: AreaId, spec: &Spec, people: Vec<Person>) {
+        let (mode, map) = (spec.mode.clone(), spec.map.clone());
+        self.spawn(Listed { area, mode, map, made: !spec.lineup.is_empty(), ..Listed::default() });
+        for Person { account, name } in people {
+            let team = spec.lineup.iter().find(|slot| slot.account == Some(account)).map(|slot| slot.team);
+            self.seat(Sitter { account, name, area, team });
+        }
+    }
+
+    pub fn seat(&mut self, sitter: Sitter) {
+        let Sitter { account, area, .. } = sitter;
+        // The room must see them go before it sees them come, or it would not welcome them again.
+        if self.unsent().rosters.entry(area).or_default().remove(&account) {
+            self.send_roster(area);
+        }
+        self.edit_listed(area, |listed| listed.people += 1);
+        self.spawn(sitter);
+        self.unsent().activity(account);
     }
 
     /// False if the account has no seat.
     pub fn unseat(&mut self, account: AccountId, reason: &str) -> bool {
-        let Some(area) = self.directory.seated.remove(&account) else { return false };
-        self.directory.rooms.get_mut(&area).expect("a listed room").people.retain(|person| person.account != account);
-        self.send_roster(area);
+        let Some(&Sitter { area, .. }) = self.sitter(account) else { return false };
         self.part(account, area, &Left { why: Parting::Withdrew, next_round: false, reason: reason.into() });
+        self.edit_listed(area, |listed| listed.people -= 1);
+        self.unsent().rosters.entry(area).or_default().insert(account);
+        if self.listed(area).is_some_and(|listed| listed.people == 0) {
+            self.send_roster(area);
+        }
         true
     }
 
     /// A match closes when its roster is empty, so it is then no longer listed.
     fn send_roster(&mut self, area: AreaId) {
-        let listed = &self.directory.rooms[&area];
-        self.room.effect(Effect::Send { to: area, letter: Letter::Roster(listed.people.clone()) });
-        if listed.people.is_empty() && !self.directory.is_persistent(&listed.spec.mode) {
-            self.directory.rooms.remove(&area);
+        let Some(listed) = self.listed(area) else { return };
+        let stays = self.directory().offer(&listed.mode).is_ok_and(|offer| offer.lifetime == Lifetime::Persistent);
+        let person = |sitter: &Sitter| Person { account: sitter.account, name: sitter.name.clone() };
+        let people: Vec<Person> = self.sitters(area).map(person).collect();
+        if people.is_empty() && !stays {
+            self.world.despawn(self.index().rooms[&area]);
         }
+        self.room_mut().effect(Effect::Send { to: area, letter: Letter::Roster(people) });
     }
 
     /// Takes a room off the list and tells its people.
-    pub fn strike(&mut self, area: AreaId, left: &Left) -> Option<Listed> {
-        let listed = self.directory.rooms.remove(&area)?;
-        for person in &listed.people {
-            self.directory.seated.remove(&person.account);
-            self.part(person.account, area, left);
-        }
-        Some(listed)
+    pub fn strike(&mut self, area: AreaId, left: &Left) -> Option<(Listed, Vec<Sitter>)> {
+        let (listed, sitters) = (self.listed(area)?.clone(), self.sitters(area).cloned().collect::<Vec<_>>());
+        self.world.despawn(self.index().rooms[&area]);
+        sitters.iter().for_each(|sitter| self.part(sitter.account, area, left));
+        Some((listed, sitters))
     }
 
     fn part(&mut self, account: AccountId, area: AreaId, left: &Left) {
-        if let Some(seat) = self.units.seat_of(account).and_then(|seat| self.seats.get(seat).ok()) {
-            self.room.part(seat, area, left);
-        }
+        self.world.despawn(self.index().sitter_of[&account]);
+        self.with_seat(account, |room, seat| room.part(seat, area, left));
+        self.unsent().activity(account);
     }
 
     fn void(&mut self, area: AreaId, reason: String) -> Option<Listed> {
-        self.strike(area, &Left { why: Parting::Voided, next_round: false, reason })
+        self.strike(area, &Left { why: Parting::Voided, next_round: false, reason }).map(|(listed, _)| listed)
     }
 
     /// After a restart the lobby or a room may have gone back to a checkpoint, so they are made to agree.
     fn reconcile(&mut self, next_area: AreaId, live: Vec<LiveRoom>) {
-        self.directory.next_area = self.directory.next_area.max(next_area);
         let known: BTreeSet<AreaId> = live.iter().map(|room| room.area).collect();
-        let listed: Vec<AreaId> = self.directory.rooms.range(..next_area).map(|(area, _)| *area).collect();
+        let listed: Vec<AreaId> = self.index().rooms.range(..next_area).map(|(area, _)| *area).collect();
         for area in listed.into_iter().filter(|area| !known.contains(area)) {
             self.void(area, "The match was lost when the server restarted.".into());
         }
-        for room in live.into_iter().filter(|room| !room.closed) {
-            let Directory { rooms, seated, .. } = &mut *self.directory;
-            let (mut adopted, spec) = (Vec::new(), room.spec);
-            let listed = rooms.entry(room.area).or_insert_with(|| {
-                adopted.extend(room.people.into_iter().filter(|person| !seated.contains_key(&person.account)));
-                Listed { spec, ..Listed::default() }
-            });
-            listed.frozen = None;
-            self.seat(room.area, adopted);
+        for LiveRoom { area, spec, mut people, .. } in live.into_iter().filter(|room| !room.closed) {
+            if self.listed(area).is_none() {
+                people.retain(|person| self.sitter(person.account).is_none());
+                for person in &people {
+                    self.call_off_select(person.account, "The match had begun before the server restarted.");
+                    self.withdraw(person.account, None);
+                }
+                self.list(area, &spec, people);
+            }
+            self.edit_listed(area, |listed| listed.frozen = None);
+            self.send_roster(area);
         }
     }
 }
 
-fn follow_news(In((_, notice)): In<(Entity, Notice)>, mut lobby: Lobby) {
+/// One letter for each room whose people have changed, however many came and went.
+pub fn send_rosters(desk: &mut Desk) {
+    for area in std::mem::take(&mut desk.unsent().rosters).into_keys() {
+        desk.send_roster(area);
+    }
+}
+
+fn follow_news(desk: &mut Desk, notice: Notice) {
     let Notice::News(news) = notice else { return };
-    let mut desk = lobby.desk();
     match news {
         News::Booted { offers, next_area, rooms } => {
-            desk.directory.offers = offers;
-            desk.directory.draining = None;
+            let directory = desk.get_mut::<Directory>(desk.hall);
+            *directory = Directory { offers, draining: None, next_area: directory.next_area.max(next_area) };
             desk.reconcile(next_area, rooms);
         }
         News::Gone { area, voided } => _ = desk.void(area, voided.unwrap_or_else(|| "The match has ended.".into())),
         News::Frozen { area, reason } => {
-            if let Some(Listed { spec, .. }) = desk.void(area, reason.clone()) {
-                desk.directory.rooms.insert(area, Listed { spec, frozen: Some(reason), ..Listed::default() });
+            if let Some(listed) = desk.void(area, reason.clone()) {
+                desk.spawn(Listed { people: 0, frozen: Some(reason), ..listed });
             }
         }
-        News::Draining { reason } => desk.directory.draining = Some(reason),
-        News::Offers(offers) => desk.directory.offers = offers,
-        News::AccountDeleted(account) => _ = desk.unseat(account, "The account was deleted."),
-        News::Saved(_) | News::Announcement(_) => {}
+        News::Draining { reason } => desk.get_mut::<Directory>(desk.hall).draining = Some(reason),
+        News::Offers(offers) => {
+            let before = desk.modes();
+            desk.get_mut::<Directory>(desk.hall).offers = offers;
+            let modes = desk.modes();
+            if modes != before {
+                desk.tell(desk.accounts(), &ModesChanged { modes });
+            }
+        }
+        _ => {}
     }
 }

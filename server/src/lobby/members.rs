@@ -1,83 +1,211 @@
-//! Everyone who is online or was a moment ago: welcoming them, and holding their seats while they are away.
-
-use std::collections::BTreeMap;
+//! Everyone who is online or was a moment ago: welcoming them, and holding their places while they are away.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate_shared::protocol::AccountId;
-use pulsegate_shared::protocol::login::Welcome;
+use pulsegate_shared::protocol::account::Identity;
+use pulsegate_shared::protocol::friends::Presence;
+use pulsegate_shared::protocol::login::{ModeOffer, Welcome};
 use pulsegate_shared::protocol::matches::Announcement;
+use pulsegate_shared::protocol::{AccountId, Refusal};
 use serde::{Deserialize, Serialize};
 
-use super::directory::Lobby;
-use crate::world::{ModeApp, News, Notice, Phase};
+use super::cards::Card;
+use super::desk::{Desk, LobbyApp};
+use super::index::{Entry, Index, Indexed, enter, leave, up_to};
+use crate::store::Wanted;
+use crate::world::{ModeApp, News, Notice, Seat, Units};
 
-/// How long a seat in a room waits for a player whose link has dropped.
+/// How long a place in a drop-in room, a queue or a party waits for a player whose link has dropped.
 pub const SEAT_HELD_SECONDS: u32 = 20;
 /// How long the lobby remembers an absent session's requests. Longer than clients keep trying to resume.
 const REMEMBERED_SECONDS: u32 = 180;
+/// For requests that reach the store or other players, or that try a code.
+const REQUEST_BURST: u32 = 30;
+const REQUESTS_PER_MINUTE: u32 = 180;
 
 pub fn plugin(app: &mut App) {
-    app.save::<Absences>("lobby.absences").on_notice(follow_links).add_rules(Phase::Prepare, give_up_on_the_absent);
-    app.register_required_components::<super::Hall, Absences>();
+    app.save::<Member>("lobby.member").save::<Away>("lobby.away").listen(follow_links);
 }
 
-/// On the lobby's entity: since which tick each absent account has been away.
+/// Beside the [`Seat`] that an account has in the lobby.
 #[derive(Debug, Default, Component, Serialize, Deserialize)]
-struct Absences(BTreeMap<AccountId, u32>);
+#[serde(default)]
+pub struct Member {
+    pub penalty_until_tick: u32,
+    /// What friends were last told.
+    pub presence: Presence,
+    pub chat: Pace,
+    requests: Pace,
+}
 
-fn follow_links(In((hall, notice)): In<(Entity, Notice)>, mut lobby: Lobby, mut absences: Query<&mut Absences>) {
-    let mut desk = lobby.desk();
-    let (mut absences, tick) = (absences.get_mut(hall).expect("the lobby"), desk.room.tick());
-    match notice {
-        Notice::Connected { seat, who, greeting, resumed } => {
-            absences.0.remove(&who.id);
-            let seat = desk.seats.get(seat).expect("a seat");
-            let seated = desk.directory.seated.contains_key(&who.id);
-            let modes = desk.directory.offers.iter().map(|offer| offer.mode.clone()).collect();
-            let tick_rate = desk.room.tick_rate();
-            desk.room.tell(seat, &Welcome { account: who, greeting, resumed, seated, tick_rate, modes });
-            if let Some(text) = desk.directory.draining.clone() {
-                desk.room.tell(seat, &Announcement { text });
-            }
+/// A rate limit: the tick by which all that was used has been earned back.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Pace(u32);
+
+impl Pace {
+    pub fn take(&mut self, tick: u32, tick_rate: u32, burst: u32, per_minute: u32) -> Result<(), Refusal> {
+        let cost_ticks = (60 * tick_rate).div_ceil(per_minute);
+        let earned_back = self.0.max(tick) + cost_ticks;
+        if earned_back > tick + burst * cost_ticks {
+            return Err(Refusal::new(Refusal::TOO_FAST, "That is too fast. Wait a moment."));
         }
+        self.0 = earned_back;
+        Ok(())
+    }
+}
+
+/// On a member without a link, or on a sitter who is no member.
+#[derive(Debug, Clone, Copy, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[serde(default)]
+struct Away {
+    account: AccountId,
+    since_tick: u32,
+}
+
+impl Indexed for Away {
+    fn file(&self, entry: Entry, index: &mut Index) {
+        entry.among(&mut index.absences, self.since_tick);
+    }
+}
+
+impl Desk<'_> {
+    /// Every member's.
+    pub fn accounts(&self) -> Vec<AccountId> {
+        self.get::<Units>(self.hall).seats().map(|member| self.account(member)).collect()
+    }
+
+    pub fn modes(&self) -> Vec<ModeOffer> {
+        self.directory().offers.iter().map(|offer| offer.mode.clone()).collect()
+    }
+
+    pub fn is_online(&self, account: AccountId) -> bool {
+        self.member(account).is_some_and(|member| self.world.get::<Away>(member).is_none())
+    }
+
+    /// Panics if the account is no member.
+    pub fn member_mut(&mut self, account: AccountId) -> &mut Member {
+        self.get_mut(self.member(account).expect("a member"))
+    }
+
+    pub fn penalty_seconds(&self, account: AccountId) -> u32 {
+        self.of::<Member>(account).map_or(0, |member| self.seconds_until(member.penalty_until_tick))
+    }
+
+    pub fn pace_request(&mut self, me: AccountId) -> Result<(), Refusal> {
+        let (tick, tick_rate) = (self.tick(), self.room().tick_rate());
+        self.member_mut(me).requests.take(tick, tick_rate, REQUEST_BURST, REQUESTS_PER_MINUTE)
+    }
+
+    /// Refuses if `account` is in a room, a select or a queue, in words for `me`.
+    pub fn refuse_unless_free(&self, me: AccountId, account: AccountId) -> Result<(), Refusal> {
+        let (code, doing) = if self.sitter(account).is_some() {
+            (if account == me { Refusal::ALREADY_IN_ROOM } else { Refusal::BUSY }, "in a room")
+        } else if self.index().select_of.contains_key(&account) {
+            (Refusal::BUSY, "about to start a match")
+        } else if self.index().ticket_of.contains_key(&account) {
+            (Refusal::BUSY, "in a queue")
+        } else {
+            return Ok(());
+        };
+        let who = if account == me { "You are".into() } else { format!("{} is", self.name(account)) };
+        Err(Refusal::new(code, format!("{who} {doing} already.")))
+    }
+
+    fn welcome(&mut self, who: Identity, greeting: u32, resumed: bool) {
+        let (me, member) = (who.id, self.member(who.id).expect("just seated"));
+        self.world.entity_mut(member).insert_if_new(Member::default()).remove::<Away>();
+        let sitter = self.index().sitter_of.get(&me).copied();
+        if let Some(sitter) = sitter {
+            self.world.entity_mut(sitter).remove::<Away>();
+        }
+        let (seated, tick_rate, modes) = (sitter.is_some(), self.room().tick_rate(), self.modes());
+        self.tell([me], &Welcome { account: who, greeting, resumed, seated, tick_rate, modes });
+        if let Some(text) = self.directory().draining.clone() {
+            self.tell([me], &Announcement { text });
+        }
+        self.mark_stale(me, Wanted::ALL);
+        self.show_link(me);
+    }
+
+    fn mark_away(&mut self, account: AccountId) {
+        if let Some(entity) = self.member(account).or_else(|| self.index().sitter_of.get(&account).copied()) {
+            let since_tick = self.tick();
+            self.world.entity_mut(entity).insert(Away { account, since_tick });
+            self.show_link(account);
+        }
+    }
+
+    /// Tells the player what they are doing, and those around them whether they are there.
+    fn show_link(&mut self, account: AccountId) {
+        self.unsent().activity(account);
+        self.unsent().parties.insert(account);
+        if let Some(&party) = self.index().party_of.get(&account) {
+            self.show_party(party);
+        }
+        if let Some(&select) = self.index().select_of.get(&account) {
+            self.show_select(select);
+        }
+    }
+
+    fn give_up_places(&mut self, account: AccountId, reason: &str) {
+        self.dodge(account);
+        self.unseat(account, reason);
+        self.withdraw(account, Some(format!("{} has gone.", self.name(account))));
+        self.leave_party(account);
+    }
+}
+
+fn follow_links(desk: &mut Desk, notice: Notice) {
+    match notice {
+        Notice::Connected { who, greeting, resumed, .. } => desk.welcome(who, greeting, resumed),
         Notice::Disconnected { seat, quit } => {
-            let account = desk.person(seat).account;
-            absences.0.insert(account, tick);
+            let account = desk.account(seat);
             if quit {
-                desk.unseat(account, "You quit.");
+                desk.give_up_places(account, "You quit.");
             }
+            desk.mark_away(account);
         }
         // Nobody has a link yet, and the time that the server was down is not held against anyone.
         Notice::News(News::Booted { .. }) => {
-            let members = desk.units.seats().map(|seat| desk.person(seat).account);
-            absences.0 = members.chain(desk.directory.seated.keys().copied()).map(|account| (account, tick)).collect();
+            let sitters: Vec<AccountId> = desk.index().sitter_of.keys().copied().collect();
+            desk.accounts().into_iter().chain(sitters).for_each(|account| desk.mark_away(account));
+        }
+        Notice::News(News::AccountDeleted(account)) => {
+            desk.give_up_places(account, "The account was deleted.");
+            desk.refresh_all_who_knew(account);
+            desk.mark_away(account);
+            if let Some(member) = desk.member(account) {
+                desk.world.entity_mut(member).remove::<Card>();
+                desk.get_mut::<Seat>(member).name.clear();
+            }
         }
         Notice::News(News::Draining { reason: text } | News::Announcement(text)) => {
-            let announcement = Announcement { text };
-            for seat in desk.units.seats() {
-                desk.room.tell(desk.seats.get(seat).expect("a seat"), &announcement);
-            }
+            desk.tell(desk.accounts(), &Announcement { text });
         }
         _ => {}
     }
 }
 
-fn give_up_on_the_absent(mut lobby: Lobby, mut absences: Query<&mut Absences>, mut commands: Commands) {
-    let (Some(mut desk), Ok(mut absences)) = (lobby.try_desk(), absences.single_mut()) else { return };
-    let (tick, tick_rate) = (desk.room.tick(), desk.room.tick_rate());
-    if !tick.is_multiple_of(tick_rate) || absences.0.is_empty() {
+pub fn give_up_on_the_absent(desk: &mut Desk) {
+    if !desk.begins_a_second() {
         return;
     }
-    absences.0.retain(|account, since| {
-        let seconds = (tick - *since) / tick_rate;
-        if seconds >= SEAT_HELD_SECONDS {
-            desk.unseat(*account, "You were away for too long.");
+    let escape_seconds = desk.rules().select.escape_seconds;
+    let shortest_ticks = SEAT_HELD_SECONDS.min(escape_seconds) * desk.room().tick_rate();
+    for entity in up_to(&desk.index().absences, desk.tick().saturating_sub(shortest_ticks)) {
+        let Away { account, since_tick } = *desk.get(entity);
+        let seconds = desk.seconds_since(since_tick);
+        let in_made_match = desk.room_of(account).is_some_and(|listed| listed.made);
+        // A select has deadlines of its own.
+        let selecting = desk.index().select_of.contains_key(&account);
+        if selecting || seconds < if in_made_match { escape_seconds } else { SEAT_HELD_SECONDS } {
+            continue;
         }
-        let forgotten = seconds >= REMEMBERED_SECONDS;
-        if let Some(seat) = desk.units.seat_of(*account).filter(|_| forgotten) {
-            commands.entity(seat).despawn();
+        desk.give_up_places(account, "You were away for too long.");
+        // Signing out is no way around a penalty.
+        if seconds >= REMEMBERED_SECONDS && desk.penalty_seconds(account) == 0 && desk.member(account).is_some() {
+            desk.world.despawn(entity);
         }
-        !forgotten
-    });
+    }
 }

@@ -1,8 +1,27 @@
-//! Area 0: who is online, and who plays where. It knows modes only by what they offer.
+//! Area 0: everything between signing in and the fight. It knows modes only by what they offer.
+//!
+//! Players, parties, tickets, selects, listed rooms and their sitters are entities. What a player is doing is
+//! never stored twice: it follows from which of those name them, which the [`index`] answers. `docs/lobby.md`
+//! gives the rules.
 
+mod activity;
 mod arenas;
+mod cards;
+mod chat;
+mod desk;
 mod directory;
+mod friends;
+mod guilds;
+mod index;
+pub mod matchmaker;
 mod members;
+mod parties;
+mod private;
+mod profiles;
+mod queue;
+mod rules;
+mod select;
+mod team_rooms;
 
 use std::sync::Arc;
 
@@ -11,35 +30,37 @@ use bevy_ecs::prelude::*;
 use pulsegate_shared::protocol::login::MapOffer;
 
 use crate::catalog::Loader;
-use crate::world::{Lifetime, Mode, Spec};
+use crate::world::{Lifetime, Mode, ModeApp, Phase, Spec};
+use desk::each_tick;
 
 pub use members::SEAT_HELD_SECONDS;
+pub use rules::{QueueRules, Rules};
 
 pub struct Lobby;
 
 /// On the lobby's entity.
 #[derive(Component)]
-#[require(directory::Directory)]
-pub struct Hall;
+#[require(index::Index, activity::Unsent, directory::Directory, cards::Errands, queue::Round)]
+pub struct Hall(Arc<Rules>);
 
 impl Mode for Lobby {
     const NAME: &'static str = "lobby";
     const RULES: u32 = 1;
     const LIFETIME: Lifetime = Lifetime::Lobby;
 
-    type Data = ();
+    type Data = Rules;
     type Setup = Hall;
 
-    fn load(_: &mut Loader) -> Option<()> {
-        Some(())
+    fn load(loader: &mut Loader) -> Option<Rules> {
+        Rules::load(loader)
     }
 
-    fn maps(_: &()) -> Vec<MapOffer> {
+    fn maps(_: &Rules) -> Vec<MapOffer> {
         Vec::new()
     }
 
-    fn setup(_: &Arc<()>, _: &Spec) -> Option<Hall> {
-        Some(Hall)
+    fn setup(rules: &Arc<Rules>, _: &Spec) -> Option<Hall> {
+        Some(Hall(rules.clone()))
     }
 
     fn briefing(_: &Hall) -> serde_json::Value {
@@ -47,6 +68,15 @@ impl Mode for Lobby {
     }
 
     fn plugin(app: &mut App) {
-        app.add_plugins((directory::plugin, members::plugin, arenas::plugin));
+        // Listeners hear a notice in this order.
+        app.add_plugins((directory::plugin, members::plugin, cards::plugin, arenas::plugin));
+        app.add_plugins((select::plugin, queue::plugin, parties::plugin, team_rooms::plugin, private::plugin));
+        app.add_plugins((profiles::plugin, friends::plugin, guilds::plugin, chat::plugin));
+        let deadlines =
+            (each_tick(members::give_up_on_the_absent), each_tick(parties::lapse), each_tick(select::meet_deadlines));
+        let sending = (each_tick(cards::refresh), each_tick(directory::send_rosters), each_tick(activity::publish));
+        app.add_rules(Phase::Prepare, deadlines.chain())
+            .add_rules(Phase::Act, each_tick(queue::give_turns))
+            .add_rules(Phase::Conclude, sending.chain());
     }
 }

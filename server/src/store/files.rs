@@ -17,6 +17,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/001_accounts.sql")),
     M::up(include_str!("migrations/002_results.sql")),
     M::up(include_str!("migrations/003_probe.sql")),
+    M::up(include_str!("migrations/004_lobby.sql")),
 ];
 
 impl Store {
@@ -83,7 +84,7 @@ impl Store {
     fn around(db: Connection) -> Result<Self, StoreError> {
         db.busy_timeout(LOCK_WAIT)?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, true)?;
-        db.set_prepared_statement_cache_capacity(64);
+        db.set_prepared_statement_cache_capacity(128);
         Ok(Self { db, transaction: None, problem: None })
     }
 

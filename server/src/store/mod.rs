@@ -1,10 +1,16 @@
-//! SQLite: accounts, tokens and results.
+//! SQLite: accounts, tokens, results, and the profiles, friends, guilds and ratings that the lobby asks about.
 //!
 //! [`Store`] is synchronous and has no clock, so a simulator can drive it. A server gives it a [`StoreThread`].
 
 mod accounts;
+mod contacts;
 mod files;
+mod guilds;
+mod profiles;
+mod questions;
 mod results;
+mod sql;
+mod standings;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thread;
@@ -13,8 +19,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use accounts::TokenRow;
+pub use profiles::Awards;
+pub use questions::{Asked, Change, ContactChange, Dossier, Dossiers, GuildChange, Question, Reply, Wanted};
 pub use results::SavedResult;
 use rusqlite::{Connection, ErrorCode};
+pub use standings::STARTING_POINTS;
 pub use thread::{Busy, StoreThread};
 
 /// How long a write waits for another program's lock.

@@ -6,7 +6,7 @@ use rusqlite::{OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Store, StoreError};
+use super::{Store, StoreError, profiles, standings};
 use crate::result::{MatchResult, Participant};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,7 +16,8 @@ pub struct SavedResult {
 }
 
 impl Store {
-    /// Returns whether the result is new. If its area has one already, that one stays.
+    /// Also applies it to profiles, ratings and guilds' standings. Returns whether the result is new: if its area
+    /// has one already, that one stays and nothing changes.
     pub fn save_result(&mut self, result: &MatchResult, unix_s: i64) -> Result<bool, StoreError> {
         let MatchResult { area, mode, map, seconds, winner, scores, timed_out, rated, players } = result;
         self.write(|db| {
@@ -29,13 +30,16 @@ impl Store {
             if added == 0 {
                 return Ok(false);
             }
+            let rating_changes = standings::rate(db, result)?;
             let mut insert = db.prepare_cached(
-                "INSERT INTO participants (area, position, account, team, hero, guild, escaped, stats)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO participants (area, position, account, team, hero, guild, escaped, stats, experience,
+                 rating_change) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             )?;
             for (position, player) in (0u32..).zip(players) {
                 let Participant { account, team, hero, guild, escaped, stats } = player;
-                insert.execute(params![area, position, account, team, hero, guild, escaped, to_json(stats)])?;
+                let (stats, gained) = (to_json(stats), profiles::credit(db, result, player)?);
+                let change = rating_changes.get(account);
+                insert.execute(params![area, position, account, team, hero, guild, escaped, stats, gained, change])?;
             }
             Ok(true)
         })
@@ -98,7 +102,7 @@ fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("numbers and string keys serialize")
 }
 
-fn from_json<T: DeserializeOwned>(row: &Row, column: &str) -> rusqlite::Result<T> {
+pub(super) fn from_json<T: DeserializeOwned>(row: &Row, column: &str) -> rusqlite::Result<T> {
     let index = row.as_ref().column_index(column)?;
     serde_json::from_str(&row.get::<_, String>(index)?)
         .map_err(|error| rusqlite::Error::FromSqlConversionFailure(index, Type::Text, error.into()))

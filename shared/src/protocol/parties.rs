@@ -88,7 +88,7 @@ command!(InviteToParty, MATCH, "invite", Empty);
 pub struct JoinParty {
     pub party: PartyId,
 }
-command!(JoinParty, MATCH, "join_party", Empty);
+command!(JoinParty, MATCH, "join_party", Joined);
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DeclineParty {
