@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::error::Error;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Read};
 use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
@@ -118,6 +118,8 @@ impl Wire for WebSocketWire {
     fn quit(&mut self, _: Instant) {
         let code = (CLOSE_CODE_BASE + Goodbye::Quit as u16).into();
         _ = self.socket.close(Some(CloseFrame { code, reason: "".into() }));
+        // Closing with anything unread resets the connection, which can lose the goodbye on its way.
+        _ = io::copy(&mut self.socket.get_ref().take(QUEUE_BYTES_MAX as u64), &mut io::sink());
     }
 }
 
