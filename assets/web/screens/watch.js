@@ -8,6 +8,15 @@ import { actionButton, attempt } from "../shell/widgets.js";
 
 const REFRESH_MS = 2000;
 
+/** The server looks in its archive for one request of a link at a time. @type {Promise<any> | undefined} */
+let asking;
+
+/** @param {App} app @param {string} command @param {object} [message] */
+async function ask(app, command, message) {
+  while (asking) await Promise.allSettled([asking]);
+  return (asking = app.client.request(Module.WATCH, command, message).finally(() => (asking = undefined)));
+}
+
 /** Running matches to spectate, and replays of finished ones. @type {Screen} */
 export const watch = {
   path: "watch",
@@ -17,9 +26,9 @@ export const watch = {
     const replays = new Matches(app, "Replays", "replay", "Every finished match leaves a replay here.");
     const problem = h("p", { class: "problem", role: "alert" });
     const refresh = async () => {
-      if (app.client.state !== "online" || document.hidden) return;
+      if (app.client.state !== "online" || document.hidden || asking) return;
       /** @type {MatchList} */
-      const list = await app.client.request(Module.WATCH, "list");
+      const list = await ask(app, "list");
       setText(problem, "");
       live.show(list.live);
       replays.show(list.replays);
@@ -76,7 +85,7 @@ class Matches {
       h("div", {}, h("b", {}, `${modeNamed(mode).title} · ${offer?.title ?? map}`), players),
       clock,
       actionButton(this.#command === "replay" ? "Replay" : "Spectate", () =>
-        client.request(Module.WATCH, this.#command, { area }),
+        ask(this.#app, this.#command, { area }),
       ),
     );
     return { element, players, clock };
