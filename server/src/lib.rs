@@ -5,6 +5,7 @@ pub mod catalog;
 pub mod cli;
 pub mod gateway;
 pub mod heroes;
+pub mod host;
 pub mod journal;
 pub mod lobby;
 pub mod modes;

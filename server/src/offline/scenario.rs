@@ -297,7 +297,7 @@ impl Game {
     }
 
     fn take(&mut self, output: Output) {
-        self.told.extend(output.told);
+        self.told.extend(output.told.into_iter().chain(output.confirmations));
         for (_, sequence, effect) in output.effects {
             if let Effect::Save(result) = effect {
                 self.result = Some(result);

@@ -10,6 +10,8 @@ use super::{Effect, Person};
 #[derive(Debug, Default, Resource)]
 pub struct Output {
     pub told: Vec<Told>,
+    /// What persistent rooms have told, which must not arrive before the journal is synced.
+    pub confirmations: Vec<Told>,
     /// With their areas and sequence numbers.
     pub effects: Vec<(AreaId, u64, Effect)>,
     /// The letters that have been taken, by sender and sequence number.

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::effect::Outbox;
-use super::{Effect, Letter, Output, Pending, Seat, Slot, Spec, Told, Unit};
+use super::{Effect, Letter, Lifetime, Output, Pending, Seat, Slot, Spec, Told, Unit};
 use crate::result::MatchResult;
 
 pub type Seed = [u8; 32];
@@ -157,8 +157,9 @@ impl Room {
         self.closed
     }
 
-    pub(super) fn hand_over(&mut self, output: &mut Output) {
-        output.told.append(&mut self.told);
+    pub(super) fn hand_over(&mut self, lifetime: Lifetime, output: &mut Output) {
+        let told = if lifetime == Lifetime::Persistent { &mut output.confirmations } else { &mut output.told };
+        told.append(&mut self.told);
         output.parted.append(&mut self.parted);
         output.effects.extend(self.outbox.take_unsent().map(|(sequence, effect)| (self.area, sequence, effect)));
         if self.closed {

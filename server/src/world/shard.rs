@@ -194,7 +194,7 @@ impl Shard {
                 pending.deliver(world, loaded.entity, answer);
             }
             let mut room = world.get_mut::<Room>(loaded.entity).expect("a room");
-            room.bypass_change_detection().hand_over(&mut output);
+            room.bypass_change_detection().hand_over(self.modes[loaded.mode].entry.lifetime, &mut output);
             let tick = room.tick;
             world.get_mut::<Views>(loaded.entity).expect("a room").publish(tick);
         }

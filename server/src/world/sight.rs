@@ -1,6 +1,7 @@
 //! What each seat and spectator gets to see of a room.
 
 use bevy_ecs::prelude::*;
+use pulsegate_shared::protocol::matches::Entered;
 use pulsegate_shared::protocol::{AreaId, UnitId};
 use pulsegate_shared::snapshot::{Audience, EVERYONE, Frame, Layout};
 
@@ -34,13 +35,19 @@ impl Shard {
         Sight::of(world, world.get(room)?, seat)
     }
 
-    /// The number of the seat's newest applied input.
-    pub fn last_input(&self, area: AreaId, seat: Option<UnitId>) -> Option<u32> {
-        self.sight(area, seat).map(|sight| sight.last_input)
-    }
-
-    pub fn layout(&self, area: AreaId) -> Option<&Layout> {
-        self.get::<Views>(area, 0).map(|views| &**views.layout())
+    /// What a client is told before its first snapshot. None if there is no such seat.
+    pub fn entered(&self, area: AreaId, seat: Option<UnitId>, incarnation: u16) -> Option<Entered> {
+        let room = self.room(area)?;
+        Some(Entered {
+            mode: room.spec().mode.clone(),
+            map: room.spec().map.clone(),
+            incarnation,
+            seat,
+            last_input: self.sight(area, seat)?.last_input,
+            tick_rate: room.tick_rate(),
+            layout: Layout::clone(self.get::<Views>(area, 0)?.layout()),
+            briefing: self.briefing(area)?.clone(),
+        })
     }
 
     /// What a client in this seat, or with `None` a spectator, has after decoding this tick's snapshot.

@@ -1,0 +1,147 @@
+//! What the host keeps of one area, outside the world.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use pulsegate_shared::protocol::matches::{Listing, Paused};
+use pulsegate_shared::protocol::{AccountId, Envelope, UnitId};
+
+use crate::catalog::Files;
+use crate::journal::Stretch;
+use crate::stream::{Conn, Outgoing, Sends};
+use crate::world::{GameData, Item, Lifetime, Note, Person};
+
+/// Past this, an area's requests are refused until it has taken a tick.
+pub const INBOX_BYTES_MAX: usize = 1 << 20;
+
+pub struct Area {
+    pub shard: usize,
+    pub stage: Stage,
+    /// Its newest checkpoint and every tick since.
+    pub stretch: Stretch,
+    /// None if it has been frozen since the start.
+    pub data: Option<Arc<GameData>>,
+    /// The items of its next tick.
+    pub inbox: Vec<u8>,
+    /// The host's step in which it last took a tick.
+    pub stepped: u64,
+    /// Whom the lobby last named for it.
+    pub roster: Vec<Person>,
+    /// The names of the first people who have had a seat.
+    pub names: Vec<String>,
+    pub seats: BTreeMap<AccountId, UnitId>,
+    /// The links of its players and spectators.
+    pub audience: Vec<Conn>,
+    pub has_result: bool,
+    /// Why it keeps older data than the server's.
+    pub declined: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Stage {
+    Running,
+    /// Standing still after a restart, until these people are back or this step of the host.
+    Paused {
+        waiting: BTreeSet<AccountId>,
+        until_step: u64,
+    },
+    /// It closed at this tick. It goes on taking answers until it has had one for every effect.
+    Closed {
+        tick: u32,
+        answered: bool,
+    },
+    /// Its replay is being made.
+    Sealing,
+    /// In no shard. It stays in the journal as it is, with its data, for a build that can run it.
+    Frozen {
+        reason: String,
+        files: Option<Files>,
+    },
+}
+
+impl Area {
+    const NAMES_MAX: usize = 20;
+
+    pub fn new(shard: usize, stage: Stage, stretch: Stretch, data: Option<Arc<GameData>>) -> Self {
+        let (inbox, roster, names, seats, audience) = Default::default();
+        Self {
+            shard,
+            stage,
+            stretch,
+            data,
+            inbox,
+            stepped: 0,
+            roster,
+            names,
+            seats,
+            audience,
+            has_result: false,
+            declined: None,
+        }
+    }
+
+    pub fn lifetime(&self) -> Lifetime {
+        self.stretch.checkpoint.lifetime
+    }
+
+    pub fn files(&self) -> Option<&Files> {
+        match &self.stage {
+            Stage::Frozen { files, .. } => files.as_ref(),
+            _ => self.data.as_ref().map(|data| &data.files),
+        }
+    }
+
+    /// Whether people can be in it.
+    pub fn is_open(&self) -> bool {
+        matches!(self.stage, Stage::Running | Stage::Paused { .. })
+    }
+
+    /// Whether it will take another tick.
+    pub fn takes_items(&self) -> bool {
+        self.is_open() || matches!(self.stage, Stage::Closed { answered: false, .. })
+    }
+
+    pub fn note(&mut self, note: Note) {
+        if self.takes_items() {
+            Item::Note(note).encode(&mut self.inbox);
+        }
+    }
+
+    pub fn remember_name(&mut self, name: String) {
+        if self.names.len() < Self::NAMES_MAX && !self.names.contains(&name) {
+            self.names.push(name);
+        }
+    }
+
+    pub fn stop_waiting_for(&mut self, account: AccountId) {
+        if let Stage::Paused { waiting, .. } = &mut self.stage {
+            waiting.remove(&account);
+        }
+    }
+
+    /// Ends the pause if it is time. Otherwise, if `tells`, those who are back hear how it stands.
+    pub fn wait(&mut self, step: u64, tick_rate: u32, tells: bool, sends: &mut Sends) {
+        let Stage::Paused { waiting, until_step } = &mut self.stage else { return };
+        if waiting.is_empty() || step >= *until_step {
+            let absent = std::mem::take(waiting);
+            self.stage = Stage::Running;
+            absent.into_iter().for_each(|account| self.note(Note::Disconnected { account, quit: false }));
+        } else if tells {
+            let seconds_left = (*until_step - step).div_ceil(tick_rate.into()) as u32;
+            let paused =
+                Envelope::event(self.stretch.area(), &Paused { waiting_for: waiting.len() as u32, seconds_left });
+            self.audience.iter().for_each(|conn| sends.push(*conn, Outgoing::Message(&paused)));
+        }
+    }
+
+    pub fn listing(&self, players: Vec<String>) -> Listing {
+        let checkpoint = &self.stretch.checkpoint;
+        let (mode, map) = (checkpoint.spec.mode.clone(), checkpoint.spec.map.clone());
+        Listing { area: checkpoint.area, mode, map, seconds: self.stretch.last_tick() / checkpoint.tick_rate, players }
+    }
+
+    /// The names of those whom the lobby has seated in it now.
+    pub fn present(&self) -> Vec<String> {
+        self.roster.iter().take(Self::NAMES_MAX).map(|person| person.name.clone()).collect()
+    }
+}

@@ -1,0 +1,107 @@
+//! How an area leaves the host: put away with its replay, voided, or frozen.
+
+use pulsegate_shared::protocol::matches::Parting;
+use pulsegate_shared::protocol::{AreaId, LOBBY};
+
+use super::Host;
+use super::area::{Area, Stage};
+use super::durability::Held;
+use super::errands::Outcome;
+use super::worker::Order;
+use crate::journal::{Ending, Summary};
+use crate::stream::Sends;
+use crate::world::{Lifetime, News};
+
+/// A match that was left sooner than this leaves no replay.
+const WORTH_KEEPING_SECONDS: u32 = 3;
+
+impl Host {
+    /// Journals the hashes that are new. A closed room that has had its last one is ready to be put away.
+    pub(super) fn take_hashes(&mut self, hashes: &mut Vec<(AreaId, u32, u64)>) {
+        let mut ready = Vec::new();
+        hashes.retain(|&(id, tick, hash)| {
+            let Some(area) = self.areas.get_mut(&id).filter(|area| area.stage != Stage::Sealing) else { return false };
+            if let Stage::Closed { answered: true, .. } = area.stage {
+                ready.push(id);
+            }
+            let is_new = tick > area.stretch.hashes.last().map_or(area.stretch.first_tick(), |(hashed, _)| *hashed);
+            area.stretch.hashes.extend(is_new.then_some((tick, hash)));
+            is_new
+        });
+        if !hashes.is_empty() {
+            self.durability.journal.hashes(hashes);
+        }
+        for id in ready {
+            self.areas.entry(id).and_modify(|area| area.stage = Stage::Sealing);
+            self.hold(Held::Seal(id));
+        }
+    }
+
+    pub(super) fn seal(&mut self, id: AreaId) {
+        let Some(area) = self.areas.get(&id) else { return };
+        let long_enough = area.stretch.last_tick() >= WORTH_KEEPING_SECONDS * self.tick_rate;
+        if area.lifetime() == Lifetime::Match && (area.has_result || long_enough) {
+            let seal = sealing(area, if area.has_result { Ending::Finished } else { Ending::Abandoned });
+            self.courier.archive(move |archive| Outcome::Sealed(id, seal(archive)));
+        } else {
+            self.courier.archive(move |archive| Outcome::Sealed(id, archive.discard(id)));
+        }
+    }
+
+    pub(super) fn take_sealed(&mut self, id: AreaId, written: bool, sends: &mut Sends) {
+        if written {
+            self.send_away(id, Parting::Finished, "The match has ended.", sends);
+            self.remove(id);
+            self.tell_lobby(News::Gone { area: id, voided: None });
+        } else if let Some(area) = self.areas.get_mut(&id) {
+            area.stage = Stage::Closed { tick: area.stretch.last_tick(), answered: true };
+        }
+    }
+
+    /// Ends a running match so that it counts for nobody. False if there is none in this area.
+    pub fn void(&mut self, id: AreaId, why: &str, sends: &mut Sends) -> bool {
+        let found = self.areas.get(&id).is_some_and(|area| area.is_open() && area.lifetime() == Lifetime::Match);
+        if found {
+            self.give_up(id, why, sends);
+        }
+        found
+    }
+
+    /// Voids a match, keeping its replay as the reproduction, or freezes any other area.
+    pub(super) fn give_up(&mut self, id: AreaId, why: &str, sends: &mut Sends) {
+        const VOIDED: &str = "The server could not go on with this match. It counts for nobody.";
+        const FROZEN: &str = "This world is closed until the operator has mended it. Nothing in it is lost.";
+        let Some(area) = self.areas.get_mut(&id) else { return };
+        if area.lifetime() == Lifetime::Match {
+            tracing::error!("match {id} is voided: {why}");
+            self.counts.voided += 1;
+            let seal = sealing(area, Ending::Voided(why.into()));
+            self.courier.archive(move |archive| Outcome::Recorded(seal(archive)));
+            self.send_away(id, Parting::Voided, VOIDED, sends);
+            self.remove(id);
+            self.tell_lobby(News::Gone { area: id, voided: Some(VOIDED.into()) });
+        } else {
+            tracing::error!("area {id} is frozen: {why}");
+            area.stage = Stage::Frozen { reason: why.into(), files: area.files().cloned() };
+            area.inbox.clear();
+            self.crew.turn(area.shard).orders.push(Order::Unload(id));
+            self.send_away(id, Parting::Voided, FROZEN, sends);
+            if id != LOBBY {
+                self.tell_lobby(News::Frozen { area: id, reason: FROZEN.into() });
+            }
+        }
+    }
+
+    fn remove(&mut self, id: AreaId) {
+        let Some(area) = self.areas.remove(&id) else { return };
+        area.roster.iter().for_each(|person| self.links.unassign(person.account, id));
+        self.crew.remove(area.shard, id);
+        self.durability.journal.gone(id);
+    }
+}
+
+fn sealing(area: &Area, ending: Ending) -> impl FnOnce(&mut crate::journal::Archive) -> std::io::Result<()> + use<> {
+    let summary = Summary { listing: area.listing(area.names.clone()), last_tick: area.stretch.last_tick(), ending };
+    let (files, last) = (area.files().cloned().unwrap_or_default(), area.stretch.clone());
+    move |archive| archive.seal(summary, files, last)
+}

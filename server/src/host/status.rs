@@ -1,0 +1,120 @@
+//! What a host tells its operator.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use pulsegate_shared::protocol::matches::Listing;
+use serde::Serialize;
+
+use super::Host;
+use super::area::Stage;
+use crate::world::Lifetime;
+
+/// Totals since the start.
+#[derive(Default)]
+pub(super) struct Counts {
+    pub draining: bool,
+    pub results: u64,
+    pub voided: u64,
+    pub panics: u64,
+    refusals: BTreeMap<Cow<'static, str>, u64>,
+}
+
+impl Counts {
+    pub fn refused(&mut self, code: Cow<'static, str>) {
+        *self.refusals.entry(code).or_default() += 1;
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Gauges {
+    pub links: usize,
+    pub seated: usize,
+    pub matches: usize,
+    pub persistent_rooms: usize,
+    /// Links that are sent snapshots of a running room.
+    pub watchers: usize,
+    pub replay_viewers: usize,
+    pub bots: usize,
+    /// Entities, those of the lobby included.
+    pub units: usize,
+    /// Effects and confirmations that wait for the journal or the store.
+    pub waiting_effects: usize,
+    pub archive_jobs: usize,
+    pub results_total: u64,
+    pub voided_total: u64,
+    pub panics_total: u64,
+    /// By code.
+    pub refusals_total: BTreeMap<Cow<'static, str>, u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct RoomStatus {
+    #[serde(flatten)]
+    pub listing: Listing,
+    pub tick: u32,
+    pub shard: usize,
+    pub stage: &'static str,
+    pub data_version: String,
+    /// Why it keeps older data than the server's.
+    pub declined: Option<String>,
+}
+
+impl Host {
+    pub fn gauges(&self) -> Gauges {
+        let count = |lifetime| self.areas.values().filter(|area| area.lifetime() == lifetime).count();
+        Gauges {
+            links: self.links.count(),
+            seated: self.links.seated_count(),
+            matches: count(Lifetime::Match),
+            persistent_rooms: count(Lifetime::Persistent),
+            watchers: self.areas.values().map(|area| area.audience.len()).sum(),
+            replay_viewers: self.theatre.viewers(),
+            bots: self.crew.reports().map(|report| report.bots).sum(),
+            units: self.crew.reports().map(|report| report.units).sum(),
+            waiting_effects: self.durability.waiting(),
+            archive_jobs: self.courier.archive_jobs(),
+            results_total: self.counts.results,
+            voided_total: self.counts.voided,
+            panics_total: self.counts.panics,
+            refusals_total: self.counts.refusals.clone(),
+        }
+    }
+
+    /// Every area, the lobby first.
+    pub fn rooms(&self) -> impl Iterator<Item = RoomStatus> {
+        self.areas.values().map(|area| RoomStatus {
+            listing: area.listing(area.present()),
+            tick: area.stretch.last_tick(),
+            shard: area.shard,
+            stage: match area.stage {
+                Stage::Running => "running",
+                Stage::Paused { .. } => "paused",
+                Stage::Closed { .. } | Stage::Sealing => "closed",
+                Stage::Frozen { .. } => "frozen",
+            },
+            data_version: format!("{:016x}", area.stretch.checkpoint.data),
+            declined: area.declined.clone(),
+        })
+    }
+
+    /// What is wrong, for people to read. Empty when all is well.
+    pub fn problems(&self) -> Vec<String> {
+        let journal = self
+            .durability
+            .problem
+            .iter()
+            .map(|why| format!("the journal cannot be written, so matches are unprotected: {why}"));
+        let archive = self.courier.archive_problem.iter().map(|why| format!("replays cannot be written: {why}"));
+        let behind = self.courier.is_archive_behind().then(|| "the disk cannot keep up with the recordings".into());
+        let unstored = self.durability.unstored.len();
+        let results = (unstored > 0).then(|| format!("{unstored} results wait for the database"));
+        let frozen = self.areas.iter().filter_map(|(id, area)| match &area.stage {
+            Stage::Frozen { reason, .. } => {
+                Some(format!("area {id} ({}) is frozen: {reason}", area.stretch.checkpoint.spec.mode))
+            }
+            _ => None,
+        });
+        journal.chain(archive).chain(behind).chain(results).chain(frozen).collect()
+    }
+}

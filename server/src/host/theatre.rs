@@ -1,0 +1,205 @@
+//! Replays being watched. Each runs on a shard of its own and is sent as snapshots, so any client can show it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pulsegate_shared::inputs::Ack;
+use pulsegate_shared::protocol::matches::{Left, Parting, Playback, Steer};
+use pulsegate_shared::protocol::{AccountId, AreaId, Envelope, Refusal, UnitId};
+
+use crate::journal::{Replay, Stretch};
+use crate::offline::{Library, Rerun, Unrunnable};
+use crate::stream::{Conn, Outgoing, Sends};
+use crate::world::{GameData, Modes, Slot, Watcher};
+
+const VIEWERS_MAX: usize = 32;
+/// What all replays together may run in one of the server's ticks. Past it they play slower.
+const TICKS_PER_STEP_MAX: u32 = 96;
+const SPEED_PERCENT: std::ops::RangeInclusive<u32> = 25..=800;
+
+/// A replay with its data loaded and its shard built, which takes too long for the tick's thread.
+pub struct Screening {
+    stretches: Vec<(Stretch, Arc<GameData>)>,
+    rerun: Rerun,
+    last_tick: u32,
+    approximate: bool,
+}
+
+impl Screening {
+    pub fn prepare(modes: &Modes, replay: Replay) -> Result<Self, Refusal> {
+        let (mut library, rerun) = (Library::new(modes, replay.data), Rerun::new(modes));
+        let approximate = replay.stretches.iter().any(|stretch| rerun.check_rules(&stretch.checkpoint).is_err());
+        let with_data = |stretch: Stretch| library.data(&stretch.checkpoint).map(|data| (stretch, data));
+        let stretches = replay.stretches.into_iter().map(with_data).collect::<Result<_, _>>();
+        let stretches = stretches
+            .map_err(|why| Refusal::new(Refusal::UNAVAILABLE, format!("That replay cannot be shown: {why}")))?;
+        Ok(Self { stretches, rerun, last_tick: replay.summary.last_tick.max(1), approximate })
+    }
+
+    fn opening(&self) -> &crate::journal::Checkpoint {
+        &self.stretches[0].0.checkpoint
+    }
+}
+
+struct Viewer {
+    screening: Screening,
+    account: AccountId,
+    /// Which stretch the shard is in. None until the first is loaded, and after a seek.
+    stretch: Option<usize>,
+    target_tick: u32,
+    /// Towards the next tick, in hundredths of a tick times the server's tick rate.
+    progress: u32,
+    playback: Playback,
+    playback_changed: bool,
+    incarnation: u16,
+    /// Empty until the client has been told that it has entered.
+    watcher: Vec<((), Watcher)>,
+}
+
+pub struct Theatre {
+    tick_rate: u32,
+    viewers: BTreeMap<Conn, Viewer>,
+    buffer: Vec<u8>,
+}
+
+impl Theatre {
+    pub fn new(tick_rate: u32) -> Self {
+        Self { tick_rate, viewers: BTreeMap::new(), buffer: Vec::new() }
+    }
+
+    pub fn viewers(&self) -> usize {
+        self.viewers.len()
+    }
+
+    pub fn check_room_for(&self, conn: Conn) -> Result<(), Refusal> {
+        if self.viewers.len() >= VIEWERS_MAX && !self.viewers.contains_key(&conn) {
+            return Err(Refusal::new(
+                Refusal::FULL,
+                format!("{VIEWERS_MAX} replays are being watched already. Try again later."),
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn admit(&mut self, conn: Conn, account: AccountId, incarnation: u16, screening: Screening) {
+        let Screening { last_tick, approximate, .. } = screening;
+        let playback = Playback { last_tick, paused: false, speed_percent: 100, approximate };
+        let viewer = Viewer {
+            screening,
+            account,
+            stretch: None,
+            target_tick: 1,
+            progress: 0,
+            playback,
+            playback_changed: true,
+            incarnation,
+            watcher: Vec::new(),
+        };
+        self.viewers.insert(conn, viewer);
+    }
+
+    pub fn leave(&mut self, conn: Conn) -> Option<AreaId> {
+        self.viewers.remove(&conn).map(|viewer| viewer.screening.opening().area)
+    }
+
+    /// `incarnation` is for the stay that a seek begins.
+    pub fn steer(&mut self, conn: Conn, steer: &Steer, incarnation: u16) -> Result<(), Refusal> {
+        let viewer =
+            self.viewers.get_mut(&conn).ok_or(Refusal::new(Refusal::NOT_IN_ROOM, "You are not watching a replay."))?;
+        let speed_percent = steer.speed_percent.unwrap_or(viewer.playback.speed_percent);
+        if !SPEED_PERCENT.contains(&speed_percent) {
+            return Err(Refusal::new(Refusal::MALFORMED, "The speed must be from 25 to 800 percent."));
+        }
+        viewer.playback =
+            Playback { paused: steer.paused.unwrap_or(viewer.playback.paused), speed_percent, ..viewer.playback };
+        viewer.playback_changed = true;
+        if let Some(tick) = steer.seek_tick {
+            (viewer.target_tick, viewer.stretch, viewer.incarnation) =
+                (tick.clamp(1, viewer.playback.last_tick), None, incarnation);
+            viewer.watcher.clear();
+        }
+        Ok(())
+    }
+
+    pub fn step(&mut self, acks: &[Ack], sends: &mut Sends) {
+        let share = TICKS_PER_STEP_MAX / self.viewers.len().max(1) as u32;
+        self.viewers.retain(|&conn, viewer| {
+            let area = viewer.screening.opening().area;
+            if let Err(why) = viewer.play(share, self.tick_rate) {
+                let left =
+                    Left { why: Parting::Voided, next_round: false, reason: format!("The replay cannot go on: {why}") };
+                sends.push(conn, Outgoing::Message(&Envelope::event(area, &left)));
+                return false;
+            }
+            viewer.show(conn, acks[usize::from(conn)], &mut self.buffer, sends);
+            true
+        });
+    }
+}
+
+impl Viewer {
+    fn play(&mut self, ticks_max: u32, server_tick_rate: u32) -> Result<(), Unrunnable> {
+        if !self.playback.paused && !self.watcher.is_empty() {
+            self.progress += self.playback.speed_percent * self.screening.opening().tick_rate;
+            let due = (self.progress / (100 * server_tick_rate)).min(ticks_max);
+            self.progress %= 100 * server_tick_rate;
+            self.target_tick = (self.target_tick + due).min(self.playback.last_tick);
+        }
+        for _ in 0..ticks_max {
+            if self.stretch.is_some() && self.screening.rerun.tick() >= self.target_tick {
+                break;
+            }
+            self.advance()?;
+        }
+        if self.target_tick == self.playback.last_tick {
+            self.playback_changed |= !std::mem::replace(&mut self.playback.paused, true);
+        }
+        Ok(())
+    }
+
+    /// Runs one tick, or moves to the stretch that has it.
+    fn advance(&mut self) -> Result<(), Unrunnable> {
+        let Screening { stretches, rerun, approximate, .. } = &mut self.screening;
+        let Some(index) = self.stretch else {
+            let index =
+                stretches.iter().rposition(|(stretch, _)| stretch.first_tick() <= self.target_tick).unwrap_or(0);
+            self.stretch = Some(index);
+            return rerun.load(&stretches[index].0.checkpoint, &stretches[index].1);
+        };
+        let (tick, (stretch, old_data)) = (rerun.tick() + 1, &stretches[index]);
+        let stepped = stretch.ticks().find(|(number, _)| *number == tick).map(|(_, items)| rerun.step(items).map(drop));
+        let Some((next, data)) = stretches.get(index + 1).filter(|_| !matches!(stepped, Some(Ok(())))) else {
+            return stepped.unwrap_or(Err(Unrunnable::Gap { from: tick, to: self.playback.last_tick }));
+        };
+        self.stretch = Some(index + 1);
+        self.target_tick = self.target_tick.max(next.first_tick());
+        let follows = stepped.is_none() && next.checkpoint.continues && next.first_tick() == rerun.tick();
+        if !follows || *approximate || data.version != old_data.version {
+            rerun.load(&next.checkpoint, data)?;
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, conn: Conn, ack: Ack, buffer: &mut Vec<u8>, sends: &mut Sends) {
+        let (area, has_arrived) = (self.screening.opening().area, self.screening.rerun.tick() >= self.target_tick);
+        if self.watcher.is_empty() {
+            let entered = self.screening.rerun.shard.entered(area, None, self.incarnation);
+            let Some(entered) = entered.filter(|_| self.stretch.is_some() && has_arrived) else { return };
+            sends.push(conn, Outgoing::Message(&Envelope::event(area, &entered)));
+            self.watcher.push(((), Watcher::new(self.point_of_view(), self.incarnation)));
+        }
+        if std::mem::take(&mut self.playback_changed) {
+            sends.push(conn, Outgoing::Message(&Envelope::event(area, &self.playback)));
+        }
+        self.watcher[0].1.ack(ack);
+        let send = |(): &(), bytes: &[u8]| sends.push(conn, Outgoing::Snapshot(bytes));
+        self.screening.rerun.shard.snapshots(area, &mut self.watcher, buffer, send);
+    }
+
+    /// A made match is over, so it is shown as one of its players saw it: the viewer, or else the first.
+    fn point_of_view(&self) -> Option<UnitId> {
+        let (area, shard) = (self.screening.opening().area, &self.screening.rerun.shard);
+        let slots = shard.seats(area).filter_map(|(seat, _)| Some((seat, shard.get::<Slot>(area, seat)?)));
+        slots.min_by_key(|(_, slot)| slot.account != Some(self.account)).map(|(seat, _)| seat)
+    }
+}
