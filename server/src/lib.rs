@@ -12,6 +12,7 @@ pub mod modes;
 pub mod offline;
 pub mod relay;
 pub mod result;
+pub mod service;
 pub mod settings;
 pub mod store;
 pub mod stream;

@@ -1,4 +1,89 @@
 //! The command line, a file per command.
 
+mod backup;
 pub mod bots;
 pub mod data;
+mod drain;
+mod gateway;
+mod logic;
+mod replay;
+mod serve;
+mod simulate;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+
+use clap::Parser;
+use tracing_subscriber::EnvFilter;
+
+use crate::settings::{Settings, SettingsArgs};
+use crate::world::Modes;
+
+/// An authoritative game server. Without a command, it serves.
+#[derive(Debug, Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    /// Run the gateway and the logic in one process
+    Serve(SettingsArgs),
+    /// Run the gateway alone, which keeps players connected while the logic restarts
+    Gateway(SettingsArgs),
+    /// Run the logic alone, behind a gateway
+    Logic(SettingsArgs),
+    /// Have a running server start no more matches, and stop when the last has ended
+    Drain(drain::DrainCommand),
+    /// Copy a state folder consistently, even while it is being served
+    Backup(backup::BackupCommand),
+    /// Play real clients against a server
+    Bots(bots::BotsCommand),
+    /// Have bots play matches in this process, as fast as the machine goes
+    Simulate(simulate::SimulateCommand),
+    /// Run replays and journals again
+    #[command(subcommand)]
+    Replay(replay::ReplayCommand),
+    /// A designer's tools for game data
+    #[command(subcommand)]
+    Data(data::DataCommand),
+}
+
+/// The whole command line, for a binary that brings its own modes.
+pub fn main(modes: &Modes) -> ExitCode {
+    let cli = Cli::parse();
+    match run(cli.command.unwrap_or(Command::Serve(cli.settings)), modes) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
+    match command {
+        Command::Serve(flags) => serve::run(modes, &settings_with_log(&flags)?),
+        Command::Gateway(flags) => gateway::run(&settings_with_log(&flags)?),
+        Command::Logic(flags) => logic::run(modes, &settings_with_log(&flags)?),
+        Command::Drain(command) => command.run(),
+        Command::Backup(command) => command.run(),
+        Command::Bots(command) => {
+            command.run(&|mode| modes.get(mode).map(|mode| mode.brains).filter(|brains| !brains.is_empty()))
+        }
+        Command::Simulate(command) => command.run(modes),
+        Command::Replay(command) => command.run(modes),
+        Command::Data(command) => command.run(&modes.catalog(Settings::default().tick_rate)),
+    }
+}
+
+fn settings_with_log(flags: &SettingsArgs) -> anyhow::Result<Settings> {
+    let settings = flags.resolve()?;
+    let log = tracing_subscriber::fmt().with_env_filter(EnvFilter::new(&settings.log));
+    log.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).init();
+    Ok(settings)
+}

@@ -179,6 +179,13 @@ impl Host {
         }
     }
 
+    /// For when the gateway has gone, and every connection with it.
+    pub fn forget_links(&mut self) {
+        for conn in self.links.by_account.clone().into_values() {
+            self.close_link(conn, false);
+        }
+    }
+
     /// Ends an account's link. False if it has none.
     pub fn dismiss(&mut self, account: AccountId, goodbye: Goodbye, sends: &mut Sends) -> bool {
         self.links.of(account).map(|(conn, _)| sends.push(conn, Outgoing::Dismiss(goodbye))).is_some()

@@ -25,6 +25,7 @@ use durability::Durability;
 use errands::Courier;
 pub use errands::{Done, Errands, Job, StoreJob};
 use links::Links;
+use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::{AccountId, AreaId, LOBBY};
 use rand_chacha::ChaCha20Rng;
 pub use recovery::{CannotOpen, PAUSE_SECONDS_MAX};
@@ -188,7 +189,8 @@ impl Host {
         self.tell_lobby(News::Announcement(text.into()));
     }
 
-    pub fn account_deleted(&mut self, account: AccountId) {
+    pub fn account_deleted(&mut self, account: AccountId, sends: &mut Sends) {
+        self.dismiss(account, Goodbye::SignedOut, sends);
         self.tell_lobby(News::AccountDeleted(account));
     }
 

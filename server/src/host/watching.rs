@@ -92,7 +92,7 @@ impl Host {
         if self.courier.is_archive_behind() || std::mem::replace(&mut link.fetching, true) {
             return Err(Refusal::new(Refusal::TOO_FAST, "The server is still looking for what was asked before."));
         }
-        let (greeting, Envelope { module, area, id, .. }) = (link.greeting, *header);
+        let (greeting, &Envelope { module, area, id, .. }) = (link.greeting, header);
         let header = Envelope { module, area, command: header.command.to_string().into(), message: (), id };
         self.courier.archive(move |archive| Outcome::Fetched(Fetched { conn, greeting, header, found: find(archive) }));
         Ok(())

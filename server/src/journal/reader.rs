@@ -94,6 +94,18 @@ impl Reading {
         }
     }
 
+    /// Takes the start of each live area's history, and leaves its last few stretches, which a later checkpoint
+    /// may still overrule. What is taken ends with the checkpoint at which what is left begins.
+    pub fn take_settled(&mut self) -> Vec<Vec<Stretch>> {
+        const LEFT: usize = 3;
+        let take = |history: &mut Vec<Stretch>| {
+            let mut taken: Vec<Stretch> = history.drain(..history.len() - LEFT).collect();
+            taken.push(Stretch::new(history[0].checkpoint.clone()));
+            taken
+        };
+        self.live.values_mut().filter(|history| history.len() > LEFT).map(take).collect()
+    }
+
     fn current(&mut self, area: AreaId) -> Option<&mut Stretch> {
         self.live.get_mut(&area)?.last_mut()
     }

@@ -2,11 +2,13 @@
 
 mod bots;
 mod check;
+mod exhibition;
 mod rerun;
 mod scenario;
 mod verify;
 
 pub use bots::Bots;
+pub use exhibition::Exhibition;
 pub use rerun::{Library, Rerun, Unrunnable, catching};
 pub use scenario::{Game, Scenario};
 pub use verify::{Verified, verify};

@@ -1,0 +1,31 @@
+//! `pulsegate logic`: blocks on its one read, and takes a tick for each pulse.
+
+use crate::relay::{FromGateway, LogicEnd};
+use crate::service::{Logic, on_stop_signal};
+use crate::settings::Settings;
+use crate::stream::Sends;
+use crate::world::Modes;
+
+pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
+    let mut logic = Logic::open(modes, settings)?;
+    let mut relay = LogicEnd::listen(&settings.into())?;
+    let stopper = relay.stopper();
+    on_stop_signal(move || stopper.stop())?;
+    println!("ready relay={}", relay.address());
+    let (desk, mut sends) = (logic.desk(), Sends::default());
+    while !logic.is_drained() {
+        match relay.read() {
+            Some(FromGateway::Pulse(pulse)) => {
+                logic.step(&pulse, &mut sends);
+                relay.send(&sends);
+            }
+            Some(FromGateway::Call(call, reply)) => desk.call(call, reply),
+            Some(FromGateway::Disconnected) => logic.forget_links(),
+            Some(FromGateway::Connected) => {}
+            None => break,
+        }
+    }
+    logic.stop()?;
+    tracing::info!("stopped, with everything saved");
+    Ok(())
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    pulsegate::cli::main(&pulsegate::modes::built_in())
+}

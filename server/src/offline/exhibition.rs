@@ -1,0 +1,68 @@
+//! Whole matches between bots.
+
+use std::sync::Arc;
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::{Game, Scenario, catching};
+use crate::world::{GameData, Modes, Slot};
+
+/// A match that lasts longer is taken to have no end.
+const MATCH_HOURS_MAX: u32 = 6;
+
+/// The kinds of match to play, which take turns.
+pub struct Exhibition {
+    scenarios: Vec<Scenario>,
+    tick_rate: u32,
+}
+
+impl Exhibition {
+    /// Each of the mode's queues, or else each map of its rotation; with `wanted`, only those of that name.
+    pub fn new(
+        modes: &Modes,
+        data: &[Arc<GameData>],
+        tick_rate: u32,
+        mode: &str,
+        wanted: Option<&str>,
+    ) -> Result<Self, String> {
+        let playable = || modes.iter().zip(data).filter(|(entry, _)| !entry.brains.is_empty());
+        let (_, data) = playable().find(|(entry, _)| entry.name == mode).ok_or_else(|| {
+            format!(
+                "there is no mode `{mode}`; there are: {}",
+                playable().map(|(entry, _)| entry.name).collect::<Vec<_>>().join(", ")
+            )
+        })?;
+        let on = |map: &str| Scenario::new(modes, mode).data(data.clone()).tick_rate(tick_rate).map(map).bots_play();
+        let offer = &data.offer.mode;
+        let scenarios: Vec<Scenario> = if offer.queues.is_empty() {
+            let maps = offer.maps.iter().filter(|map| wanted.map_or(map.in_rotation, |wanted| map.name == wanted));
+            maps.map(|map| on(&map.name)).collect()
+        } else {
+            let queues = offer
+                .queues
+                .iter()
+                .filter(|queue| wanted.is_none_or(|wanted| queue.name == wanted || queue.map == wanted));
+            let slots = |seats: u8| (0..2).flat_map(move |team| (0..seats).map(move |_| Slot::bot(team)));
+            queues.map(|queue| slots(queue.team_seats).fold(on(&queue.map), Scenario::slot)).collect()
+        };
+        if scenarios.is_empty() {
+            let names: Vec<_> =
+                offer.queues.iter().map(|queue| &*queue.name).chain(offer.maps.iter().map(|map| &*map.name)).collect();
+            return Err(format!("{mode} has no such map or queue; it has: {}", names.join(", ")));
+        }
+        Ok(Self { scenarios, tick_rate })
+    }
+
+    /// Plays match `number` of the series that `seed` names, up to its result. Fails if a rule panics.
+    pub fn play(&self, seed: u64, number: u32) -> Result<Game, String> {
+        let mut seeds = ChaCha8Rng::seed_from_u64(seed);
+        seeds.set_stream(number.into());
+        let scenario = self.scenarios[number.saturating_sub(1) as usize % self.scenarios.len()].clone();
+        catching(|| {
+            let mut game = scenario.area(number).seed(seeds.random()).start();
+            game.run_until(MATCH_HOURS_MAX * 3600 * self.tick_rate, |game| game.result().is_some());
+            game
+        })
+    }
+}

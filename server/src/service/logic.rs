@@ -1,0 +1,165 @@
+//! The logic side of a server, which alone opens the state folder: the host, the store and the accounts.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+
+use anyhow::Context;
+
+use super::errands::Threads;
+use super::status::Status;
+use super::{DATABASE, DRAIN, DataSource, StateFolder};
+use crate::accounts::{self, Change, HashCost, Reply};
+use crate::gateway::http::{self, Answer, Call, OnAnswer};
+use crate::host::{Config, Host};
+use crate::journal::Folder;
+use crate::settings::Settings;
+use crate::store::{Store, StoreThread};
+use crate::stream::{Pulse, Sends};
+use crate::world::Modes;
+
+const CHORES_EVERY: Duration = Duration::from_secs(1);
+const EXPIRY_EVERY_CHORES: u64 = 60;
+
+/// Something for the host to do before its next step.
+type Task = Box<dyn FnOnce(&mut Host, &mut Sends) + Send>;
+
+pub struct Logic {
+    host: Host,
+    tasks: Receiver<Task>,
+    desk: Arc<Desk>,
+    steps: u64,
+    tick_rate: u32,
+    /// Dropping it ends the chores.
+    _chores: Sender<()>,
+    state: StateFolder,
+}
+
+/// Answers calls on the caller's thread or the store's, never the tick's.
+struct Desk {
+    accounts: accounts::Service,
+    store: StoreThread,
+    status: Status,
+    tasks: Sender<Task>,
+}
+
+impl Logic {
+    /// Recovers whatever the state folder holds.
+    pub fn open(modes: &Modes, settings: &Settings) -> anyhow::Result<Self> {
+        let started = Instant::now();
+        let data = DataSource::choose(settings.data.as_deref()).load(modes, settings.tick_rate)?;
+        let state = StateFolder::open(&settings.state)?;
+        let store = Store::open(&state.path().join(DATABASE))?;
+        let last_saved_area = store.last_area()?;
+        let store = StoreThread::start(store)?;
+        let config = Config {
+            modes: modes.clone(),
+            data,
+            tick_rate: settings.tick_rate,
+            shards: settings.shards,
+            journal_bytes_max: settings.journal_mb << 20,
+            replays_bytes_max: settings.replays_mb << 20,
+            disk: Arc::new(Folder(state.path().into())),
+            errands: Box::new(Threads::start(store.clone())?),
+            last_saved_area,
+            entropy: rand::random(),
+        };
+        let host =
+            Host::open(config, unix_ms()).with_context(|| format!("cannot start from {}", state.path().display()))?;
+        if let rooms @ 1.. = host.rooms().count() - 1 {
+            tracing::info!("recovered {rooms} rooms in {} ms", started.elapsed().as_millis());
+        }
+        let (to_host, tasks) = channel();
+        let accounts = accounts::Service::start(store.clone(), HashCost::STANDARD)?;
+        let desk = Arc::new(Desk { accounts, store, status: Status::new(&host), tasks: to_host });
+        let (chores, stopped) = channel();
+        let (chore_desk, drain_file) = (desk.clone(), state.path().join(DRAIN));
+        std::thread::Builder::new().name("chores".into()).spawn(move || chore_desk.do_chores(&drain_file, &stopped))?;
+        Ok(Self { host, tasks, desk, steps: 0, tick_rate: settings.tick_rate, _chores: chores, state })
+    }
+
+    /// For HTTP, or for the relay.
+    pub fn desk(&self) -> Arc<dyn http::Logic> {
+        self.desk.clone()
+    }
+
+    /// Replaces `sends`.
+    pub fn step(&mut self, pulse: &Pulse, sends: &mut Sends) {
+        let started = Instant::now();
+        sends.0.clear();
+        self.tasks.try_iter().for_each(|task| task(&mut self.host, sends));
+        self.host.step(pulse, unix_ms(), sends);
+        self.desk.status.tick_seconds.observe(started.elapsed().as_secs_f64());
+        if self.steps.is_multiple_of(self.tick_rate.into()) {
+            self.desk.status.publish(&self.host);
+        }
+        self.steps += 1;
+    }
+
+    /// The gateway has gone, and every link with it.
+    pub fn forget_links(&mut self) {
+        self.host.forget_links();
+    }
+
+    pub fn is_drained(&self) -> bool {
+        self.host.is_drained()
+    }
+
+    /// Checkpoints everything and waits until it is on the disk.
+    pub fn stop(self) -> anyhow::Result<()> {
+        let stopped = self.host.stop();
+        self.desk.store.stop();
+        stopped.with_context(|| format!("the last checkpoints could not be written to {}", self.state.path().display()))
+    }
+}
+
+impl Desk {
+    fn do_chores(&self, drain_file: &Path, stopped: &Receiver<()>) {
+        for round in 0.. {
+            if stopped.recv_timeout(CHORES_EVERY) != Err(RecvTimeoutError::Timeout) {
+                return;
+            }
+            if let Ok(reason) = std::fs::read_to_string(drain_file) {
+                tracing::info!("draining: {reason:?}");
+                _ = std::fs::remove_file(drain_file);
+                _ = self.tasks.send(Box::new(move |host, _| host.drain(&reason)));
+            }
+            if round % EXPIRY_EVERY_CHORES == 0 {
+                let tasks = self.tasks.clone();
+                let expire = move |store: &mut Store| {
+                    for account in accounts::expire(store, (unix_ms() / 1000) as i64).unwrap_or_default() {
+                        _ = tasks.send(Box::new(move |host, sends| host.account_deleted(account, sends)));
+                    }
+                };
+                _ = self.store.submit(Box::new(expire));
+            }
+        }
+    }
+}
+
+impl http::Logic for Desk {
+    fn call(&self, call: Call, reply: OnAnswer) {
+        match call {
+            Call::Account(request) => {
+                let tasks = self.tasks.clone();
+                self.accounts.call(request, move |outcome| {
+                    // A new name reaches the lobby with the account's next link.
+                    if let Some(Change::Deleted(account)) = outcome.as_ref().ok().and_then(Reply::change) {
+                        _ = tasks.send(Box::new(move |host, sends| host.account_deleted(account, sends)));
+                    }
+                    reply(Answer::Account(outcome));
+                });
+            }
+            Call::Health => {
+                let store = self.store.problem().map(|problem| problem.to_string());
+                reply(Answer::Health(self.status.problems().into_iter().chain(store).collect()));
+            }
+            Call::Metrics => reply(Answer::Metrics(self.status.metrics())),
+        }
+    }
+}
+
+fn unix_ms() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+}

@@ -1,0 +1,17 @@
+//! A server as a process: the real clock, threads, signals and folders around the gateway and the host.
+
+mod data;
+mod errands;
+mod front;
+mod logic;
+mod metronome;
+mod signals;
+mod state;
+mod status;
+
+pub use data::DataSource;
+pub use front::Front;
+pub use logic::Logic;
+pub use metronome::Metronome;
+pub use signals::on_stop_signal;
+pub use state::{DATABASE, DRAIN, StateFolder};

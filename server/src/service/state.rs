@@ -1,0 +1,70 @@
+//! The state folder: one server at a time, and none older than its files.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use crate::journal::{Disk, FORMAT_VERSION, Folder, unless_missing};
+
+pub const DATABASE: &str = "pulsegate.db";
+/// Asks the running server to drain, with the reason as its text.
+pub const DRAIN: &str = "drain";
+const FORMAT: &str = "format";
+const LOCK: &str = "lock";
+
+/// Held until it is dropped or the process ends.
+pub struct StateFolder {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl StateFolder {
+    /// Makes the folder if need be. A folder that is refused is left untouched.
+    pub fn open(path: &Path) -> anyhow::Result<Self> {
+        Self::take(path).with_context(|| format!("cannot use the state folder {}", path.display()))
+    }
+
+    fn take(path: &Path) -> anyhow::Result<Self> {
+        let (folder, format) = (Folder(path.into()), Self::format(path)?);
+        folder.make("")?;
+        let lock = File::options().create(true).append(true).open(path.join(LOCK))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => bail!("another Pulsegate server is using it"),
+            locked => locked?,
+        }
+        if format != Some(FORMAT_VERSION) {
+            folder.remove("format.new")?;
+            let file = folder.append("format.new")?;
+            file.write(format!("{FORMAT_VERSION}\n").as_bytes()).and_then(|()| file.sync())?;
+            folder.rename("format.new", FORMAT)?;
+        }
+        folder.remove(DRAIN)?;
+        Ok(Self { path: path.into(), _lock: lock })
+    }
+
+    /// None if no server has used the folder. Fails if a newer one has.
+    pub fn format(path: &Path) -> anyhow::Result<Option<u32>> {
+        let Some(text) = unless_missing(fs::read_to_string(path.join(FORMAT)))? else { return Ok(None) };
+        match text.trim().parse().context("its file `format` does not hold a version number")? {
+            version @ ..=FORMAT_VERSION => Ok(Some(version)),
+            newer => {
+                bail!("it has format version {newer}, and this build reads up to {FORMAT_VERSION}: use a newer build")
+            }
+        }
+    }
+
+    pub fn is_in_use(path: &Path) -> std::io::Result<bool> {
+        let lock = unless_missing(File::open(path.join(LOCK)))?;
+        Ok(lock.is_some_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))))
+    }
+
+    /// Whether a file at the top of the folder belongs to the running server alone, and not in a copy.
+    pub fn is_transient(name: &str) -> bool {
+        [LOCK, DRAIN].contains(&name) || name.starts_with(DATABASE)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
