@@ -1,1 +1,17 @@
+//! What the whole-server tests stand on.
+//!
+//! [`TestServer`] is the real gateway, host and store on a fake clock, network and disk. [`Process`] is the binary.
 
+mod disk;
+mod errands;
+mod player;
+mod process;
+mod records;
+mod server;
+pub mod simulator;
+pub mod toy;
+
+pub use disk::SimDisk;
+pub use player::Player;
+pub use process::{Process, pulsegate, wait_until};
+pub use server::{Setup, TestServer, set};

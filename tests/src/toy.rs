@@ -1,0 +1,136 @@
+//! The smallest mode that can go wrong in every way: a sum that players add to.
+
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate::catalog::Loader;
+use pulsegate::modes::built_in;
+use pulsegate::result::MatchResult;
+use pulsegate::world::{Audiences, Holds, Lifetime, Mode, ModeApp, Modes, Notice, Phase, Request, Room, Spec};
+use pulsegate_shared::protocol::Refusal;
+use pulsegate_shared::protocol::login::{Empty, MapOffer};
+use pulsegate_shared::snapshot::Audience;
+use pulsegate_shared::{command, row};
+use serde::{Deserialize, Serialize};
+
+pub const PLAYERS: Audience = 1;
+
+/// The built-in modes and `toy`, whose maps are `a` and `b`.
+pub fn modes<const RULES: u32, const PERSISTENT: bool>() -> Modes {
+    built_in().with::<Toy<RULES, PERSISTENT>>()
+}
+
+/// Under rules version `n`, adding counts `n` times.
+pub struct Toy<const RULES: u32, const PERSISTENT: bool>;
+
+#[derive(Serialize, Deserialize)]
+pub struct Add(pub u32);
+command!(Add, FIGHT, "add", u32);
+
+/// Panics in its handler.
+#[derive(Serialize, Deserialize)]
+pub struct Break {}
+command!(Break, FIGHT, "break", Empty);
+
+/// Makes a rule panic in every tick from this many on.
+#[derive(Serialize, Deserialize)]
+pub struct Poison(pub u32);
+command!(Poison, FIGHT, "poison", Empty);
+
+#[derive(Serialize, Deserialize)]
+pub struct Finish {}
+command!(Finish, FIGHT, "finish", Empty);
+
+row! {
+    pub struct SumRow = "sum" { sum: u32 = Number(4), }
+}
+
+row! {
+    /// What only players see.
+    pub struct SecretRow = "secret" { secret: u32 = Number(4), }
+}
+
+#[derive(Component)]
+#[require(Sum)]
+pub struct Table;
+
+#[derive(Default, Component, Serialize, Deserialize)]
+#[serde(default)]
+struct Sum {
+    sum: u32,
+    poisoned_from: Option<u32>,
+}
+
+impl Audiences for Table {
+    fn audiences(&self) -> impl Iterator<Item = Audience> {
+        [PLAYERS].into_iter()
+    }
+}
+
+impl<const RULES: u32, const PERSISTENT: bool> Mode for Toy<RULES, PERSISTENT> {
+    const NAME: &'static str = "toy";
+    const RULES: u32 = RULES;
+    const LIFETIME: Lifetime = if PERSISTENT { Lifetime::Persistent } else { Lifetime::Match };
+    type Data = ();
+    type Setup = Table;
+
+    fn load(_: &mut Loader) -> Option<()> {
+        Some(())
+    }
+
+    fn maps(_: &()) -> Vec<MapOffer> {
+        ["a", "b"].map(|name| MapOffer { name: name.into(), title: name.into(), seats: 4, in_rotation: true }).into()
+    }
+
+    fn setup(_: &Arc<()>, _: &Spec) -> Option<Table> {
+        Some(Table)
+    }
+
+    fn briefing(_: &Table) -> serde_json::Value {
+        serde_json::Value::Null
+    }
+
+    fn plugin(app: &mut App) {
+        app.save::<Sum>("toy.sum")
+            .replicate(|sum: &Sum| SumRow { sum: sum.sum })
+            .replicate_for::<Sum, Table, _>(|sum| SecretRow { secret: sum.sum + 1000 })
+            .handle(add::<RULES>)
+            .handle(|_: In<Request<Break>>| -> Result<Empty, Refusal> { panic!("a broken handler") })
+            .handle(poison)
+            .handle(finish)
+            .on_notice(let_players_see)
+            .add_rules(Phase::Act, suffer_poison);
+    }
+}
+
+fn add<const TIMES: u32>(In(request): In<Request<Add>>, mut sums: Query<&mut Sum>) -> Result<u32, Refusal> {
+    let mut sum = sums.get_mut(request.room).expect("a toy room");
+    sum.sum += TIMES * request.command.0;
+    Ok(sum.sum)
+}
+
+fn poison(In(request): In<Request<Poison>>, mut rooms: Query<(&Room, &mut Sum)>) -> Result<Empty, Refusal> {
+    let (room, mut sum) = rooms.get_mut(request.room).expect("a toy room");
+    sum.poisoned_from = Some(room.tick() + request.command.0);
+    Ok(Empty {})
+}
+
+fn finish(In(request): In<Request<Finish>>, mut rooms: Query<(&mut Room, &Sum)>) -> Result<Empty, Refusal> {
+    let (mut room, sum) = rooms.get_mut(request.room).expect("a toy room");
+    room.finish(MatchResult { scores: vec![sum.sum], ..MatchResult::default() });
+    room.close();
+    Ok(Empty {})
+}
+
+fn let_players_see(In((_, notice)): In<(Entity, Notice)>, mut commands: Commands) {
+    if let Notice::Seated(seat) = notice {
+        commands.entity(seat).insert(Holds([PLAYERS].into()));
+    }
+}
+
+fn suffer_poison(rooms: Query<(&Room, &Sum)>) {
+    for (room, sum) in rooms {
+        assert!(sum.poisoned_from.is_none_or(|tick| room.tick() < tick), "a poisoned rule");
+    }
+}

@@ -1,0 +1,75 @@
+use pulsegate_shared::protocol::matches::{
+    Leave, Left, ListMatches, Playback, Spectate, Steer, StopWatching, WatchReplay,
+};
+use pulsegate_shared::protocol::{LOBBY, Refusal};
+use pulsegate_tests::toy::{self, Add, SecretRow};
+
+use crate::{area_of, short_rounds, sum_seen, toy_server};
+
+#[test]
+fn a_spectator_sees_only_what_everyone_may_and_can_change_nothing() {
+    let (mut server, area) = toy_server(toy::modes::<1, false>());
+    let spectator = server.guest();
+    assert_eq!(server.call(spectator, LOBBY, &ListMatches {}).unwrap().live[0].area, area);
+    server.call(spectator, LOBBY, &Spectate { area }).unwrap();
+    server.call(0, area, &Add(2)).unwrap();
+    assert_eq!(server.call(spectator, area, &Add(1)).unwrap_err().code, Refusal::NOT_IN_ROOM);
+    let secret = |player: usize| server.players[player].frame().row::<SecretRow>(0).map(|row| row.secret);
+    assert_eq!((secret(0), secret(spectator), sum_seen(&server, spectator)), (Some(1002), None, 2));
+    assert_eq!(server.call(0, LOBBY, &Spectate { area }).unwrap_err().code, Refusal::ALREADY_IN_ROOM);
+    assert_eq!(server.call(spectator, LOBBY, &Spectate { area: LOBBY }).unwrap_err().code, Refusal::NOT_FOUND);
+    assert_eq!(
+        server.call(spectator, LOBBY, &WatchReplay { area }).unwrap_err().code,
+        Refusal::NOT_FOUND,
+        "it is not over"
+    );
+
+    server.call(0, LOBBY, &Leave {}).unwrap();
+    server.run_until("the spectator to be told", 3, |server| !server.players[spectator].events::<Left>().is_empty());
+    assert_eq!(server.host().gauges().watchers, 0);
+}
+
+#[test]
+fn a_quiet_room_sends_no_snapshots() {
+    let (mut server, _) = toy_server(toy::modes::<1, false>());
+    server.run_seconds(1);
+    let before = server.players[0].session().counts().snapshots;
+    server.run_seconds(20);
+    assert_eq!(server.players[0].session().counts().snapshots, before);
+}
+
+#[test]
+fn a_replay_is_watched_with_pause_speed_and_seek() {
+    let mut server = short_rounds(25).start();
+    let (player, viewer) = (server.player_in("tanks", "citadel"), server.guest());
+    let area = area_of(&server, player);
+    server.run_seconds(28);
+    assert_eq!(server.call(viewer, LOBBY, &ListMatches {}).unwrap().replays[0].area, area);
+    server.call(viewer, LOBBY, &WatchReplay { area }).unwrap();
+    let mut ticks_in_a_second = |steer| {
+        server.call(viewer, LOBBY, &steer).unwrap();
+        server.run_ticks(6);
+        let from = server.players[viewer].frame().tick;
+        server.run_seconds(1);
+        (from, server.players[viewer].frame().tick - from)
+    };
+    assert_eq!(ticks_in_a_second(Steer::default()).1, 30);
+    assert_eq!(ticks_in_a_second(Steer { speed_percent: Some(400), ..Steer::default() }).1, 120);
+    assert_eq!(ticks_in_a_second(Steer { paused: Some(true), seek_tick: Some(555), ..Steer::default() }), (555, 0));
+    assert_eq!(ticks_in_a_second(Steer { seek_tick: Some(20), ..Steer::default() }), (20, 0));
+    assert_eq!(ticks_in_a_second(Steer { paused: Some(false), speed_percent: Some(50), ..Steer::default() }).1, 15);
+    assert_eq!(
+        server.call(viewer, LOBBY, &Steer { speed_percent: Some(0), ..Steer::default() }).unwrap_err().code,
+        Refusal::MALFORMED
+    );
+    server.call(viewer, LOBBY, &Steer { speed_percent: Some(800), ..Steer::default() }).unwrap();
+    server.run_seconds(5);
+    let playback = server.players[viewer].events::<Playback>().pop().unwrap();
+    assert_eq!(
+        (playback.paused, playback.approximate, playback.last_tick),
+        (true, false, server.players[viewer].frame().tick)
+    );
+    server.call(viewer, LOBBY, &StopWatching {}).unwrap();
+    assert_eq!((server.players[viewer].area(), server.host().gauges().replay_viewers), (None, 0));
+    server.check_records();
+}
