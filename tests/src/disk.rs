@@ -17,6 +17,7 @@ struct Platter {
     /// The names as of each folder's last sync.
     synced_names: BTreeMap<String, usize>,
     full: bool,
+    has_been_full: bool,
     /// How many more changes the process lives to make. The last is cut short.
     changes_left: Option<u32>,
 }
@@ -31,7 +32,12 @@ struct SimFile(SimDisk, usize);
 
 impl SimDisk {
     pub fn set_full(&self, full: bool) {
-        self.platter().full = full;
+        let mut platter = self.platter();
+        (platter.full, platter.has_been_full) = (full, full || platter.has_been_full);
+    }
+
+    pub fn has_been_full(&self) -> bool {
+        self.platter().has_been_full
     }
 
     /// The process is dead from its `changes`th change on, though the test finds out only after that tick.

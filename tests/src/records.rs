@@ -53,7 +53,10 @@ impl TestServer {
         let mut library = Library::new(&self.setup.modes, data);
         let histories =
             replays.iter().map(|replay| &replay.stretches).chain(journal.live.values()).chain(&journal.gone);
-        for history in histories {
+        // What was played on a full disk was never written.
+        let is_one_piece =
+            |one: &Stretch, next: &Stretch| one.last_tick() == next.first_tick() || !self.disk.has_been_full();
+        for history in histories.flat_map(|history| history.chunk_by(is_one_piece)) {
             let area = history[0].area();
             verify(&mut rerun, &mut library, history, u32::MAX)
                 .unwrap_or_else(|why| panic!("area {area} does not verify: {why}"));

@@ -33,6 +33,8 @@ pub struct Durability {
     held: VecDeque<(u64, Held)>,
     syncing: bool,
     last_sync_step: u64,
+    /// The step of the newest checkpoint, until a sync has covered it.
+    pub unsynced_checkpoint: Option<u64>,
     /// Effects that the store could not take, to be tried again each second.
     pub unstored: Vec<Posted>,
 }
@@ -40,7 +42,16 @@ pub struct Durability {
 impl Durability {
     pub fn new(journal: Writer) -> Self {
         let (held, unstored) = Default::default();
-        Self { journal, problem: None, has_play: true, held, syncing: false, last_sync_step: 0, unstored }
+        Self {
+            journal,
+            problem: None,
+            has_play: true,
+            held,
+            syncing: false,
+            last_sync_step: 0,
+            unsynced_checkpoint: None,
+            unstored,
+        }
     }
 
     pub fn waiting(&self) -> usize {
@@ -67,7 +78,9 @@ impl Host {
         }
         if let Err(error) = self.durability.journal.flush() {
             self.durability.fail(&error);
-        } else if self.durability.journal.is_segment_full() {
+        }
+        // A new segment repeats only the ticks since each checkpoint, so if it can, it waits until the rest are safe.
+        if self.durability.journal.times_full() > self.durability.unsynced_checkpoint.is_some().into() {
             self.begin_segment();
         }
     }
@@ -131,6 +144,7 @@ impl Host {
             Ok(segment) => self.durability.journal.synced(segment),
             Err(error) => return self.durability.fail(&error),
         }
+        self.durability.unsynced_checkpoint.take_if(|checkpointed| *checkpointed <= step);
         if self.durability.journal.is_working() && self.durability.problem.take().is_some() {
             tracing::info!("the journal is being written again");
         }

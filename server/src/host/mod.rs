@@ -159,6 +159,7 @@ impl Host {
         let finished = std::mem::replace(&mut area.stretch, next);
         let old_files = data.and_then(|data| area.data.replace(data)).map(|old| old.files.clone());
         self.durability.journal.stretch(&area.stretch, area.files());
+        (self.durability.unsynced_checkpoint, self.durability.has_play) = (Some(self.steps), true);
         if area.lifetime() == Lifetime::Match {
             self.courier.record(finished, old_files);
         }

@@ -14,6 +14,7 @@ pub const SEGMENT: Magic = Magic { bytes: b"PGJOURNL", name: "journal segment" }
 const PULSE_TAG: u8 = 0;
 const ENTRY_TAG: u8 = 1;
 
+#[expect(clippy::large_enum_variant, reason = "a record lives only while it is written or read")]
 pub enum Record<'a> {
     /// `rooms` is a [`RoomPulses`](crate::world::RoomPulses). Numbers count up within a segment.
     Pulse {

@@ -47,6 +47,14 @@ struct Segment {
 impl Writer {
     /// Writes nothing until [`Writer::begin_segment`]. The numbers are those of [`Tail`](super::Tail).
     pub fn new(disk: Arc<dyn Disk>, bytes_max: u64, last_number: u64, last_whole: u64) -> Self {
+        // Or a power cut could keep the next segment and lose the ticks that led to it. If the disk fails, so does
+        // the first write, which reports it.
+        if last_number > 0 {
+            _ = disk
+                .append(&segment_path(last_number))
+                .and_then(|file| file.sync())
+                .and_then(|()| disk.sync_folder(JOURNAL));
+        }
         Self { disk, bytes_max, last_number, last_whole, segment: None, buffer: Vec::new() }
     }
 
@@ -55,8 +63,9 @@ impl Writer {
         self.segment.is_some()
     }
 
-    pub fn is_segment_full(&self) -> bool {
-        self.segment.as_ref().is_some_and(|segment| segment.bytes > segment.bytes_max)
+    /// How many times over the segment has reached the size at which the next should begin.
+    pub fn times_full(&self) -> u64 {
+        self.segment.as_ref().map_or(0, |segment| segment.bytes / segment.bytes_max.max(1))
     }
 
     /// After a failed sync nothing is known of what the segment holds.

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use pulsegate::catalog::Files;
 use pulsegate::host::Gauges;
 use pulsegate::journal::{Ending, RECORDINGS, VOIDED};
+use pulsegate::offline::catching;
 use pulsegate::world::GameData;
 use pulsegate_client::bot::Wish;
 use pulsegate_shared::link::LaneKind;
@@ -77,16 +78,14 @@ pub fn run_seeds(activity: &Activity, seeds: u64) -> Tally {
         let (first, end) = text.split_once("..").unwrap_or(("0", &text));
         first.parse().expect("a first seed")..end.parse().expect("a count of seeds")
     });
-    let mut tally = Tally::default();
+    let (mut tally, mut failed) = (Tally::default(), Vec::new());
     for seed in seeds {
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(activity, seed, &mut tally)));
-        assert!(
-            outcome.is_ok(),
-            "{} failed on seed {seed}: PULSEGATE_SEEDS={seed}..{} runs it again",
-            activity.name,
-            seed + 1
-        );
+        if catching(|| run(activity, seed, &mut tally)).is_err() {
+            eprintln!("{} failed on seed {seed}: PULSEGATE_SEEDS={seed}..{} runs it again", activity.name, seed + 1);
+            failed.push(seed);
+        }
     }
+    assert!(failed.is_empty(), "{} failed on seeds {failed:?}", activity.name);
     tally
 }
 
@@ -119,6 +118,8 @@ fn setup(activity: &Activity, seed: u64) -> Setup {
         shards: random.random_range(1..=2),
         lane: LaneKind::ALL[random.random_range(0..2)],
         network: Conditions::default(),
+        // Small enough that segments follow each other and are pruned.
+        journal_bytes_max: random.random_range(20_000..400_000),
         errand_speed: random.random_range(0.9..=1.0),
         ..Setup::default()
     };

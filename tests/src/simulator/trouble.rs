@@ -96,7 +96,7 @@ impl Trouble {
         self.restarts += 1;
         let lost = server.ticks_taken_back();
         assert!(lost <= self.ticks_at_risk, "a room is {lost} ticks behind what its players have seen");
-        if lost > 0 {
+        if self.ticks_at_risk > 0 {
             // What was still on its way shows ticks that have not happened.
             server.players.iter_mut().for_each(|player| player.drop_link(server.now));
         }

@@ -70,6 +70,7 @@ fn others_do_not_notice_a_client_that_sends_noise() {
 fn eight_inputs_a_tick_drive_no_further_than_one() {
     let mut server = Setup::default().start();
     let cheat = server.player_in("tanks", "open");
+    server.run_seconds(1);
     let position =
         |server: &TestServer| server.players[cheat].frame().row::<TankRow>(server.players[cheat].seat()).unwrap();
     let (start, incarnation) =

@@ -10,7 +10,7 @@ fn on_a_full_disk_matches_go_on_results_wait_and_confirmations_are_refused() {
     let (driver, trader) = (server.player_in("tanks", "river"), server.player_in("toy", "a"));
     let (first_round, market) = (area_of(&server, driver), area_of(&server, trader));
     server.disk.set_full(true);
-    server.run_seconds(14);
+    server.run_seconds(13);
     assert!(area_of(&server, driver) > first_round + 2, "two more rounds have begun");
     assert_eq!(result_count(&server), 0);
     assert_eq!(server.call(trader, market, &Add(1)).unwrap_err().code, Refusal::UNAVAILABLE);
