@@ -4,6 +4,7 @@
 
 mod disk;
 mod errands;
+pub mod foyer;
 mod player;
 mod process;
 mod records;

@@ -1,5 +1,6 @@
 //! A bot as a player: a brain that gets a seat through a session and plays one match after another.
 
+mod queueing;
 mod seating;
 #[cfg(test)]
 mod tests;
@@ -9,6 +10,7 @@ use pulsegate_shared::protocol::{AreaId, REQUESTS_IN_FLIGHT_MAX, Refusal};
 
 use crate::brain::{Brain, BrainKind, ORDERS_PER_THOUGHT_MAX, Start, THOUGHTS_PER_SECOND_MAX};
 use crate::session::{Message, Session};
+pub use queueing::Crowd;
 use seating::Seating;
 pub use seating::Wish;
 
@@ -42,8 +44,14 @@ struct Stay {
 
 impl Bot {
     pub fn new(wish: Wish, kind: BrainKind, seed: u64) -> Self {
-        let seating = Seating::new(wish);
+        let seating = Seating::new(wish, seed);
         Self { seating, kind, seed, stay: None, last_parted: None, matches_finished: 0, matches_voided: 0 }
+    }
+
+    /// Makes it one of several that fill a queue's teams together. Without this it plays as a crowd of one.
+    pub fn in_crowd(mut self, crowd: Crowd) -> Self {
+        self.seating.crowd = Some(crowd);
+        self
     }
 
     pub fn matches_finished(&self) -> u32 {
@@ -66,7 +74,7 @@ impl Bot {
             self.notice(&event);
             observe(&event);
         }
-        self.seating.ask_if_due(session);
+        self.seating.ask_if_due(session)?;
         self.play(session)?;
         session.tick();
         Ok(())

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use pulsegate_shared::link::LinkEvent;
 use pulsegate_shared::link::lossy::Conditions;
-use pulsegate_shared::protocol::account::{Credentials, Logout, Resume, SignedIn};
+use pulsegate_shared::protocol::account::{Credentials, Deletion, Logout, PasswordChange, Resume, SignedIn};
 use pulsegate_shared::protocol::login::{Empty, Goodbye};
 use pulsegate_shared::protocol::{AreaId, Command, Refusal};
 use serde::Serialize;
@@ -168,6 +168,19 @@ impl Client {
     pub fn logout(&mut self, everywhere: bool) -> Result<(), Refusal> {
         self.quit();
         self.server.post::<Empty>("logout", &Logout { token: self.connection.token().into(), everywhere }).map(drop)
+    }
+
+    /// Signs the account out everywhere else.
+    pub fn change_password(&self, password: &str, new_password: &str) -> Result<(), Refusal> {
+        let token = self.connection.token().into();
+        let change = PasswordChange { token, password: password.into(), new_password: new_password.into() };
+        self.server.post::<Empty>("password", &change).map(drop)
+    }
+
+    /// Deletes the account for good, and quits. A guest has no password.
+    pub fn delete_account(&mut self, password: Option<&str>) -> Result<(), Refusal> {
+        let deletion = Deletion { token: self.connection.token().into(), password: password.map(String::from) };
+        self.server.post::<Empty>("delete", &deletion).map(|_| self.quit())
     }
 
     fn seek_link(&mut self, now: Instant) {

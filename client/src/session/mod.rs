@@ -3,6 +3,7 @@
 //! Give a [`Session`] what its link delivers, call [`Session::tick`] once per server tick, and send what
 //! [`Session::next_envelope`] and [`Session::next_input_frame`] give. It outlives its links.
 
+mod lobby;
 mod message;
 mod requests;
 mod room;
@@ -13,9 +14,11 @@ use std::collections::VecDeque;
 
 use pulsegate_shared::protocol::login::{Hello, Ping, Welcome};
 use pulsegate_shared::protocol::matches::{Entered, Left, Paused};
+use pulsegate_shared::protocol::profile::ModesChanged;
 use pulsegate_shared::protocol::{AreaId, Command, Envelope, Header, LOBBY, Refusal, decode};
 use pulsegate_shared::snapshot::{Frame, Rejected};
 
+pub use lobby::Lobby;
 pub use message::Message;
 use requests::Requests;
 pub use requests::{Asked, REQUESTS_WAITING_MAX};
@@ -41,6 +44,7 @@ pub struct Session {
     online: bool,
     hello: Option<Hello>,
     requests: Requests,
+    lobby: Lobby,
     room: Option<Room>,
     events: VecDeque<Message>,
     silent_ticks: u32,
@@ -60,6 +64,10 @@ impl Session {
 
     pub fn tick_rate(&self) -> u32 {
         self.welcome.as_ref().map_or(TICK_RATE_DEFAULT, |welcome| welcome.tick_rate.max(1))
+    }
+
+    pub fn lobby(&self) -> &Lobby {
+        &self.lobby
     }
 
     pub fn room(&self) -> Option<&Room> {
@@ -162,6 +170,7 @@ impl Session {
         let event = Message { module, area, command: command.into_owned(), envelope };
         if let Some(welcome) = event.read::<Welcome>()? {
             self.room = None;
+            self.lobby = Lobby::default();
             self.online = true;
             self.hello = Some(Hello { greeting: welcome.greeting });
             self.requests.start_over(welcome.resumed);
@@ -175,6 +184,10 @@ impl Session {
             && let Some(room) = self.room.as_mut().filter(|room| room.area() == area)
         {
             room.pause(paused);
+        } else if let Some((changed, welcome)) = event.read::<ModesChanged>()?.zip(self.welcome.as_mut()) {
+            welcome.modes = changed.modes;
+        } else {
+            self.lobby.follow(&event)?;
         }
         if self.events.len() == EVENTS_WAITING_MAX {
             self.events.pop_front();

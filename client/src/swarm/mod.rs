@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use pulsegate_shared::protocol::matches::Parting;
 use pulsegate_shared::protocol::{AreaId, Refusal};
 
-use crate::bot::{Bot, BotError, Wish};
+use crate::bot::{Bot, BotError, Crowd, Wish};
 use crate::brain::BrainKind;
 use crate::connection::Ended;
 use crate::session::TICK_RATE_DEFAULT;
@@ -112,9 +112,12 @@ impl Swarm<'_> {
     /// Returns once every player has been in play.
     fn gather(&mut self) -> Result<(), SwarmError> {
         let (mut in_play, mut progress_at, players) = (0, Instant::now(), self.plan.players);
+        let mut name = None;
         while in_play < players {
             while let Some((index, client)) = self.arrivals.next()? {
+                let name = *name.get_or_insert(client.connection().account().id);
                 let bot = Bot::new(self.plan.wish.clone(), self.plan.brain, seed_of(self.plan, index));
+                let bot = bot.in_crowd(Crowd { name, bots: players, index });
                 let group = &mut self.groups[index % GROUPS];
                 group.push(Player::new(client, bot, group.len().is_multiple_of(players.div_ceil(PROBES))));
             }

@@ -12,10 +12,11 @@ use super::directory::{Directory, Listed, Sitter, not_found};
 use crate::world::{Notice, Spec};
 
 pub fn plugin(app: &mut App) {
-    app.serve(play).serve(leave).listen(start_next_round);
+    app.serve(play).serve(leave).listen(follow_teams).listen(start_next_round);
 }
 
 fn play(desk: &mut Desk, me: AccountId, Play { mode, map }: Play) -> Result<Placed, Refusal> {
+    desk.pace_request(me)?;
     let spec = desk.arena_for(me, mode, map.as_deref())?;
     let area = match fullest_with_a_seat(desk, &spec, map.is_some()) {
         Some(area) => area,
@@ -70,6 +71,14 @@ fn fullest_with_a_seat(desk: &Desk, spec: &Spec, exact: bool) -> Option<AreaId> 
 fn leave(desk: &mut Desk, me: AccountId, _: Leave) -> Result<Empty, Refusal> {
     let left = desk.unseat(me, "You left the match.");
     left.then_some(Empty {}).ok_or_else(|| Refusal::new(Refusal::NOT_IN_ROOM, "You have no seat to leave."))
+}
+
+fn follow_teams(desk: &mut Desk, notice: Notice) {
+    if let Notice::Team { area, account, team } = notice
+        && desk.sitter(account).is_some_and(|sitter| sitter.area == area)
+    {
+        desk.edit(desk.index().sitter_of[&account], |sitter: &mut Sitter| sitter.team = Some(team));
+    }
 }
 
 fn start_next_round(desk: &mut Desk, notice: Notice) {

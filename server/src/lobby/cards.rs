@@ -11,7 +11,7 @@ use pulsegate_shared::protocol::{AccountId, Refusal, decode};
 use serde::{Deserialize, Serialize};
 
 use super::desk::{Desk, LobbyApp};
-use super::index::{Entry, Index, Indexed, enter, leave};
+use super::index::{Entry, Index, Indexed, enter, group, leave};
 use crate::store::{Asked, Awards, Change, Dossier, Dossiers, GuildChange, Question, Reply, STARTING_POINTS, Wanted};
 use crate::world::{ModeApp, News, Notice, Pending};
 
@@ -45,6 +45,7 @@ impl Card {
 
 impl Indexed for Card {
     fn file(&self, entry: Entry, index: &mut Index) {
+        self.friends.union(&self.blocked).for_each(|other| entry.among(&mut index.known_by, *other));
         if let Some(guild) = &self.guild {
             entry.among(&mut index.guildmates, guild.id);
         }
@@ -91,16 +92,10 @@ impl Desk<'_> {
     }
 
     pub fn refresh_all_who_knew(&mut self, gone: AccountId) {
-        let guild = self.guild_of(gone);
-        for account in self.accounts().into_iter().filter(|account| *account != gone) {
-            if self.of::<Card>(account).is_some_and(|card| card.friends.contains(&gone) || card.blocked.contains(&gone))
-            {
-                self.mark_stale(account, Wanted::CONTACTS);
-            }
-            if guild.is_some() && self.guild_of(account) == guild {
-                self.mark_stale(account, Wanted::GUILD);
-            }
-        }
+        let contacts: Vec<AccountId> = group(&self.index().known_by, gone).map(|member| self.account(member)).collect();
+        contacts.into_iter().for_each(|account| self.mark_stale(account, Wanted::CONTACTS));
+        let guildmates = self.guild_of(gone).map(|guild| self.guildmates(guild)).unwrap_or_default();
+        guildmates.into_iter().for_each(|account| self.mark_stale(account, Wanted::GUILD));
     }
 
     fn take_dossiers(&mut self, Dossiers { players, guilds }: Dossiers) {

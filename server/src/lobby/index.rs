@@ -28,6 +28,8 @@ pub struct Index {
     pub party_of: BTreeMap<AccountId, Entity>,
     pub team_rooms: Groups<GuildId>,
     pub guildmates: Groups<GuildId>,
+    /// Members, by each account that they have as a friend or have blocked.
+    pub known_by: Groups<AccountId>,
     pub ticket_of: BTreeMap<AccountId, Entity>,
     /// By the tick since which they wait.
     pub tickets: Groups<u32>,

@@ -19,7 +19,7 @@ use crate::world::{ModeApp, News, Notice, Seat, Units};
 pub const SEAT_HELD_SECONDS: u32 = 20;
 /// How long the lobby remembers an absent session's requests. Longer than clients keep trying to resume.
 const REMEMBERED_SECONDS: u32 = 180;
-/// For requests that reach the store or other players, or that try a code.
+/// For requests that reach the store or other players, make an entity or try a code.
 const REQUEST_BURST: u32 = 30;
 const REQUESTS_PER_MINUTE: u32 = 180;
 

@@ -9,6 +9,7 @@ use super::desk::{Desk, LobbyApp};
 use super::directory::Listed;
 use super::parties::Party;
 use super::select::{Making, Origin};
+use crate::world::Lifetime;
 
 /// Without 0, 1, I, L and O, which are misread.
 const CODE_SYMBOLS: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
@@ -37,7 +38,7 @@ fn open(desk: &mut Desk, me: AccountId, OpenPrivate { mode, queue, map }: OpenPr
 }
 
 fn open_arena(desk: &mut Desk, me: AccountId, mode: String, map: Option<String>) -> Result<Joined, Refusal> {
-    if desk.directory().offer(&mode)?.lifetime != crate::world::Lifetime::Match {
+    if desk.directory().offer(&mode)?.lifetime != Lifetime::Match {
         return Err(Refusal::new(Refusal::WRONG_KIND, "This mode has one world for everyone."));
     }
     let spec = desk.arena_for(me, mode, map.as_deref())?;

@@ -16,7 +16,7 @@ use super::matchmaker::{Found, Teams, Terms, Waiting, players_in};
 use super::select::{Making, Origin};
 use crate::world::{ModeApp, Modes, News, Notice};
 
-/// What a tick may spend on matching, however long the queues are. A turn costs 1, and a match its people.
+/// What a tick may spend on matching, however long the queues are. A turn costs the people whom it concerns.
 const WORK_PER_TICK_MAX: u32 = 200;
 
 pub fn plugin(app: &mut App) {
@@ -243,6 +243,7 @@ fn refuse_if_too_big(offer: &QueueOffer, players: usize) -> Result<(), Refusal> 
 }
 
 fn join(desk: &mut Desk, me: AccountId, JoinQueue { mode, queue, practice }: JoinQueue) -> Result<Empty, Refusal> {
+    desk.pace_request(me)?;
     let offer = desk.directory().queue(&mode, &queue)?.clone();
     let purpose = desk.party(me).map(|_| desk.led_party(me)).transpose()?.map(|(_, party)| &party.purpose);
     let wrong_kind = match purpose {
@@ -258,7 +259,6 @@ fn join(desk: &mut Desk, me: AccountId, JoinQueue { mode, queue, practice }: Joi
     }
     let ticket = desk.checked_ticket(me, &mode, &queue, !practice)?;
     if practice {
-        desk.pace_request(me)?;
         desk.refuse_if_no_room()?;
         let (teams, team_seats) = ([ticket.players, Vec::new()], [offer.team_seats; 2]);
         desk.begin_select(Making { mode, offer, teams, team_seats, origin: Origin::Practice });

@@ -187,7 +187,9 @@ fn reply(db: &Connection, question: Question, key: AnswerKey, unix_s: i64) -> Re
     Ok(match question {
         Question::Find { name } => Reply::Player(profiles::find(db, &name)?),
         Question::Profile { account } => Reply::Profile(profiles::read(db, profiles::player(db, account)?)?),
-        Question::History { account, before } => Reply::History(profiles::history(db, account, before)?),
+        Question::History { account, before } => {
+            Reply::History(profiles::history(db, profiles::player(db, account)?.account, before)?)
+        }
         Question::Leaderboard { mode, asker, around } => {
             Reply::Leaderboard(standings::leaderboard(db, mode.as_deref(), asker, around)?)
         }

@@ -37,6 +37,11 @@ pub enum Letter {
     Closed {
         finished: bool,
     },
+    /// A drop-in room has put a person on a team, which the lobby needs for team chat.
+    Team {
+        account: AccountId,
+        team: u8,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use bevy_ecs::system::SystemId;
 use pulsegate_shared::bytes::Reader;
 use pulsegate_shared::inputs::Input;
 use pulsegate_shared::protocol::account::Identity;
-use pulsegate_shared::protocol::{AreaId, Refusal};
+use pulsegate_shared::protocol::{AccountId, AreaId, Refusal};
 use serde_bytes::ByteBuf;
 
 use super::request::{Handlers, Requests};
@@ -43,6 +43,12 @@ pub enum Notice {
     Closed {
         area: AreaId,
         finished: bool,
+    },
+    /// For the lobby: a room has put a person on a team.
+    Team {
+        area: AreaId,
+        account: AccountId,
+        team: u8,
     },
     News(News),
 }
@@ -102,6 +108,9 @@ impl Reception {
                 match letter {
                     Letter::Roster(people) => self.seat_roster(world, room, people),
                     Letter::Closed { finished } => self.notify(world, room, Notice::Closed { area: from, finished }),
+                    Letter::Team { account, team } => {
+                        self.notify(world, room, Notice::Team { area: from, account, team })
+                    }
                 }
             }
             Note::Answered { sequence } => _ = room_mut(world, room).outbox.answer(sequence),

@@ -118,6 +118,13 @@ impl Room {
         self.outbox.push(effect);
     }
 
+    /// For a drop-in room: tells the lobby a person's team, so that they have team chat.
+    pub fn declare_team(&mut self, seat: &Seat, team: u8) {
+        if let Some(account) = seat.account() {
+            self.effect(Effect::Send { to: LOBBY, letter: Letter::Team { account, team } });
+        }
+    }
+
     /// Asks the store. The reply comes in a later tick, as a [`Notice::Replied`](super::Notice::Replied).
     pub fn ask(&mut self, question: &impl Serialize, writes: bool) {
         self.effect(Effect::Ask { question: encode(question).into(), writes });

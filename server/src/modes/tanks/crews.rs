@@ -53,13 +53,13 @@ fn recruit(number: u8, seat: &Seat, room: &Room) -> (Crew, Tank) {
 /// A person joins the team with fewer people, on a free number or else a bot's.
 fn enlist_person(
     In((room, notice)): In<(Entity, Notice)>,
-    rooms: Query<(&Room, &Battlefield, &Units)>,
+    mut rooms: Query<(&mut Room, &Battlefield, &Units)>,
     seats: Query<&Seat>,
     crews: Query<&Crew>,
     mut commands: Commands,
 ) {
     let Notice::Seated(seat) = notice else { return };
-    let (room, field, units) = rooms.get(room).expect("a tank room");
+    let (mut room, field, units) = rooms.get_mut(room).expect("a tank room");
     let present: Vec<(Entity, &Crew)> = units.seats().filter_map(|seat| Some((seat, crews.get(seat).ok()?))).collect();
     let holder = |number: u8| present.iter().find(|(_, crew)| crew.number == number);
     let people_in = |team: u8| present.iter().filter(|(_, crew)| !crew.bot && team_of(crew.number) == team).count();
@@ -72,7 +72,9 @@ fn enlist_person(
     if let Some((bot, _)) = holder(number) {
         commands.entity(*bot).despawn();
     }
-    commands.entity(seat).insert(recruit(number, seats.get(seat).expect("a seat"), room));
+    let person = seats.get(seat).expect("a seat");
+    room.declare_team(person, team_of(number));
+    commands.entity(seat).insert(recruit(number, person, &room));
 }
 
 fn follow_seat(In((_, notice)): In<(Entity, Notice)>, mut crews: Query<(&Seat, &mut Crew)>) {

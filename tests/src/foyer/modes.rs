@@ -1,0 +1,96 @@
+//! Modes that are nothing but what they offer the lobby, and a command that ends a match.
+
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate::catalog::Loader;
+use pulsegate::lobby::Lobby;
+use pulsegate::result::MatchResult;
+use pulsegate::world::{Mode, ModeApp, Modes, Notice, Request, Room, Seat, Side, Spec};
+use pulsegate_shared::command;
+use pulsegate_shared::protocol::Refusal;
+use pulsegate_shared::protocol::login::{Empty, HeroOffer, MapOffer, QueueOffer};
+use serde::{Deserialize, Serialize};
+
+/// Has the queues `1v1`, `2v2`, `3v3`, `5v5` and `guild`. Its heroes 1 to 5 are owned at once, and 6 from level 2.
+pub const HEROES: &str = "heroes";
+/// Has the same queues and no heroes, and never lets guildmates meet.
+pub const RIVALS: &str = "rivals";
+/// A drop-in room of eight seats, where an account's team is its id's last bit.
+pub const ARENA: &str = "arena";
+
+pub fn all() -> Modes {
+    Modes::default().with::<Lobby>().with::<Sketch<0>>().with::<Sketch<1>>().with::<Sketch<2>>()
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct End {
+    pub winner: Option<u8>,
+}
+command!(End, FIGHT, "end", Empty);
+
+#[derive(Component)]
+struct Sketch<const KIND: usize>;
+
+impl<const KIND: usize> Mode for Sketch<KIND> {
+    const NAME: &'static str = [HEROES, RIVALS, ARENA][KIND];
+    const RULES: u32 = 1;
+
+    type Data = ();
+    type Setup = Self;
+
+    fn load(_: &mut Loader) -> Option<()> {
+        Some(())
+    }
+
+    fn maps(_: &()) -> Vec<MapOffer> {
+        vec![MapOffer { name: "field".into(), title: "Field".into(), seats: 8, in_rotation: true }]
+    }
+
+    fn setup(_: &Arc<()>, _: &Spec) -> Option<Self> {
+        Some(Self)
+    }
+
+    fn briefing(_: &Self) -> serde_json::Value {
+        serde_json::Value::Null
+    }
+
+    fn plugin(app: &mut App) {
+        app.handle(end).on_notice(declare_team);
+    }
+
+    fn queues(_: &()) -> Vec<QueueOffer> {
+        let queue = |(name, team_seats): (&str, u8)| {
+            let guild_teams = name == "guild";
+            QueueOffer { name: name.into(), title: name.into(), map: "field".into(), team_seats, guild_teams }
+        };
+        let all = [("1v1", 1), ("2v2", 2), ("3v3", 3), ("5v5", 5), ("guild", 3)];
+        all.into_iter().filter(|_| Self::NAME != ARENA).map(queue).collect()
+    }
+
+    fn heroes(_: &()) -> Vec<HeroOffer> {
+        let hero =
+            |code| HeroOffer { code, name: format!("Hero {code}"), about: String::new(), unlock_level: 1 + code / 6 };
+        (1..=6).filter(|_| Self::NAME == HEROES).map(hero).collect()
+    }
+
+    fn may_meet(one: &Side, other: &Side) -> bool {
+        Self::NAME != RIVALS || one.guild.is_none() || one.guild != other.guild
+    }
+}
+
+fn end(In(request): In<Request<End>>, mut rooms: Query<&mut Room>) -> Result<Empty, Refusal> {
+    let mut room = rooms.get_mut(request.room).unwrap();
+    room.finish(MatchResult { winner: request.command.winner, ..MatchResult::default() });
+    room.close();
+    Ok(Empty {})
+}
+
+fn declare_team(In((room, notice)): In<(Entity, Notice)>, mut rooms: Query<&mut Room>, seats: Query<&Seat>) {
+    let mut room = rooms.get_mut(room).unwrap();
+    if let (Notice::Seated(seat), true) = (notice, room.spec().lineup.is_empty()) {
+        let seat = seats.get(seat).unwrap();
+        room.declare_team(seat, (seat.account().unwrap() % 2) as u8);
+    }
+}

@@ -1,0 +1,14 @@
+//! The lobby's rules, played through the Rust client's sessions.
+
+mod bots;
+mod chat;
+mod churn;
+mod friends;
+mod guilds;
+mod matching;
+mod parties;
+mod records;
+mod rooms;
+mod select;
+mod steps;
+mod team_rooms;
