@@ -7,8 +7,11 @@ pub mod gateway;
 pub mod heroes;
 pub mod host;
 pub mod journal;
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod lobby;
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod modes;
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod offline;
 pub mod relay;
 pub mod result;
@@ -16,4 +19,5 @@ pub mod service;
 pub mod settings;
 pub mod store;
 pub mod stream;
+#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod world;
