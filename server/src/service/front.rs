@@ -1,5 +1,6 @@
 //! The gateway side of a server: its ports, its HTTP thread and the tick's clock.
 
+use std::io::IsTerminal;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Instant;
@@ -50,7 +51,9 @@ impl Front {
         self.http = Some(HttpServer::start(listener, config)?);
         self.metronome.start(Instant::now());
         println!("ready http=http://{address} udp={}", self.udp);
-        eprintln!("\n  Pulsegate is running. Play at http://{address}/ and stop it with Ctrl-C.\n");
+        if std::io::stderr().is_terminal() {
+            eprintln!("\n  Pulsegate is running. Play at http://{address}/ and stop it with Ctrl-C.\n");
+        }
         Ok(())
     }
 
