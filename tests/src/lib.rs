@@ -1,12 +1,11 @@
 //! What the whole-server tests stand on.
 //!
-//! [`TestServer`] is the real gateway, host and store on a fake clock, network and disk. [`Process`] is the binary.
+//! [`TestServer`] is the real gateway, host and store on a fake clock, network and disk.
 
 mod disk;
 mod errands;
 pub mod foyer;
 mod player;
-mod process;
 mod records;
 mod server;
 pub mod simulator;
@@ -14,5 +13,4 @@ pub mod toy;
 
 pub use disk::SimDisk;
 pub use player::Player;
-pub use process::{Process, pulsegate, wait_until};
 pub use server::{Setup, TestServer, set};

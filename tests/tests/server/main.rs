@@ -5,7 +5,6 @@ mod bugs;
 mod crashes;
 mod data_edits;
 mod faults;
-mod processes;
 mod replays;
 mod sessions;
 mod simulated;

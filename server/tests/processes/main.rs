@@ -1,12 +1,15 @@
 //! The real binary, with real signals, sockets and files.
 
+mod process;
+
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::Stdio;
 
+use process::{Process, pulsegate, wait_until};
 use pulsegate::catalog::Files;
 use pulsegate::store::Store;
-use pulsegate_tests::{Process, pulsegate, set, wait_until};
+use pulsegate_tests::set;
 use serde_json::Value;
 use tempfile::TempDir;
 

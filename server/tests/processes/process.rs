@@ -1,26 +1,12 @@
 //! The real binary, on loopback.
 
 use std::io::{BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-/// A command for the binary, which is built first if it is out of date.
 pub fn pulsegate(folder: &Path, arguments: &[&str]) -> Command {
-    static BINARY: OnceLock<PathBuf> = OnceLock::new();
-    let binary = BINARY.get_or_init(|| {
-        let mut build = Command::new(env!("CARGO"));
-        build.args(["build", "--workspace", "--quiet"]).current_dir(env!("CARGO_MANIFEST_DIR"));
-        // The variables that cargo gives a test would make build scripts look changed.
-        std::env::vars()
-            .filter(|(name, _)| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
-            .for_each(|(name, _)| _ = build.env_remove(name));
-        assert!(build.status().expect("cargo runs").success(), "the binary builds");
-        let test = std::env::current_exe().expect("this test's path");
-        test.ancestors().nth(2).expect("the build's folder").join("pulsegate")
-    });
-    let mut command = Command::new(binary);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pulsegate"));
     command.args(arguments).current_dir(folder);
     command
 }
