@@ -41,11 +41,8 @@ pub struct Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
-            out,
-            "players            {} for {:.1} s, at the end in {} rooms",
-            self.players, self.seconds, self.rooms
-        )?;
+        writeln!(out, "players            {} for {:.1} s", self.players, self.seconds)?;
+        writeln!(out, "rooms at the end   {}", self.rooms)?;
         writeln!(out, "matches            {} finished, {} voided", self.matches_finished, self.matches_voided)?;
         writeln!(out, "disconnects        {}, of which {} resumed", self.disconnects, self.resumes)?;
         writeln!(out, "view mismatches    {}", self.view_mismatches)?;
