@@ -1,0 +1,156 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually, openPlayer, startServer } from "./kit/index.js";
+
+const [MATCH, SELECT] = [2, 3];
+const [COLUMNS, RED] = [7, 0];
+
+/** Nobody falls or runs out of time. C++ leads with a board of nearly all red gems, and one line charges its skill. */
+function startGemServer(t, rules = {}) {
+  const lasting = { countdown_seconds: 0.5, turn_seconds: 600, battle_seconds: 3600, health_percent: 10000 };
+  const pool = { weight: 1, leader_colour_weight: 1 };
+  return startServer(t, {
+    data: { "gems/rules.toml": { ...lasting, ...pool, ...rules }, "heroes/cpp.toml": { charge: 3 } },
+  });
+}
+
+const ask = (player, ...request) => player.read(({ client }, parts) => client.request(...parts), request);
+
+/** The first player leads, as C++. Bots take the other seats. */
+async function practise(...players) {
+  await ask(players[0], MATCH, "queue", { mode: "gems", queue: "guild", practice: true });
+  for (const [at, player] of players.entries()) {
+    await ask(player, SELECT, "pick", { hero: at + 1 });
+    await ask(player, SELECT, "ready");
+  }
+  for (const player of players) await ask(player, SELECT, "loaded");
+  for (const player of players) await player.until(({ stage }) => stage.game?.table?.battle !== undefined);
+}
+
+const battleOf = (player) => player.read(({ stage }) => stage.game.table.battle);
+
+/** Four red gems, each touching the one before. */
+async function redLine(player) {
+  const { gems } = (await battleOf(player)).teams[0];
+  const touch = (a, b) =>
+    Math.abs((a % COLUMNS) - (b % COLUMNS)) <= 1 && Math.abs(Math.floor(a / COLUMNS) - Math.floor(b / COLUMNS)) <= 1;
+  const reds = gems.filter((gem) => gem.colour === RED).map((gem) => gem.cell);
+  const longer = (line) =>
+    reds.filter((cell) => !line.includes(cell) && touch(cell, line.at(-1))).map((cell) => [...line, cell]);
+  const lines = reds
+    .map((cell) => [cell])
+    .flatMap(longer)
+    .flatMap(longer)
+    .flatMap(longer);
+  const isDiagonal = ([a, b]) => ![1, COLUMNS].includes(Math.abs(a - b));
+  return lines.find(isDiagonal);
+}
+
+/** Where cells lie on the page. */
+const placesOf = (player, cells) =>
+  player.read(({ stage }, wanted) => {
+    const [board] = stage.game.table.boards;
+    const { left, top, size } = board.placement;
+    return wanted.map((cell) => board.centreOf(cell)).map(([x, y]) => ({ x: left + x * size, y: top + y * size }));
+  }, cells);
+
+/** Leaves the button down. */
+async function drag(player, cells) {
+  const [first, ...rest] = await placesOf(player, cells);
+  await player.page.mouse.move(first.x, first.y);
+  await player.page.mouse.down();
+  for (const { x, y } of rest) await player.page.mouse.move(x, y);
+}
+
+const hasPlayed = (player, line) =>
+  player.until(({ stage }, cells) => `${stage.game.table.battle.teams[0].played}` === `${cells}`, line);
+
+test("a newcomer practises: aims, links gems with the mouse and uses the skill", async (t) => {
+  const player = await openPlayer((await startGemServer(t)).url);
+  await practise(player);
+  await player.sees("Your turn");
+  await player.page.locator(".heroes.side-1 .hero").first().click();
+  await player.page.locator(".heroes.side-1 .hero:first-of-type.targeted").waitFor();
+
+  const line = await redLine(player);
+  await drag(player, line.slice(0, 2));
+  await player.page.mouse.up();
+  await player.sees("Drag through at least 3 gems");
+
+  const before = await battleOf(player);
+  await drag(player, [...line, line[2]]);
+  await player.sees(/^3 gems$/);
+  await player.page.mouse.up();
+  await hasPlayed(player, line.slice(0, 3));
+  const { teams } = await battleOf(player);
+  const gone = before.teams[0].gems.filter(({ id }) => teams[0].gems.every((gem) => gem.id !== id));
+  assert.deepEqual(new Set(gone.map((gem) => gem.cell)), new Set(line.slice(0, 3)));
+  assert.deepEqual([teams[0].gems.length, teams[1].gems.length, teams[1].weights], [42, 42, undefined]);
+  assert.ok(teams[0].fighters[0].tally.damage > 0);
+
+  await player.sees("Use!");
+  await player.page.keyboard.press("Space");
+  await player.until(({ stage }) => stage.game.table.battle.me.vitals.casts === 1);
+  assert.equal(await player.read(({ client }) => client.viewMismatches), 0);
+});
+
+test("on a phone all of the battle is in sight, and a finger links gems", async (t) => {
+  const player = await openPlayer((await startGemServer(t)).url, { phone: true });
+  await practise(player);
+  await player.sees("Your turn");
+  const { width, height } = player.page.viewportSize();
+  const parts = await player.page.locator(".gems :is(.board, .hero, .banner, .pool)").all();
+  assert.equal(parts.length, 2 + 6 + 2 + 1);
+  for (const box of await Promise.all(parts.map((part) => part.boundingBox()))) {
+    assert.ok(box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height);
+  }
+  assert.ok((await player.read(({ stage }) => stage.game.table.boards[0].placement.size)) >= 44);
+
+  const line = await redLine(player);
+  const screen = await player.page.context().newCDPSession(player.page);
+  for (const [at, point] of (await placesOf(player, line)).entries()) {
+    await screen.send("Input.dispatchTouchEvent", { type: at ? "touchMove" : "touchStart", touchPoints: [point] });
+  }
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await hasPlayed(player, line);
+  await player.page.locator(".hero.me.charged").tap();
+  await player.until(({ stage }) => stage.game.table.battle.me.vitals.casts === 1);
+});
+
+test("a teammate sees the line as it is drawn, and takes the next turn", async (t) => {
+  const server = await startGemServer(t);
+  const [leader, mate] = [await openPlayer(server.url), await openPlayer(server.url)];
+  await mate.read(({ client }) =>
+    client.on("event", ({ command, message }) => command === "party" && (window.party = message)),
+  );
+  await ask(leader, MATCH, "invite", { account: await mate.read(({ client }) => client.account.id) });
+  await ask(mate, MATCH, "join_party", { party: await mate.until(() => window.party?.invitations[0]?.party) });
+  await practise(leader, mate);
+  await mate.sees(`${await leader.read(({ client }) => client.account.name)}'s turn`);
+  await leader.sees("Your turn");
+
+  const line = await redLine(leader);
+  await drag(leader, line);
+  await eventually(async () => `${(await battleOf(mate)).teams[0].drawn}` === `${line}`, "the line to be shown");
+  await leader.page.mouse.up();
+  await hasPlayed(mate, line);
+  await mate.sees("Your turn");
+
+  const next = await redLine(mate);
+  await drag(mate, next);
+  await mate.page.mouse.up();
+  await hasPlayed(leader, next);
+});
+
+test("the end screen names the outcome and leads back to the lobby", async (t) => {
+  const player = await openPlayer(
+    (await startGemServer(t, { team_seats: 1, health_percent: 1, result_seconds: 60 })).url,
+  );
+  await practise(player);
+  assert.match(
+    await player.page.getByRole("region", { name: "Result" }).innerText(),
+    /^defeat\s+Your team has no hero left/i,
+  );
+  await player.click("Continue");
+  await player.until(({ stage, client }) => !stage.game && !client.room);
+});
