@@ -1,5 +1,6 @@
 // Lists the page's screens and panels. Games are listed in `games/index.js`.
 
+import { lobbyPanels, lobbyScreens } from "./lobby/index.js";
 import { bar } from "./panels/bar.js";
 import { notices } from "./panels/notices.js";
 import { playback } from "./panels/playback.js";
@@ -7,4 +8,4 @@ import { home } from "./screens/home.js";
 import { watch } from "./screens/watch.js";
 import { App } from "./shell/app.js";
 
-export const app = new App([home, watch], [bar, playback, notices]);
+export const app = new App([home, ...lobbyScreens, watch], [bar, playback, ...lobbyPanels, notices]);

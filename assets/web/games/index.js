@@ -22,7 +22,8 @@ import { tanks } from "./tanks/mode.js";
  * @property {string} goal A sentence or two, for its card and its help.
  * @property {{ action: string, keys: string[], touch: string }[]} controls Each of `keys` is one way to do it.
  * @property {() => Element} cover Its card's picture, twice as wide as high.
- * @property {(app: App, offer: ModeOffer) => Element} [actions] Its card's buttons, if not a Play that drops in.
+ * @property {(app: App, offer: ModeOffer, signal: AbortSignal) => Element} [actions] Its card's own buttons.
+ * @property {() => Promise<unknown>} [load] Fetches what `start` needs, which is not called until this is done.
  * @property {(app: App, signal: AbortSignal) => Game} start The signal ends the game.
  */
 

@@ -91,6 +91,17 @@ export class Client extends Emitter {
     await (this.#signingIn = call.then(() => this.close()));
   }
 
+  /** Revokes the account's other tokens too. @param {string} password @param {string} newPassword */
+  async changePassword(password, newPassword) {
+    await post(this.#server, "password", { token: this.#token, password, new_password: newPassword });
+  }
+
+  /** @param {string} [password] A guest has none. */
+  async deleteAccount(password) {
+    const call = post(this.#server, "delete", { token: this.#token, password });
+    await (this.#signingIn = call.then(() => this.close()));
+  }
+
   /** Ends the session and gives up the seat. */
   close() {
     this.#endSession(Goodbye.QUIT, NOT_SIGNED_IN);

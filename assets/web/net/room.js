@@ -77,6 +77,11 @@ export class Room extends Emitter {
     if (this.open) this.#send(encodeInputFrame(this.#receiver.ack, this.pending));
   }
 
+  /** For listeners that came late: a quiet room may send no other frame for long. */
+  repeatLatest() {
+    if (this.latest) this.emit("frame", this.latest);
+  }
+
   /** @param {Uint8Array} snapshot */
   receive(snapshot) {
     const previous = this.latest;

@@ -1,5 +1,7 @@
 import { MODES, modeNamed } from "../games/index.js";
 import { Backdrop } from "../games/tanks/backdrop.js";
+import { follow } from "../lobby/live.js";
+import { joinByCode, privateButton, queueActions } from "../lobby/offers.js";
 import { Module } from "../net/protocol.js";
 import { everyFrame, fill, h } from "../shell/dom.js";
 import { actionButton, choice } from "../shell/widgets.js";
@@ -18,10 +20,8 @@ export const home = {
     const cards = h("div", { class: "cards" });
     const order = [...MODES.keys()];
     const place = (/** @type {ModeOffer} */ { name }) => (MODES.has(name) ? order.indexOf(name) : order.length);
-    const show = () =>
-      fill(cards, ...app.client.modes.toSorted((a, b) => place(a) - place(b)).map((offer) => card(app, offer)));
-    show();
-    app.client.on("welcome", show, signal);
+    const offers = () => app.client.modes.toSorted((a, b) => place(a) - place(b));
+    follow(app, signal, offers, (all, until) => fill(cards, ...all.map((offer) => card(app, offer, until))));
 
     const title = h("header", {}, h("h1", { class: "wordmark" }, "Pulse", h("b", {}, "gate")));
     return h(
@@ -30,18 +30,19 @@ export const home = {
       h("div", { class: "backdrop", "aria-hidden": "true" }, backdrop.element),
       title,
       cards,
+      joinByCode(app),
     );
   },
 };
 
-/** @param {App} app @param {ModeOffer} offer */
-function card(app, offer) {
-  const { title, goal, cover, actions = dropIn } = modeNamed(offer.name);
+/** @param {App} app @param {ModeOffer} offer @param {AbortSignal} signal */
+function card(app, offer, signal) {
+  const { title, goal, cover, actions = offer.queues.length > 0 ? queueActions : dropIn } = modeNamed(offer.name);
   return h(
     "article",
-    { class: "card panel", "aria-label": title },
+    { class: "card panel", "aria-label": title, "data-mode": offer.name },
     h("div", { class: "cover" }, cover()),
-    h("div", { class: "stack" }, h("h2", {}, title), h("p", { class: "muted" }, goal), actions(app, offer)),
+    h("div", { class: "stack" }, h("h2", {}, title), h("p", { class: "muted" }, goal), actions(app, offer, signal)),
   );
 }
 
@@ -57,5 +58,6 @@ function dropIn(app, offer) {
     { class: "stack" },
     maps.length > 1 && choice("Map", [["Any map", undefined], ...options], (chosen) => (map = chosen)),
     actionButton("Play", () => app.client.request(Module.MATCH, "play", { mode: offer.name, map }), "primary big"),
+    privateButton(app, () => ({ mode: offer.name, map })),
   );
 }

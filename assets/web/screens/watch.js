@@ -84,9 +84,7 @@ class Matches {
       {},
       h("div", {}, h("b", {}, `${modeNamed(mode).title} · ${offer?.title ?? map}`), players),
       clock,
-      actionButton(this.#command === "replay" ? "Replay" : "Spectate", () =>
-        ask(this.#app, this.#command, { area }),
-      ),
+      actionButton(this.#command === "replay" ? "Replay" : "Spectate", () => ask(this.#app, this.#command, { area })),
     );
     return { element, players, clock };
   }

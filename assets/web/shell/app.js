@@ -1,3 +1,4 @@
+import { Lobby } from "../lobby/state.js";
 import { Client } from "../net/client.js";
 import { fill, h } from "./dom.js";
 import { Session } from "./session.js";
@@ -8,6 +9,7 @@ import { Stage } from "./stage.js";
  * @typedef {object} Screen
  * @property {string} path Its address is `#/path`, or `#/path/argument`.
  * @property {string} [tab] Its name in the top bar, if it is there.
+ * @property {(app: App) => number} [waiting] How many things wait there for the player, shown on its tab.
  * @property {(app: App, signal: AbortSignal, argument: string) => Element} open The signal closes it.
  */
 
@@ -20,6 +22,7 @@ import { Stage } from "./stage.js";
 export class App {
   client = new Client(location.origin);
   session = new Session(this.client);
+  lobby = new Lobby(this.client);
   stage = new Stage(this);
   /** @type {Screen | undefined} */
   screen;

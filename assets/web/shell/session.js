@@ -60,6 +60,12 @@ export class Session {
     await this.#startAsGuest();
   }
 
+  /** @param {string} [password] A guest has none. */
+  async deleteAccount(password) {
+    await this.#client.deleteAccount(password);
+    await this.#startAsGuest();
+  }
+
   #startAsGuest() {
     this.problem = undefined;
     this.#storage.removeItem(TOKEN_KEY);

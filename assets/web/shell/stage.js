@@ -1,6 +1,6 @@
 import { modeNamed } from "../games/index.js";
 import { Emitter } from "../net/emitter.js";
-import { Module } from "../net/protocol.js";
+import { Module, Refusal } from "../net/protocol.js";
 import { everyFrame, fill, h } from "./dom.js";
 import { attempt, toast } from "./widgets.js";
 
@@ -23,6 +23,8 @@ export class Stage extends Emitter {
   #app;
   #showing = new AbortController();
   #leaving = false;
+  /** The modes whose `load` is done. @type {Set<string>} */
+  #loaded = new Set();
 
   /** @param {App} app */
   constructor(app) {
@@ -58,8 +60,24 @@ export class Stage extends Emitter {
     }
   }
 
+  /** Fetches a mode's game. Fails with a `Refusal`. @param {string} name */
+  async load(name) {
+    try {
+      await modeNamed(name).load?.();
+    } catch (error) {
+      console.error(error);
+      throw new Refusal("unreachable", "The game could not be loaded. Reload the page to try again.");
+    }
+    this.#loaded.add(name);
+  }
+
   /** @param {Room} room */
   #enter(room) {
+    if (modeNamed(room.mode).load && !this.#loaded.has(room.mode)) {
+      // A reload or a watcher comes here without passing the lobby's loading stage.
+      void attempt(() => this.load(room.mode).then(() => room.open && this.#enter(room)));
+      return;
+    }
     if (room.mode !== this.room?.mode) this.#close();
     this.room = room;
     if (!this.game) {
@@ -70,6 +88,7 @@ export class Stage extends Emitter {
       this.emit("opened", undefined);
     }
     this.game.enter(room);
+    room.repeatLatest();
   }
 
   /** @param {Left} left */

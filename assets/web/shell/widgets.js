@@ -11,6 +11,7 @@ const TOASTS_MAX = 4;
 /** Strokes on a square of 24. */
 const ICONS = {
   back: "M14 5l-7 7 7 7",
+  chat: "M4.5 5h15v11H11l-4 4v-4H4.5z",
   close: "M6 6l12 12M18 6L6 18",
   help: "M8.5 8.5a3.5 3.5 0 1 1 5.2 3c-1.1.7-1.7 1.4-1.7 2.7M12 18.5v.1",
   pause: "M8 5v14M16 5v14",

@@ -1,5 +1,7 @@
 import { drawCover } from "./cover.js";
-import { GemGame } from "./game.js";
+
+/** @type {typeof import("./game.js")} */
+let game;
 
 /** @type {import("../index.js").Mode} */
 export const gems = {
@@ -12,5 +14,6 @@ export const gems = {
     { action: "Choose the team's target", keys: ["Click"], touch: "Tap an enemy" },
   ],
   cover: drawCover,
-  start: (app, signal) => new GemGame(app, signal),
+  load: async () => (game = await import("./game.js")),
+  start: (app, signal) => new game.GemGame(app, signal),
 };

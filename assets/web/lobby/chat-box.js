@@ -1,0 +1,155 @@
+import { fill, h, setText } from "../shell/dom.js";
+import { attempt, toast } from "../shell/widgets.js";
+import { follow, liveList } from "./live.js";
+import { includes } from "./parts.js";
+import { openPlayerMenu } from "./player-menu.js";
+
+/** @import { App } from "../shell/app.js" */
+/** @import { Channel, Line, Player } from "./types.js" */
+/** @typedef {{ label: string, channel: Channel, to?: number }} Audience */
+
+const TEXT_CHARS_MAX = 300;
+const WHISPER_PARTNERS_MAX = 8;
+const CHANNELS = { room: "All", team: "Team", party: "Party", guild: "Guild", whisper: "Whisper" };
+/** A reader this near the end of the log is following it. */
+const FOLLOWING_PX = 40;
+
+/** One line of chat. @param {App} app @param {Line} line */
+export function chatLine(app, { channel, from, to, text }) {
+  const other = to && from.account === app.lobby.me ? to : from;
+  return h(
+    "li",
+    { class: "chat-line", "data-channel": channel },
+    h("small", {}, other === to ? "To" : CHANNELS[channel]),
+    h("button", { type: "button", onclick: () => openPlayerMenu(app, other) }, h("bdi", {}, other.name)),
+    " ",
+    h("bdi", {}, text),
+  );
+}
+
+/** The log of every channel, and a field that writes to one of them. */
+export class ChatBox {
+  #app;
+  #log;
+  #audience = h("select", { "aria-label": "Channel" });
+  #input = h("input", { "aria-label": "Message", maxlength: `${TEXT_CHARS_MAX}`, autocomplete: "off" });
+  #problem = h("p", { class: "problem", role: "alert" });
+  /** @type {Audience[]} */
+  #audiences = [];
+  /** Whom the player last chose to whisper to. @type {Player | undefined} */
+  #partner;
+  /** The audience that the player chose, which is kept so that private words never go to a wider one. @type {Audience | undefined} */
+  #chosen;
+  #following = true;
+
+  /** @param {App} app @param {AbortSignal} [signal] @param {() => void} [finished] Called on sending, also nothing. */
+  constructor(app, signal, finished) {
+    this.#app = app;
+    const { lobby } = app;
+    const lines = () => lobby.chat.lines.filter(({ from }) => !includes(lobby.known.contacts.blocked, from.account));
+    const attributes = { class: "chat-log", role: "log", "data-empty": "Nothing has been said yet." };
+    const log = (this.#log = liveList(app, signal, attributes, lines, (line) => chatLine(app, line)));
+    log.addEventListener("scroll", () => {
+      this.#following = log.scrollHeight - log.scrollTop - log.clientHeight < FOLLOWING_PX;
+    });
+    follow(app, signal, lines, () => this.#scroll());
+    new ResizeObserver(() => this.#scroll()).observe(log);
+
+    follow(
+      app,
+      signal,
+      () => this.#offered(),
+      (audiences) => this.#offer(audiences),
+    );
+    this.#audience.addEventListener("change", () => {
+      this.#chosen = this.#audiences[this.#audience.selectedIndex];
+      this.focus();
+    });
+    lobby.on("whisper", (player) => this.#whisperTo(player), signal);
+
+    const onsubmit = (/** @type {SubmitEvent} */ event) => {
+      event.preventDefault();
+      void this.#send(finished);
+    };
+    const send = h("button", { class: "button" }, "Send");
+    this.element = h(
+      "div",
+      { class: "chat-box" },
+      log,
+      this.#problem,
+      h("form", { onsubmit }, this.#audience, this.#input, send),
+    );
+  }
+
+  focus() {
+    this.#input.focus();
+  }
+
+  #scroll() {
+    if (this.#following) this.#log.scrollTop = this.#log.scrollHeight;
+  }
+
+  /** @returns {Audience[]} */
+  #offered() {
+    const { known, chat, guild, me } = this.#app.lobby;
+    const inMatch = ["selecting", "playing"].includes(known.activity.state);
+    /** @type {[Channel, unknown][]} */
+    const channels = [
+      ["team", inMatch],
+      ["room", inMatch],
+      ["party", known.party],
+      ["guild", guild],
+    ];
+    const whispered = chat.lines.flatMap(({ from, to }) => (to ? [from.account === me ? to : from] : []));
+    const partners = new Map([this.#partner ?? [], whispered.reverse()].flat().map((each) => [each.account, each]));
+    return [
+      ...channels.filter(([, open]) => open).map(([channel]) => ({ label: CHANNELS[channel], channel })),
+      ...[...partners.values()]
+        .filter(({ account }) => !includes(known.contacts.blocked, account))
+        .slice(0, WHISPER_PARTNERS_MAX)
+        .map(({ account, name }) => /** @type {Audience} */ ({ label: `To ${name}`, channel: "whisper", to: account })),
+    ];
+  }
+
+  /** @param {Audience[]} offered */
+  #offer(offered) {
+    // What is half typed stays with its audience, even one that is gone: the server then says so.
+    const typing = this.#input.value !== "";
+    const kept = typing ? this.#audiences[this.#audience.selectedIndex] : this.#chosen;
+    const isKept = (/** @type {Audience} */ { channel, to }) => channel === kept?.channel && to === kept.to;
+    this.#audiences = typing && kept && !offered.some(isKept) ? [...offered, kept] : offered;
+    fill(this.#audience, ...this.#audiences.map((each) => h("option", { selected: isKept(each) }, each.label)));
+    const nobody = this.#audiences.length === 0;
+    this.#audience.hidden = this.#input.disabled = nobody;
+    this.#input.placeholder = nobody ? "Join a party, guild or match" : "Say something";
+  }
+
+  /** @param {Player} player */
+  #whisperTo(player) {
+    this.#partner = player;
+    this.#chosen = { label: "", channel: "whisper", to: player.account };
+    this.#input.value = "";
+    this.#offer(this.#offered());
+    this.focus();
+  }
+
+  /** @param {(() => void) | undefined} finished */
+  async #send(finished) {
+    const text = this.#input.value.trim();
+    const audience = this.#audiences[this.#audience.selectedIndex];
+    this.#input.value = "";
+    this.#following = true;
+    setText(this.#problem, "");
+    finished?.();
+    if (!text || !audience) return;
+    this.#chosen = audience;
+    await attempt(
+      () => this.#app.lobby.user("say", { channel: audience.channel, to: audience.to, text }),
+      (reason) => {
+        this.#input.value ||= text;
+        if (this.element.checkVisibility()) setText(this.#problem, reason);
+        else toast(reason, "error");
+      },
+    );
+  }
+}

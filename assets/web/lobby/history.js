@@ -1,0 +1,59 @@
+import { modeNamed } from "../games/index.js";
+import { Module } from "../net/protocol.js";
+import { clockText, h } from "../shell/dom.js";
+import { actionButton } from "../shell/widgets.js";
+import { answered } from "./live.js";
+import { section } from "./parts.js";
+
+/** @import { App } from "../shell/app.js" */
+/** @import { History, PastMatch } from "./types.js" */
+
+const OUTCOMES = { won: "Victory", lost: "Defeat", drew: "Draw", escaped: "Escaped" };
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** A player's matches, a page at a time. @param {App} app @param {number} account @param {AbortSignal} signal */
+export function matchHistory(app, account, signal) {
+  /** @param {number} [before] @returns {Promise<History>} */
+  const page = (before) => app.lobby.user("history", { account, before });
+  const render = (/** @type {History} */ first) => {
+    const list = h("ul", { class: "list past-matches", "data-empty": "No matches yet." });
+    /** @type {number | undefined} */
+    let oldest;
+    const older = actionButton("Older matches", async () => add(await page(oldest)));
+    const add = (/** @type {History} */ { matches, more }) => {
+      list.append(...matches.map((match) => h("li", {}, ...matchSummary(app, match), replayButton(app, match))));
+      oldest = matches.at(-1)?.area;
+      older.hidden = !more;
+    };
+    add(first);
+    return [list, older];
+  };
+  return section("Match history", answered(app, signal, page, render).element);
+}
+
+/** How a match went, and what it earned. @param {App} app @param {PastMatch} match */
+export function matchSummary({ lobby }, match) {
+  const { mode, outcome, team, scores, rating_change: change } = match;
+  const hero = lobby.heroes[mode]?.find(({ code }) => code === match.hero);
+  const score = [scores[team], ...scores.filter((_, at) => at !== team)].join("–");
+  const stats = Object.entries(match.stats).map(([name, value]) => `${name.replaceAll("_", " ")} ${value}`);
+  const line = (/** @type {(string | undefined)[]} */ ...parts) => parts.filter(Boolean).join(" · ");
+  return [
+    h(
+      "div",
+      { class: "match-summary", "data-outcome": outcome },
+      h("p", {}, h("strong", {}, OUTCOMES[outcome]), " ", line(modeNamed(mode).title, hero?.name, score)),
+      h("small", {}, line(dates.format(match.ended_unix_s * 1000), clockText(match.seconds), ...stats)),
+    ),
+    h(
+      "div",
+      { class: "match-gains" },
+      h("b", {}, `+${match.experience_gained} XP`),
+      h("small", {}, change === null ? "Unrated" : `Rating ${change < 0 ? "−" : "+"}${Math.abs(change)}`),
+    ),
+  ];
+}
+
+/** @param {App} app @param {PastMatch} match */
+export const replayButton = ({ client }, { area }) =>
+  actionButton("Replay", () => client.request(Module.WATCH, "replay", { area }));

@@ -1,0 +1,94 @@
+// Small pieces that several of the lobby's screens are built from.
+
+import { modeNamed } from "../games/index.js";
+import { h } from "../shell/dom.js";
+import { form, openDialog } from "../shell/widgets.js";
+
+/** @import { App } from "../shell/app.js" */
+/** @import { Child } from "../shell/dom.js" */
+/** @import { Hero, Player, Presence } from "./types.js" */
+
+/** In degrees. Steps of it keep neighbouring numbers' colours far apart. */
+const GOLDEN_ANGLE = 137.5;
+const letters = new Intl.Segmenter();
+
+/** @param {number} count @param {string} one @param {string} [many] */
+export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+/** Whether a list of players has this account. @param {Player[] | undefined} players @param {number} id */
+export const includes = (players, id) => players?.some(({ account }) => account === id) ?? false;
+
+/** @param {string} kind @param {number} id @param {string} name @param {number} length */
+function emblem(kind, id, name, length) {
+  const initials = [...letters.segment(name)].slice(0, length).map(({ segment }) => segment);
+  const element = h("span", { class: `sigil ${kind}`, "aria-hidden": "true", "data-initials": initials.join("") });
+  element.style.setProperty("--hue", `${(id * GOLDEN_ANGLE) % 360}`);
+  return element;
+}
+
+/** @param {Player} player */
+export const avatar = ({ account, name }) => emblem("of-player", account, name, 1);
+
+/** @param {{ id: number, name: string }} guild */
+export const banner = ({ id, name }) => emblem("of-guild", id, name, 1);
+
+/** @param {Hero | undefined} hero */
+export const heroSigil = (hero) => (hero ? emblem("of-hero", hero.code, hero.name, 2) : emblem("of-none", 0, "?", 1));
+
+/** @param {string} title @param {Child[]} content */
+export const section = (title, ...content) =>
+  h("section", { class: "panel stack", "aria-label": title }, h("h2", {}, title), ...content);
+
+/** @param {Child[]} buttons */
+export const actions = (...buttons) => h("div", { class: "lobby-actions" }, ...buttons);
+
+/** @param {string} label @param {() => unknown} onclick @param {string} [classes] */
+export const plainButton = (label, onclick, classes = "") =>
+  h("button", { type: "button", class: `button ${classes}`, onclick }, label);
+
+/** @param {string} label @param {string} path @param {string} [classes] */
+export const linkButton = (label, path, classes = "") =>
+  h("a", { class: `button ${classes}`, href: `#/${path}` }, label);
+
+/** A picture, a name and a line under it. @param {Child} picture @param {string} name @param {Child} [note] @param {() => unknown} [onclick] */
+export function nameplate(picture, name, note, onclick) {
+  const words = h("span", {}, h("b", {}, h("bdi", {}, name)), note && h("small", {}, note));
+  return onclick
+    ? h("button", { type: "button", class: "nameplate", onclick }, picture, words)
+    : h("span", { class: "nameplate" }, picture, words);
+}
+
+/** @param {Presence} presence */
+export function presenceNote(presence) {
+  const game = "mode" in presence && modeNamed(presence.mode).title;
+  const words = { offline: "Offline", online: "Online", matching: `Waiting for ${game}`, playing: `Playing ${game}` };
+  return h("span", { class: "presence", "data-state": presence.state }, words[presence.state]);
+}
+
+/** Such as "Gems · Guild battle". @param {App} app @param {{ mode: string, queue: string }} names */
+export function queueTitle({ client }, { mode, queue }) {
+  const offer = client.modes.find(({ name }) => name === mode)?.queues.find(({ name }) => name === queue);
+  return `${modeNamed(mode).title} · ${offer?.title ?? queue}`;
+}
+
+/**
+ * One field and its button, on a line. It is cleared once the server agrees.
+ * @param {string} label @param {string} button @param {(text: string) => Promise<unknown>} submit
+ */
+export function lineForm(label, button, submit) {
+  const plain = { autocomplete: "off", autocapitalize: "none", spellcheck: "false" };
+  const input = h("input", { name: "text", required: true, placeholder: label, "aria-label": label, ...plain });
+  const element = form(button, ({ text }) => submit(text).then(() => (input.value = "")), input);
+  element.className = "line-form";
+  return element;
+}
+
+/** Asks before something that cannot be undone. @param {string} title @param {string} warning @param {string} label @param {() => unknown} work */
+export function confirmFirst(title, warning, label, work) {
+  const submit = async () => {
+    await work();
+    dialog.close();
+  };
+  const dialog = openDialog(title, form(label, submit, h("p", { class: "muted" }, warning)));
+  dialog.classList.add("grave");
+}

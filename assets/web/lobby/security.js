@@ -1,0 +1,70 @@
+import { Refusal } from "../net/protocol.js";
+import { openAccount } from "../panels/account.js";
+import { h } from "../shell/dom.js";
+import { field, form, openDialog, toast } from "../shell/widgets.js";
+import { live } from "./live.js";
+import { actions, plainButton, section } from "./parts.js";
+
+/** @import { App } from "../shell/app.js" */
+
+/** Changing the password and deleting the account. @param {App} app @param {AbortSignal} signal */
+export function accountSection(app, signal) {
+  const render = (/** @type {boolean} */ guest) =>
+    section(
+      "Account",
+      guest && h("p", { class: "muted" }, "You are a guest, known only to this browser. Register to keep all this."),
+      actions(
+        guest
+          ? plainButton("Register", () => openAccount(app), "primary")
+          : plainButton("Change password", () => changePassword(app)),
+        plainButton("Delete account", () => deleteAccount(app, guest), "danger"),
+      ),
+    );
+  return live(app, signal, () => app.client.account?.guest ?? true, render);
+}
+
+/** @param {string} label @param {string} name @param {"current" | "new"} age */
+const passwordField = (label, name, age) => field(label, { name, type: "password", autocomplete: `${age}-password` });
+
+/** @param {App} app */
+function changePassword({ client }) {
+  /** @param {Record<string, string>} values */
+  const change = async ({ password, wanted, again }) => {
+    // A forgotten password cannot be reset, so a slip of the finger would lose the account.
+    if (wanted !== again) throw new Refusal("bad_password", "The two new passwords differ.");
+    await client.changePassword(password, wanted);
+    dialog.close();
+    toast("Password changed. Your other devices are signed out.");
+  };
+  const dialog = openDialog(
+    "Change password",
+    form(
+      "Change",
+      change,
+      passwordField("Current password", "password", "current"),
+      passwordField("New password", "wanted", "new"),
+      passwordField("New password again", "again", "new"),
+    ),
+  );
+}
+
+/** @param {App} app @param {boolean} guest */
+function deleteAccount({ session }, guest) {
+  /** @param {Record<string, string>} values */
+  const remove = async ({ password }) => {
+    await session.deleteAccount(password);
+    dialog.close();
+    toast("The account is deleted. You are now a new guest.");
+  };
+  const warning = "Your level, ratings, history, friends and place in a guild are lost. This cannot be undone.";
+  const dialog = openDialog(
+    "Delete account?",
+    form(
+      "Delete for good",
+      remove,
+      h("p", { class: "muted" }, warning),
+      !guest && passwordField("Password", "password", "current"),
+    ),
+  );
+  dialog.classList.add("grave");
+}

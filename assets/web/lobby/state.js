@@ -1,0 +1,189 @@
+import { Emitter } from "../net/emitter.js";
+import { LOBBY, Module } from "../net/protocol.js";
+import { attempt } from "../shell/widgets.js";
+import { ChatLog } from "./chat-log.js";
+
+/** @import { Client } from "../net/client.js" */
+/** @import { Envelope } from "../net/protocol.js" */
+/** @import { Activity, Contacts, Hero, Invitation, MyGuild, Party, PastMatch, Player, Profile } from "./types.js" */
+
+/**
+ * @typedef {object} LobbyEvents
+ * @property {void} changed
+ * @property {void} stale Earlier answers may be out of date: the link is new, or a match has been saved.
+ * @property {Player} whisper The player wants to whisper to someone.
+ */
+
+/** How long a request waits for the profile, before it is sent to get the server's own refusal. */
+const PROFILE_WAIT_MS = 5000;
+
+/** All that the server has said about one account. It says it again on every new link. */
+class Known {
+  /** @type {Profile | undefined} */
+  profile;
+  /** @type {Contacts} */
+  contacts = { friends: [], incoming: [], outgoing: [], blocked: [] };
+  /** @type {MyGuild | undefined} */
+  guilds;
+  /** @type {Party | null} */
+  party = null;
+  /** @type {Invitation[]} */
+  invitations = [];
+  /** @type {Party[]} */
+  teamRooms = [];
+  /** @type {Activity} */
+  activity = { state: "idle", reason: null, penalty_seconds: 0 };
+  /** The latest match, until it is dismissed or the next is sought. @type {PastMatch | undefined} */
+  result;
+}
+
+/**
+ * The page's picture of the lobby, which the screens draw, and its way to ask the lobby for things.
+ * @extends {Emitter<LobbyEvents>}
+ */
+export class Lobby extends Emitter {
+  known = new Known();
+  chat = new ChatLog(0);
+  /** The account's id. */
+  me = 0;
+  /** By mode, of those with queues. @type {Record<string, Hero[]>} */
+  heroes = {};
+  #client;
+  #activityAt = 0;
+  /** Whether the server has loaded the profile since the latest welcome. */
+  #loaded = false;
+
+  /** @param {Client} client */
+  constructor(client) {
+    super();
+    this.#client = client;
+    client.on("signedIn", ({ account }) => {
+      this.#loaded = false;
+      if (account.id !== this.me) [this.me, this.known, this.chat] = [account.id, new Known(), new ChatLog(account.id)];
+      this.change();
+    });
+    client.on("event", (envelope) => {
+      if (envelope.area === LOBBY && this.#note(envelope)) this.change();
+    });
+  }
+
+  /** The activity's seconds are as of its arrival, which was this long ago. */
+  get activityAgeSeconds() {
+    return (performance.now() - this.#activityAt) / 1000;
+  }
+
+  get leadsParty() {
+    return this.known.party?.members[0].account === this.me;
+  }
+
+  get guild() {
+    return this.known.guilds?.guild ?? undefined;
+  }
+
+  get role() {
+    return this.guild?.members.find(({ account }) => account === this.me)?.role;
+  }
+
+  get select() {
+    return this.known.activity.state === "selecting" ? this.known.activity : undefined;
+  }
+
+  /** @param {string} command @param {object} [message] */
+  user(command, message) {
+    return this.#request(Module.USER, command, message);
+  }
+
+  /** @param {string} command @param {object} [message] */
+  match(command, message) {
+    return this.#request(Module.MATCH, command, message);
+  }
+
+  /** @param {string} command @param {object} [message] */
+  inSelect(command, message) {
+    return this.#request(Module.SELECT, command, message);
+  }
+
+  /** @param {Player} player */
+  whisperTo(player) {
+    this.emit("whisper", player);
+  }
+
+  /** Redraws what has changed. @param {Partial<Known>} [changes] */
+  change(changes) {
+    Object.assign(this.known, changes);
+    this.emit("changed", undefined);
+  }
+
+  /** @param {number} type @param {string} command @param {object} [message] */
+  async #request(type, command, message) {
+    if (!this.#loaded) {
+      const patience = AbortSignal.timeout(PROFILE_WAIT_MS);
+      await new Promise((resolve) => {
+        patience.onabort = resolve;
+        this.on("stale", resolve, patience);
+      });
+    }
+    return this.#client.request(type, command, message);
+  }
+
+  /** @param {Envelope} envelope @returns {boolean} Whether it was the lobby's. */
+  #note({ type, command, message }) {
+    const { known } = this;
+    switch (`${type} ${command}`) {
+      case `${Module.LOGIN} welcome`:
+        this.#loaded = false;
+        break;
+      case `${Module.USER} profile`:
+        known.profile = message;
+        if (this.#loaded) break;
+        this.#loaded = true;
+        this.#fetchHeroes();
+        this.emit("stale", undefined);
+        break;
+      case `${Module.USER} modes`:
+        this.#client.modes = message.modes;
+        this.#fetchHeroes();
+        break;
+      case `${Module.USER} result`:
+        known.result = message;
+        this.emit("stale", undefined);
+        break;
+      case `${Module.USER} contacts`:
+        known.contacts = message;
+        break;
+      case `${Module.USER} presence`:
+        known.contacts.friends = known.contacts.friends.map((old) => (old.account === message.account ? message : old));
+        break;
+      case `${Module.USER} guild`:
+        known.guilds = message;
+        break;
+      case `${Module.USER} said`:
+        this.chat.add(message);
+        break;
+      case `${Module.MATCH} party`:
+        [known.party, known.invitations] = [message.party, message.invitations];
+        break;
+      case `${Module.MATCH} team_rooms`:
+        known.teamRooms = message.rooms;
+        break;
+      case `${Module.MATCH} activity`:
+        [known.activity, this.#activityAt] = [message, performance.now()];
+        if (message.state === "queued" || message.state === "selecting") known.result = undefined;
+        break;
+      default:
+        return false;
+    }
+    return true;
+  }
+
+  #fetchHeroes() {
+    for (const { name } of this.#client.modes.filter(({ queues }) => queues.length > 0)) {
+      const fetchList = async () => {
+        this.heroes[name] = (await this.user("heroes", { mode: name })).heroes;
+        this.change();
+      };
+      // Only a lost link fails this, and the next link asks again.
+      void attempt(fetchList, () => {});
+    }
+  }
+}

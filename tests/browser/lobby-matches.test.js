@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { openPlayer, startServer } from "./kit/index.js";
+import { heroTile, inMatch, openNamed, part, patientLobby, press, submit } from "./kit/lobby.js";
+
+const CONNECTION_FAILED = /net::ERR_|WebSocket connection/;
+
+const card = (player, mode) => player.page.locator(`article[data-mode=${mode}]`);
+const accountOf = (player) => player.read(({ lobby }) => lobby.me);
+const all = (players, step) => Promise.all(players.map(step));
+
+test("two players go from a party through the queue and select, over a crash, into the match", async (t) => {
+  const server = await startServer(t, { data: patientLobby({ bots_seconds: 3 }) });
+  const ada = await openNamed(server.url, "Ada", { path: "party" });
+  const bo = await openNamed(server.url, "Bo", { phone: true });
+  const both = [ada, bo];
+
+  await submit(part(ada, "Invite"), "Player's name", "bo");
+  await press(part(bo, "Invitation"), "Accept");
+  await bo.sees("The leader chooses a game");
+  await bo.click("Games", "link");
+  await press(card(bo, "gems"), "Practise");
+  await bo.sees("Only the party's leader can do that.");
+
+  const { id } = await ada.read(({ lobby }) => lobby.user("create_guild", { name: "Owls" }));
+  await bo.read(({ lobby }, guild) => lobby.user("apply_to_guild", { guild }), id);
+  await ada.page.getByRole("link", { name: "Guild" }).click();
+  await ada.click("Admit");
+  await ada.click("Open a team room");
+  await bo.click("Team up", "link");
+  await press(part(bo, "Team rooms"), "Join");
+  await part(ada, "Members").getByText("Bo").waitFor();
+  await ada.click("Go to battle");
+  await press(part(bo, "Ready check"), "Ready");
+  await all(both, (player) => player.click("Enter"));
+  await heroTile(ada, "Rust").click();
+  await heroTile(bo, "Rust").getByText("Taken").click();
+  await bo.sees("Ada has picked Rust.");
+  assert.ok(await bo.page.getByRole("button", { name: "Ready" }).isDisabled(), "ready needs a pick");
+  await submit(part(bo, "Hero select"), "Message", "take <i>Rust</i>, then");
+  await ada.sees("take <i>Rust</i>, then");
+
+  both.forEach((player) => player.expectError(CONNECTION_FAILED));
+  await server.stop("SIGKILL");
+  await server.start();
+  await ada.open();
+  await ada.sees("take <i>Rust</i>, then");
+  await heroTile(ada, "Rust").and(ada.page.locator("[aria-pressed=true]")).waitFor();
+  await heroTile(bo).click();
+  await all(both, (player) => player.click("Ready"));
+
+  const [area, other] = await all(both, inMatch);
+  assert.equal(area, other);
+  await part(ada, "Hero select").waitFor({ state: "hidden" });
+
+  await bo.open();
+  await bo.page.locator(".stage").getByText("Rust").first().waitFor();
+  await bo.click("Leave");
+  await bo.sees("counts as an escape");
+  await bo.click("Leave the match");
+  await bo.until(({ lobby }) => lobby.known.activity.state === "idle");
+});
+
+test("two guilds' team rooms meet, and a dodge sends the others back to the queue", async (t) => {
+  const server = await startServer(t, { data: patientLobby({ bots_seconds: 300, uneven_teams_seconds: 1 }) });
+  const everyone = await all(["Ada", "Bo", "Cy"], (name) => openNamed(server.url, name, { path: "guild" }));
+  const [ada, bo, cy] = everyone;
+  await submit(ada.page, "Guild's name", "Owls");
+  await submit(cy.page, "Guild's name", "Foxes");
+  await submit(part(ada, "Members"), "Player's name", "Bo");
+  await press(part(bo, "Invitations"), "Accept");
+
+  await ada.click("Open a team room");
+  await press(part(bo, "Team rooms"), "Join");
+  await part(ada, "Members").getByText("Bo").waitFor();
+  await ada.click("Go to battle");
+  await part(ada, "Members").getByText("Not ready").waitFor();
+  await press(part(bo, "Ready check"), "Ready");
+  await part(ada, "Queue").getByText("2 players in the queue").waitFor();
+  await press(part(bo, "Queue"), "Cancel");
+  await ada.sees("Bo left the queue.");
+  await ada.click("Go to battle");
+  await press(part(bo, "Ready check"), "Ready");
+
+  assert.equal(await part(cy, "Team rooms").getByRole("listitem").count(), 0, "another guild sees no room");
+  await cy.click("Open a team room");
+  await cy.click("Go to battle");
+  await part(cy, "Opponents").getByText("Owls").waitFor();
+  await press(part(cy, "Hero select"), "Leave");
+  await cy.click("Leave the match");
+  await part(cy, "Penalty").waitFor();
+  await part(ada, "Queue").getByText("Cy left before the match began.").waitFor();
+  await cy.click("Go to battle");
+  await cy.sees("can queue again in");
+});
+
+test("a newcomer practises at once, and the match goes into the history with its replay", async (t) => {
+  const battle = { countdown_seconds: 1, battle_seconds: 2, result_seconds: 1 };
+  const server = await startServer(t, { data: { ...patientLobby(), "gems/rules.toml": battle } });
+  const player = await openPlayer(server.url);
+  await press(card(player, "gems"), "Practise");
+  await heroTile(player, "Rust").click();
+  await player.click("Ready");
+  await part(player, "Result").getByText("Unrated").waitFor();
+  const { area } = await player.read(({ lobby }) => lobby.known.result);
+
+  await player.click("Profile", "link");
+  await part(player, "Match history").getByText("Gems · Rust").waitFor();
+  await press(part(player, "Match history"), "Replay");
+  await player.until(({ client: { room } }, wanted) => room?.playback && room.area === wanted, area);
+});
+
+test("a private match is joined by its code, and its teams are chosen", async (t) => {
+  const server = await startServer(t, { data: patientLobby() });
+  const both = [await openPlayer(server.url), await openPlayer(server.url)];
+  const [host, visitor] = both;
+  await press(card(host, "gems"), "Private match");
+  const code = await host.page.getByRole("code").textContent();
+  await submit(visitor.page, "Code of a private match", "no such");
+  await visitor.sees("No private match has that code.");
+  await submit(visitor.page, "Code of a private match", code.toLowerCase());
+
+  const id = await accountOf(visitor);
+  const teamOf = ({ lobby }, account) => lobby.known.party?.members.find((each) => each.account === account);
+  const { name, team } = await visitor.until(teamOf, id);
+  await visitor.click("Switch here");
+  await part(host, `Team ${2 - team}`)
+    .getByText(name)
+    .waitFor();
+  await host.click("Start");
+  await all(both, (player) => player.sees("Match found"));
+});

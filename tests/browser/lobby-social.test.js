@@ -1,0 +1,104 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { startServer } from "./kit/index.js";
+import { PASSWORD, inMatch, openNamed, part, press, submit } from "./kit/lobby.js";
+import { atRest, drive, ownTank, startTankServer } from "./kit/tanks.js";
+
+const [ADA, BO, GUILD] = ["<b>Ada</b> &amp;", '"><img src=x>', "<u>Owls</u>"];
+const LINE = "<img src=x onerror=alert(1)> <script>hi</script>";
+
+const dialog = (player) => player.page.getByRole("dialog");
+const hasMarkup = (player) =>
+  player.page.evaluate(() => document.querySelector("body :is(u, script, [src=x])") !== null);
+
+async function befriend(asker, other, name) {
+  await submit(part(asker, "Your friends"), "Player's name", name);
+  await press(part(other, "Requests"), "Accept");
+  await part(asker, "Your friends").getByText("Online").waitFor();
+}
+
+test("friends, a guild and chat, where markup stays text", async (t) => {
+  const server = await startServer(t);
+  const [ada, bo] = [await openNamed(server.url, ADA), await openNamed(server.url, BO)];
+  await submit(part(ada, "Your friends"), "Player's name", "Nobody");
+  await ada.sees("No player has that name.");
+  await befriend(ada, bo, BO);
+
+  await ada.click("Guild", "link");
+  await submit(ada.page, "Guild's name", GUILD);
+  await ada.page.getByRole("heading", { name: GUILD }).waitFor();
+  await bo.click("Guild", "link");
+  await bo.page.getByLabel("Search guilds").fill("<U>");
+  await press(part(bo, "Find a guild"), "Apply");
+  await press(part(ada, "Applicants"), "Admit");
+  await part(ada, "Members").getByText(BO).click();
+  await press(dialog(ada), "Make officer");
+  await part(bo, "Members").getByText("Officer").waitFor();
+
+  await ada.click("Chat");
+  await submit(part(ada, "Chat"), "Message", LINE);
+  await bo.sees(LINE);
+  await bo.click("Chat");
+  await press(part(bo, "Chat"), ADA);
+  await press(dialog(bo), "Whisper");
+  await submit(part(bo, "Chat"), "Message", "<u>psst</u>");
+  await part(ada, "Chat").locator("[data-channel=whisper]").getByText("<u>psst</u>").waitFor();
+  assert.deepEqual([await hasMarkup(ada), await hasMarkup(bo)], [false, false]);
+
+  await press(part(ada, "Chat"), BO);
+  await press(dialog(ada), "Block");
+  await part(ada, "Chat").getByText("<u>psst</u>").waitFor({ state: "hidden" });
+  await submit(part(bo, "Chat"), "Message", "still there?");
+  await bo.sees(`There is a block between you and ${ADA}.`);
+  assert.equal(await bo.page.getByLabel("Message").inputValue(), "still there?");
+
+  await ada.open();
+  await part(ada, "Members").getByText(BO).click();
+  await press(dialog(ada), "Kick from guild");
+  await bo.sees(`You are no longer in ${GUILD}.`);
+});
+
+test("a friend is joined in a match, where the chat takes the keys only while it is open", async (t) => {
+  const server = await startTankServer(t);
+  const [ada, bo] = [await openNamed(server.url, "Ada"), await openNamed(server.url, "Bo")];
+  await befriend(ada, bo, "Bo");
+  await ada.click("Games", "link");
+  await ada.play();
+  await bo.sees("Playing Tanks");
+  await press(part(bo, "Your friends"), "Join");
+  assert.equal(await inMatch(bo), await inMatch(ada));
+
+  const tank = await ownTank(ada);
+  await ada.page.keyboard.press("Enter");
+  await ada.page.getByLabel("Channel").selectOption("All");
+  await ada.page.keyboard.type("was a sad dad", { delay: 20 });
+  await ada.page.keyboard.press("Enter");
+  await bo.sees("was a sad dad");
+  assert.deepEqual(await atRest(ada), tank);
+  await drive(ada, "KeyS");
+  await drive(bo, "KeyS");
+});
+
+test("a player changes their password and deletes their account", async (t) => {
+  const player = await openNamed((await startServer(t)).url, "Ada", { path: "profile" });
+  player.expectError(/401.*\/api\/delete/);
+  await player.click("Change password");
+  await dialog(player).getByLabel("Current password").fill(PASSWORD);
+  await dialog(player).getByLabel("New password", { exact: true }).fill("a newer password");
+  await submit(dialog(player), "New password again", "a newer passwrod");
+  await player.sees("The two new passwords differ.");
+  await submit(dialog(player), "New password again", "a newer password");
+  await player.sees("Password changed.");
+
+  await player.click("Delete account");
+  await submit(dialog(player), "Password", PASSWORD);
+  await dialog(player)
+    .getByRole("alert")
+    .getByText(/password/i)
+    .waitFor();
+  await submit(dialog(player), "Password", "a newer password");
+  await player.sees("You are a guest");
+  await player.click("Friends", "link");
+  await submit(part(player, "Your friends"), "Player's name", "Ada");
+  await player.sees("No player has that name.");
+});
