@@ -23,7 +23,6 @@ async function practise(...players) {
     await ask(player, SELECT, "pick", { hero: at + 1 });
     await ask(player, SELECT, "ready");
   }
-  for (const player of players) await ask(player, SELECT, "loaded");
   for (const player of players) await player.until(({ stage }) => stage.game?.table?.battle !== undefined);
 }
 

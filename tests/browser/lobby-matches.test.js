@@ -4,6 +4,7 @@ import { openPlayer, startServer } from "./kit/index.js";
 import { heroTile, inMatch, openNamed, part, patientLobby, press, submit } from "./kit/lobby.js";
 
 const CONNECTION_FAILED = /net::ERR_|WebSocket connection/;
+const SHORT_BATTLE = { "gems/rules.toml": { countdown_seconds: 1, battle_seconds: 2, result_seconds: 1 } };
 
 const card = (player, mode) => player.page.locator(`article[data-mode=${mode}]`);
 const accountOf = (player) => player.read(({ lobby }) => lobby.me);
@@ -11,9 +12,11 @@ const all = (players, step) => Promise.all(players.map(step));
 
 test("two players go from a party through the queue and select, over a crash, into the match", async (t) => {
   const server = await startServer(t, { data: patientLobby({ bots_seconds: 3 }) });
-  const ada = await openNamed(server.url, "Ada", { path: "party" });
-  const bo = await openNamed(server.url, "Bo", { phone: true });
-  const both = [ada, bo];
+  const both = await Promise.all([
+    openNamed(server.url, "Ada", { path: "party" }),
+    openNamed(server.url, "Bo", { phone: true }),
+  ]);
+  const [ada, bo] = both;
 
   await submit(part(ada, "Invite"), "Player's name", "bo");
   await press(part(bo, "Invitation"), "Accept");
@@ -95,8 +98,7 @@ test("two guilds' team rooms meet, and a dodge sends the others back to the queu
 });
 
 test("a newcomer practises at once, and the match goes into the history with its replay", async (t) => {
-  const battle = { countdown_seconds: 1, battle_seconds: 2, result_seconds: 1 };
-  const server = await startServer(t, { data: { ...patientLobby(), "gems/rules.toml": battle } });
+  const server = await startServer(t, { data: { ...patientLobby(), ...SHORT_BATTLE } });
   const player = await openPlayer(server.url);
   await press(card(player, "gems"), "Practise");
   await heroTile(player, "Rust").click();
@@ -110,9 +112,34 @@ test("a newcomer practises at once, and the match goes into the history with its
   await player.until(({ client: { room } }, wanted) => room?.playback && room.area === wanted, area);
 });
 
+test("a rated guild battle puts its players and their guilds on the leaderboards", async (t) => {
+  const server = await startServer(t, { data: { ...patientLobby(), ...SHORT_BATTLE } });
+  const both = await all(["Ada", "Bo"], async (name) => {
+    const player = await openNamed(server.url, name, { path: "guild" });
+    await submit(player.page, "Guild's name", `<i>${name}</i>'s guild`);
+    for (const button of ["Open a team room", "Go to battle", "Enter"]) await player.click(button);
+    await heroTile(player).click();
+    await player.click("Ready");
+    await part(player, "Result").getByText("Rating").waitFor();
+    return player;
+  });
+
+  const [ada] = both;
+  const { points, rank } = await ada.until(({ lobby }) => lobby.known.profile.ratings.gems);
+  await ada.click("Ranks", "link");
+  await ada.click("Gems", "radio");
+  await ada.click("Around me", "radio");
+  await ada.sees("2 players on this board.");
+  const cells = await ada.page.locator("tr.own td").allInnerTexts();
+  assert.deepEqual(cells.slice(0, 3), [`${rank}`, "Ada", `${points}`]);
+  await ada.click("Guilds", "radio");
+  await ada.page.locator("tr.own").getByText("<i>Ada</i>'s guild").waitFor();
+  await ada.sees("<i>Bo</i>'s guild");
+});
+
 test("a private match is joined by its code, and its teams are chosen", async (t) => {
   const server = await startServer(t, { data: patientLobby() });
-  const both = [await openPlayer(server.url), await openPlayer(server.url)];
+  const both = await Promise.all([openPlayer(server.url), openPlayer(server.url)]);
   const [host, visitor] = both;
   await press(card(host, "gems"), "Private match");
   const code = await host.page.getByRole("code").textContent();

@@ -19,7 +19,7 @@ async function befriend(asker, other, name) {
 
 test("friends, a guild and chat, where markup stays text", async (t) => {
   const server = await startServer(t);
-  const [ada, bo] = [await openNamed(server.url, ADA), await openNamed(server.url, BO)];
+  const [ada, bo] = await Promise.all([ADA, BO].map((name) => openNamed(server.url, name)));
   await submit(part(ada, "Your friends"), "Player's name", "Nobody");
   await ada.sees("No player has that name.");
   await befriend(ada, bo, BO);
@@ -60,7 +60,7 @@ test("friends, a guild and chat, where markup stays text", async (t) => {
 
 test("a friend is joined in a match, where the chat takes the keys only while it is open", async (t) => {
   const server = await startTankServer(t);
-  const [ada, bo] = [await openNamed(server.url, "Ada"), await openNamed(server.url, "Bo")];
+  const [ada, bo] = await Promise.all(["Ada", "Bo"].map((name) => openNamed(server.url, name)));
   await befriend(ada, bo, "Bo");
   await ada.click("Games", "link");
   await ada.play();

@@ -120,7 +120,7 @@ export class ChatBox {
     this.#audiences = typing && kept && !offered.some(isKept) ? [...offered, kept] : offered;
     fill(this.#audience, ...this.#audiences.map((each) => h("option", { selected: isKept(each) }, each.label)));
     const nobody = this.#audiences.length === 0;
-    this.#audience.hidden = this.#input.disabled = nobody;
+    this.#audience.hidden = this.#input.readOnly = nobody;
     this.#input.placeholder = nobody ? "Join a party, guild or match" : "Say something";
   }
 

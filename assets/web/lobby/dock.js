@@ -22,11 +22,11 @@ export function dock(app) {
 /** @param {App} app */
 function resultCard(app) {
   const { lobby } = app;
-  addEventListener("hashchange", () => lobby.change({ result: undefined }));
+  addEventListener("hashchange", () => lobby.change({ resultSeen: true }));
   // A drop-in game's rounds have shown their own results.
   const read = () => {
-    const { result } = lobby.known;
-    return result && result.mode in lobby.heroes ? result : undefined;
+    const { result, resultSeen } = lobby.known;
+    return result && !resultSeen && result.mode in lobby.heroes ? result : undefined;
   };
   return live(
     app,
@@ -40,7 +40,7 @@ function resultCard(app) {
         ...matchSummary(app, result),
         actions(
           replayButton(app, result),
-          iconButton("close", "Dismiss", () => lobby.change({ result: undefined })),
+          iconButton("close", "Dismiss", () => lobby.change({ resultSeen: true })),
         ),
       ),
   );

@@ -9,6 +9,9 @@ import { section } from "./parts.js";
 /** @import { History, PastMatch } from "./types.js" */
 
 const OUTCOMES = { won: "Victory", lost: "Defeat", drew: "Draw", escaped: "Escaped" };
+/** The server files a replay a moment after it has told the result. */
+const FILING_PAUSE_MS = 500;
+const FILING_TRIES_MAX = 20;
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** A player's matches, a page at a time. @param {App} app @param {number} account @param {AbortSignal} signal */
@@ -55,5 +58,13 @@ export function matchSummary({ lobby }, match) {
 }
 
 /** @param {App} app @param {PastMatch} match */
-export const replayButton = ({ client }, { area }) =>
-  actionButton("Replay", () => client.request(Module.WATCH, "replay", { area }));
+export function replayButton({ client, lobby }, { area }) {
+  /** @param {number} triesLeft @returns {Promise<unknown>} */
+  const watch = (triesLeft) =>
+    client.request(Module.WATCH, "replay", { area }).catch(async (refusal) => {
+      if (refusal.code !== "not_found" || triesLeft === 0) throw refusal;
+      await new Promise((resolve) => setTimeout(resolve, FILING_PAUSE_MS));
+      return watch(triesLeft - 1);
+    });
+  return actionButton("Replay", () => watch(area === lobby.known.result?.area ? FILING_TRIES_MAX : 0));
+}

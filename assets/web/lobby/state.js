@@ -33,8 +33,9 @@ class Known {
   teamRooms = [];
   /** @type {Activity} */
   activity = { state: "idle", reason: null, penalty_seconds: 0 };
-  /** The latest match, until it is dismissed or the next is sought. @type {PastMatch | undefined} */
+  /** The latest match, until the next is sought. @type {PastMatch | undefined} */
   result;
+  resultSeen = false;
 }
 
 /**
@@ -145,7 +146,7 @@ export class Lobby extends Emitter {
         this.#fetchHeroes();
         break;
       case `${Module.USER} result`:
-        known.result = message;
+        [known.result, known.resultSeen] = [message, false];
         this.emit("stale", undefined);
         break;
       case `${Module.USER} contacts`:
