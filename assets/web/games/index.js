@@ -1,6 +1,7 @@
 // The games that this page can draw. A new one is a folder here, a line in `MODES` and a style sheet in `index.html`.
 
 import { gems } from "./gems/mode.js";
+import { moba } from "./moba/mode.js";
 import { plainMode } from "./plain/mode.js";
 import { tanks } from "./tanks/mode.js";
 
@@ -30,6 +31,7 @@ import { tanks } from "./tanks/mode.js";
 /** By the server's name for them, in the order of the home screen. @type {Map<string, Mode>} */
 export const MODES = new Map([
   ["tanks", tanks],
+  ["moba", moba],
   ["gems", gems],
 ]);
 

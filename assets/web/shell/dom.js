@@ -49,3 +49,10 @@ export function everyFrame(draw, signal) {
 
 /** As `m:ss`. @param {number} seconds */
 export const clockText = (seconds) => `${Math.floor(seconds / 60)}:${`${Math.floor(seconds % 60)}`.padStart(2, "0")}`;
+
+/** Such as "C++", "JS" or "Py". @param {string} name */
+export function monogram(name) {
+  const letters = [...name];
+  const capitals = name.match(/\p{Lu}/gu) ?? [];
+  return letters.length <= 3 ? name : (capitals.length > 1 ? capitals : letters).slice(0, 2).join("");
+}

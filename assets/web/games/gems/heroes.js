@@ -1,6 +1,6 @@
 // A card for each hero, and the blows that fly between them.
 
-import { calm, h, setText } from "../../shell/dom.js";
+import { calm, h, monogram, setText } from "../../shell/dom.js";
 import { gemPicture, tint } from "./art.js";
 import { Effect } from "./battle.js";
 
@@ -17,13 +17,6 @@ const DEEDS = [
   (power) => `Heals all allies by ${power}`,
   (power) => `Shields all allies by ${power}`,
 ];
-
-/** Such as "C++", "JS" or "Py". @param {string} name */
-function monogram(name) {
-  const letters = [...name];
-  const capitals = name.match(/\p{Lu}/gu) ?? [];
-  return letters.length <= 3 ? name : (capitals.length > 1 ? capitals : letters).slice(0, 2).join("");
-}
 
 export class HeroCard {
   #colour;

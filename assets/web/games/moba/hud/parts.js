@@ -1,0 +1,69 @@
+// What the HUD's pieces share.
+
+import { fill, h, setText } from "../../../shell/dom.js";
+
+/** @import { Child } from "../../../shell/dom.js" */
+
+/** An element whose children are built again only when what they show has changed. */
+export class Slot {
+  #shown = "";
+
+  /** @param {HTMLElement} element */
+  constructor(element) {
+    this.element = element;
+  }
+
+  /** @param {unknown} key All that the children depend on. @param {() => Child[]} build */
+  show(key, build) {
+    const text = JSON.stringify(key) ?? "none";
+    if (text !== this.#shown) fill(this.element, ...build());
+    this.#shown = text;
+  }
+}
+
+/** Sets the style sheet's `--share`, to a hundredth. @param {HTMLElement} element @param {number} share */
+export function setShare(element, share) {
+  const text = Math.min(1, Math.max(0, share || 0)).toFixed(2);
+  if (element.style.getPropertyValue("--share") !== text) element.style.setProperty("--share", text);
+}
+
+/** A bar with a text on it. */
+export class Gauge {
+  #text = h("span");
+
+  /** @param {string} kind */
+  constructor(kind) {
+    this.element = h("div", { class: `gauge ${kind}` }, this.#text);
+  }
+
+  /** @param {number} share @param {string} text */
+  show(share, text) {
+    setShare(this.element, share);
+    setText(this.#text, text);
+  }
+}
+
+/** Explains whatever is pointed at, or held under a finger. */
+export class Tooltip {
+  #slot = new Slot(h("div", { class: "tip panel", role: "tooltip", hidden: true }));
+  element = this.#slot.element;
+  /** @type {{ anchor: Element, lines: () => (string | false | undefined)[] } | undefined} */
+  #source;
+
+  /**
+   * @param {HTMLElement} anchor
+   * @param {() => (string | false | undefined)[]} lines A title, facts in brief, what it does, and remarks.
+   */
+  explain(anchor, lines) {
+    anchor.addEventListener("pointerenter", () => (this.#source = { anchor, lines }));
+    anchor.addEventListener("pointerleave", () => (this.#source = undefined));
+    return anchor;
+  }
+
+  /** @param {boolean} allowed */
+  update(allowed) {
+    const lines = allowed && this.#source?.anchor.isConnected ? this.#source.lines() : [];
+    this.element.hidden = lines.length === 0;
+    this.#slot.show(lines, () => lines.map((line) => h("p", { hidden: !line }, line)));
+  }
+}

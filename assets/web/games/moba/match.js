@@ -1,0 +1,78 @@
+import { Timeline } from "../../net/timeline.js";
+import { Kind, NEUTRAL, distance, pointOf, rowsOf } from "./rules.js";
+
+/** @import { Frame } from "../../net/frame.js" */
+/** @import { Room } from "../../net/room.js" */
+/** @import { Body, Briefing, Champion, Hero, Player, Progress } from "./types.js" */
+
+/** One stay in a MOBA room: its briefing and rows, read from the viewer's side. */
+export class Match {
+  /** Whose sight this is: the player's team, or the one that a replay was sent for. @type {number | undefined} */
+  team;
+  /** Each hero's level and items when it was last seen. @type {Map<number, Progress>} */
+  lastSeen = new Map();
+  /** @type {Map<number, Hero>} */
+  #heroes = new Map();
+
+  /** @param {Room} room */
+  constructor(room) {
+    this.room = room;
+    /** @type {Briefing} */
+    this.briefing = room.briefing;
+    this.timeline = new Timeline(room);
+    this.items = new Map(this.briefing.items.map((item) => [item.code, item]));
+    const byCode = new Map(this.briefing.heroes.map((hero) => [hero.code, hero]));
+    room.on("frame", (frame) => {
+      for (const [id, progress] of rowsOf(frame, "hero")) this.lastSeen.set(id, progress);
+      for (const [id, player] of rowsOf(frame, "player")) {
+        this.#heroes.set(id, /** @type {Hero} */ (byCode.get(player.hero)));
+        if (frame.rows("own").has(id)) this.team ??= player.team;
+      }
+    });
+  }
+
+  /** The player's own hero in the newest snapshot. */
+  get me() {
+    return this.champion(this.room.seat);
+  }
+
+  /** A hero of the viewer's team in the newest snapshot. @param {number | undefined} id @returns {Champion | undefined} */
+  champion(id) {
+    const frame = this.room.latest;
+    if (id === undefined || !frame?.rows("own").has(id)) return undefined;
+    const kinds = ["body", "player", "hero", "own", "stats", "task", "route"];
+    const [body, player, progress, own, stats, task, route] = kinds.map((kind) => frame.rows(kind).get(id));
+    return { id, hero: this.heroOf(id), body, player, progress, own, stats, task, route };
+  }
+
+  /** @param {number} id Of a hero's unit. */
+  heroOf(id) {
+    return /** @type {Hero} */ (this.#heroes.get(id));
+  }
+
+  /** Bots' own names don't tell them apart. @param {number} id @param {Player} player */
+  nameOf(id, player) {
+    return player.bot ? `${this.heroOf(id).name} bot` : player.name;
+  }
+
+  /** An index into `SIDES`: the viewer's team is always the blue one. @param {number} team */
+  sideOf(team) {
+    return team === NEUTRAL ? NEUTRAL : team ^ (this.team ?? 0);
+  }
+
+  /** Its ranges, without items and skills. @param {number} id @param {Body} body */
+  rangesOf(id, body) {
+    return body.kind === Kind.HERO ? this.heroOf(id) : this.briefing.units[body.kind];
+  }
+
+  /** @param {Champion} champion */
+  canShop({ body }) {
+    const { map, rules } = this.briefing;
+    return body.hp === 0 || distance(body, pointOf(map.fountains[body.team])) <= rules.fountain_radius;
+  }
+
+  /** @param {Frame} frame @param {number} tick */
+  secondsUntil(frame, tick) {
+    return Math.max(0, tick - frame.tick) / this.room.tickRate;
+  }
+}
