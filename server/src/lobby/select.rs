@@ -185,6 +185,10 @@ impl Desk<'_> {
         let reason = format!("{} {fault}.", names.join(", "));
         let draft = self.end_select(select, Some(&reason));
         self.unsent().activities.extend(at_fault.iter().map(|account| (*account, Some(format!("You {fault}.")))));
+        // Only bots were kept waiting.
+        if draft.accounts().count() == 1 {
+            return;
+        }
         let Origin::Queue { tickets, .. } = draft.origin else { return };
         for &account in at_fault {
             self.member_mut(account).penalty_until_tick = self.tick_in(self.rules().select.penalty_seconds);

@@ -78,6 +78,16 @@ fn whoever_misses_a_deadline_is_penalised_and_the_rest_keep_their_wait() {
 }
 
 #[test]
+fn leaving_a_select_of_bots_costs_no_penalty() {
+    let mut lobby = at(Stage::Entering);
+    lobby.ok(1, Dodge {});
+    lobby.run_seconds(30).ok(1, queue(HEROES, "1v1"));
+    assert!(!lobby.run_seconds(46).select(1).rated);
+    lobby.ok(1, Dodge {});
+    assert_eq!(lobby.idle(1).1, 0);
+}
+
+#[test]
 fn a_dodge_or_a_quit_dissolves_it_at_once_and_signing_in_again_keeps_the_penalty() {
     let mut lobby = at(Stage::Picking);
     lobby.ok(1, Dodge {});
