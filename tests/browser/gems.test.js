@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, openPlayer, startServer } from "./kit/index.js";
+import { heroTile, inMatch, patientLobby } from "./kit/lobby.js";
 
-const [MATCH, SELECT] = [2, 3];
 const [COLUMNS, RED] = [7, 0];
 
 /** Nobody falls or runs out of time. C++ leads with a board of nearly all red gems, and one line charges its skill. */
@@ -10,20 +10,23 @@ function startGemServer(t, rules = {}) {
   const lasting = { countdown_seconds: 0.5, turn_seconds: 600, battle_seconds: 3600, health_percent: 10000 };
   const pool = { weight: 1, leader_colour_weight: 1 };
   return startServer(t, {
-    data: { "gems/rules.toml": { ...lasting, ...pool, ...rules }, "heroes/cpp.toml": { charge: 3 } },
+    data: { ...patientLobby(), "gems/rules.toml": { ...lasting, ...pool, ...rules }, "heroes/cpp.toml": { charge: 3 } },
   });
 }
 
-const ask = (player, ...request) => player.read(({ client }, parts) => client.request(...parts), request);
+const ask = (player, ...request) => player.read(({ lobby }, parts) => lobby.match(...parts), request);
 
 /** The first player leads, as C++. Bots take the other seats. */
 async function practise(...players) {
-  await ask(players[0], MATCH, "queue", { mode: "gems", queue: "guild", practice: true });
+  await players[0].page
+    .getByRole("article", { name: "Gems" })
+    .getByRole("button", { name: /^Practi/ })
+    .click();
   for (const [at, player] of players.entries()) {
-    await ask(player, SELECT, "pick", { hero: at + 1 });
-    await ask(player, SELECT, "ready");
+    await heroTile(player, ["C++", "Python"][at]).click();
+    await player.click("Ready");
   }
-  for (const player of players) await player.until(({ stage }) => stage.game?.table?.battle !== undefined);
+  for (const player of players) await inMatch(player);
 }
 
 const battleOf = (player) => player.read(({ stage }) => stage.game.table.battle);
@@ -119,11 +122,8 @@ test("on a phone all of the battle is in sight, and a finger links gems", async 
 test("a teammate sees the line as it is drawn, and takes the next turn", async (t) => {
   const server = await startGemServer(t);
   const [leader, mate] = [await openPlayer(server.url), await openPlayer(server.url)];
-  await mate.read(({ client }) =>
-    client.on("event", ({ command, message }) => command === "party" && (window.party = message)),
-  );
-  await ask(leader, MATCH, "invite", { account: await mate.read(({ client }) => client.account.id) });
-  await ask(mate, MATCH, "join_party", { party: await mate.until(() => window.party?.invitations[0]?.party) });
+  await ask(leader, "invite", { account: await mate.read(({ client }) => client.account.id) });
+  await ask(mate, "join_party", { party: await mate.until(({ lobby }) => lobby.known.invitations[0]?.party) });
   await practise(leader, mate);
   await mate.sees(`${await leader.read(({ client }) => client.account.name)}'s turn`);
   await leader.sees("Your turn");

@@ -37,6 +37,8 @@ export class Hand {
     this.#rules = rules;
     this.#ask = ask;
     const { canvas } = view;
+    // The browser would take a quick stroke for a fling, and swallow the next tap to stop it.
+    canvas.addEventListener("touchstart", (event) => event.preventDefault());
     canvas.addEventListener("pointerdown", (event) => this.#press(event));
     canvas.addEventListener("pointermove", (event) => event.pointerId === this.#pointer?.id && this.#drag(event));
     canvas.addEventListener("pointerup", (event) => event.pointerId === this.#pointer?.id && this.#release());

@@ -35,7 +35,7 @@ export class Table {
     const [text, seconds] = [h("span", { role: side === 0 && "status" }), h("time")];
     return { text, seconds, element: h("p", { class: `banner side-${side}` }, text, seconds) };
   });
-  #countdown = h("b", { class: "countdown" });
+  #countdown = h("b", { class: "starts-in" });
   /** @type {Element | undefined} */
   #result;
 
