@@ -10,6 +10,7 @@ mod records;
 mod server;
 pub mod simulator;
 pub mod toy;
+pub mod whims;
 
 pub use disk::SimDisk;
 pub use player::Player;

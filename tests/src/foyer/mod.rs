@@ -4,7 +4,6 @@
 //! and do exactly the same. So every scenario also shows that nothing unsaved changes a result.
 
 pub mod modes;
-pub mod whims;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -1,10 +1,12 @@
 //! Plays a [`TestServer`] through random trouble, lets it heal, and checks what must hold whatever has happened.
 
+mod lobby;
 mod trouble;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
+pub use lobby::LOBBY;
 use pulsegate::catalog::Files;
 use pulsegate::host::Gauges;
 use pulsegate::journal::{Ending, RECORDINGS, VOIDED};

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use pulsegate_shared::protocol::queues::Activity;
-use pulsegate_tests::foyer::whims::act_on_a_whim;
+use pulsegate_tests::whims::act_on_a_whim;
 use rand::{RngExt, SeedableRng};
 
 use crate::steps::*;
@@ -39,7 +39,7 @@ fn random_requests_drops_deletions_and_restarts_break_nothing_and_leak_nothing()
                     200..220 if linked.remove(&account) => _ = lobby.disconnect(account),
                     220..230 if linked.remove(&account) => _ = lobby.quit(account),
                     230 if linked.remove(&account) && alive.remove(&account) => lobby.delete_account(account),
-                    _ => act_on_a_whim(lobby.session_mut(account), PLAYERS, &mut rng),
+                    _ => act_on_a_whim(lobby.session_mut(account), &[HEROES, RIVALS, ARENA], PLAYERS, &mut rng),
                 }
             }
             check(lobby.run_ticks(1), &linked);

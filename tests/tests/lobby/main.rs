@@ -12,3 +12,4 @@ mod rooms;
 mod select;
 mod steps;
 mod team_rooms;
+mod whole_server;

@@ -12,9 +12,11 @@ use pulsegate_shared::protocol::{AccountId, LOBBY};
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-/// Makes one request, about an account up to `accounts`. Half of the time it is the next step towards a match.
-pub fn act_on_a_whim(session: &mut Session, accounts: AccountId, rng: &mut impl Rng) {
-    let Some(offer) = session.welcome().and_then(|welcome| welcome.modes.choose(rng)).cloned() else { return };
+/// Makes one request, about one of `modes` and an account up to `accounts`. Half of the time it is the next step
+/// towards a match.
+pub fn act_on_a_whim(session: &mut Session, modes: &[&str], accounts: AccountId, rng: &mut impl Rng) {
+    let (mode, mut offers) = (modes.choose(rng).unwrap(), session.welcome().into_iter().flat_map(|it| &it.modes));
+    let Some(offer) = offers.find(|offer| offer.name == *mode).cloned() else { return };
     let (mode, queue) = (offer.name, offer.queues.choose(rng).map(|queue| queue.name.clone()));
     let (lobby, account, guild) = (session.lobby().clone(), rng.random_range(1..=accounts), rng.random_range(1..=4));
     let open = lobby.party.invitations.iter().map(|it| it.party).chain(lobby.team_rooms.rooms.iter().map(|it| it.id));
