@@ -4,6 +4,7 @@ pub mod bot;
 pub mod brain;
 pub mod connection;
 pub mod gems;
+pub mod moba;
 mod net;
 #[cfg(test)]
 mod script;

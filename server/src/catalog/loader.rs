@@ -56,12 +56,6 @@ impl<'a> Loader<'a> {
         tables
     }
 
-    /// Whether a folder holds any file, for a table that may be left out.
-    pub fn has_folder(&self, dir: &str) -> bool {
-        let dir = format!("{}/", dir.trim_end_matches('/'));
-        self.files.iter().any(|(path, _)| path.starts_with(&dir))
-    }
-
     /// Reports a fault of meaning: `loader.report(table.at("seats").fault("…").allowed("…").hint("…"))`.
     pub fn report(&mut self, fault: Fault) {
         self.reports += 1;
@@ -73,6 +67,25 @@ impl<'a> Loader<'a> {
         if table.field::<String>(field).is_some_and(|text| text.trim().is_empty() || text.contains(char::is_control)) {
             let fault = table.at(field).fault(format!("`{field}` cannot be shown to players"));
             self.report(fault.allowed("one line of visible text"));
+        }
+    }
+
+    /// Reports each file of a folder whose `field` gives a key that an earlier file has.
+    pub fn check_unique<T, K: Ord, I: IntoIterator<Item = K>>(
+        &mut self,
+        files: &BTreeMap<String, Table<T>>,
+        field: &str,
+        keys: impl Fn(&Table<T>) -> I,
+    ) {
+        let mut owners = BTreeMap::new();
+        for (name, file) in files {
+            for key in keys(file) {
+                let (owner, first) = *owners.entry(key).or_insert((name, file));
+                if owner != name {
+                    let fault = file.at(field).fault(format!("`{}` has this {field} too", first.at("").file));
+                    self.report(fault.hint("no two files of this folder may share it"));
+                }
+            }
         }
     }
 

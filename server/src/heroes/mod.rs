@@ -94,8 +94,8 @@ pub type Heroes = BTreeMap<u32, Arc<Hero>>;
 pub fn load(loader: &mut Loader, mut check: impl FnMut(&Table<HeroFile>, &mut Loader)) -> Option<Heroes> {
     loader.faultless(|loader| {
         let files = loader.folder::<HeroFile>(HEROES_DIR);
-        report_repeats(&files, "code", |file| Some(file.field::<u32>("code")?.to_string()), loader);
-        report_repeats(&files, "name", |file| Some(file.field::<String>("name")?.trim().to_lowercase()), loader);
+        loader.check_unique(&files, "code", |file| file.field::<u32>("code"));
+        loader.check_unique(&files, "name", |file| file.field::<String>("name").map(|name| name.trim().to_lowercase()));
         for file in files.values() {
             loader.check_line(file, "name");
             check(file, loader);
@@ -103,21 +103,4 @@ pub fn load(loader: &mut Loader, mut check: impl FnMut(&Table<HeroFile>, &mut Lo
         let heroes = files.values().filter_map(|file| file.whole.as_ref());
         Some(heroes.map(|file| (file.code, Arc::new(Hero::new(file)))).collect())
     })
-}
-
-fn report_repeats(
-    files: &BTreeMap<String, Table<HeroFile>>,
-    field: &str,
-    key: impl Fn(&Table<HeroFile>) -> Option<String>,
-    loader: &mut Loader,
-) {
-    let mut owners = BTreeMap::new();
-    for (name, file) in files {
-        let Some(key) = key(file) else { continue };
-        let first = *owners.entry(key).or_insert(name);
-        if first != name {
-            let fault = file.at(field).fault(format!("`{HEROES_DIR}/{first}.toml` has this {field} too"));
-            loader.report(fault.hint(format!("give each hero a {field} of its own")));
-        }
-    }
 }

@@ -29,7 +29,15 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     /// A room before its first tick.
-    pub fn opening(area: AreaId, spec: Spec, mode: &ModeEntry, data: &GameData, tick_rate: u32, seed: Seed) -> Self {
+    pub fn opening(
+        area: AreaId,
+        mut spec: Spec,
+        mode: &ModeEntry,
+        data: &GameData,
+        tick_rate: u32,
+        seed: Seed,
+    ) -> Self {
+        spec.draw_heroes(&data.offer.heroes, seed);
         Self {
             area,
             state: State::opening(area, spec.clone(), tick_rate, seed),

@@ -1,6 +1,7 @@
 //! The games. A mode knows `world` and no other mode.
 
 pub mod gems;
+pub mod moba;
 pub mod tanks;
 
 use crate::lobby::Lobby;
@@ -8,5 +9,5 @@ use crate::world::Modes;
 
 /// The lobby and the games that ship with the server.
 pub fn built_in() -> Modes {
-    Modes::default().with::<Lobby>().with::<tanks::Tanks>().with::<gems::Gems>()
+    Modes::default().with::<Lobby>().with::<tanks::Tanks>().with::<moba::Moba>().with::<gems::Gems>()
 }

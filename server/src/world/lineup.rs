@@ -2,9 +2,12 @@
 
 use bevy_ecs::prelude::*;
 use pulsegate_shared::protocol::AccountId;
+use pulsegate_shared::protocol::login::HeroOffer;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use super::Person;
+use super::{Person, Seed};
 use crate::result::Participant;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +27,21 @@ impl Spec {
     pub fn new(mode: impl Into<String>, map: impl Into<String>) -> Self {
         Self { mode: mode.into(), map: map.into(), ..Self::default() }
     }
+
+    /// Gives each slot without a hero one that its team does not have, as long as there are such. This comes before
+    /// the room opens, so that its briefing can be made for the heroes that play.
+    pub fn draw_heroes(&mut self, offers: &[HeroOffer], seed: Seed) {
+        let mut stream = ChaCha8Rng::from_seed(seed);
+        // A room counts its own streams up from 0.
+        stream.set_stream(u64::MAX);
+        for index in 0..self.lineup.len() {
+            let Slot { team, hero, .. } = self.lineup[index];
+            let uses = |code| self.lineup.iter().filter(|slot| slot.team == team && slot.hero == Some(code)).count();
+            let draw =
+                || offers.iter().min_by_key(|offer| (uses(offer.code), stream.next_u64())).map(|offer| offer.code);
+            self.lineup[index].hero = hero.or_else(draw);
+        }
+    }
 }
 
 /// One place in a lineup. It also lies on the seat made for it, and stays as it is when a bot takes over.
@@ -34,7 +52,7 @@ pub struct Slot {
     pub account: Option<AccountId>,
     pub name: String,
     pub team: u8,
-    /// A hero's code. Without one, a mode that has heroes draws one from the room's random stream.
+    /// A hero's code. Without one, a mode that has heroes gets one by [`Spec::draw_heroes`].
     pub hero: Option<u32>,
     /// The guild that the result counts for.
     pub guild: Option<u32>,

@@ -178,11 +178,6 @@ impl Modes {
     }
 
     fn load_from(&self, loader: &mut Loader) -> Vec<Option<Arc<GameData>>> {
-        let data = self.iter().map(|mode| mode.load_from(loader)).collect();
-        // Checked even when no mode of this build reads it.
-        if loader.has_folder(crate::heroes::HEROES_DIR) {
-            crate::heroes::load(loader, |_, _| {});
-        }
-        data
+        self.iter().map(|mode| mode.load_from(loader)).collect()
     }
 }

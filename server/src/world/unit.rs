@@ -35,6 +35,11 @@ impl Units {
         self.by_id.values().copied()
     }
 
+    #[inline]
+    pub fn iter_with_ids(&self) -> impl Iterator<Item = (UnitId, Entity)> {
+        self.by_id.iter().map(|(id, entity)| (*id, *entity))
+    }
+
     /// The units with a [`Seat`](super::Seat), in order of id.
     #[inline]
     pub fn seats(&self) -> impl ExactSizeIterator<Item = Entity> {
