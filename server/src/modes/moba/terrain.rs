@@ -96,7 +96,10 @@ impl Terrain {
         }
         let Point(column, row) = self.cell_of(at);
         let inside = Point(column.clamp(0, self.columns - 1), row.clamp(0, self.rows - 1));
-        self.centre(self.nearest_open[self.index(inside).expect("just clamped")])
+        // In a thin wall, it is the point's own side that is meant.
+        let beside = SIDES.into_iter().map(|side| inside + side).filter(|cell| self.is_open_cell(*cell));
+        let cells = beside.chain([self.nearest_open[self.index(inside).expect("just clamped")]]);
+        cells.map(|cell| self.centre(cell)).min_by_key(|centre| centre.distance_squared(at)).expect("at least one")
     }
 
     /// Whether a straight line touches no wall. The cell that it starts in does not count, so that a unit which

@@ -164,7 +164,8 @@ fn give_way(unit: &Presence, other: &Presence, walks: &mut Query<&mut Walk>) -> 
     }
     let mut walk = walks.get_mut(unit.entity).expect("it walks");
     let (Some(&goal), Some(&next)) = (walk.route.first(), walk.route.last()) else { return push };
-    if !other.walking && goal.is_within(touch, other.at) {
+    let is_ahead = !other.walking || goal.distance_squared(other.at) <= goal.distance_squared(unit.at);
+    if is_ahead && goal.is_within(touch, other.at) {
         // The goal is taken, and this is as near as it gets.
         walk.route.clear();
         return push;

@@ -1,0 +1,13 @@
+//! The MOBA's rules, played in scenarios. Numbers in assertions are worked out from the data files.
+
+mod bad_data;
+mod bots;
+mod combat;
+mod ending;
+mod fog;
+mod impossible_orders;
+mod lanes;
+mod shop;
+mod skills;
+mod walking;
+mod yard;
