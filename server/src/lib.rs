@@ -1,6 +1,7 @@
 //! Pulsegate, an authoritative game server whose game logic is a pure function of a stream of pulses.
 
 pub mod accounts;
+pub mod admin;
 pub mod catalog;
 pub mod cli;
 pub mod gateway;

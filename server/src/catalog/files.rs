@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rust_embed::Embed;
 use serde::{Deserialize, Serialize};
@@ -18,10 +19,10 @@ pub const TOTAL_BYTES_MAX: usize = 64 << 20;
 pub const ENTRIES_MAX: usize = 20_000;
 pub const FOLDER_DEPTH_MAX: usize = 8;
 
-/// Relative, `/`-separated paths and their text, without byte-order marks and with `\n` line ends.
+/// Relative, `/`-separated paths and their text, without byte-order marks and with `\n` line ends. Cheap to clone.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Files(BTreeMap<String, String>);
+pub struct Files(Arc<BTreeMap<String, String>>);
 
 #[derive(Embed)]
 #[folder = "../assets/data"]
@@ -58,11 +59,11 @@ impl Files {
     }
 
     pub fn insert(&mut self, path: impl Into<String>, text: impl AsRef<str>) {
-        self.0.insert(path.into(), plain(text.as_ref()));
+        Arc::make_mut(&mut self.0).insert(path.into(), plain(text.as_ref()));
     }
 
     pub fn remove(&mut self, path: &str) -> Option<String> {
-        self.0.remove(path)
+        Arc::make_mut(&mut self.0).remove(path)
     }
 
     pub fn get(&self, path: &str) -> Option<&str> {

@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use serde::{Serialize, Serializer};
 use similar::TextDiff;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::watch::check_saved;
 use super::write::replace;
@@ -13,6 +14,8 @@ use super::{Checked, Faults, Files};
 
 pub const VERSIONS_MAX: usize = 100;
 const BYTES_MAX: u64 = 64 << 20;
+/// The data folders that have a history under one root.
+pub const FOLDERS_MAX: usize = 8;
 /// After this, a file's differences are right but no longer the fewest.
 const DIFF_TIME_MAX: Duration = Duration::from_millis(200);
 
@@ -51,9 +54,12 @@ pub struct FileDiff {
 }
 
 impl History {
-    pub fn open(dir: impl Into<PathBuf>) -> io::Result<Self> {
-        let dir = dir.into();
-        fs::create_dir_all(&dir).map(|()| Self { dir })
+    /// Each data folder has a history of its own beneath `root`, so that none falls back on another's files.
+    pub fn of(data_dir: &Path, root: &Path) -> Self {
+        // Links are not followed: one that is pointed at each new release stays the same folder.
+        let absolute = std::path::absolute(data_dir).unwrap_or_else(|_| data_dir.into());
+        let name = xxh3_64(absolute.components().collect::<PathBuf>().as_os_str().as_encoded_bytes());
+        Self { dir: root.join(format!("{name:016x}")) }
     }
 
     /// The data in a folder, or else the newest past version that passes the check, or else the folder's faults.
@@ -91,12 +97,28 @@ impl History {
                 fs::remove_file(self.path(older))?;
             }
         }
-        Ok(())
+        if past.is_empty() { self.forget_other_folders() } else { Ok(()) }
+    }
+
+    /// Drops the histories that have gone unchanged the longest, beyond [`FOLDERS_MAX`].
+    fn forget_other_folders(&self) -> io::Result<()> {
+        let mut others = Vec::new();
+        for entry in fs::read_dir(self.dir.parent().expect("a history lies in its root"))? {
+            let (path, metadata) = entry.and_then(|entry| Ok((entry.path(), entry.metadata()?)))?;
+            if metadata.is_dir() && path != self.dir {
+                others.push((metadata.modified()?, path));
+            }
+        }
+        others.sort();
+        others.iter().rev().skip(FOLDERS_MAX - 1).try_for_each(|(_, path)| fs::remove_dir_all(path))
     }
 
     /// Newest first.
     pub fn list(&self) -> io::Result<Vec<PastVersion>> {
         let mut past = Vec::new();
+        if !self.dir.try_exists()? {
+            return Ok(past);
+        }
         for entry in fs::read_dir(&self.dir)? {
             past.extend(entry?.file_name().to_str().and_then(parse_name));
         }

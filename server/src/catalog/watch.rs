@@ -34,15 +34,17 @@ pub struct Watcher {
 impl Watcher {
     /// Calls `report` with each new version that differs from the one in use, or with its faults. When the faults
     /// are mended it reports a version in any case, even the one in use. Both functions run on the watcher's thread.
+    /// `faults` are those that are known already.
     pub fn spawn<D>(
         dir: PathBuf,
         in_use: Files,
+        faults: Option<Faults>,
         check: impl Fn(&Files) -> Result<D, Faults> + Send + 'static,
         mut report: impl FnMut(Result<Checked<D>, Faults>) + Send + 'static,
     ) -> io::Result<Self> {
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().name("data-watcher".into()).spawn(move || {
-            let mut watch = Watch::new(dir, in_use);
+            let mut watch = Watch { faults, ..Watch::new(dir, in_use) };
             while stopped.recv_timeout(LOOK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 watch.look(&check).into_iter().for_each(&mut report);
             }

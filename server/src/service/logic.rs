@@ -11,6 +11,8 @@ use super::errands::Threads;
 use super::status::Status;
 use super::{DATABASE, DRAIN, DataSource, StateFolder};
 use crate::accounts::{self, Change, HashCost, Reply};
+use crate::admin::LiveData;
+use crate::catalog::Watcher;
 use crate::gateway::http::{self, Answer, Call, OnAnswer};
 use crate::host::{Config, Host};
 use crate::journal::Folder;
@@ -33,6 +35,7 @@ pub struct Logic {
     tick_rate: u32,
     /// Dropping it ends the chores.
     _chores: Sender<()>,
+    _watcher: Option<Watcher>,
     state: StateFolder,
 }
 
@@ -48,14 +51,15 @@ impl Logic {
     /// Recovers whatever the state folder holds.
     pub fn open(modes: &Modes, settings: &Settings) -> anyhow::Result<Self> {
         let started = Instant::now();
-        let data = DataSource::choose(settings.data.as_deref()).load(modes, settings.tick_rate)?;
+        let DataSource(data_folder) = DataSource::choose(settings.data.as_deref());
+        let live = LiveData::load(modes, settings.tick_rate, data_folder, &settings.state)?;
         let state = StateFolder::open(&settings.state)?;
         let store = Store::open(&state.path().join(DATABASE))?;
         let last_saved_area = store.last_area()?;
         let store = StoreThread::start(store)?;
         let config = Config {
             modes: modes.clone(),
-            data,
+            data: live.in_use().data,
             tick_rate: settings.tick_rate,
             shards: settings.shards,
             journal_bytes_max: settings.journal_mb << 20,
@@ -70,13 +74,24 @@ impl Logic {
         if let rooms @ 1.. = host.rooms().count() - 1 {
             tracing::info!("recovered {rooms} rooms in {} ms", started.elapsed().as_millis());
         }
-        let (to_host, tasks) = channel();
+        let (to_host, tasks) = channel::<Task>();
+        let offers = to_host.clone();
+        let watcher = live.watch(move |data| _ = offers.send(Box::new(|host, _| host.offer_data(data))))?;
         let accounts = accounts::Service::start(store.clone(), HashCost::STANDARD)?;
         let desk = Arc::new(Desk { accounts, store, status: Status::new(&host), tasks: to_host });
         let (chores, stopped) = channel();
         let (chore_desk, drain_file) = (desk.clone(), state.path().join(DRAIN));
         std::thread::Builder::new().name("chores".into()).spawn(move || chore_desk.do_chores(&drain_file, &stopped))?;
-        Ok(Self { host, tasks, desk, steps: 0, tick_rate: settings.tick_rate, _chores: chores, state })
+        Ok(Self {
+            host,
+            tasks,
+            desk,
+            steps: 0,
+            tick_rate: settings.tick_rate,
+            _chores: chores,
+            _watcher: watcher,
+            state,
+        })
     }
 
     /// For HTTP, or for the relay.

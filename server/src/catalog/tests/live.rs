@@ -1,12 +1,13 @@
 //! Watching a folder, and its past versions.
 
 use std::fs;
+use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use super::game::{ASH, Game};
 use super::*;
-use crate::catalog::history::VERSIONS_MAX;
+use crate::catalog::history::{FOLDERS_MAX, VERSIONS_MAX};
 use crate::catalog::watch::Watch;
 use crate::catalog::{History, SaveError, Watcher, diff};
 
@@ -80,7 +81,7 @@ fn the_thread_reports_what_was_saved_before_it_began() {
     let (in_use, catalog, (sender, reports)) = (game.files(), game.catalog.clone(), mpsc::channel());
     game.write(PATH, ASH.replace("1_000", "77"));
     let report = move |report| sender.send(report).unwrap();
-    let watcher = Watcher::spawn(game.dir.clone(), in_use, move |files| catalog.check(files), report).unwrap();
+    let watcher = Watcher::spawn(game.dir.clone(), in_use, None, move |files| catalog.check(files), report).unwrap();
     assert_eq!(reports.recv_timeout(Duration::from_secs(60)).unwrap().unwrap().files, game.files());
     drop(watcher);
     assert!(reports.recv().is_err());
@@ -89,8 +90,8 @@ fn the_thread_reports_what_was_saved_before_it_began() {
 #[test]
 fn a_start_with_bad_files_takes_the_last_good_version() {
     let game = Game::new();
-    let start = || History::open(game.beside("past")).unwrap().start(&game.dir, |files| game.catalog.check(files));
-    let (history, first) = (History::open(game.beside("past")).unwrap(), game.files());
+    let start = || History::of(&game.dir, &game.beside("past")).start(&game.dir, |files| game.catalog.check(files));
+    let (history, first) = (History::of(&game.dir, &game.beside("past")), game.files());
     game.write(PATH, "");
     assert!(start().is_err());
     history.record(&first, UNIX_EPOCH).unwrap();
@@ -102,15 +103,28 @@ fn a_start_with_bad_files_takes_the_last_good_version() {
     let third = start().unwrap();
     assert_eq!(third.checked.files, second.checked.files);
     assert_eq!(only(third.faults.unwrap()).message, "this file is empty");
-    let newest = fs::read_dir(game.beside("past")).unwrap().map(|entry| entry.unwrap().path()).max().unwrap();
+    let last_in = |dir: &Path| fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()).max().unwrap();
+    let newest = last_in(&last_in(&game.beside("past")));
     fs::write(newest, "damaged").unwrap();
     assert_eq!(start().unwrap().checked.files, first);
 }
 
 #[test]
+fn each_of_the_latest_data_folders_has_a_history_of_its_own() {
+    let game = Game::new();
+    let history = |name: &str| History::of(&game.beside(name), &game.beside("past"));
+    for number in 0..FOLDERS_MAX + 3 {
+        assert_eq!(history(&number.to_string()).list().unwrap(), []);
+        history(&number.to_string()).record(&game.files(), UNIX_EPOCH).unwrap();
+        assert_eq!(history(&format!("./{number}/")).list().unwrap().len(), 1);
+    }
+    assert_eq!(fs::read_dir(game.beside("past")).unwrap().count(), FOLDERS_MAX);
+}
+
+#[test]
 fn the_history_keeps_the_newest_versions_with_their_times() {
     let game = Game::new();
-    let history = History::open(game.beside("past")).unwrap();
+    let history = History::of(&game.dir, &game.beside("past"));
     let version = |number: u64| files(&[("a.toml", &format!("a = {number}"))]);
     for number in (1..=VERSIONS_MAX as u64 + 2).flat_map(|number| [number, number]) {
         history.record(&version(number), UNIX_EPOCH + Duration::from_secs(number * 10)).unwrap();
