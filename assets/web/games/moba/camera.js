@@ -4,6 +4,8 @@ import { between, clamp, distance } from "./rules.js";
 
 /** Every screen shows about the same area: a square with this side, in map units. */
 const VIEW_UNITS = 1800;
+/** Lanes run across, and an upright phone must still show who can shoot at the hero. */
+const WIDTH_UNITS_MIN = 1500;
 const ZOOMS = [0.55, 0.7, 0.85, 1, 1.2, 1.45];
 const FOLLOW_S = 0.07;
 /** From further away the camera cuts instead of gliding. */
@@ -41,7 +43,7 @@ export class Camera {
       centre = between(centre, hero, distance(centre, hero) > CUT_UNITS ? 1 : 1 - Math.exp(-seconds / FOLLOW_S));
     }
     [this.width, this.height] = [width, height];
-    this.scale = (Math.sqrt(width * height) / VIEW_UNITS) * ZOOMS[this.#zoom];
+    this.scale = Math.min(Math.sqrt(width * height) / VIEW_UNITS, width / WIDTH_UNITS_MIN) * ZOOMS[this.#zoom];
     /** @type {(at: number, length: number, pixels: number) => number} */
     const within = (at, length, pixels) => {
       const margin = Math.min(length / 2, (pixels * EDGE_SHARE) / this.scale);

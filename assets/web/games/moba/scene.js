@@ -5,10 +5,12 @@ import { Kind, Shape, bearing, between, distance, isStructure, rowsOf } from "./
 /** @import { Body, Point, Spell, Strike } from "./types.js" */
 
 /** @typedef {Point & { row: Spell, angle: number, sinceTick: number }} Magic A spell as it is drawn. */
-/** @typedef {Point & { text: string, kind: "hurt" | "dealt" | "healed" | "gold" | "level", atMs: number }} Floater */
+/** @typedef {Point & { unit: number, amount: number, kind: "hurt" | "dealt" | "healed" | "gold" | "level", atMs: number }} Floater */
 
 export const FLOATER_MS = 1000;
 const FLOATERS_MAX = 40;
+/** Numbers that follow each other sooner are added up, since they would cover each other. */
+const MERGE_MS = 450;
 /** A move of more than this between two snapshots is not a walk. */
 const JUMP_UNITS = 600;
 const TRAIL_MS = 350;
@@ -152,10 +154,10 @@ export class Scene {
     if (lost > 0) figure.hurtAtMs = this.ms;
     const focus = this.figures.get(this.focus ?? 0);
     if (figure === focus) {
-      if (lost > 0) this.#float(figure, `−${lost}`, "hurt");
-      else if (-lost > body.hp_max * HEAL_SHARE_MIN) this.#float(figure, `+${-lost}`, "healed");
+      if (lost > 0) this.#float(figure, lost, "hurt");
+      else if (-lost > body.hp_max * HEAL_SHARE_MIN) this.#float(figure, -lost, "healed");
     } else if (lost > 0 && (body.kind === Kind.HERO || focus?.strike?.target === figure.id)) {
-      this.#float(figure, `${lost}`, "dealt");
+      this.#float(figure, lost, "dealt");
     }
   }
 
@@ -165,14 +167,16 @@ export class Scene {
     if (!figure) return;
     const own = rowsOf(after, "own").get(figure.id);
     if (own?.bounty && own.bounty_tick !== rowsOf(before, "own").get(figure.id)?.bounty_tick) {
-      this.#float(figure, `+${own.bounty} gold`, "gold");
+      this.#float(figure, own.bounty, "gold");
     }
     const [was, is] = [before, after].map((frame) => rowsOf(frame, "hero").get(figure.id)?.level);
-    if (was && is && is > was) this.#float(figure, `Level ${is}`, "level");
+    if (was && is && is > was) this.#float(figure, is, "level");
   }
 
-  /** @param {Figure} figure @param {string} text @param {Floater["kind"]} kind */
-  #float({ x, y }, text, kind) {
-    this.floaters.push({ x, y, text, kind, atMs: this.ms });
+  /** @param {Figure} figure @param {number} amount @param {Floater["kind"]} kind */
+  #float({ id, x, y }, amount, kind) {
+    const last = this.floaters.findLast((floater) => floater.unit === id && floater.kind === kind);
+    if (!last || this.ms - last.atMs > MERGE_MS) this.floaters.push({ x, y, unit: id, amount, kind, atMs: this.ms });
+    else last.amount = kind === "level" ? amount : last.amount + amount;
   }
 }

@@ -12,7 +12,7 @@ import { SIDES, regular, stroke } from "./ink.js";
 const FLOOR = "#27564a";
 const WALL = "#111a22";
 /** Walls are drawn this far inside their cells, as a share of one, since only a unit's centre is kept out of them. */
-const INSET = 0.36;
+const INSET = 0.26;
 const LANE_CELLS = 4.4;
 const CORNERS = [[0, 0], [1, 0], [1, 1], [0, 1]]; // prettier-ignore
 

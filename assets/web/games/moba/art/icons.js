@@ -22,6 +22,7 @@ const GLYPHS = {
   drop: "M12 3c9 10 7 18 0 18S3 13 12 3z",
   bolt: "M14 2L5 14h6l-1 8 9-12h-6z",
   spark: "M12 2q1 9 10 10-9 1-10 10-1-9-10-10 9-1 10-10z",
+  aimed: "M12 6a6 6 0 1 0 0 12 6 6 0 0 0 0-12M12 2v7M12 15v7M2 12h7M15 12h7",
   stop: "M6 6h12v12H6z",
   home: "M3 12l9-8 9 8M6 10v10h12V10M12 20v-5",
 };
@@ -60,17 +61,12 @@ function icon([first, ...others]) {
 }
 
 /** @param {Skill} skill @param {string} colour */
-export function skillIcon({ effects }, colour) {
+export function skillIcon({ effects, aim }, colour) {
   const [first = "spark", ...others] = TELLING_EFFECTS.filter((effect) => effects.includes(effect));
-  const second = others.find((effect) => effect !== "damage" && effect !== "area");
-  return icon(
-    second
-      ? [
-          [first, colour],
-          [second, "#fff"],
-        ]
-      : [[first, colour]],
-  );
+  const details = [others.find((effect) => effect !== "damage" && effect !== "area"), aim === "target" && "aimed"];
+  /** @type {[string, string][]} */
+  const small = details.filter((glyph) => typeof glyph === "string").map((glyph) => [glyph, "#fff"]);
+  return icon([[first, colour], ...small.slice(0, 1)]);
 }
 
 /** @param {string[]} stats Names, as in {@link Item}. */

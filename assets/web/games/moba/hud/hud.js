@@ -15,6 +15,7 @@ import { Shop } from "./shop.js";
 /** @import { Champion } from "../types.js" */
 
 const REFUSAL_MS = 2200;
+const NOTE_MS = 8000;
 /** How long into a match the first steps are suggested. */
 const ADVICE_S = 90;
 
@@ -33,6 +34,7 @@ export class Hud {
   /** @type {Frame | undefined} */
   #shownFrame;
   #isOver = false;
+  #openedAt = performance.now();
   #game;
   #scene;
   #score;
@@ -98,7 +100,7 @@ export class Hud {
       return [this.#dock?.element];
     });
     if (champion) this.#dock?.update(frame, champion);
-    this.#tooltip.update(!panel && !controls.isPulling);
+    this.#tooltip.update(!panel && !controls.isPulling, now);
     this.#back.hidden = camera.following || !controls.locked || panel !== undefined;
     setText(this.#refusal, panel === "shop" ? "" : refusal);
     setText(this.#banner, this.#isOver || panel ? "" : this.#headline(frame, champion));
@@ -115,7 +117,7 @@ export class Hud {
   /** @param {Frame} frame @param {Champion | undefined} champion */
   #headline(frame, champion) {
     const respawnTick = champion?.player.respawn_tick;
-    return respawnTick ? `Back in ${Math.ceil(this.#scene.match.secondsUntil(frame, respawnTick))}` : "";
+    return respawnTick ? `Respawn in ${Math.ceil(this.#scene.match.secondsUntil(frame, respawnTick))}` : "";
   }
 
   /** What the player might do next. @param {Frame} frame */
@@ -123,9 +125,11 @@ export class Hud {
     const [{ pilot }, { match }] = [this.#game, this.#scene];
     const { me, briefing, room } = match;
     const isEarly = frame.tick < ADVICE_S * room.tickRate;
+    const isNewcomer = performance.now() - this.#openedAt < NOTE_MS;
+    if (match.team === undefined) return isNewcomer ? "Spectators see only what both teams see" : "";
     if (!me || !pilot) return "";
     if (pilot.armed === "attack_move") return "Choose where to fight your way to";
-    if (pilot.armed !== undefined) return me.hero.skills[pilot.armed].name;
+    if (pilot.armed !== undefined) return `Aim ${me.hero.skills[pilot.armed].name}`;
     const votes = [...rowsOf(frame, "own").values()].filter((own) => own.surrenders).length;
     if (votes > 0) return `${votes} of your team voted to surrender. Vote on the scoreboard.`;
     const canBuy = match.canShop(me) && me.own.gold >= briefing.items[0]?.price;

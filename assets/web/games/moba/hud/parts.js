@@ -4,6 +4,10 @@ import { fill, h, setText } from "../../../shell/dom.js";
 
 /** @import { Child } from "../../../shell/dom.js" */
 
+/** A tooltip covers part of the fight, so it waits until it is clearly wanted. */
+const HOVER_MS = 150;
+const HOLD_MS = 450;
+
 /** An element whose children are built again only when what they show has changed. */
 export class Slot {
   #shown = "";
@@ -47,7 +51,7 @@ export class Gauge {
 export class Tooltip {
   #slot = new Slot(h("div", { class: "tip panel", role: "tooltip", hidden: true }));
   element = this.#slot.element;
-  /** @type {{ anchor: Element, lines: () => (string | false | undefined)[] } | undefined} */
+  /** @type {{ anchor: Element, from: number, lines: () => (string | false | undefined)[] } | undefined} */
   #source;
 
   /**
@@ -55,14 +59,17 @@ export class Tooltip {
    * @param {() => (string | false | undefined)[]} lines A title, facts in brief, what it does, and remarks.
    */
   explain(anchor, lines) {
-    anchor.addEventListener("pointerenter", () => (this.#source = { anchor, lines }));
+    anchor.addEventListener("pointerenter", ({ pointerType }) => {
+      this.#source = { anchor, lines, from: performance.now() + (pointerType === "mouse" ? HOVER_MS : HOLD_MS) };
+    });
     anchor.addEventListener("pointerleave", () => (this.#source = undefined));
     return anchor;
   }
 
-  /** @param {boolean} allowed */
-  update(allowed) {
-    const lines = allowed && this.#source?.anchor.isConnected ? this.#source.lines() : [];
+  /** @param {boolean} allowed @param {number} now */
+  update(allowed, now) {
+    const source = this.#source;
+    const lines = allowed && source?.anchor.isConnected && now >= source.from ? source.lines() : [];
     this.element.hidden = lines.length === 0;
     this.#slot.show(lines, () => lines.map((line) => h("p", { hidden: !line }, line)));
   }

@@ -17,11 +17,11 @@ export class Score {
   /** @param {MobaGame} game @param {Match} match @param {Frame} frame */
   constructor(game, match, frame) {
     this.#match = match;
-    this.#heroes = [...rowsOf(frame, "player")].map(([id, { team, name }]) => {
+    this.#heroes = [...rowsOf(frame, "player")].map(([id, player]) => {
       const [hero, wait] = [match.heroOf(id), h("b")];
-      const title = `${name} (${hero.name})`;
+      const title = match.nameOf(id, player);
       const button = h("button", { title, "aria-label": title, onclick: () => game.follow(id) }, portrait(hero), wait);
-      return { id, side: match.sideOf(team), button, wait };
+      return { id, side: match.sideOf(player.team), button, wait };
     });
     const roster = (/** @type {number} */ side) =>
       h(

@@ -100,16 +100,17 @@ export class Scoreboard {
   }
 
   /** @param {number} id @param {Player} player */
-  #row(id, { name, bot, away, kills, deaths, assists, respawn_tick }) {
+  #row(id, player) {
+    const { bot, away, kills, deaths, assists, respawn_tick } = player;
     const { lastSeen, items, room } = this.#match;
     const [hero, progress] = [this.#match.heroOf(id), lastSeen.get(id)];
-    const remark = [hero.name, bot && "bot", away && "away"].filter(Boolean).join(" · ");
+    const remark = [!bot && hero.name, away && "away"].filter(Boolean).join(" · ");
     const bag = [...(progress?.items ?? [])].map((code) => {
       const item = items.get(code);
       return h("span", { title: item?.name }, item && statIcon(item.stats));
     });
     const cells = [
-      h("div", { class: "who" }, portrait(hero), h("bdi", {}, name), h("small", {}, remark)),
+      h("div", { class: "who" }, portrait(hero), h("div", {}, h("bdi", {}, this.#match.nameOf(id, player)), h("small", {}, remark))),
       `${progress?.level ?? "?"}`,
       `${kills} / ${deaths} / ${assists}`,
       `${progress?.last_hits ?? "?"}`,

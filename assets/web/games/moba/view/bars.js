@@ -15,13 +15,13 @@ const HP_PER_NOTCH = 200;
 const NOTCHES_MAX = 20;
 const NAME_LETTERS_MAX = 16;
 
-/** Colour, size, and where it starts from the unit's place, so that several kinds don't cover each other. */
+/** Each kind starts at its own offset from the unit's place, so that they don't cover each other. */
 const FLOATERS = {
-  hurt: { colour: "#ff8577", size: 15, x: -38, y: -10 },
-  dealt: { colour: "#ffffff", size: 14, x: 36, y: -10 },
-  healed: { colour: OWN, size: 14, x: 38, y: -10 },
-  gold: { colour: GOLD, size: 15, x: 0, y: 42 },
-  level: { colour: "#e0c3ff", size: 19, x: 0, y: -92 },
+  hurt: { text: "−#", colour: "#ff8577", size: 15, x: -38, y: -10 },
+  dealt: { text: "#", colour: "#ffffff", size: 14, x: 36, y: -10 },
+  healed: { text: "+#", colour: OWN, size: 14, x: 38, y: -10 },
+  gold: { text: "+# gold", colour: GOLD, size: 15, x: 0, y: 42 },
+  level: { text: "Level #", colour: "#e0c3ff", size: 19, x: 0, y: -92 },
 };
 
 /** @param {Pen} pen @param {Scene} scene @param {Frame} frame @param {Camera} camera @param {Figure[]} figures */
@@ -51,10 +51,10 @@ export function drawBars(pen, scene, frame, camera, figures) {
     }
   }
   for (const floater of scene.floaters) {
-    const [{ colour, size, x, y }, age] = [FLOATERS[floater.kind], (scene.ms - floater.atMs) / FLOATER_MS];
+    const [{ text, colour, size, x, y }, age] = [FLOATERS[floater.kind], (scene.ms - floater.atMs) / FLOATER_MS];
     over(floater.x, floater.y);
     pen.globalAlpha = Math.min(1, 3 * (1 - age));
-    label(pen, colour, size, floater.text, x, y - 30 * age, 3.5);
+    label(pen, colour, size, text.replace("#", `${floater.amount}`), x, y - 30 * age, 3.5);
   }
   pen.globalAlpha = 1;
 }
