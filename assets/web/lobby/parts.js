@@ -1,6 +1,7 @@
 // Small pieces that several of the lobby's screens are built from.
 
 import { modeNamed } from "../games/index.js";
+import { portrait } from "../games/moba/art/heroes.js";
 import { h } from "../shell/dom.js";
 import { form, openDialog } from "../shell/widgets.js";
 
@@ -18,22 +19,23 @@ export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString
 /** Whether a list of players has this account. @param {Player[] | undefined} players @param {number} id */
 export const includes = (players, id) => players?.some(({ account }) => account === id) ?? false;
 
-/** @param {string} kind @param {number} id @param {string} name @param {number} length */
-function emblem(kind, id, name, length) {
-  const initials = [...letters.segment(name)].slice(0, length).map(({ segment }) => segment);
-  const element = h("span", { class: `sigil ${kind}`, "aria-hidden": "true", "data-initials": initials.join("") });
+/** @param {string} kind @param {number} id @param {string} name */
+function emblem(kind, id, name) {
+  const initial = letters.segment(name).containing(0)?.segment;
+  const element = h("span", { class: `sigil ${kind}`, "aria-hidden": "true", "data-initials": initial });
   element.style.setProperty("--hue", `${(id * GOLDEN_ANGLE) % 360}`);
   return element;
 }
 
 /** @param {Player} player */
-export const avatar = ({ account, name }) => emblem("of-player", account, name, 1);
+export const avatar = ({ account, name }) => emblem("of-player", account, name);
 
 /** @param {{ id: number, name: string }} guild */
-export const banner = ({ id, name }) => emblem("of-guild", id, name, 1);
+export const banner = ({ id, name }) => emblem("of-guild", id, name);
 
 /** @param {Hero | undefined} hero */
-export const heroSigil = (hero) => (hero ? emblem("of-hero", hero.code, hero.name, 2) : emblem("of-none", 0, "?", 1));
+export const heroSigil = (hero) =>
+  hero ? h("span", { class: "sigil of-hero" }, portrait(hero)) : emblem("of-none", 0, "?");
 
 /** @param {string} title @param {Child[]} content */
 export const section = (title, ...content) =>

@@ -9,7 +9,9 @@ import { Doing, Flag, Ending, contestOf, distance, isOpen, rowsOf, towards } fro
  */
 
 /** Without news for this long, the hero waits rather than walk on into the unknown. */
-const LEAD_MS_MAX = 700;
+const SILENCE_MS_MAX = 500;
+/** Guessing further ahead would be wrong more often than right. */
+const LEAD_MS_MAX = 400;
 /** The time in which most of a wrong guess is made good. */
 const MEND_MS = 90;
 /** Further than any dash goes between two frames: a recall or a respawn. */
@@ -70,8 +72,8 @@ export class Prediction {
     const over = !latest || contestOf(latest).ending !== Ending.NONE;
     if (over || paused || me.body.hp === 0 || me.body.flags & Flag.STUNNED) return place;
 
-    let [time, path] = [this.#arrivedAt - pingMs, this.#routeOf(me)];
-    const end = Math.min(now, time + LEAD_MS_MAX);
+    let [time, path] = [this.#arrivedAt - Math.min(pingMs, LEAD_MS_MAX), this.#routeOf(me)];
+    const end = Math.min(now, this.#arrivedAt + SILENCE_MS_MAX);
     const walkUntil = (/** @type {number} */ until) => {
       place = this.#walk(place, path, (Math.max(0, until - time) * me.stats.move_speed) / 1000);
       time = Math.max(time, until);

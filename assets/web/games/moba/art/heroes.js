@@ -147,15 +147,18 @@ const LOOKS = new Map(
 
 /** A hero that has no figure of its own is a badge with its initials. @param {{ code: number, name: string }} hero @returns {Look} */
 export function lookOf({ code, name }) {
+  const drawn = LOOKS.get(name.toLowerCase());
+  if (drawn) return drawn;
+  const initials = monogram(name);
   const colour = SPARE_COLOURS[code % SPARE_COLOURS.length];
   /** @param {Pen} pen */
   const draw = (pen) => {
     feet(pen, "#46525f");
     shape(pen, colour, regular(5 + (code % 4), 44));
     eyes(pen, 0, -15, 11, 7);
-    label(pen, INK, 28, monogram(name), 0, 13);
+    label(pen, INK, initials.length > 2 ? 21 : 28, initials, 0, 13);
   };
-  return LOOKS.get(name.toLowerCase()) ?? { colour, draw };
+  return { colour, draw };
 }
 
 /** For the page. @param {{ code: number, name: string }} hero */

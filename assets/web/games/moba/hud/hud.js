@@ -1,5 +1,5 @@
-import { plainButton } from "../../../lobby/parts.js";
 import { h, setText } from "../../../shell/dom.js";
+import { actionButton } from "../../../shell/widgets.js";
 import { Doing, Ending, contestOf, rowsOf } from "../rules.js";
 import { Dock } from "./dock.js";
 import { KillFeed } from "./feed.js";
@@ -55,7 +55,7 @@ export class Hud {
     this.#minimap = new Minimap(game, scene);
     this.#scoreboard = new Scoreboard(game, match, close);
     this.#shop = game.pilot && new Shop(match, game.pilot, close);
-    this.#back = plainButton("Back to the hero", () => (game.camera.following = true));
+    this.#back = actionButton("Back to the hero", () => (game.camera.following = true));
     const prompts = [this.#tooltip.element, this.#refusal, this.#advice, this.#recall.element, this.#back];
     this.elements = [
       this.#score.element,

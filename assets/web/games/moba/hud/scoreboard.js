@@ -1,6 +1,5 @@
-import { confirmFirst, plainButton } from "../../../lobby/parts.js";
 import { clockText, h, setText } from "../../../shell/dom.js";
-import { iconButton } from "../../../shell/widgets.js";
+import { actionButton, form, iconButton, openDialog } from "../../../shell/widgets.js";
 import { portrait } from "../art/heroes.js";
 import { statIcon } from "../art/icons.js";
 import { SIDES } from "../art/ink.js";
@@ -66,10 +65,20 @@ export class Scoreboard {
     const { pilot, app } = this.#game;
     const vote = (/** @type {boolean} */ agree) => pilot?.order("surrender", { agree });
     this.#footer.show([isOver, me?.own.surrenders], () => {
-      if (isOver) return [!room.playback && plainButton("Continue", () => app.stage.leave(), "primary")];
-      if (me?.own.surrenders) return [plainButton("Take back your vote to surrender", () => vote(false))];
-      const ask = () => confirmFirst("Surrender?", SURRENDER_WARNING, "Vote to surrender", () => vote(true));
-      return [pilot && plainButton("Surrender", ask)];
+      if (isOver) return [!room.playback && actionButton("Continue", () => app.stage.leave(), "primary")];
+      if (me?.own.surrenders) return [actionButton("Take back your vote to surrender", () => vote(false))];
+      const ask = () => {
+        const agree = () => {
+          dialog.close();
+          return vote(true);
+        };
+        /** @type {HTMLDialogElement} */
+        const dialog = openDialog(
+          "Surrender?",
+          form("Vote to surrender", agree, h("p", { class: "muted" }, SURRENDER_WARNING)),
+        );
+      };
+      return [pilot && actionButton("Surrender", ask)];
     });
   }
 
@@ -110,7 +119,12 @@ export class Scoreboard {
       return h("span", { title: item?.name }, item && statIcon(item.stats));
     });
     const cells = [
-      h("div", { class: "who" }, portrait(hero), h("div", {}, h("bdi", {}, this.#match.nameOf(id, player)), h("small", {}, remark))),
+      h(
+        "div",
+        { class: "who" },
+        portrait(hero),
+        h("div", {}, h("bdi", {}, this.#match.nameOf(id, player)), h("small", {}, remark)),
+      ),
       `${progress?.level ?? "?"}`,
       `${kills} / ${deaths} / ${assists}`,
       `${progress?.last_hits ?? "?"}`,
