@@ -170,8 +170,8 @@ command!(Ready, SELECT, "ready", Empty);
 pub struct Loaded {}
 command!(Loaded, SELECT, "loaded", Empty);
 
-/// Leaves at any stage. In a match that the queue made, it costs a penalty and the player's place in their party,
-/// and the others go back to the queue.
+/// Leaves at any stage. In a match that the queue made with other people, it costs a penalty and the player's place
+/// in their party, and the others go back to the queue.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dodge {}
 command!(Dodge, SELECT, "dodge", Empty);
