@@ -79,10 +79,9 @@ export class Controls {
     for (const [right, down] of pushes.filter((push) => push !== undefined)) {
       if (right || down) camera.pan(right * PAN_PIXELS_PER_S * seconds, down * PAN_PIXELS_PER_S * seconds);
     }
-    const { cursor } = this;
-    if (this.#press?.does === "steer" && now >= this.#press.nextAt && cursor && pilot?.figure?.body.hp) {
+    if (this.#press?.does === "steer" && now >= this.#press.nextAt && this.#pointer && pilot?.figure?.body.hp) {
       this.#press.nextAt = now + STEER_MS;
-      pilot.steer(cursor);
+      pilot.steer(camera.toMap(this.#pointer));
     }
   }
 

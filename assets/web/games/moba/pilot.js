@@ -47,7 +47,9 @@ export class Pilot {
     if (typeof this.armed !== "number") return this.#scene.pick(at, CLICK_SLACK, ({ team }) => team !== me.body.team);
     const skill = me.hero.skills[this.armed];
     if (skill.aim !== "target") return undefined;
-    return this.#scene.pick(at, AIM_SLACK, (body) => admits(skill, me.body.team, body));
+    // Help that is aimed at nobody is for the caster.
+    const fallback = admits(skill, me.body.team, me.body) ? this.figure : undefined;
+    return this.#scene.pick(at, AIM_SLACK, (body) => admits(skill, me.body.team, body)) ?? fallback;
   }
 
   /** A click on the field: uses what is armed, or else attacks what is there, or else walks. @param {Point} at */

@@ -1,4 +1,4 @@
-import { Doing, Flag, Ending, contestOf, distance, isOpen, rowsOf, towards } from "./rules.js";
+import { Doing, Ending, Flag, clamp, contestOf, distance, isOpen, rowsOf, towards } from "./rules.js";
 
 /** @import { Match } from "./match.js" */
 /** @import { Champion, Point } from "./types.js" */
@@ -67,12 +67,14 @@ export class Prediction {
 
   /** @param {Champion} me @param {number} pingMs @param {number} now @returns {Point} */
   #guess(me, pingMs, now) {
-    const { latest, paused } = this.#match.room;
+    const { latest, paused, tickMs } = this.#match.room;
     let place = { x: me.body.x, y: me.body.y };
     const over = !latest || contestOf(latest).ending !== Ending.NONE;
     if (over || paused || me.body.hp === 0 || me.body.flags & Flag.STUNNED) return place;
 
-    let [time, path] = [this.#arrivedAt - Math.min(pingMs, LEAD_MS_MAX), this.#routeOf(me)];
+    // An order waits half a tick on average, and then takes a whole step at once.
+    const leadMs = clamp(pingMs - tickMs / 2, 0, LEAD_MS_MAX);
+    let [time, path] = [this.#arrivedAt - leadMs, this.#routeOf(me)];
     const end = Math.min(now, this.#arrivedAt + SILENCE_MS_MAX);
     const walkUntil = (/** @type {number} */ until) => {
       place = this.#walk(place, path, (Math.max(0, until - time) * me.stats.move_speed) / 1000);

@@ -62,7 +62,10 @@ function icon([first, ...others]) {
 
 /** @param {Skill} skill @param {string} colour */
 export function skillIcon({ effects, aim }, colour) {
-  const [first = "spark", ...others] = TELLING_EFFECTS.filter((effect) => effects.includes(effect));
+  const telling = TELLING_EFFECTS.filter((effect) => effects.includes(effect));
+  // A skill that hurts should not look like a cure.
+  const first = telling.find((effect) => effect !== "heal" || !effects.includes("damage")) ?? "spark";
+  const others = telling.filter((effect) => effect !== first);
   const details = [others.find((effect) => effect !== "damage" && effect !== "area"), aim === "target" && "aimed"];
   /** @type {[string, string][]} */
   const small = details.filter((glyph) => typeof glyph === "string").map((glyph) => [glyph, "#fff"]);

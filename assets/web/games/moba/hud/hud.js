@@ -134,6 +134,7 @@ export class Hud {
     if (votes > 0) return `${votes} of your team voted to surrender. Vote on the scoreboard.`;
     const canBuy = match.canShop(me) && me.own.gold >= briefing.items[0]?.price;
     if (me.body.hp === 0) return canBuy ? "You can shop while you wait" : "";
+    if (!this.#game.controls.locked) return "Free camera: Y locks it";
     if (!isEarly) return "";
     if (me.own.ranks.every((rank) => rank === 0)) return "Learn a skill: press a +";
     if (canBuy && me.progress.items[0] === 0) return "Press your gold to buy an item";

@@ -47,7 +47,8 @@ export function drawSpell(pen, scene, magic) {
     }
     case Shape.WARNING:
       disc(pen, `${border}28`, 0, 0, radius);
-      disc(pen, `${colour}50`, 0, 0, radius * age);
+      disc(pen, `${border}48`, 0, 0, radius * age);
+      ring(pen, colour, 5, radius * age);
       ring(pen, border, 6, radius);
       break;
     case Shape.BLAST:
