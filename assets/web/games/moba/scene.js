@@ -156,7 +156,10 @@ export class Scene {
     if (figure === focus) {
       if (lost > 0) this.#float(figure, lost, "hurt");
       else if (-lost > body.hp_max * HEAL_SHARE_MIN) this.#float(figure, -lost, "healed");
-    } else if (lost > 0 && (body.kind === Kind.HERO || focus?.strike?.target === figure.id)) {
+    } else if (
+      lost > 0 &&
+      ((body.kind === Kind.HERO && figure.side !== focus?.side) || focus?.strike?.target === figure.id)
+    ) {
       this.#float(figure, lost, "dealt");
     }
   }

@@ -14,7 +14,7 @@ export const ART_REACH = 96;
 const STONE = { light: "#8b9aab", main: "#5c6b7d", dark: "#364252" };
 
 /** How far above its place a unit's drawing ends, in radii. @param {number} kind */
-export const heightOf = (kind) => [2.9, 2, 2.4, 1.8, 1.5, 2.1, 2.3, 2.55, 2.8, 1.9][kind];
+export const heightOf = (kind) => [2.6, 2, 2.4, 1.8, 1.5, 2.1, 2.3, 2.55, 2.8, 1.9][kind];
 
 /** @type {(pen: Pen, colours: Colours) => void} */
 function melee(pen, { light, main, dark }) {
@@ -100,8 +100,8 @@ function base(pen, { light, main, dark }) {
 /** What is left of a structure. @param {Pen} pen */
 export function drawRuin(pen) {
   shape(pen, "#26303c", oval(0, 3, 29, 19), 1);
-  shape(pen, STONE.dark, "M-16 4L-14-14L-6-7L1-17L7-6L14-10L16 4Q0 13-16 4z", 1);
-  shape(pen, STONE.main, "M-26 8l6-6 6 7-5 4zM15 11l7-7 5 5-4 6zM-4 15l5-4 4 6z", 1);
+  shape(pen, STONE.main, "M-16 4L-14-14L-6-7L1-17L7-6L14-10L16 4Q0 13-16 4z", 1);
+  shape(pen, STONE.light, "M-26 8l6-6 6 7-5 4zM15 11l7-7 5 5-4 6zM-4 15l5-4 4 6z", 1);
 }
 
 /** @param {Pen} pen @param {number} kind Any but a hero. @param {Colours} colours */

@@ -39,7 +39,7 @@ export function drawBars(pen, scene, frame, camera, figures) {
     if (body.hp === 0) continue;
     over(figure.x, figure.y - radius * heightOf(body.kind));
     if (body.kind === Kind.HERO) {
-      drawHeroBar(pen, scene.match, frame, figure, id === room.seat ? OWN : SIDES[side].main);
+      drawHeroBar(pen, frame, figure, id === room.seat ? OWN : SIDES[side].main);
     } else if (isStructure(body.kind)) {
       drawHealth(pen, figure, SIDES[side].main, 84, 7, -8);
       if (body.flags & Flag.PROTECTED) drawProtection(pen);
@@ -69,14 +69,14 @@ function drawHealth(pen, { body, trailingHp }, colour, width, height, y) {
   return perHp;
 }
 
-/** @param {Pen} pen @param {Scene["match"]} match @param {Frame} frame @param {Figure} figure @param {string} colour */
-function drawHeroBar(pen, match, frame, figure, colour) {
+/** @param {Pen} pen @param {Frame} frame @param {Figure} figure @param {string} colour */
+function drawHeroBar(pen, frame, figure, colour) {
   const [progress, player] = [rowsOf(frame, "hero").get(figure.id), rowsOf(frame, "player").get(figure.id)];
   if (!progress || !player) return;
-  const letters = [...match.nameOf(figure.id, player)];
-  const name =
-    letters.length > NAME_LETTERS_MAX ? `${letters.slice(0, NAME_LETTERS_MAX - 1).join("")}…` : letters.join("");
-  label(pen, "#f2f6fa", 11, name, 0, -23, 3);
+  const letters = [...player.name];
+  const name = letters.length > NAME_LETTERS_MAX ? `${letters.slice(0, NAME_LETTERS_MAX - 1).join("")}…` : player.name;
+  // A bot's figure says all that its name would, and a fight is crowded enough.
+  if (!player.bot) label(pen, "#f2f6fa", 11, name, 0, -23, 3);
   pen.translate(8, 0);
   box(pen, INK, -49, -15, 82, 15, 2);
   label(pen, "#fff", 11, `${progress.level}`, -40.5, -7);

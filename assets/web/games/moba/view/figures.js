@@ -68,7 +68,7 @@ export class Figures {
       sprite = picture((2 * ART_REACH * radius * this.#scale) / ART_RADIUS, 2 * ART_REACH, (pen) => {
         if (isRuin) return drawRuin(pen);
         if (body.kind === Kind.HERO)
-          return placed(pen, { x: 0, y: -35 }, 0, 0.95, () => lookOf(match.heroOf(id)).draw(pen));
+          return placed(pen, { x: 0, y: -31 }, 0, 0.85, () => lookOf(match.heroOf(id)).draw(pen));
         shape(pen, "#0004", oval(0, 8, 31, 14), 0);
         return drawUnit(pen, body.kind, SIDES[side]);
       });
@@ -102,7 +102,7 @@ function drawConditions(pen, { body, radius, side }, ms) {
   }
   if (body.flags & Flag.SLOWED) {
     for (const x of [-1, -0.35, 0.35, 1].map((share) => share * radius)) {
-      polygon(pen, "#a8ecffdd", [x - 10, 16, x * 1.15, -20, x + 10, 16]);
+      polygon(pen, "#a8ecffcc", [x - radius / 4, 16, x * 1.15, 16 - radius * 0.7, x + radius / 4, 16]);
     }
   }
   if (body.flags & Flag.STUNNED) {
