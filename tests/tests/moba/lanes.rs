@@ -64,8 +64,8 @@ fn structures_fall_in_order_and_the_base_wins() {
     let kinds = [Kind::OUTER_TOWER, Kind::MIDDLE_TOWER, Kind::INNER_TOWER, Kind::BASE];
     let structures = kinds.map(|kind| game.seen(0, 1, kind).remove(0));
     let healths: [&[u32]; 4] = [&[0], &[980, 0], &[2000, 1000, 0], &[4000, 3000, 2000, 1000, 0]];
-    // No levels, so that the attack stays 1050.
     for (index, (target, row)) in structures.iter().cloned().enumerate() {
+        // No levels, so that the attack stays 1050.
         game.edit_hero(0, |hero| (hero.xp, hero.stale) = (0, true));
         game.put(0, row.position() + Point(0, 190));
         for (behind, _) in &structures[index + 1..] {
@@ -87,8 +87,8 @@ fn structures_fall_in_order_and_the_base_wins() {
 fn each_tier_of_tower_hits_harder() {
     let places = [3850, 4450, 5050].map(|x| (0, Point(x, 750)));
     let mut game = Yard::new().start(&places);
-    assert_eq!([0, 1, 2].map(|player| game.run_ticks(8).hp(player)), [500, 370, 320]);
-    assert_eq!(game.hp(0), 420);
+    game.run_ticks(24);
+    assert_eq!([0, 1, 2].map(|player| 500 - game.hp(player)), [100 - 20, 150 - 20, 200 - 20]);
     game.check();
 }
 

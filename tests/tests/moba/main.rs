@@ -7,6 +7,7 @@ mod ending;
 mod fog;
 mod impossible_orders;
 mod lanes;
+mod served;
 mod shop;
 mod skills;
 mod walking;

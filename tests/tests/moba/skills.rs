@@ -203,3 +203,15 @@ fn an_edit_in_mid_flight_takes_effect_but_a_new_map_does_not() {
     assert_eq!(game.offer_data(|files| *files = Yard::new().set(MAP, "cell", 90).0), Err("its map has changed".into()));
     game.check();
 }
+
+#[test]
+fn the_skill_in_the_manual_works_as_it_says() {
+    let manual = include_str!("../../../docs/moba.md");
+    let mut yard = Yard::new();
+    yard.0.insert(SKILL, manual.split("```toml").nth(1).unwrap().split("```").next().unwrap());
+    let mut game = yard.duel(600);
+    game.order(0, &cast_at(open(3600))).run_ticks(15);
+    assert_eq!((game.hp(1), game.mine::<StatsRow>(1).move_speed), (430, 231));
+    assert!(manual.replace('\n', " ").contains(&tooltip(&game, 1)));
+    game.check();
+}
