@@ -84,8 +84,8 @@ fn main() {
 fn crowded_files() -> Files {
     let mut files = Files::built_in();
     let rules = files.get("moba/rules.toml").expect("built in").to_owned();
-    let rules = rules.replace("wave_melee = 3", "wave_melee = 45").replace("wave_ranged = 2", "wave_ranged = 30");
-    files.insert("moba/rules.toml", rules);
+    let rules = rules.replace("wave_melee = 3", "wave_melee = 60").replace("wave_ranged = 2", "wave_ranged = 40");
+    files.insert("moba/rules.toml", rules.replace("wave_seconds = 30", "wave_seconds = 20"));
     // Such waves would end the match before it is measured.
     let units = files.get("moba/units.toml").expect("built in").to_owned();
     files.insert(
