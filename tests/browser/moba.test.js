@@ -5,6 +5,8 @@ import { part, patientLobby, practise } from "./kit/lobby.js";
 
 /** Gold changes only by trade, and the end screen outlasts the test. */
 const DATA = { ...patientLobby(), "moba/rules.toml": { gold_per_second: 0, end_screen_seconds: 300 } };
+/** The home screen draws a tank battle, which a busy machine can do without. */
+const QUIET_SCREEN = "#/friends";
 
 async function startMatch(player) {
   const area = await practise(player, "moba", { queue: "1v1", hero: "Python" });
@@ -47,7 +49,7 @@ const isNear = (a, b) => Math.hypot(a.x - b.x, a.y - b.y) < 10;
 
 test("a player shops, walks, casts, surrenders and watches the replay", async (t) => {
   const server = await startServer(t, { data: DATA });
-  const player = await openPlayer((await slowLink(t, server.url, { delayMs: 150 })).url);
+  const player = await openPlayer((await slowLink(t, server.url, { delayMs: 150 })).url + QUIET_SCREEN);
   const { keyboard, mouse } = player.page;
   const area = await startMatch(player);
 
@@ -104,7 +106,7 @@ test("a player shops, walks, casts, surrenders and watches the replay", async (t
 
 test("on a phone, taps walk and buy, and a drag from a skill casts it", async (t) => {
   const server = await startServer(t, { data: DATA });
-  const player = await openPlayer(server.url, { phone: true });
+  const player = await openPlayer(server.url + QUIET_SCREEN, { phone: true });
   const { page } = player;
   const tap = (name) => page.getByRole("button", { name, exact: true }).tap();
   await startMatch(player);
