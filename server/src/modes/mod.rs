@@ -1,5 +1,6 @@
 //! The games. A mode knows `world` and no other mode.
 
+pub mod galaxy;
 pub mod gems;
 pub mod moba;
 pub mod tanks;

@@ -1,0 +1,3 @@
+//! The galaxy: a persistent universe of corporations and pilots.
+
+pub mod generator;
