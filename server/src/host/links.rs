@@ -292,7 +292,7 @@ impl Host {
         let Some(&id) = self.links.assigned.get(&account) else { return };
         let Some(area) = self.areas.get_mut(&id).filter(|area| area.is_open()) else { return };
         let Some((&seat, (conn, link))) = area.seats.get(&account).zip(self.links.of(account)) else { return };
-        if link.greeted && !link.stay.as_ref().is_some_and(|stay| (stay.area, stay.seat) == (id, Some(seat))) {
+        if link.greeted && link.stay.as_ref().is_none_or(|stay| (stay.area, stay.seat) != (id, Some(seat))) {
             area.note(Note::Connected { who: link.who.clone(), greeting: link.greeting });
             area.stop_waiting_for(account);
             self.attach(conn, id, Some(seat));

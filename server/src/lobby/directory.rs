@@ -211,6 +211,9 @@ impl Desk<'_> {
     fn part(&mut self, account: AccountId, area: AreaId, left: &Left) {
         self.world.despawn(self.index().sitter_of[&account]);
         self.with_seat(account, |room, seat| room.part(seat, area, left));
+        if self.member(account).is_some() && !self.is_online(account) {
+            self.member_mut(account).missed_parting = Some((area, left.clone()));
+        }
         self.unsent().activity(account);
     }
 
@@ -219,7 +222,7 @@ impl Desk<'_> {
     }
 
     /// After a restart the lobby or a room may have gone back to a checkpoint, so they are made to agree.
-    fn reconcile(&mut self, next_area: AreaId, live: Vec<LiveRoom>) {
+    fn reconcile(&mut self, unheard_of_from: AreaId, next_area: AreaId, live: Vec<LiveRoom>) {
         let known: BTreeSet<AreaId> = live.iter().map(|room| room.area).collect();
         let listed: Vec<AreaId> = self.index().rooms.range(..next_area).map(|(area, _)| *area).collect();
         for area in listed.into_iter().filter(|area| !known.contains(area)) {
@@ -227,7 +230,8 @@ impl Desk<'_> {
         }
         for LiveRoom { area, spec, mut people, .. } in live.into_iter().filter(|room| !room.closed) {
             if self.listed(area).is_none() {
-                people.retain(|person| self.sitter(person.account).is_none());
+                // If the lobby knew the room and has let it go, its people have left, and it has yet to hear so.
+                people.retain(|person| area >= unheard_of_from && self.sitter(person.account).is_none());
                 for person in &people {
                     self.call_off_select(person.account, "The match had begun before the server restarted.");
                     self.withdraw(person.account, None);
@@ -252,8 +256,9 @@ fn follow_news(desk: &mut Desk, notice: Notice) {
     match news {
         News::Booted { offers, next_area, rooms } => {
             let directory = desk.get_mut::<Directory>(desk.hall);
-            *directory = Directory { offers, draining: None, next_area: directory.next_area.max(next_area) };
-            desk.reconcile(next_area, rooms);
+            let unheard_of_from = directory.next_area;
+            *directory = Directory { offers, draining: None, next_area: unheard_of_from.max(next_area) };
+            desk.reconcile(unheard_of_from, next_area, rooms);
         }
         News::Gone { area, voided } => _ = desk.void(area, voided.unwrap_or_else(|| "The match has ended.".into())),
         News::Frozen { area, reason } => {

@@ -5,8 +5,8 @@ use bevy_ecs::prelude::*;
 use pulsegate_shared::protocol::account::Identity;
 use pulsegate_shared::protocol::friends::Presence;
 use pulsegate_shared::protocol::login::{ModeOffer, Welcome};
-use pulsegate_shared::protocol::matches::Announcement;
-use pulsegate_shared::protocol::{AccountId, Refusal};
+use pulsegate_shared::protocol::matches::{Announcement, Left};
+use pulsegate_shared::protocol::{AccountId, AreaId, Envelope, Refusal};
 use serde::{Deserialize, Serialize};
 
 use super::cards::Card;
@@ -36,6 +36,8 @@ pub struct Member {
     pub presence: Presence,
     pub chat: Pace,
     requests: Pace,
+    /// How their stay in a room ended while they had no link.
+    pub missed_parting: Option<(AreaId, Left)>,
 }
 
 /// A rate limit: the tick by which all that was used has been earned back.
@@ -121,6 +123,9 @@ impl Desk<'_> {
         }
         let (seated, tick_rate, modes) = (sitter.is_some(), self.room().tick_rate(), self.modes());
         self.tell([me], &Welcome { account: who, greeting, resumed, seated, tick_rate, modes });
+        if let Some((area, left)) = self.member_mut(me).missed_parting.take().filter(|_| resumed) {
+            self.with_seat(me, |room, seat| room.send(seat, Envelope::event(area, &left)));
+        }
         if let Some(text) = self.directory().draining.clone() {
             self.tell([me], &Announcement { text });
         }

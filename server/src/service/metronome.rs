@@ -7,12 +7,15 @@ use prometheus_client::registry::Registry;
 
 /// The most ticks that run back to back after a stall. The rest are skipped, and game time falls behind the clock.
 const CATCH_UP_TICKS_MAX: u32 = 8;
+const WARNING_INTERVAL: Duration = Duration::from_secs(10);
 
 pub struct Metronome {
     period: Duration,
     deadline: Instant,
     late: Counter,
     skipped: Counter,
+    /// An overloaded server skips at every tick, and must not also flood its log.
+    quiet_until: Instant,
 }
 
 impl Metronome {
@@ -22,6 +25,7 @@ impl Metronome {
             deadline: now,
             late: Counter::default(),
             skipped: Counter::default(),
+            quiet_until: now,
         }
     }
 
@@ -47,11 +51,9 @@ impl Metronome {
     pub fn tick(&mut self, now: Instant) {
         let behind = (now.saturating_duration_since(self.deadline).as_nanos() / self.period.as_nanos()) as u32;
         let skipped = behind.saturating_sub(CATCH_UP_TICKS_MAX);
-        if skipped > 0 {
-            tracing::warn!(
-                "the server stalled for {} ms, and skips {skipped} ticks",
-                (self.period * behind).as_millis()
-            );
+        if skipped > 0 && now >= self.quiet_until {
+            self.quiet_until = now + WARNING_INTERVAL;
+            tracing::warn!("the server is {} ms behind, and skips ticks", (self.period * behind).as_millis());
         }
         self.late.inc_by((behind > 0).into());
         self.skipped.inc_by(skipped.into());

@@ -112,7 +112,8 @@ fn run(activity: &Activity, seed: u64, tally: &mut Tally) {
 }
 
 fn setup(activity: &Activity, seed: u64) -> Setup {
-    static LOADED: Mutex<BTreeMap<(&str, u32), Vec<Arc<GameData>>>> = Mutex::new(BTreeMap::new());
+    type Loaded = Vec<Arc<GameData>>;
+    static LOADED: Mutex<BTreeMap<(&str, u32), Loaded>> = Mutex::new(BTreeMap::new());
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut setup = Setup {
         seed,

@@ -66,7 +66,7 @@ fn four_hits_destroy_a_tank_which_is_back_two_seconds_later() {
 fn holding_fire_shoots_twice_a_second_however_many_inputs_say_so() {
     let mut game = duel("1......2", &[("missile_speed", "30")]);
     for _ in 0..30 {
-        game.input(0, FIRE).input(0, FIRE).input(0, u32::MAX & !8).run_ticks(1);
+        game.input(0, FIRE).input(0, FIRE).input(0, !8).run_ticks(1);
     }
     assert_eq!(game.frame(0).rows::<MissileRow>().count(), 2);
 }

@@ -46,6 +46,7 @@ pub struct Rate {
 
 impl Rate {
     /// Takes `count` from an allowance that will be whole again at `rested_at`, or says how long until it can.
+    #[inline]
     pub(crate) fn spend(self, count: u32, rested_at: &mut Instant, now: Instant) -> Result<(), Duration> {
         let (later, latest) = (now.max(*rested_at) + self.every * count, now + self.every * self.burst);
         if later > latest {
