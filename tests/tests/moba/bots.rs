@@ -1,29 +1,38 @@
 //! Bots on the built-in data. `examples/moba_sides.rs` plays them by the hundred.
 
-use pulsegate::modes::moba::{Body, Champion};
-use pulsegate::offline::Scenario;
+use pulsegate::modes::moba::Champion;
+use pulsegate::offline::{Game, Scenario};
 use pulsegate::world::Slot;
 
 use crate::yard::*;
 
 #[test]
-fn bots_lane_shop_cast_go_home_and_finish_a_match() {
+fn bots_lane_shop_cast_and_finish_a_match() {
     let scenario = Scenario::new(&pulsegate::modes::built_in(), MODE).map("pipeline").tick_rate(10).bots_play();
     let mut game = scenario.slot(Slot::bot(0)).slot(Slot::bot(1)).start();
-    let (mut has_cast, mut has_recalled) = ([false; 2], [false; 2]);
+    let mut has_cast = [false; 2];
     while game.run_ticks(10).result().is_none() {
         for (index, seat) in [1, 2].into_iter().enumerate() {
             let hero = game.get::<Champion>(seat).unwrap();
             has_cast[index] |= hero.mana < hero.mana_max;
-            has_recalled[index] |= game.get::<Body>(seat).unwrap().flags & Flag::RECALLING != 0;
         }
     }
     let frame = game.spectator_frame();
-    assert_eq!(
-        (frame.row::<MatchRow>(0).unwrap().ending, has_cast, has_recalled),
-        (Ending::BASE, [true; 2], [true; 2])
-    );
+    assert_eq!((frame.row::<MatchRow>(0).unwrap().ending, has_cast), (Ending::BASE, [true; 2]));
     assert!(frame.rows::<HeroRow>().all(|(_, hero)| hero.level >= 5 && hero.last_hits >= 10 && hero.items[1] != 0));
+    game.check();
+}
+
+#[test]
+fn a_wounded_bot_recalls_heals_and_sets_out_again() {
+    let scenario = Scenario::new(&pulsegate::modes::built_in(), MODE).files(|files| *files = Yard::new().0);
+    let mut game = scenario.tick_rate(10).bots_play().player(0, Some(1)).slot(Slot::bot(0)).start();
+    let bot = |game: &Game| game.frame(0).row::<BodyRow>(2).unwrap();
+    game.edit_body(2, |body| (body.at, body.hp) = (open(3000).scaled(1000, 1), 50_000));
+    game.run_until(5, |game| bot(game).flags == Flag::RECALLING);
+    assert_eq!(game.run_until(60, |game| bot(game).x < 500), 50);
+    game.run_until(150, |game| bot(game).x > 1000);
+    assert!(bot(&game).hp * 10 >= bot(&game).hp_max * 9);
     game.check();
 }
 
