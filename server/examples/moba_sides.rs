@@ -35,7 +35,8 @@ fn main() -> ExitCode {
     let (mut wins, mut timeouts, mut lengths) = ([0_u32; 2], 0, Vec::new());
     for seed in options.seed..options.seed + options.matches {
         let mut scenario = Scenario::new(&modes, MODE).data(data.clone()).map(&queue.map).seed(seed).bots_play();
-        let picks = data.offer.heroes.sample(&mut ChaCha8Rng::seed_from_u64(seed), queue.team_seats.into());
+        let heroes = data.offer.heroes.to_vec();
+        let picks = heroes.sample(&mut ChaCha8Rng::seed_from_u64(seed), queue.team_seats.into());
         let codes: Vec<u32> = picks.map(|hero| hero.code).collect();
         for team in 0..2 {
             for code in &codes {

@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod admin;
+pub mod balance;
 pub mod catalog;
 pub mod cli;
 pub mod gateway;
@@ -16,6 +17,7 @@ pub mod modes;
 pub mod offline;
 pub mod relay;
 pub mod result;
+mod secret;
 pub mod service;
 pub mod settings;
 pub mod store;

@@ -9,14 +9,15 @@ const CALL_TIMEOUT_MS = 10_000;
  * @param {string} server
  * @param {string} call
  * @param {object} body
+ * @param {Record<string, string>} [headers]
  * @returns {Promise<any>} Fails with a `Refusal`, whose code is `unreachable` if the server did not answer.
  */
-export async function post(server, call, body) {
+export async function post(server, call, body, headers = {}) {
   let response, answer;
   try {
     response = await fetch(new URL(`/api/${call}`, server), {
       method: "POST",
-      headers: { "content-type": "application/json" },
+      headers: { "content-type": "application/json", ...headers },
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
     });

@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
+use pulsegate_shared::protocol::Refusal;
+
+use super::console::failed;
 use crate::catalog::{Checked, Faults, Files, History, Start, Watcher};
 use crate::world::{GameData, Modes};
 
@@ -53,6 +56,20 @@ impl LiveData {
 
     pub fn in_use(&self) -> InUse {
         self.in_use.lock().unwrap().clone()
+    }
+
+    /// What the folder holds now, checked or not.
+    pub(super) fn saved_files(&self) -> Result<Files, Faults> {
+        self.folder.as_ref().map_or_else(|| Ok(self.in_use().files), |folder| Files::read(&folder.path))
+    }
+
+    pub(super) fn past_files(&self, number: u64) -> Result<Files, Refusal> {
+        self.editable()?.history.files(number).map_err(failed)
+    }
+
+    pub(super) fn editable(&self) -> Result<&DataFolder, Refusal> {
+        let remedy = "Run `pulsegate data init DIR`, and serve with `--data DIR`.";
+        self.folder.as_ref().ok_or_else(|| failed(format!("The built-in data cannot be changed. {remedy}")))
     }
 
     /// Calls `offer` on the watcher's thread with each new version that passes the check.

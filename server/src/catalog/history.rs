@@ -148,14 +148,13 @@ impl History {
 }
 
 /// What turns one version into another, file by file.
-pub fn diff(from: &Files, to: &Files) -> Vec<FileDiff> {
-    let files = from.differences(to).into_iter().map(|(path, old, new)| {
+pub fn diff<'a>(from: &'a Files, to: &'a Files) -> impl Iterator<Item = FileDiff> + 'a {
+    from.differences(to).into_iter().map(|(path, old, new)| {
         let change = old.map_or("added", |_| new.map_or("removed", |_| "changed"));
         let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
         let lines = TextDiff::configure().timeout(DIFF_TIME_MAX).diff_lines(old, new).unified_diff().to_string();
         FileDiff { path: path.to_owned(), change, lines }
-    });
-    files.collect()
+    })
 }
 
 fn parse_name(name: &str) -> Option<PastVersion> {

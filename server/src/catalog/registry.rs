@@ -88,11 +88,17 @@ impl Catalog {
     /// Changes one row in a data folder, if all of the data then passes the check. Returns the row's id.
     pub fn edit(&self, dir: &Path, table: &str, edit: Edit) -> Result<String, SaveError> {
         let before = Files::read(dir)?;
-        let mut draft = Draft::open(self.table(table)?, &before)?;
+        let (id, after) = self.edited(&before, table, edit)?;
+        save(dir, &before, &after).map(|()| id)
+    }
+
+    /// What [`Catalog::edit`] would write.
+    pub fn edited(&self, before: &Files, table: &str, edit: Edit) -> Result<(String, Files), SaveError> {
+        let mut draft = Draft::open(self.table(table)?, before)?;
         let id = draft.edit(edit)?;
         let after = draft.finish();
         self.check(&after)?;
-        save(dir, &before, &after).map(|()| id)
+        Ok((id, after))
     }
 
     /// Makes a data folder hold exactly `files`, as for a roll-back. `seen` is the [`Files::version`] of what the

@@ -53,12 +53,19 @@ impl TableInfo {
         Ok(Draft::open(self, files)?.rows())
     }
 
+    /// Reads the row's own file and no other.
+    pub fn row(&self, files: &Files, id: &str) -> Result<Option<Row>, Faults> {
+        let (path, mut own) = (self.file_of(id), Files::default());
+        files.get(&path).into_iter().for_each(|text| own.insert(&path, text));
+        Ok(self.rows(&own)?.into_iter().find(|row| row.id == id))
+    }
+
     pub(super) fn file_of(&self, id: &str) -> String {
         if self.layout == Layout::Folder { format!("{}{id}.toml", self.place) } else { self.place.clone() }
     }
 
     /// The dotted path of a row in its file.
-    pub(super) fn path_of(&self, id: &str) -> String {
+    pub fn path_of(&self, id: &str) -> String {
         match self.layout {
             Layout::Single | Layout::Folder => String::new(),
             _ => join(self.field().unwrap_or_default(), id),

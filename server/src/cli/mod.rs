@@ -1,6 +1,7 @@
 //! The command line, a file per command.
 
 mod backup;
+mod balance;
 pub mod bots;
 pub mod data;
 mod drain;
@@ -45,6 +46,8 @@ enum Command {
     Bots(bots::BotsCommand),
     /// Have bots play matches in this process, as fast as the machine goes
     Simulate(simulate::SimulateCommand),
+    /// Have bots play many matches, and write a page on how each hero did
+    Balance(balance::BalanceCommand),
     /// Run replays and journals again
     #[command(subcommand)]
     Replay(replay::ReplayCommand),
@@ -76,6 +79,7 @@ fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
             command.run(&|mode| modes.get(mode).map(|mode| mode.brains).filter(|brains| !brains.is_empty()))
         }
         Command::Simulate(command) => command.run(modes),
+        Command::Balance(command) => command.run(modes),
         Command::Replay(command) => command.run(modes),
         Command::Data(command) => command.run(&modes.catalog(Settings::default().tick_rate)),
     }

@@ -7,6 +7,7 @@ use super::gems::GemSection;
 
 /// A hero. Distances are in map units, of which a hero is about 70 wide.
 #[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(extend("x-levels" = ["moba/rules", "level_max"]))]
 pub struct HeroFile {
     /// The number by which picks, results and replays know this hero. No two heroes share one.
     #[schemars(range(min = 1, max = 1_000_000_000))]
@@ -58,7 +59,7 @@ pub struct HeroFile {
     #[schemars(range(min = 100, max = 2000))]
     pub sight_range: f64,
     /// Four different skills, each named by its file in `moba/skills/`, without `.toml`.
-    #[schemars(extend("uniqueItems" = true))]
+    #[schemars(extend("uniqueItems" = true, "x-table" = "moba/skills"))]
     pub skills: [String; 4],
     /// How the hero plays in the gem battle.
     #[serde(default)]

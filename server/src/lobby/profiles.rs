@@ -17,7 +17,7 @@ pub fn plugin(app: &mut App) {
         .refer(|_, me, GetProfile { account }| Ok(Question::Profile { account: account.unwrap_or(me) }))
         .refer(|_, me, GetHistory { account, before }| Ok(Question::History { account: account.unwrap_or(me), before }))
         .refer(leaderboard)
-        .serve(|desk, _, ListHeroes { mode }| Ok(Heroes { heroes: desk.directory().offer(&mode)?.heroes.clone() }));
+        .serve(|desk, _, ListHeroes { mode }| Ok(Heroes { heroes: desk.directory().offer(&mode)?.heroes.to_vec() }));
 }
 
 fn leaderboard(desk: &mut Desk, asker: AccountId, command: GetLeaderboard) -> Result<Question, Refusal> {
@@ -35,7 +35,7 @@ impl Desk<'_> {
     pub fn with_level(&self, profile: Profile) -> Profile {
         let rules = &self.rules().experience;
         let level = rules.level(profile.experience);
-        let heroes = self.directory().offers.iter().flat_map(|offer| &offer.heroes);
+        let heroes = self.directory().offers.iter().flat_map(|offer| offer.heroes.iter());
         let owned: BTreeSet<u32> = heroes.filter(|hero| hero.unlock_level <= level).map(|hero| hero.code).collect();
         Profile {
             level,

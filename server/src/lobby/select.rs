@@ -11,7 +11,7 @@ use super::cards::Card;
 use super::desk::{Desk, LobbyApp};
 use super::index::{Entry, Index, Indexed, enter, leave, up_to};
 use super::queue::Ticket;
-use crate::world::{ModeApp, News, Notice, Slot, Spec};
+use crate::world::{ListedHero, ModeApp, News, Notice, Slot, Spec};
 
 pub fn plugin(app: &mut App) {
     app.save::<Draft>("lobby.select").listen(follow_news);
@@ -107,7 +107,7 @@ impl Desk<'_> {
             places.extend(people.into_iter().map(person).chain(bots).take(seats.into()));
         }
         let stage = match origin {
-            _ if self.heroes(&mode).is_empty() => Stage::Loading,
+            _ if self.heroes(&mode).next().is_none() => Stage::Loading,
             Origin::Practice => Stage::Picking,
             _ => Stage::Entering,
         };
@@ -115,8 +115,8 @@ impl Desk<'_> {
         self.begin_stage(select, stage);
     }
 
-    fn heroes(&self, mode: &str) -> &[HeroOffer] {
-        self.directory().offer(mode).map_or(&[], |offer| &offer.heroes)
+    fn heroes(&self, mode: &str) -> impl Iterator<Item = ListedHero<'_>> {
+        self.directory().offer(mode).into_iter().flat_map(|offer| offer.heroes.iter())
     }
 
     fn stage_seconds(&self, stage: Stage) -> u32 {
@@ -222,7 +222,11 @@ impl Desk<'_> {
             seconds_left: self.seconds_until(draft.deadline_tick),
             stage_seconds: self.stage_seconds(draft.stage),
             seats: draft.places.iter().map(seat).collect(),
-            heroes: if draft.stage == Stage::Picking { self.heroes(&draft.mode).to_vec() } else { Vec::new() },
+            heroes: if draft.stage == Stage::Picking {
+                self.heroes(&draft.mode).map(HeroOffer::from).collect()
+            } else {
+                Vec::new()
+            },
         }
     }
 }
@@ -254,10 +258,10 @@ fn pick(desk: &mut Desk, me: AccountId, Pick { hero }: Pick) -> Result<Empty, Re
     if own.done {
         return Err(Refusal::new(Refusal::WRONG_STAGE, "You are ready, so your pick is final."));
     }
-    let offer = desk.heroes(&draft.mode).iter().find(|offer| offer.code == hero);
+    let offer = desk.heroes(&draft.mode).find(|offer| offer.code == hero).map(HeroOffer::from);
     let HeroOffer { name, unlock_level, .. } =
         offer.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "There is no such hero."))?;
-    if *unlock_level > own.level {
+    if unlock_level > own.level {
         return Err(Refusal::new(Refusal::HERO_NOT_OWNED, format!("{name} is yours from level {unlock_level}.")));
     }
     let mut slots = draft.places.iter().map(|place| &place.slot);

@@ -56,11 +56,16 @@ impl Exhibition {
 
     /// Plays match `number` of the series that `seed` names, up to its result. Fails if a rule panics.
     pub fn play(&self, seed: u64, number: u32) -> Result<Game, String> {
+        self.play_with(seed, number, |_| {})
+    }
+
+    /// Like [`Exhibition::play`], after `choose` has given the seats their heroes.
+    pub fn play_with(&self, seed: u64, number: u32, choose: impl FnOnce(&mut [Slot])) -> Result<Game, String> {
         let mut seeds = ChaCha8Rng::seed_from_u64(seed);
         seeds.set_stream(number.into());
         let scenario = self.scenarios[number.saturating_sub(1) as usize % self.scenarios.len()].clone();
         catching(|| {
-            let mut game = scenario.area(number).seed(seeds.random()).start();
+            let mut game = scenario.edit_lineup(choose).area(number).seed(seeds.random()).start();
             game.run_until(MATCH_HOURS_MAX * 3600 * self.tick_rate, |game| game.result().is_some());
             game
         })

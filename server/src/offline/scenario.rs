@@ -94,6 +94,11 @@ impl Scenario {
         self
     }
 
+    pub fn edit_lineup(mut self, edit: impl FnOnce(&mut [Slot])) -> Self {
+        edit(&mut self.spec.lineup);
+        self
+    }
+
     /// Lets the mode's first brain play every seat that has no person.
     pub fn bots_play(self) -> Self {
         Self { bots_play: true, ..self }

@@ -1,63 +1,22 @@
 //! The secret that both ends read from a file which nobody else can.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io;
 use std::path::Path;
 
-use rand::RngExt;
 use ring::hmac;
 
 use super::RelayError;
-
-const KEY_BYTES: usize = 32;
-const FILE_BYTES_MAX: u64 = 1024;
+use crate::secret::{self, Secret};
 
 pub fn read(path: &Path) -> Result<hmac::Key, RelayError> {
-    read_private(path).map_err(|cause| RelayError::Key { path: path.into(), cause })
+    key_from(secret::read(path), path)
 }
 
 pub fn read_or_create(path: &Path) -> Result<hmac::Key, RelayError> {
-    match create(path) {
-        Err(cause) if cause.kind() != io::ErrorKind::AlreadyExists => Err(RelayError::Key { path: path.into(), cause }),
-        _ => read(path),
-    }
+    key_from(secret::read_or_create(path), path)
 }
 
-fn create(path: &Path) -> io::Result<()> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.write(true).create_new(true).open(path)?;
-    let line = hex::encode(rand::rng().random::<[u8; KEY_BYTES]>()) + "\n";
-    // Half a key would refuse every later start.
-    file.write_all(line.as_bytes()).and_then(|()| file.sync_all()).inspect_err(|_| _ = std::fs::remove_file(path))
-}
-
-fn read_private(path: &Path) -> io::Result<hmac::Key> {
-    let file = File::open(path)?;
-    #[cfg(unix)]
-    check_private(&file)?;
-    let mut text = Vec::new();
-    file.take(FILE_BYTES_MAX).read_to_end(&mut text)?;
-    let mut key = [0; KEY_BYTES];
-    hex::decode_to_slice(text.trim_ascii(), &mut key)
-        .map_err(|_| io::Error::other("expected 64 hexadecimal digits; delete it, and the logic makes a new one"))?;
-    Ok(hmac::Key::new(hmac::HMAC_SHA256, &key))
-}
-
-#[cfg(unix)]
-fn check_private(file: &File) -> io::Result<()> {
-    use std::os::fd::OwnedFd;
-    use std::os::unix::fs::MetadataExt;
-
-    // The standard library has no `geteuid`, but a new pipe belongs to the user who made it.
-    let user = File::from(OwnedFd::from(io::pipe()?.0)).metadata()?.uid();
-    let metadata = file.metadata()?;
-    if metadata.uid() != user {
-        return Err(io::Error::other("it belongs to another user"));
-    }
-    if metadata.mode() & 0o077 != 0 {
-        return Err(io::Error::other("other users have access to it; delete it, or `chmod 600` it"));
-    }
-    Ok(())
+fn key_from(secret: io::Result<Secret>, path: &Path) -> Result<hmac::Key, RelayError> {
+    let secret = secret.map_err(|cause| RelayError::Key { path: path.into(), cause })?;
+    Ok(hmac::Key::new(hmac::HMAC_SHA256, &secret))
 }

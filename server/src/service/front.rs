@@ -52,7 +52,8 @@ impl Front {
         self.metronome.start(Instant::now());
         println!("ready http=http://{address} udp={}", self.udp);
         if std::io::stderr().is_terminal() {
-            eprintln!("\n  Pulsegate is running. Play at http://{address}/ and stop it with Ctrl-C.\n");
+            eprintln!("\n  Pulsegate is running. Play at http://{address}/ and stop it with Ctrl-C.");
+            eprintln!("  Edit the game at http://{address}/console, with the state folder's admin-token.\n");
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::errands::Threads;
 use super::status::Status;
 use super::{DATABASE, DRAIN, DataSource, StateFolder};
 use crate::accounts::{self, Change, HashCost, Reply};
-use crate::admin::LiveData;
+use crate::admin::{self, Console, HostLine, LiveData, Task};
 use crate::catalog::Watcher;
 use crate::gateway::http::{self, Answer, Call, OnAnswer};
 use crate::host::{Config, Host};
@@ -23,9 +23,6 @@ use crate::world::Modes;
 
 const CHORES_EVERY: Duration = Duration::from_secs(1);
 const EXPIRY_EVERY_CHORES: u64 = 60;
-
-/// Something for the host to do before its next step.
-type Task = Box<dyn FnOnce(&mut Host, &mut Sends) + Send>;
 
 pub struct Logic {
     host: Host,
@@ -39,12 +36,14 @@ pub struct Logic {
     state: StateFolder,
 }
 
-/// Answers calls on the caller's thread or the store's, never the tick's.
+/// Answers calls at once, or on the thread of the store or the console.
 struct Desk {
     accounts: accounts::Service,
     store: StoreThread,
     status: Status,
-    tasks: Sender<Task>,
+    host: HostLine,
+    console: Console,
+    live: Arc<LiveData>,
 }
 
 impl Logic {
@@ -74,11 +73,12 @@ impl Logic {
         if let rooms @ 1.. = host.rooms().count() - 1 {
             tracing::info!("recovered {rooms} rooms in {} ms", started.elapsed().as_millis());
         }
-        let (to_host, tasks) = channel::<Task>();
+        let (to_host, tasks) = HostLine::open();
         let offers = to_host.clone();
-        let watcher = live.watch(move |data| _ = offers.send(Box::new(|host, _| host.offer_data(data))))?;
+        let watcher = live.watch(move |data| offers.tell(|host, _| host.offer_data(data)))?;
+        let console = Console::start(state.path(), admin::sections(&live, &to_host))?;
         let accounts = accounts::Service::start(store.clone(), HashCost::STANDARD)?;
-        let desk = Arc::new(Desk { accounts, store, status: Status::new(&host), tasks: to_host });
+        let desk = Arc::new(Desk { accounts, store, status: Status::new(&host), host: to_host, console, live });
         let (chores, stopped) = channel();
         let (chore_desk, drain_file) = (desk.clone(), state.path().join(DRAIN));
         std::thread::Builder::new().name("chores".into()).spawn(move || chore_desk.do_chores(&drain_file, &stopped))?;
@@ -124,6 +124,9 @@ impl Logic {
     /// Checkpoints everything and waits until it is on the disk.
     pub fn stop(self) -> anyhow::Result<()> {
         let stopped = self.host.stop();
+        // First, so that no call waits for a tick.
+        drop(self.tasks);
+        self.desk.console.stop();
         self.desk.store.stop();
         stopped.with_context(|| format!("the last checkpoints could not be written to {}", self.state.path().display()))
     }
@@ -138,13 +141,13 @@ impl Desk {
             if let Ok(reason) = std::fs::read_to_string(drain_file) {
                 tracing::info!("draining: {reason:?}");
                 _ = std::fs::remove_file(drain_file);
-                _ = self.tasks.send(Box::new(move |host, _| host.drain(&reason)));
+                self.host.tell(move |host, _| host.drain(&reason));
             }
             if round % EXPIRY_EVERY_CHORES == 0 {
-                let tasks = self.tasks.clone();
+                let to_host = self.host.clone();
                 let expire = move |store: &mut Store| {
                     for account in accounts::expire(store, (unix_ms() / 1000) as i64).unwrap_or_default() {
-                        _ = tasks.send(Box::new(move |host, sends| host.account_deleted(account, sends)));
+                        to_host.tell(move |host, sends| host.account_deleted(account, sends));
                     }
                 };
                 _ = self.store.submit(Box::new(expire));
@@ -157,11 +160,11 @@ impl http::Logic for Desk {
     fn call(&self, call: Call, reply: OnAnswer) {
         match call {
             Call::Account(request) => {
-                let tasks = self.tasks.clone();
+                let to_host = self.host.clone();
                 self.accounts.call(request, move |outcome| {
                     // A new name reaches the lobby with the account's next link.
                     if let Some(Change::Deleted(account)) = outcome.as_ref().ok().and_then(Reply::change) {
-                        _ = tasks.send(Box::new(move |host, sends| host.account_deleted(account, sends)));
+                        to_host.tell(move |host, sends| host.account_deleted(account, sends));
                     }
                     reply(Answer::Account(outcome));
                 });
@@ -170,7 +173,12 @@ impl http::Logic for Desk {
                 let store = self.store.problem().map(|problem| problem.to_string());
                 reply(Answer::Health(self.status.problems().into_iter().chain(store).collect()));
             }
-            Call::Metrics => reply(Answer::Metrics(self.status.metrics())),
+            Call::Metrics => {
+                let data_faults = self.live.in_use().faults.map_or(0, |faults| faults.len());
+                reply(Answer::Metrics(self.status.metrics(data_faults)));
+            }
+            Call::AdminToken(token) => reply(Answer::AdminToken(self.console.admits(&token))),
+            Call::Console { path, body } => self.console.call(&path, body, reply),
         }
     }
 }

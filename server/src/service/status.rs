@@ -44,7 +44,7 @@ impl Status {
         stopped.into_iter().chain(latest.problems.iter().cloned()).collect()
     }
 
-    pub fn metrics(&self) -> String {
+    pub fn metrics(&self, data_faults: usize) -> String {
         let now = self.latest.lock().unwrap().gauges.clone();
         let mut registry = Registry::with_prefix("pulsegate");
         registry.register("tick_seconds", "The time that the logic takes for a tick", self.tick_seconds.clone());
@@ -63,6 +63,7 @@ impl Status {
                 now.waiting_effects,
             ),
             ("archive_jobs", "Recordings and replays that wait for the disk", now.archive_jobs),
+            ("data_faults", "Faults that keep the data folder's files from being used", data_faults),
         ] {
             let gauge = Gauge::<i64>::default();
             gauge.set(value as i64);

@@ -2,12 +2,12 @@
 
 use pulsegate_shared::bytes::{Malformed, Reader, put_block, put_varint};
 use pulsegate_shared::protocol::account::Identity;
-use pulsegate_shared::protocol::login::{HeroOffer, ModeOffer};
+use pulsegate_shared::protocol::login::ModeOffer;
 use pulsegate_shared::protocol::{AccountId, AreaId, Refusal, UnitId, decode, encode};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Letter, Lifetime, Person, Spec};
+use super::{HeroList, Letter, Lifetime, Person, Spec};
 use crate::result::MatchResult;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -97,7 +97,7 @@ pub struct Offer {
     pub mode: ModeOffer,
     pub lifetime: Lifetime,
     #[serde(default)]
-    pub heroes: Vec<HeroOffer>,
+    pub heroes: HeroList,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -2,12 +2,11 @@
 
 use bevy_ecs::prelude::*;
 use pulsegate_shared::protocol::AccountId;
-use pulsegate_shared::protocol::login::HeroOffer;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use super::{Person, Seed};
+use super::{HeroList, Person, Seed};
 use crate::result::Participant;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +29,7 @@ impl Spec {
 
     /// Gives each slot without a hero one that its team does not have, as long as there are such. This comes before
     /// the room opens, so that its briefing can be made for the heroes that play.
-    pub fn draw_heroes(&mut self, offers: &[HeroOffer], seed: Seed) {
+    pub fn draw_heroes(&mut self, offers: &HeroList, seed: Seed) {
         let mut stream = ChaCha8Rng::from_seed(seed);
         // A room counts its own streams up from 0.
         stream.set_stream(u64::MAX);

@@ -5,6 +5,7 @@
 
 mod app;
 mod effect;
+mod hero_list;
 mod item;
 mod lineup;
 mod mode;
@@ -23,6 +24,7 @@ mod watcher;
 
 pub use app::{ModeApp, Phase};
 pub use effect::{Effect, Letter, Person};
+pub use hero_list::{HeroList, ListedHero};
 pub use item::{Item, LiveRoom, News, Note, Offer, RoomPulses};
 pub use lineup::{Side, Slot, Spec};
 pub use mode::{GameData, Lifetime, Mode, ModeEntry, Modes};

@@ -9,7 +9,7 @@ use pulsegate_client::brain::BrainKind;
 use pulsegate_shared::protocol::login::{HeroOffer, MapOffer, ModeOffer, QueueOffer};
 use serde::{Deserialize, Serialize};
 
-use super::{Offer, Side, Spec};
+use super::{HeroList, Offer, Side, Spec};
 use crate::catalog::{Catalog, Faults, Files, Loader};
 
 /// Raise this when a change in `world` alters what the same items do to a room, or how its state is saved.
@@ -110,7 +110,7 @@ impl ModeEntry {
             load: |loader| {
                 let data = M::load(loader)?;
                 let mode = ModeOffer { name: M::NAME.into(), maps: M::maps(&data), queues: M::queues(&data) };
-                let offer = Offer { mode, lifetime: M::LIFETIME, heroes: M::heroes(&data) };
+                let offer = Offer { mode, lifetime: M::LIFETIME, heroes: HeroList::new(&M::heroes(&data)) };
                 Some((Arc::new(data), offer))
             },
             may_meet: M::may_meet,

@@ -1,5 +1,8 @@
 //! The real binary, with real signals, sockets and files.
 
+mod admin;
+mod console;
+mod live_data;
 mod process;
 
 use std::io::{BufRead, BufReader, Read};

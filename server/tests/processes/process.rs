@@ -20,9 +20,13 @@ pub struct Process {
 impl Process {
     /// Starts a server in `folder`, and waits until it is ready.
     pub fn start(folder: &Path, arguments: &[&str]) -> Self {
-        let mut process = Self::spawn(pulsegate(folder, arguments).env("PULSEGATE_LOG", "warn"));
+        Self::start_with(pulsegate(folder, arguments).env("PULSEGATE_LOG", "warn"))
+    }
+
+    pub fn start_with(command: &mut Command) -> Self {
+        let mut process = Self::spawn(command);
         BufReader::new(process.child.stdout.as_mut().expect("piped")).read_line(&mut process.ready_line).expect("text");
-        assert!(process.ready_line.starts_with("ready "), "{arguments:?} did not start");
+        assert!(process.ready_line.starts_with("ready "), "{command:?} did not start");
         process
     }
 

@@ -21,7 +21,10 @@ afterEach(async () => {
 after(async () => (await browser)?.close());
 
 /** Opens the page in a browser profile of its own. Any error in its console fails the test. */
-export async function openPlayer(url, { phone = false, ...options } = {}) {
+export const openPlayer = async (url, options) => (await newPlayer(options)).open(url);
+
+/** Like `openPlayer`, with an empty tab. */
+export async function newPlayer({ phone = false, ...options } = {}) {
   browser ??= chromium.launch({
     executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
     args: ["--disable-gpu"],
@@ -30,7 +33,7 @@ export async function openPlayer(url, { phone = false, ...options } = {}) {
     await browser
   ).newContext({ ...(phone ? PHONE : DESKTOP), reducedMotion: "reduce", ...options });
   context.setDefaultTimeout(PATIENCE_MS);
-  return new Player(await context.newPage()).open(url);
+  return new Player(await context.newPage());
 }
 
 class Player {

@@ -21,7 +21,7 @@ fn the_built_in_data_is_sound_and_offers_every_size_of_match() {
     let offer = &data.iter().find(|data| data.offer.mode.name == MODE).unwrap().offer;
     let queues: Vec<_> = offer.mode.queues.iter().map(|queue| format!("{} {}", queue.name, queue.map)).collect();
     assert_eq!(queues, ["1v1 pipeline", "2v2 pipeline", "3v3 pipeline", "4v4 mainframe", "5v5 mainframe"]);
-    assert_eq!(offer.heroes.len(), 10);
+    assert_eq!(offer.heroes.iter().count(), 10);
 }
 
 #[test]

@@ -142,7 +142,7 @@ fn a_roll_back_undoes_the_differences_that_were_shown() {
     game.write(PATH, ASH.replace("1_000", "77"));
     fs::rename(game.dir.join("units/abe.toml"), game.dir.join("units/zoe.toml")).unwrap();
     let new = game.files();
-    let changes = diff(&old, &new);
+    let changes: Vec<_> = diff(&old, &new).collect();
     assert_eq!(changes.iter().map(|file| file.change).collect::<Vec<_>>(), ["removed", "changed", "added"]);
     assert!(changes[1].lines.contains("\n-hp = 1_000   # at level 1\n+hp = 77   # at level 1\n"));
     assert!(matches!(game.catalog.restore(&game.dir, old.version(), &old), Err(SaveError::Unseen(_))));

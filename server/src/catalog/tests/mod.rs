@@ -1,3 +1,4 @@
+mod built_in;
 mod editing;
 mod files;
 mod game;

@@ -57,6 +57,20 @@ impl Desk {
 }
 
 #[test]
+fn every_shipped_table_comes_back_from_a_spreadsheet_unchanged() {
+    let desk = Desk { temp: TempDir::new().unwrap(), catalog: crate::modes::built_in().catalog(30) };
+    desk.run("init @data").0.unwrap();
+    let before = desk.files();
+    for (table, file) in desk.catalog.tables().iter().flat_map(|table| [(table, "@t.csv"), (table, "@t.xlsx")]) {
+        desk.run(&format!("export @data --table {} -o {file}", table.name)).0.unwrap();
+        let (result, out) = desk.run(&format!("import {file} --into @data --table {}", table.name));
+        result.unwrap();
+        let unchanged = format!("0 added, 0 updated, {} unchanged\n", table.rows(&before).unwrap().len());
+        assert_eq!((out, &desk.files()), (unchanged, &before), "{} in {file}", table.name);
+    }
+}
+
+#[test]
 fn init_writes_what_is_missing_keeps_what_is_there_and_points_at_schemas() {
     let desk = Desk::new();
     let open = desk.files().get("tanks/maps/open.toml").unwrap().to_owned();

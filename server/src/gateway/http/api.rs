@@ -72,15 +72,19 @@ impl FromRequest<Arc<Shared>> for Post {
 
     async fn from_request(request: HttpRequest, shared: &Arc<Shared>) -> Result<Self, Refused> {
         let peer = Arc::clone(request.extensions().get().expect("every connection adds its peer"));
-        let body = timeout(shared.limits.read_wait, to_bytes(request.into_body(), REQUEST_BYTES_MAX))
-            .await
-            .map_err(|_| Refused::new(TOO_SLOW, "The request's body did not arrive in time."))?
-            .map_err(|error| match error.into_inner().is::<http_body_util::LengthLimitError>() {
-                true => Refused::new(Refusal::TOO_BIG, format!("A body may have {REQUEST_BYTES_MAX} bytes at most.")),
-                false => Refused::new(Refusal::MALFORMED, "The request's body was cut short or badly framed."),
-            })?;
+        let body = read_body(request, REQUEST_BYTES_MAX, shared).await?;
         Ok(Self { shared: Arc::clone(shared), peer, body })
     }
+}
+
+pub async fn read_body(request: HttpRequest, bytes_max: usize, shared: &Shared) -> Result<Bytes, Refused> {
+    timeout(shared.limits.read_wait, to_bytes(request.into_body(), bytes_max))
+        .await
+        .map_err(|_| Refused::new(TOO_SLOW, "The request's body did not arrive in time."))?
+        .map_err(|error| match error.into_inner().is::<http_body_util::LengthLimitError>() {
+            true => Refused::new(Refusal::TOO_BIG, format!("A body may have {bytes_max} bytes at most.")),
+            false => Refused::new(Refusal::MALFORMED, "The request's body was cut short or badly framed."),
+        })
 }
 
 impl Post {

@@ -11,8 +11,9 @@ use tokio::time::timeout;
 use super::Limits;
 use crate::accounts::{Reply, Request};
 
-/// Health and metrics calls that may wait at once. They have places of their own, so a storm cannot blind the operator.
+/// Calls that the logic answers at once. They have places of their own, so a storm cannot blind the operator.
 const PENDING_PROBES_MAX: usize = 64;
+const PENDING_CONSOLE_CALLS_MAX: usize = 32;
 
 /// May hold passwords and tokens: never to be logged or journaled.
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,6 +22,13 @@ pub enum Call {
     Account(Request),
     Health,
     Metrics,
+    /// Is this the admin token?
+    AdminToken(String),
+    /// From a caller who has shown the admin token. `path` follows `/api/console/`, and `body` should be JSON.
+    Console {
+        path: String,
+        body: String,
+    },
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -30,6 +38,9 @@ pub enum Answer {
     Health(Vec<String>),
     /// OpenMetrics text, with or without its `# EOF` line.
     Metrics(String),
+    AdminToken(bool),
+    /// JSON.
+    Console(Result<String, Refusal>),
 }
 
 pub type OnAnswer = Box<dyn FnOnce(Answer) + Send>;
@@ -45,6 +56,7 @@ pub(super) struct Caller {
     logic: Arc<dyn Logic>,
     account_places: Arc<Semaphore>,
     probe_places: Arc<Semaphore>,
+    console_places: Arc<Semaphore>,
     call_wait: Duration,
     probe_wait: Duration,
 }
@@ -55,6 +67,7 @@ impl Caller {
             logic,
             account_places: Arc::new(Semaphore::new(limits.pending_calls_max)),
             probe_places: Arc::new(Semaphore::new(PENDING_PROBES_MAX)),
+            console_places: Arc::new(Semaphore::new(PENDING_CONSOLE_CALLS_MAX)),
             call_wait: limits.call_wait,
             probe_wait: limits.probe_wait,
         }
@@ -87,6 +100,14 @@ impl Caller {
     pub async fn probe(&self, call: Call) -> Option<Answer> {
         let place = Arc::clone(&self.probe_places).try_acquire_owned().ok()?;
         timeout(self.probe_wait, self.ask(call, place)).await.ok()?.ok()
+    }
+
+    pub async fn console(&self, path: String, body: String) -> Result<String, Refusal> {
+        let place = Arc::clone(&self.console_places).try_acquire_owned().map_err(|_| no_answer())?;
+        match timeout(self.call_wait, self.ask(Call::Console { path, body }, place)).await {
+            Ok(Ok(Answer::Console(outcome))) => outcome,
+            _ => Err(no_answer()),
+        }
     }
 
     async fn in_time(&self, outcome: impl Future<Output = Result<Reply, Refusal>>) -> Result<Reply, Refusal> {

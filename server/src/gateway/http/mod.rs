@@ -1,9 +1,10 @@
-//! The HTTP side: account calls, the WebSocket upgrade, health, metrics and the browser client's files.
+//! The HTTP side: account and console calls, the WebSocket upgrade, health, metrics and the browser client's files.
 //!
 //! It knows the links only as a [`Door`] and the logic only as a [`Logic`], which may be another process.
 
 mod api;
 mod connections;
+mod console;
 mod door;
 mod files;
 mod guesses;

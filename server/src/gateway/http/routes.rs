@@ -18,7 +18,7 @@ use serde_json::json;
 use super::connections::Peer;
 use super::limits::Cost;
 use super::refusals::{CROSS_ORIGIN, Label, Refused, WRONG_METHOD};
-use super::{Answer, Call, Shared, api, files};
+use super::{Answer, Call, Shared, api, console, files};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
@@ -33,6 +33,7 @@ pub fn router(shared: &Arc<Shared>) -> Router {
         .route("/api/logout", post(api::logout))
         .route("/api/password", post(api::password))
         .route("/api/delete", post(api::delete))
+        .route(&format!("{}{{*path}}", console::PREFIX), post(console::call))
         .route("/ws", get(websocket))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))

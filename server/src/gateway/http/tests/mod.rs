@@ -73,6 +73,7 @@ impl Logic for FakeLogic {
             Call::Account(request) => self.accounts.call(request, |outcome| reply(Answer::Account(outcome))),
             Call::Health => reply(Answer::Health(self.problems.lock().unwrap().clone())),
             Call::Metrics => reply(Answer::Metrics("rooms 3\n# EOF\n".into())),
+            Call::AdminToken(_) | Call::Console { .. } => reply(Answer::AdminToken(false)),
         }
     }
 }

@@ -36,9 +36,10 @@ fn heroes_of_base_numbers_alone_get_every_colour_and_effect_and_play() {
     files.insert(RULES_PATH, RULES);
     (1..=170).for_each(|code| files.insert(format!("heroes/h{code}.toml"), hero_file(code, "")));
     let data = built_in().get("gems").unwrap().load(&files, 30).unwrap();
-    let abouts: BTreeSet<_> = data.offer.heroes.iter().map(|hero| hero.about.as_str()).collect();
-    assert_eq!((data.offer.heroes.len(), abouts.len()), (170, 5 * 5));
-    assert_eq!(data.offer.heroes[0].about, "Red gems. After 6 of them, Strike hits the target for 900.");
+    let heroes = data.offer.heroes.to_vec();
+    let abouts: BTreeSet<_> = heroes.iter().map(|hero| hero.about.as_str()).collect();
+    assert_eq!((heroes.len(), abouts.len()), (170, 5 * 5));
+    assert_eq!(heroes[0].about, "Red gems. After 6 of them, Strike hits the target for 900.");
     let mut game =
         Scenario::new(&built_in(), "gems").data(data).slot(Slot::bot(0)).slot(Slot::bot(1)).bots_play().start();
     game.run_until(250 * 30, |game| game.result().is_some());

@@ -1,0 +1,64 @@
+// The console's calls. The token lasts as long as the tab, and travels only in a header.
+
+import { post } from "../net/api.js";
+import { Refusal } from "../net/protocol.js";
+
+const TOKEN_KEY = "pulsegate.admin";
+const POLL_MS = 700;
+
+export const hasToken = () => sessionStorage.getItem(TOKEN_KEY) !== null;
+
+/** @param {string} token @param {string} path @param {object} body */
+const callWith = (token, path, body) =>
+  post(location.origin, `console/${path}`, body, { authorization: `Bearer ${token}` });
+
+/** Fails with a `Refusal` if it is not the admin token. @param {string} token */
+export async function signIn(token) {
+  if (!/^[0-9a-f]{64}$/i.test(token)) throw new Refusal("bad_token", "The token is 64 digits and letters from a to f.");
+  await callWith(token, "data/status", {});
+  sessionStorage.setItem(TOKEN_KEY, token);
+}
+
+export function signOut() {
+  sessionStorage.removeItem(TOKEN_KEY);
+  location.reload();
+}
+
+/** @param {string} path As `SECTION/NAME`. @param {object} [body] @returns {Promise<any>} */
+export async function call(path, body = {}) {
+  try {
+    return await callWith(sessionStorage.getItem(TOKEN_KEY) ?? "", path, body);
+  } catch (error) {
+    if (error instanceof Refusal && error.code === "bad_token" && hasToken()) signOut();
+    throw error;
+  }
+}
+
+/**
+ * Runs `look` now and then again and again while the tab is in view. A refusal only waits for the next time.
+ * @param {() => Promise<unknown>} look @param {AbortSignal} [signal]
+ */
+export async function poll(look, signal) {
+  while (!signal?.aborted) {
+    try {
+      if (!document.hidden) await look();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}
+
+/** Like `poll`, for a call whose answer is shown whenever it differs from the last one that was shown.
+ * @param {string} path @param {(answer: any) => unknown} show @param {AbortSignal} signal
+ */
+export function follow(path, show, signal) {
+  let shown = "";
+  const look = async () => {
+    const answer = await call(path);
+    if (JSON.stringify(answer) === shown || signal.aborted) return;
+    await show(answer);
+    shown = JSON.stringify(answer);
+  };
+  poll(look, signal);
+}

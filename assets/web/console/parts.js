@@ -1,0 +1,61 @@
+// What several of the console's screens are made of.
+
+import { h } from "../shell/dom.js";
+
+/**
+ * @import { Child } from "../shell/dom.js"
+ * @typedef {object} Fault
+ * @property {string} file
+ * @property {number | null} line
+ * @property {string | null} field Its dotted path in the file.
+ * @property {string} message
+ * @property {string | null} allowed
+ * @property {string | null} hint
+ */
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** `attack_growth` as `Attack growth`. @param {string} name */
+export const spoken = (name) => name.replace(/[_./]/g, " ").replace(/^./, (first) => first.toUpperCase());
+
+/** Shows what stands between backticks as code. @param {string} text */
+export const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
+
+/** @param {Fault} fault @param {Child} [place] */
+export const faultNote = ({ message, allowed, hint }, place) =>
+  h(
+    "p",
+    { class: "fault" },
+    place,
+    h("strong", {}, ...withCode(message)),
+    allowed && h("span", {}, "Allowed: ", ...withCode(allowed)),
+    hint && h("span", {}, ...withCode(hint)),
+  );
+
+/** With its file and line. @param {Fault} fault @param {string} [href] */
+export const placedFault = (fault, href) =>
+  faultNote(fault, h("a", { class: "place", href }, fault.file, fault.line !== null && `:${fault.line}`));
+
+/** @param {"warn" | "bad"} tone @param {string} title @param {Child[]} content */
+export const notice = (tone, title, ...content) =>
+  h("div", { class: `notice stack ${tone}`, role: "alert" }, h("h3", {}, title), ...content);
+
+/** @param {string} label @param {() => unknown} onclick @param {string} [classes] */
+export const button = (label, onclick, classes = "") =>
+  h("button", { type: "button", class: `button ${classes}`, onclick }, label);
+
+/** @param {string[]} headings @param {Child[][]} rows */
+export const table = (headings, rows) =>
+  h(
+    "table",
+    { class: "table" },
+    h("thead", {}, h("tr", {}, ...headings.map((heading) => h("th", {}, heading)))),
+    h("tbody", {}, ...rows.map((cells) => h("tr", {}, ...cells.map((cell) => h("td", {}, cell))))),
+  );
+
+/** @param {HTMLSelectElement} select @param {string[][]} options Each a value and its text. */
+export function setOptions(select, options, chosen = select.value) {
+  select.replaceChildren(...options.map(([value, text]) => new Option(text, value, false, value === chosen)));
+  return select;
+}
