@@ -24,7 +24,7 @@ test("a designer edits a hero and meets the new value in a match, then changes i
   await designer.click("Python", "link");
   await designer.page.getByRole("heading", { name: "Python" }).waitFor();
   await box(designer, "Hp").fill("-3");
-  await fieldAt(designer, "hp").getByText("Allowed: a number from 1 to 100000").waitFor();
+  await fieldAt(designer, "hp").getByText("allowed: a number from 1 to 100000").waitFor();
   await box(designer, "Hp").fill("1234");
   await designer.sees("Valid, not saved");
   await designer.page.getByRole("figure", { name: /^Hp 1234 to/ }).waitFor();
@@ -49,7 +49,7 @@ test("a copy of a hero gets a skill with nested effects, and a skill in use cann
   await box(designer, "Effects 2 effects 2 seconds").fill("2");
   await box(designer, "Effects 2 effects 2 seconds form").selectOption("list of 5");
   await box(designer, "Effects 2 effects 2 seconds 5").fill("999");
-  await fieldAt(designer, "effects.1.effects.1.seconds").getByText("Allowed").waitFor();
+  await fieldAt(designer, "effects.1.effects.1.seconds").getByText("allowed").waitFor();
   await box(designer, "Effects 2 effects 2 seconds 5").fill("3");
   await save(designer);
   assert.match(await read(server, "moba/skills/promise.toml"), /kind = "stun", seconds = \[2, 2, 2, 2, 3\]/);
@@ -89,7 +89,7 @@ test("the editor follows a text editor, overwrites nothing unseen, and rolls bac
 
   await setByHand(server, file, "mana", '"lots"');
   await designer.sees("the last good version stays in use");
-  await fieldAt(designer, "mana").getByText("Allowed").waitFor();
+  await fieldAt(designer, "mana").getByText("allowed").waitFor();
   await designer.click("Versions", "link");
   await designer.sees("+attack = 99");
   await designer.click(/^Version 1\D/);

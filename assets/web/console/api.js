@@ -49,7 +49,8 @@ export async function poll(look, signal) {
   }
 }
 
-/** Like `poll`, for a call whose answer is shown whenever it differs from the last one that was shown.
+/**
+ * Like `poll`, for a call whose answer is shown whenever it differs from the last one that was shown.
  * @param {string} path @param {(answer: any) => unknown} show @param {AbortSignal} signal
  */
 export function follow(path, show, signal) {

@@ -29,7 +29,7 @@ export const faultNote = ({ message, allowed, hint }, place) =>
     { class: "fault" },
     place,
     h("strong", {}, ...withCode(message)),
-    allowed && h("span", {}, "Allowed: ", ...withCode(allowed)),
+    allowed && h("span", {}, "allowed: ", ...withCode(allowed)),
     hint && h("span", {}, ...withCode(hint)),
   );
 

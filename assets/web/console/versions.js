@@ -16,7 +16,12 @@ const LINE_KINDS = { "+": "added", "-": "removed", "@": "hunk" };
 
 /** @param {Version} version */
 export const timeOf = ({ unix_seconds }) =>
-  new Date(unix_seconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+  new Date(unix_seconds * 1000).toLocaleString(undefined, {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 
 /** @param {AbortSignal} signal */
 export function versionsScreen(signal) {

@@ -27,7 +27,8 @@ const idFrom = (name) =>
     .join("-")
     .slice(0, ID_CHARS_MAX);
 
-/** The copy is a draft, so that whatever must differ can be changed before it is saved.
+/**
+ * The copy is a draft, so that whatever must differ can be changed before it is saved.
  * @param {Table} table @param {Draft} original
  */
 export function offerCopy(table, original) {

@@ -22,8 +22,9 @@ import { blank, entryOf, fieldsOf, helpOf, isTable, itemOf, resolve, tagOf, vari
  */
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?$/i;
-/** A text that may be longer gets a whole line. */
-const SHORT_TEXT_CHARS = 60;
+/** A text that may be longer gets two columns, or a whole line. */
+const [WORD_CHARS, SHORT_TEXT_CHARS] = [24, 60];
+const BRIEFLY = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 6 });
 
 /** @param {Form} form @param {Record<string, any>} value @param {(value: Record<string, any>) => void} set */
 export const rowForm = (form, value, set) =>
@@ -157,22 +158,26 @@ const isGroup = (form, shape) =>
   (shape.type === "array" && isGroup(form, resolve(itemOf(shape, 0), form.root))) ||
   (shape.variants?.some((/** @type {Schema} */ variant) => variant.type === "object") ?? false);
 
+/** The class that gives a field its columns. @param {Slot} slot */
+function widthOf({ shape, value }) {
+  if (shape.type === "array" || shape.maxLength > SHORT_TEXT_CHARS || `${value}`.includes("\n")) return "whole";
+  return Array.isArray(value) || shape.maxLength > WORD_CHARS ? "double" : "";
+}
+
 /** @param {Form} form @param {Slot} slot @param {boolean} removable */
 function labelled(form, slot, removable) {
   const { shape, path, value, set } = slot;
-  const isLong =
-    shape.type === "array" || Array.isArray(value) || shape.maxLength > SHORT_TEXT_CHARS || `${value}`.includes("\n");
   const { minimum, maximum } = shape.variants?.[0] ?? shape;
   const remove = () => (set(undefined), form.redraw());
   const title = h(
     "div",
     { class: "title" },
     spoken(path[path.length - 1]),
-    maximum !== undefined && h("small", {}, `${minimum ?? ""} to ${maximum}`),
+    [minimum, maximum].every(Number.isFinite) && h("small", {}, [minimum, maximum].map(BRIEFLY.format).join(" to ")),
     removable && button("Remove", remove, "small"),
   );
   const [help, inner] = [h("small", {}, ...withCode(helpOf(shape))), control(form, slot)];
-  const [kind, ...parts] = isGroup(form, shape) ? ["whole group", help, inner] : [isLong ? "whole" : "", inner, help];
+  const [kind, ...parts] = isGroup(form, shape) ? ["whole group", help, inner] : [widthOf(slot), inner, help];
   return h(
     "div",
     { class: `field ${kind}`, "data-path": path.join(".") },
@@ -246,7 +251,9 @@ export function showFaults(form, faults) {
     );
     if (innermost?.matches("input, select, textarea")) innermost.setAttribute("aria-invalid", "true");
     const holder = innermost?.closest(":has(> .faults)")?.querySelector(":scope > .faults");
-    return holder?.appendChild(faultNote(fault));
+    // The usual hint is the field's help, which is there already.
+    const help = holder?.parentElement?.querySelector(":scope > small")?.textContent.replaceAll("\n", " ");
+    return holder?.appendChild(faultNote(fault.hint?.replaceAll("`", "") === help ? { ...fault, hint: null } : fault));
   };
   return faults.filter(([field, fault]) => !place(field, fault)).map(([, fault]) => fault);
 }
