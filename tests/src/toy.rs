@@ -62,6 +62,23 @@ struct Sum {
     poisoned_from: Option<u32>,
 }
 
+/// Saved under one name by two versions. The second has one more field.
+#[derive(Default, Component, Serialize, Deserialize)]
+struct OldNotes {
+    kept: u32,
+}
+
+#[derive(Default, Component, Serialize, Deserialize)]
+#[serde(default)]
+struct NewNotes {
+    kept: u32,
+    added: u32,
+}
+
+/// Only the second version has it.
+#[derive(Default, Component, Serialize, Deserialize)]
+struct Extra;
+
 impl Audiences for Table {
     fn audiences(&self) -> impl Iterator<Item = Audience> {
         [PLAYERS].into_iter()
@@ -92,6 +109,11 @@ impl<const RULES: u32, const PERSISTENT: bool> Mode for Toy<RULES, PERSISTENT> {
     }
 
     fn plugin(app: &mut App) {
+        if RULES == 1 {
+            app.save::<OldNotes>("toy.notes").register_required_components_with::<Table, _>(|| OldNotes { kept: 7 });
+        } else {
+            app.save::<NewNotes>("toy.notes").save::<Extra>("toy.extra").register_required_components::<Table, Extra>();
+        }
         app.save::<Sum>("toy.sum")
             .replicate(|sum: &Sum| SumRow { sum: sum.sum })
             .replicate_for::<Sum, Table, _>(|sum| SecretRow { secret: sum.sum + 1000 })

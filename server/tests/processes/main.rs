@@ -106,6 +106,9 @@ fn the_logic_is_killed_and_replaced_behind_the_gateway_and_nobody_is_disconnecte
     let swarms = ["udp", "ws"].map(|transport| {
         bots(folder.path(), &gateway, &["--players", "10", "--matches", "2", "--transport", transport])
     });
+    logic.signal("STOP");
+    wait_until("health to fail while ticks have stopped", || !is_well());
+    logic.signal("CONT");
     for signal in ["KILL", "TERM", "KILL"] {
         logic.signal(signal);
         assert_eq!(logic.wait().success(), signal == "TERM");

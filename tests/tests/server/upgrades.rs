@@ -18,13 +18,22 @@ fn played<const PERSISTENT: bool>() -> (TestServer, AreaId) {
 }
 
 #[test]
-fn after_a_clean_stop_other_rules_carry_on_from_the_last_tick() {
+fn after_a_clean_stop_other_rules_with_more_fields_and_components_carry_on_from_the_last_tick() {
     let (mut server, area) = played::<true>();
     server.stop().unwrap();
     server.setup.modes = toy::modes::<2, true>();
     server.restart();
     run_until_all_are_back(&mut server);
     assert_eq!((sum_seen(&server, 0), server.call(0, area, &Add(10))), (3, Ok(23)));
+
+    let (modes, journal) = (&server.setup.modes, server.journal());
+    let (mut rerun, newest) = (Rerun::new(modes), journal.live[&area].last().unwrap().clone());
+    verify(&mut rerun, &mut Library::new(modes, journal.data), &[newest], u32::MAX).unwrap();
+    let room = rerun.shard.show(area).unwrap().remove(0).1;
+    assert_eq!(
+        (&room["toy.notes"], room.contains_key("toy.extra")),
+        (&serde_json::json!({ "kept": 7, "added": 0 }), true)
+    );
 }
 
 #[test]

@@ -64,7 +64,7 @@ impl Limits {
         // A browser opens six connections, and fetches each of the client's modules by itself.
         let per_address = PerAddress {
             connections_max: 512,
-            requests: rate(5000, 500),
+            requests: rate(25_000, 500),
             sign_ins: rate(200, 2),
             resumes: rate(600, 100),
             guesses: Rate { burst: 100, every: Duration::from_secs(10) },
