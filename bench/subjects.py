@@ -10,6 +10,7 @@ import time
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from method import (
     JOIN_TIMEOUT_S,
@@ -148,9 +149,7 @@ class Pulsegate(Subject):
     def load_command(self, plan: Plan, ready_line: str) -> Command:
         options = {
             "server": re.findall(r"http=(\S+)", ready_line)[0],
-            "mode": "tanks",
-            "map": "open",
-            "brain": "wander",
+            **self.game_options(),
             "transport": self.transport,
             "players": plan.players,
             "warmup": plan.warmup_s,
@@ -159,30 +158,49 @@ class Pulsegate(Subject):
         }
         return [self.binary, "bots", "--json", *(f"--{name}={value}" for name, value in options.items())]
 
-    def open_window(self, plan: Plan, load: Process) -> None:
-        load.expect("playing", JOIN_TIMEOUT_S + plan.warmup_s, "all players to join")
+    def game_options(self) -> dict[str, str]:
+        return {"mode": "tanks", "map": "open", "brain": "wander"}
 
-    def close_window(self, plan: Plan, load: Process) -> Seen:
-        report = json.loads(load.expect("{", REPORT_TIMEOUT_S, "the load's report"))
+    def game(self, plan: Plan, report: dict[str, Any]) -> Game | None:
         if report["input_lag_ticks"] is None:
             raise BenchError("no input was applied")
         tanks = report["rows"]["tank"]
-        game = Game(
+        return Game(
             rooms_are_full=report["rooms"] * ROOM_SIZE == plan.players and tanks["fewest"] == ROOM_SIZE,
             moving_share=max(tanks["changing"]["x"], tanks["changing"]["y"]),
             missiles_per_room=report["rows"]["missile"]["mean"],
             tanks_take_damage=tanks["changing"]["hp"] > 0,
             input_lag_ticks=report["input_lag_ticks"],
         )
+
+    def open_window(self, plan: Plan, load: Process) -> None:
+        load.expect("playing", JOIN_TIMEOUT_S + plan.warmup_s, "all players to join")
+
+    def close_window(self, plan: Plan, load: Process) -> Seen:
+        report = json.loads(load.expect("{", REPORT_TIMEOUT_S, "the load's report"))
         return Seen(
             updates=report["snapshots_per_client_s"],
             slowest_updates=report["slowest_client_snapshots_s"],
             down_bytes=report["down_bytes_per_player_s"],
             down_packets=report["down_packets_per_player_s"],
-            game=game,
+            game=self.game(plan, report),
             faults=report["disconnects"] + report["view_mismatches"] + report["matches_voided"],
             load_kept_up=report["ticks_per_client_s"] >= TICK_HZ - 1,
         )
+
+
+class PulsegateMoba(Pulsegate):
+    """5v5 matches in their fifth minute, with fog. The peers have no such game, so it is held against `floor`."""
+
+    warmup_s = 240
+
+    def game_options(self) -> dict[str, str]:
+        return {"mode": "moba", "map": "5v5"}
+
+    def game(self, plan: Plan, report: dict[str, Any]) -> Game | None:
+        if report["rooms"] * ROOM_SIZE != plan.players or report["matches_finished"]:
+            raise BenchError("the matches are not all full and running")
+        return None
 
 
 # Calling one builds it.
@@ -195,8 +213,10 @@ PEER_BUILDS: dict[str, Callable[[], Subject]] = {
     "colyseus": Colyseus,
 }
 TRANSPORTS = {"pulsegate": "udp", "pulsegate-ws": "ws"}
-SUBJECTS = [*PEER_BUILDS, *TRANSPORTS]
+SUBJECTS = [*PEER_BUILDS, *TRANSPORTS, "pulsegate-moba"]
 
 
 def build(name: str, pulsegate_binary: Path | None) -> Subject:
+    if name == "pulsegate-moba":
+        return PulsegateMoba("udp", pulsegate_binary)
     return Pulsegate(TRANSPORTS[name], pulsegate_binary) if name in TRANSPORTS else PEER_BUILDS[name]()

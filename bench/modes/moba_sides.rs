@@ -1,10 +1,5 @@
 //! Plays MOBA matches between bots with mirrored teams, to see that they finish and that neither side has an edge.
-//!
-//! `cargo run --release --example moba_sides -- --queue 5v5 --matches 100`
 
-use std::process::ExitCode;
-
-use clap::Parser;
 use pulsegate::catalog::Files;
 use pulsegate::offline::Scenario;
 use pulsegate::world::Slot;
@@ -13,10 +8,10 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-const TICK_RATE: u32 = 30;
+use crate::crowd::TICK_RATE;
 
-#[derive(Parser)]
-struct Options {
+#[derive(clap::Args)]
+pub struct Options {
     #[arg(long, default_value = "5v5")]
     queue: String,
     #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
@@ -26,8 +21,7 @@ struct Options {
     seed: u64,
 }
 
-fn main() -> ExitCode {
-    let options = Options::parse();
+pub fn run(options: Options) {
     let modes = pulsegate::modes::built_in();
     let data = modes.get(MODE).expect("a built-in mode").load(&Files::built_in(), TICK_RATE);
     let data = data.unwrap_or_else(|faults| panic!("{faults}"));
@@ -67,5 +61,5 @@ fn main() -> ExitCode {
         lengths[lengths.len() - 1],
         lengths[lengths.len() / 2]
     );
-    if timeouts * 20 <= options.matches && sigmas < 3.0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    assert!(timeouts * 20 <= options.matches && sigmas < 3.0, "the target is missed");
 }
