@@ -5,6 +5,7 @@ mod balance;
 pub mod bots;
 pub mod data;
 mod drain;
+mod galaxy;
 mod gateway;
 mod logic;
 mod replay;
@@ -54,6 +55,9 @@ enum Command {
     /// A designer's tools for game data
     #[command(subcommand)]
     Data(data::DataCommand),
+    /// Make galaxies
+    #[command(subcommand)]
+    Galaxy(galaxy::GalaxyCommand),
 }
 
 /// The whole command line, for a binary that brings its own modes.
@@ -75,6 +79,7 @@ fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
         Command::Logic(flags) => logic::run(modes, &settings_with_log(&flags)?),
         Command::Drain(command) => command.run(),
         Command::Backup(command) => command.run(),
+        Command::Galaxy(command) => command.run(),
         Command::Bots(command) => {
             command.run(&|mode| modes.get(mode).map(|mode| mode.brains).filter(|brains| !brains.is_empty()))
         }

@@ -9,6 +9,8 @@ mod links;
 mod picture;
 mod placing;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod zones;
 
 use field::Field;

@@ -4,7 +4,7 @@ use super::dice::Dice;
 use super::field::Field;
 use super::{Settings, distance_squared};
 
-/// Bounds the work for a request that does not fit. The built-in settings need fewer than two.
+/// Bounds the work for a request that does not fit.
 const DARTS_PER_STAR: u32 = 30;
 /// Keeps bad luck from refusing a small galaxy.
 const DARTS_SPARE: u32 = 2000;

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::placing::check_room;
-use crate::catalog::Loader;
+use crate::catalog::{Faults, Files, Loader};
 
 pub const FILE: &str = "galaxy/generator.toml";
 pub const STARS_MAX: u32 = 500_000;
@@ -116,6 +116,18 @@ impl Settings {
             }
             table.whole
         })
+    }
+
+    /// Checks the table's text alone, so that the rest of the game's data need not be in order.
+    pub fn read(text: Option<&str>) -> Result<Self, Faults> {
+        let mut files = Files::default();
+        if let Some(text) = text {
+            files.insert(FILE, text);
+        }
+        // The table holds no times, so any tick rate serves.
+        let mut loader = Loader::new(&files, 1);
+        let settings = Self::load(&mut loader);
+        loader.finish().map(|()| settings.expect("a loader that fails reports a fault"))
     }
 
     pub fn resources(&self) -> impl Iterator<Item = &str> {
