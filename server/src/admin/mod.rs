@@ -3,6 +3,7 @@
 mod balance_runs;
 mod console;
 mod editor;
+mod galaxy_preview;
 mod host_line;
 mod live_data;
 mod versions;
@@ -17,6 +18,7 @@ pub use live_data::LiveData;
 pub fn sections(live: &Arc<LiveData>, host: &HostLine) -> Vec<(&'static str, Box<dyn Section>)> {
     vec![
         ("data", Box::new(editor::Editor::new(live))),
+        ("galaxy", Box::new(galaxy_preview::GalaxyPreview)),
         ("versions", Box::new(versions::Versions::new(live, host))),
         ("balance", Box::new(balance_runs::BalanceRuns::new(live))),
     ]

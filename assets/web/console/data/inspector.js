@@ -7,6 +7,7 @@ import { button, counted, notice, placedFault, spoken, table as grid, withCode }
 import { offerCopy, offerRemoval } from "./dialogs.js";
 import { Draft, same } from "./draft.js";
 import { rowForm, showFaults } from "./form.js";
+import { GENERATOR_TABLE, GalaxyPreview } from "./galaxy.js";
 import { levelPlots } from "./plot.js";
 import { helpOf } from "./schema.js";
 import { addressOf, drafts, isIn, known, labelOf, loadTables, references } from "./tables.js";
@@ -55,6 +56,8 @@ export class Inspector {
   #verdict;
   /** The faults of the last check stay in view while the next is under way. @type {Fault[]} */
   #faults = [];
+  /** @type {GalaxyPreview | undefined} */
+  #preview;
   #checkTimer = 0;
   #drawnReferences = "";
   /** Calls go one by one, so that no answer overtakes another. @type {Promise<unknown>} */
@@ -64,6 +67,7 @@ export class Inspector {
   constructor(table, id, changed) {
     [this.#table, this.#id, this.#changed] = [table, id, changed];
     this.address = addressOf(table, id);
+    if (table.name === GENERATOR_TABLE) fill(this.#plots, (this.#preview = new GalaxyPreview()).element);
   }
 
   get #draft() {
@@ -190,7 +194,8 @@ export class Inspector {
         others.length > 0 &&
         notice("bad", "These faults keep it from being saved", ...others.map((fault) => placedFault(fault))),
     );
-    fill(this.#plots, ...(draft ? levelPlots(table, draft) : []));
+    if (draft && this.#preview) this.#preview.show(draft.fields);
+    else if (!this.#preview) fill(this.#plots, ...(draft ? levelPlots(table, draft) : []));
 
     const checked = this.#faults.length > 0 ? counted(this.#faults.length, "fault") : "Valid, not saved";
     this.#state.textContent = !isChanged ? "" : this.#verdict && !this.#verdict.unseen ? checked : "Not saved";

@@ -1,0 +1,60 @@
+// A live picture of the galaxy that the generator's table makes, and of each of its layers.
+
+import { fill, h } from "../../shell/dom.js";
+import { attempt } from "../../shell/widgets.js";
+import { call } from "../api.js";
+import { button, setOptions, spoken, withCode } from "../parts.js";
+
+/** @import { Fields } from "./draft.js" */
+
+export const GENERATOR_TABLE = "galaxy/generator";
+const REDUCED = "This is a smaller galaxy of the same shape and density.";
+
+export class GalaxyPreview {
+  #layer = h("select", { "aria-label": "Layer", onchange: () => this.#update() });
+  #picture = h("img", { alt: "The galaxy that these settings make", hidden: true });
+  #note = h("p", { class: "muted", role: "status" });
+  #reroll = button("Another seed", () => (this.#seed++, this.#update()));
+  element = h(
+    "div",
+    { class: "galaxy-preview stack" },
+    h("div", { class: "row" }, h("h3", {}, "Preview"), this.#layer, this.#reroll),
+    this.#note,
+    this.#picture,
+  );
+  #seed = 1;
+  /** @type {Fields} */
+  #fields = {};
+  #asked = "";
+  #isWaiting = false;
+
+  /** @param {Fields} fields */
+  show(fields) {
+    const names = Object.keys({ ...fields.layers, ...fields.resources });
+    const options = [["", "Galaxy"], ...names.map((name) => [name, spoken(name)])];
+    if (`${[...this.#layer.options].map(({ value }) => value)}` !== `${["", ...names]}`)
+      setOptions(this.#layer, options);
+    this.#fields = fields;
+    this.#update();
+  }
+
+  /** One call at a time: what is typed meanwhile is asked for next. */
+  async #update() {
+    const wanted = { fields: this.#fields, seed: this.#seed, layer: this.#layer.value || null };
+    if (this.#isWaiting || JSON.stringify(wanted) === this.#asked) return;
+    [this.#isWaiting, this.#asked] = [true, JSON.stringify(wanted)];
+    await attempt(
+      async () => this.#draw(await call("galaxy/preview", wanted)),
+      (why) => this.#draw({ why }),
+    );
+    this.#isWaiting = false;
+    this.#update();
+  }
+
+  /** @param {{ svg?: string, reduced?: boolean, why?: string }} answer */
+  #draw({ svg, reduced, why }) {
+    if (svg) [this.#picture.src, this.#picture.hidden] = [`data:image/svg+xml,${encodeURIComponent(svg)}`, false];
+    this.#picture.classList.toggle("stale", !svg);
+    fill(this.#note, ...withCode(why ?? (reduced ? REDUCED : "")));
+  }
+}

@@ -1,0 +1,64 @@
+//! The console's call under `galaxy/`: a picture of what the generator's table would make, saved or not.
+
+use anyhow::Context;
+use pulsegate_shared::protocol::Refusal;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Section;
+use super::console::{no_such_call, read};
+use crate::modes::galaxy::generator::{self, Settings};
+
+/// A larger galaxy is shown by a smaller one of the same shape and density, so that the picture keeps up with typing.
+const PREVIEW_STARS_MAX: u32 = 20_000;
+
+pub struct GalaxyPreview;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wanted {
+    fields: toml::Table,
+    seed: u64,
+    layer: Option<String>,
+}
+
+impl Section for GalaxyPreview {
+    fn call(&mut self, name: &str, body: &str) -> Result<Value, Refusal> {
+        match name {
+            // A table in the midst of an edit often makes no galaxy, so that is no refusal.
+            "preview" => Ok(preview(read(body)?).unwrap_or_else(|why| json!({ "why": why.to_string() }))),
+            _ => Err(no_such_call()),
+        }
+    }
+}
+
+fn preview(Wanted { fields, seed, layer }: Wanted) -> anyhow::Result<Value> {
+    let mut settings = Settings::read(Some(&toml::to_string(&fields)?)).context("The table has faults")?;
+    let is_reduced = settings.stars > PREVIEW_STARS_MAX;
+    if is_reduced {
+        let scale = (f64::from(PREVIEW_STARS_MAX) / f64::from(settings.stars)).sqrt();
+        settings.radius = settings.radius.map(|radius| (f64::from(radius) * scale).ceil() as u32);
+        settings.stars = PREVIEW_STARS_MAX;
+    }
+    let svg = generator::svg(&settings, seed, &generator::generate(&settings, seed)?, layer.as_deref())?;
+    Ok(json!({ "svg": svg, "reduced": is_reduced }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::Files;
+
+    #[test]
+    fn a_preview_is_a_picture_or_the_reason_for_none() {
+        let ask = |field: &str, value: u32| {
+            let mut fields: Value = toml::from_str(Files::built_in().get(generator::FILE).unwrap()).unwrap();
+            fields["stars"] = 200.into();
+            fields[field] = value.into();
+            GalaxyPreview.call("preview", &json!({ "fields": fields, "seed": 4, "layer": "ice" }).to_string()).unwrap()
+        };
+        assert!(ask("stars", 77)["svg"].as_str().unwrap().contains("77 stars"));
+        assert!(ask("min_distance", 100)["why"].as_str().unwrap().contains("cannot fit"));
+        assert_eq!(ask("arms", 1000)["why"], "The table has faults");
+    }
+}
