@@ -3,6 +3,7 @@
 pub mod bot;
 pub mod brain;
 pub mod connection;
+pub mod galaxy;
 pub mod gems;
 pub mod moba;
 mod net;

@@ -173,6 +173,11 @@ impl Host {
         self.note(LOBBY, Note::News(news));
     }
 
+    /// Opens each persistent mode's room, unless it is there from before.
+    pub fn open_worlds(&mut self) {
+        self.tell_lobby(News::OpenWorlds);
+    }
+
     /// No new match starts from now on. Players are shown the reason.
     pub fn drain(&mut self, reason: &str) {
         self.counts.draining = true;

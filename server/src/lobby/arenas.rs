@@ -9,16 +9,16 @@ use pulsegate_shared::protocol::{AccountId, AreaId, Refusal};
 
 use super::desk::{Desk, LobbyApp};
 use super::directory::{Directory, Listed, Sitter, not_found};
-use crate::world::{Notice, Spec};
+use crate::world::{Lifetime, News, Notice, Spec};
 
 pub fn plugin(app: &mut App) {
-    app.serve(play).serve(leave).listen(follow_teams).listen(start_next_round);
+    app.serve(play).serve(leave).listen(follow_teams).listen(start_next_round).listen(open_worlds);
 }
 
 fn play(desk: &mut Desk, me: AccountId, Play { mode, map }: Play) -> Result<Placed, Refusal> {
     desk.pace_request(me)?;
     let spec = desk.arena_for(me, mode, map.as_deref())?;
-    let area = match fullest_with_a_seat(desk, &spec, map.is_some()) {
+    let area = match world_of(desk, &spec).or_else(|| fullest_with_a_seat(desk, &spec, map.is_some())) {
         Some(area) => area,
         None => desk.refuse_if_no_room().map(|()| desk.open(spec))?,
     };
@@ -54,6 +54,25 @@ impl Desk<'_> {
         }
         self.seat(Sitter { account: me, name: self.name(me), area, team: None });
         Ok(())
+    }
+}
+
+/// A persistent mode has one room for each map, however full that is.
+fn world_of(desk: &Desk, spec: &Spec) -> Option<AreaId> {
+    desk.directory().offer(&spec.mode).ok().filter(|offer| offer.lifetime == Lifetime::Persistent)?;
+    desk.index().arenas.get(&(spec.mode.clone(), spec.map.clone()))?.first().map(|(_, area)| *area)
+}
+
+fn open_worlds(desk: &mut Desk, notice: Notice) {
+    if notice != Notice::News(News::OpenWorlds) {
+        return;
+    }
+    let lasting = desk.directory().offers.iter().filter(|offer| offer.lifetime == Lifetime::Persistent);
+    let specs = lasting.filter_map(|offer| {
+        offer.mode.maps.iter().find(|map| map.in_rotation).map(|map| Spec::new(&offer.mode.name, &map.name))
+    });
+    for spec in specs.filter(|spec| world_of(desk, spec).is_none()).collect::<Vec<_>>() {
+        desk.open(spec);
     }
 }
 

@@ -10,5 +10,10 @@ use crate::world::Modes;
 
 /// The lobby and the games that ship with the server.
 pub fn built_in() -> Modes {
-    Modes::default().with::<Lobby>().with::<tanks::Tanks>().with::<moba::Moba>().with::<gems::Gems>()
+    Modes::default()
+        .with::<Lobby>()
+        .with::<tanks::Tanks>()
+        .with::<moba::Moba>()
+        .with::<gems::Gems>()
+        .with::<galaxy::Galaxy>()
 }

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Game, Scenario, catching};
-use crate::world::{GameData, Modes, Slot};
+use crate::world::{GameData, Lifetime, Modes, Slot};
 
 /// A match that lasts longer is taken to have no end.
 const MATCH_HOURS_MAX: u32 = 6;
@@ -19,6 +19,7 @@ pub struct Exhibition {
 
 impl Exhibition {
     /// Each of the mode's queues, or else each map of its rotation; with `wanted`, only those of that name.
+    /// A persistent mode's rotation lasts for months, so its other maps are played.
     pub fn new(
         modes: &Modes,
         data: &[Arc<GameData>],
@@ -36,7 +37,9 @@ impl Exhibition {
         let on = |map: &str| Scenario::new(modes, mode).data(data.clone()).tick_rate(tick_rate).map(map).bots_play();
         let offer = &data.offer.mode;
         let scenarios: Vec<Scenario> = if offer.queues.is_empty() {
-            let maps = offer.maps.iter().filter(|map| wanted.map_or(map.in_rotation, |wanted| map.name == wanted));
+            let lasts = data.offer.lifetime == Lifetime::Persistent;
+            let maps =
+                offer.maps.iter().filter(|map| wanted.map_or(map.in_rotation != lasts, |wanted| map.name == wanted));
             maps.map(|map| on(&map.name)).collect()
         } else {
             let queues = offer

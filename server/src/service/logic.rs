@@ -68,7 +68,7 @@ impl Logic {
             last_saved_area,
             entropy: rand::random(),
         };
-        let host =
+        let mut host =
             Host::open(config, unix_ms()).with_context(|| format!("cannot start from {}", state.path().display()))?;
         if let rooms @ 1.. = host.rooms().count() - 1 {
             tracing::info!("recovered {rooms} rooms in {} ms", started.elapsed().as_millis());
@@ -77,6 +77,7 @@ impl Logic {
         let offers = to_host.clone();
         let watcher = live.watch(move |data| offers.tell(|host, _| host.offer_data(data)))?;
         let console = Console::start(state.path(), admin::sections(&live, &to_host))?;
+        host.open_worlds();
         let accounts = accounts::Service::start(store.clone(), HashCost::STANDARD)?;
         let desk = Arc::new(Desk { accounts, store, status: Status::new(&host), host: to_host, console, live });
         let (chores, stopped) = channel();

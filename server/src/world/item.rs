@@ -90,6 +90,8 @@ pub enum News {
     AccountDeleted(AccountId),
     /// Words from the operator, for everyone.
     Announcement(String),
+    /// Each persistent mode should have its room, whether or not anyone comes.
+    OpenWorlds,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -87,7 +87,8 @@ fn twenty_kills_under_200_bots_lose_no_match() {
     server.signal("TERM");
     assert!(server.wait().success());
     let state = folder.path().join("state");
-    assert!((1..=20).all(|area| {
+    // Area 1 is the galaxy.
+    assert!((2..=21).all(|area| {
         Store::open_existing(&state.join("pulsegate.db")).unwrap().result(area).unwrap().unwrap().result.players.len()
             == 10
     }));

@@ -1,5 +1,6 @@
 //! Plays a [`TestServer`] through random trouble, lets it heal, and checks what must hold whatever has happened.
 
+pub mod galaxy;
 mod lobby;
 mod trouble;
 

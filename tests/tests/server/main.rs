@@ -5,6 +5,7 @@ mod bugs;
 mod crashes;
 mod data_edits;
 mod faults;
+mod galaxy;
 mod gems;
 mod replays;
 mod sessions;

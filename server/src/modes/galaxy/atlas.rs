@@ -1,0 +1,152 @@
+//! The epoch's map. It follows from the saved [`Plan`], so it is kept beside the room, and outlives a reload of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_shared::galaxy::{Body, ChartPage, ChartStar, Code, PAGE_STARS, ReadChart, ReadZone, StarId, Survey};
+use pulsegate_shared::protocol::AreaId;
+use serde::{Deserialize, Serialize};
+
+use super::data::GalaxyData;
+use super::epoch::Epoch;
+use super::generator::{self, BodyKind, CannotFit, Settings, Star, Zone};
+use super::universe::{GalaxyApp, Outcome, ROOM, Universe, no_such};
+use crate::world::{ModeApp, Room, Seat};
+
+/// A search for the stars near one stops at this many.
+const NEARBY_MAX: usize = 1000;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Atlases>().save::<Plan>("galaxy.plan").serve_anyone(read_chart).serve_anyone(read_zone);
+}
+
+/// On the room. With its own copy of the settings, an edit of those waits for the next epoch.
+#[derive(Clone, Component, Serialize, Deserialize)]
+pub struct Plan {
+    pub settings: Settings,
+    pub seed: u64,
+}
+
+#[derive(Default, Resource)]
+struct Atlases(BTreeMap<AreaId, Arc<Atlas>>);
+
+pub struct Atlas {
+    plan: Plan,
+    galaxy: generator::Galaxy,
+    pub links: Vec<Vec<StarId>>,
+    zones: Vec<OnceLock<Zone>>,
+}
+
+impl Atlas {
+    fn new(plan: Plan) -> Result<Self, CannotFit> {
+        let galaxy = generator::generate(&plan.settings, plan.seed)?;
+        let mut links = vec![Vec::new(); galaxy.stars.len()];
+        for &(one, other) in &galaxy.links {
+            links[one as usize].push(other);
+            links[other as usize].push(one);
+        }
+        Ok(Self { zones: links.iter().map(|_| OnceLock::new()).collect(), plan, galaxy, links })
+    }
+
+    pub fn star(&self, star: StarId) -> &Star {
+        &self.galaxy.stars[star as usize]
+    }
+
+    pub fn zone(&self, star: StarId) -> &Zone {
+        let Plan { settings, seed } = &self.plan;
+        self.zones[star as usize].get_or_init(|| generator::zone(settings, *seed, &self.galaxy, star))
+    }
+
+    pub fn belts(&self, star: StarId) -> impl Iterator<Item = &generator::Body> {
+        self.zone(star).bodies.iter().filter(|body| matches!(body.kind, BodyKind::Belt))
+    }
+
+    /// At its first planet, if it has any.
+    pub fn dock(&self, star: StarId) -> (i32, i32) {
+        let planet = self.zone(star).bodies.iter().find(|body| matches!(body.kind, BodyKind::Planet));
+        planet.map_or((self.star(star).radius as i32 / 3, 0), |planet| (planet.x, planet.y))
+    }
+
+    /// That of the zone's richest body.
+    pub fn richness(&self, star: StarId, resource: &str) -> u32 {
+        let layers = self.zone(star).bodies.iter().flat_map(|body| &body.richness);
+        layers.filter(|(name, _)| name == resource).map(|(_, richness)| *richness).max().unwrap_or(0)
+    }
+
+    pub fn are_linked(&self, one: StarId, other: StarId) -> bool {
+        self.links[one as usize].contains(&other)
+    }
+
+    /// Stars with their distances in links, from the nearest, which is `from` itself.
+    pub fn nearby(&self, from: StarId, links_max: u32) -> Vec<(StarId, u32)> {
+        let (mut found, mut seen, mut next) = (vec![(from, 0)], BTreeSet::from([from]), 0);
+        while let Some(&(star, links)) = found.get(next).filter(|(_, links)| *links < links_max) {
+            let new = self.links[star as usize].iter().filter(|linked| seen.insert(**linked));
+            found.extend(new.map(|linked| (*linked, links + 1)));
+            next = if found.len() < NEARBY_MAX { next + 1 } else { usize::MAX };
+        }
+        found
+    }
+}
+
+impl Universe<'_> {
+    /// Panics while the epoch has no stars.
+    pub fn atlas(&mut self) -> Arc<Atlas> {
+        let (area, plan) = (self.of::<Room>(ROOM).area(), self.of::<Plan>(ROOM));
+        match self.world.resource::<Atlases>().0.get(&area) {
+            Some(atlas) if atlas.plan.seed == plan.seed => atlas.clone(),
+            _ => self.draw(plan.clone()).expect("this plan has fitted before"),
+        }
+    }
+
+    pub fn draw(&mut self, plan: Plan) -> Result<Arc<Atlas>, CannotFit> {
+        let (area, atlas) = (self.of::<Room>(ROOM).area(), Arc::new(Atlas::new(plan)?));
+        self.world.resource_mut::<Atlases>().0.insert(area, atlas.clone());
+        Ok(atlas)
+    }
+
+    pub fn check_star(&self, star: StarId) -> Outcome<()> {
+        if star < self.of::<Epoch>(ROOM).stars { Ok(()) } else { Err(no_such("star")) }
+    }
+
+    pub fn star_name(&mut self, star: StarId) -> String {
+        self.atlas().zone(star).name.clone()
+    }
+}
+
+/// A body's resources that the data has items for.
+pub fn deposits(data: &GalaxyData, body: &generator::Body) -> Vec<(Code, u32)> {
+    body.richness.iter().filter_map(|(name, richness)| Some((*data.resources.get(name)?, *richness))).collect()
+}
+
+fn read_chart(universe: &mut Universe, _: &Seat, ReadChart { page }: ReadChart) -> Outcome<ChartPage> {
+    let (first, epoch) = (page.saturating_mul(PAGE_STARS), *universe.of::<Epoch>(ROOM));
+    universe.check_star(first).map_err(|_| no_such("page"))?;
+    let (atlas, resources) = (universe.atlas(), &universe.data.resources);
+    let chart = |id: StarId| {
+        let (star, name) = (atlas.star(id), atlas.zone(id).name.clone());
+        let richness = resources.keys().map(|resource| atlas.richness(id, resource)).collect();
+        let links = atlas.links[id as usize].clone();
+        ChartStar { name, x: star.x, y: star.y, radius: star.radius, life: star.life, richness, links }
+    };
+    let stars = (first..epoch.stars.min(first + PAGE_STARS)).map(chart).collect();
+    Ok(ChartPage { epoch: epoch.number, resources: resources.values().copied().collect(), stars })
+}
+
+fn read_zone(universe: &mut Universe, _: &Seat, ReadZone { star }: ReadZone) -> Outcome<Survey> {
+    universe.check_star(star)?;
+    let atlas = universe.atlas();
+    let show = |body: &generator::Body| {
+        let (belt, richness) = (matches!(body.kind, BodyKind::Belt), deposits(&universe.data, body));
+        Body { belt, x: body.x, y: body.y, radius: body.radius, richness }
+    };
+    let (zone, radius) = (atlas.zone(star), atlas.star(star).radius);
+    Ok(Survey {
+        name: zone.name.clone(),
+        radius,
+        dock: atlas.dock(star),
+        bodies: zone.bodies.iter().map(show).collect(),
+    })
+}

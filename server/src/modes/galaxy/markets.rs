@@ -1,0 +1,248 @@
+//! Each colony's market: an order book for each good, in which the colony itself bids for what its people use.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_shared::galaxy::{
+    Book, Code, Good, OrderRow, Quote, Quotes, ReadBook, ReadMarket, Side, StarId, Trade, Traded, good, item_of,
+    refused,
+};
+use pulsegate_shared::protocol::{Refusal, UnitId};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::atlas::Plan;
+use super::colonies::Colony;
+use super::index::{Filed, Key, Kind, Owned, file};
+use super::ledger::{Flow, Purse, Stock};
+use super::universe::{GalaxyApp, Outcome, ROOM, Universe, capped, counted, ensure};
+use crate::world::{ModeApp, Seat};
+
+/// One trader's in one market. A limit on the whole book would let a few traders shut the others out.
+const ORDERS_MAX: usize = 32;
+const BOOK_LINES_MAX: usize = 50;
+const HISTORY_PERIODS_MAX: usize = 24;
+/// A colony's bid falls by this percentage with each lot that it has bought, for this many lots.
+const STEP_PERCENT: u64 = 5;
+const STEPS: u32 = 16;
+
+pub fn plugin(app: &mut App) {
+    app.save::<Order>("galaxy.order").save::<Demand>("galaxy.demand").save::<History>("galaxy.history");
+    app.replicate_for::<Order, Owned, _>(|&Order { star, good, side, price, amount }| OrderRow {
+        star,
+        good,
+        sells: side == Side::Sell,
+        price,
+        amount,
+    });
+    app.serve(trade).serve_anyone(read_market).serve_anyone(read_book);
+}
+
+/// Its unit holds the goods that it sells, or the credits that it buys with.
+#[derive(Clone, Copy, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+pub struct Order {
+    pub star: StarId,
+    pub good: Good,
+    pub side: Side,
+    price: u32,
+    amount: u32,
+}
+
+impl Filed for Order {
+    fn keys(&self) -> [Option<Key>; 2] {
+        let rank = if self.side == Side::Sell { self.price } else { u32::MAX - self.price };
+        [Some(Key::Book(self.star, self.good, self.side, rank)), None]
+    }
+}
+
+/// On a colony: what it has bought of each item and not used up yet, in thousandths of a unit.
+#[derive(Default, Component, Serialize, Deserialize)]
+pub struct Demand(BTreeMap<Code, u64>);
+
+/// On a colony: see [`Book::history`].
+#[derive(Default, Component, Serialize, Deserialize)]
+pub struct History(BTreeMap<Good, VecDeque<(u32, u32, u64)>>);
+
+impl Universe<'_> {
+    /// The colony whose market it is.
+    pub fn market(&self, star: StarId) -> Outcome<UnitId> {
+        self.first(Key::Colony(star)).ok_or_else(|| Refusal::new(refused::NO_MARKET, "That star has no colony."))
+    }
+
+    pub fn orders_at(&self, star: StarId) -> Vec<UnitId> {
+        self.all_between(Key::Book(star, 0, Side::Buy, 0), Key::Book(star, Good::MAX, Side::Sell, u32::MAX))
+    }
+
+    /// From the best price, and at one price from the oldest.
+    fn book(&self, star: StarId, good: Good, side: Side) -> impl Iterator<Item = (UnitId, Order)> {
+        let filed = self.between(Key::Book(star, good, side, 0), Key::Book(star, good, side, u32::MAX));
+        filed.map(|(_, unit)| (unit, *self.of::<Order>(unit)))
+    }
+
+    /// A colony's own bids as prices and units, from the best.
+    fn demand(&self, colony: UnitId, good: Good) -> impl Iterator<Item = (u32, u32)> + use<> {
+        let (item, star, lot) = (item_of(good), self.of::<Colony>(colony).star, self.data.items[&item_of(good)].demand);
+        let bought = capped(self.of::<Demand>(colony).0.get(&item).map_or(0, |parts| parts.div_ceil(1000)));
+        let (spread, place) =
+            (u64::from(self.data.rules.market.spread_percent), u64::from(star) << 8 | u64::from(item));
+        let taste =
+            100 - spread + xxh3_64_with_seed(&place.to_le_bytes(), self.of::<Plan>(ROOM).seed) % (2 * spread + 1);
+        let top = self.data.price(good) * taste;
+        let price = move |step: u32| capped(top * (100 - STEP_PERCENT * u64::from(step)) / 10_000);
+        let bids = (bought.checked_div(lot).unwrap_or(STEPS)..STEPS)
+            .map(move |step| (price(step), lot.min((step + 1) * lot - bought)));
+        bids.take_while(|(price, _)| *price > 0)
+    }
+
+    pub fn best_bid(&self, colony: UnitId, good: Good) -> Option<u32> {
+        let traders = self.book(self.of::<Colony>(colony).star, good, Side::Buy).next().map(|(_, bid)| bid.price);
+        traders.max(self.demand(colony, good).next().map(|(price, _)| price))
+    }
+}
+
+pub fn trade(universe: &mut Universe, me: UnitId, Trade { star, good, side, amount, price }: Trade) -> Outcome<Traded> {
+    let (amount, price) = (counted(amount, "amount")?, counted(price, "price")?);
+    universe.data.check_good(good)?;
+    let (colony, cost) = (universe.market(star)?, u64::from(amount) * u64::from(price));
+    match side {
+        Side::Buy => universe.check_credits(me, cost)?,
+        Side::Sell => universe.check_at_hand(me, star, good, amount.into())?,
+    }
+    universe.check_room_for_more(me)?;
+    let mine = universe.all(Key::Owner(me, Kind::Order));
+    let has_room = mine.into_iter().filter(|order| universe.of::<Order>(*order).star == star).count() < ORDERS_MAX;
+    ensure(has_room, Refusal::FULL, &format!("A trader has at most {ORDERS_MAX} orders in one market."))?;
+    let unit = universe.spawn_for(me, Kind::Order, Order { star, good, side, price, amount });
+    if side == Side::Buy {
+        universe.put(unit, Purse::default());
+        universe.pay(me, unit, cost);
+    } else {
+        universe.put(unit, Stock::default());
+        universe.hand_over(me, star, unit, good, amount.into());
+    }
+    Ok(fill(universe, colony, unit))
+}
+
+/// Trades an order against the best offers for as long as they meet its price.
+fn fill(universe: &mut Universe, colony: UnitId, unit: UnitId) -> Traded {
+    let mut traded = Traded { order: Some(unit), ..Traded::default() };
+    while let Some(&Order { star, good, side, price: limit, amount }) = universe.get::<Order>(unit) {
+        let (other_side, sells) = if side == Side::Sell { (Side::Buy, true) } else { (Side::Sell, false) };
+        let resting = universe.book(star, good, other_side).next().map(|(id, it)| (it.price, it.amount, Some(id)));
+        let colonys = universe.demand(colony, good).next().filter(|_| sells).map(|(price, lot)| (price, lot, None));
+        // The last of equals wins, so a trader's bid goes before the colony's.
+        let best = [colonys, resting].into_iter().flatten().max_by_key(|(price, ..)| *price);
+        let Some((price, offered, other)) =
+            best.filter(|(price, ..)| if sells { *price >= limit } else { *price <= limit })
+        else {
+            return traded;
+        };
+        let units = amount.min(offered);
+        let credits = u64::from(units) * u64::from(price);
+        if let Some(other) = other {
+            let (seller, buyer) = if sells { (unit, other) } else { (other, unit) };
+            let depot = universe.depot(universe.owner(buyer), star);
+            universe.carry(seller, depot, good, units.into());
+            universe.pay(buyer, universe.owner(seller), credits);
+            reduce(universe, other, units, true);
+        } else {
+            universe.destroy(Flow::Demand, unit, good, units.into());
+            universe.mint(Flow::Demand, universe.owner(unit), credits);
+            *universe.edit::<Demand>(colony).0.entry(item_of(good)).or_default() += u64::from(units) * 1000;
+        }
+        if !sells {
+            universe.pay(unit, universe.owner(unit), u64::from(units) * u64::from(limit - price));
+        }
+        reduce(universe, unit, units, false);
+        record(universe, colony, good, price, units);
+        (traded.amount, traded.credits) = (traded.amount + u64::from(units), traded.credits + credits);
+    }
+    Traded { order: None, ..traded }
+}
+
+fn reduce(universe: &mut Universe, unit: UnitId, units: u32, was_resting: bool) {
+    let (order, owner) = (*universe.of::<Order>(unit), universe.owner(unit));
+    if order.amount > units {
+        return universe.put(unit, Order { amount: order.amount - units, ..order });
+    }
+    universe.dissolve(unit, order.star);
+    if was_resting {
+        universe.report(owner, false, |universe| {
+            format!(
+                "Your order for {} is filled at {}.",
+                universe.data.name(order.good),
+                universe.star_name(order.star)
+            )
+        });
+    }
+}
+
+fn record(universe: &mut Universe, colony: UnitId, good: Good, price: u32, units: u32) {
+    let since = universe.now - universe.now % universe.map.history_ticks;
+    let periods = universe.edit::<History>(colony).0.entry(good).or_default();
+    let earlier = periods.pop_back_if(|(first_tick, ..)| *first_tick == since).map_or(0, |(.., units)| units);
+    periods.push_back((since, price, earlier + u64::from(units)));
+    if periods.len() > HISTORY_PERIODS_MAX {
+        periods.pop_front();
+    }
+}
+
+/// A colony's people use up what it has bought, which lets its bids rise again to the orders that wait.
+pub fn consume(universe: &mut Universe, colony: UnitId) {
+    let (data, &Colony { star, people, .. }) = (universe.data.clone(), universe.of(colony));
+    if !universe.of::<Demand>(colony).0.is_empty() {
+        universe.edit::<Demand>(colony).0.retain(|item, parts| {
+            let lot = data.items.get(item).map_or(0, |item| u64::from(item.demand));
+            let used = lot * u64::from(people) * u64::from(data.rules.market.appetite_percent) / 10;
+            *parts = parts.saturating_sub(used);
+            *parts > 0 && lot > 0
+        });
+    }
+    let mut unmet = 0;
+    for unit in universe.orders_at(star) {
+        // Once one order of a good is left waiting, so are its dearer ones.
+        let selling = universe.get::<Order>(unit).filter(|order| order.side == Side::Sell && order.good != unmet);
+        if let Some(&Order { good, .. }) = selling
+            && fill(universe, colony, unit).order.is_some()
+        {
+            unmet = good;
+        }
+    }
+}
+
+fn read_market(universe: &mut Universe, _: &Seat, ReadMarket { star }: ReadMarket) -> Outcome<Quotes> {
+    let colony = universe.market(star)?;
+    let history = &universe.of::<History>(colony).0;
+    let mut goods: BTreeSet<Good> = universe.data.items.keys().map(|item| good(*item, 0)).collect();
+    goods.extend(history.keys().filter(|good| universe.data.check_good(**good).is_ok()));
+    goods.extend(universe.orders_at(star).into_iter().map(|order| universe.of::<Order>(order).good));
+    let quote = |good| Quote {
+        good,
+        bid: universe.best_bid(colony, good),
+        ask: universe.book(star, good, Side::Sell).next().map(|(_, order)| order.price),
+        last: history.get(&good).and_then(VecDeque::back).map(|(_, price, _)| *price),
+    };
+    Ok(Quotes { quotes: goods.into_iter().map(quote).collect() })
+}
+
+fn read_book(universe: &mut Universe, _: &Seat, ReadBook { star, good }: ReadBook) -> Outcome<Book> {
+    universe.data.check_good(good)?;
+    let colony = universe.market(star)?;
+    let side = |side| lines(universe.book(star, good, side).map(|(_, order)| (order.price, order.amount)));
+    let history = universe.of::<History>(colony).0.get(&good).into_iter().flatten().copied().collect();
+    Ok(Book { bids: side(Side::Buy), asks: side(Side::Sell), demand: lines(universe.demand(colony, good)), history })
+}
+
+fn lines(offers: impl Iterator<Item = (u32, u32)>) -> Vec<(u32, u64)> {
+    let mut lines: Vec<(u32, u64)> = Vec::new();
+    for (price, units) in offers {
+        let earlier = lines.pop_if(|(last, _)| *last == price).map_or(0, |(_, units)| units);
+        if lines.len() == BOOK_LINES_MAX {
+            break;
+        }
+        lines.push((price, earlier + u64::from(units)));
+    }
+    lines
+}

@@ -1,0 +1,127 @@
+use std::collections::BTreeSet;
+
+use pulsegate::journal::JOURNAL;
+use pulsegate::modes::galaxy::{Flow, Ledger};
+use pulsegate::offline::Exhibition;
+use pulsegate_shared::protocol::matches::Play;
+use pulsegate_shared::protocol::{LOBBY, Refusal};
+use pulsegate_tests::simulator::galaxy::{GALAXY, UNIVERSE, audit_journal, venturer};
+use pulsegate_tests::simulator::run_seeds;
+use pulsegate_tests::{Setup, TestServer};
+
+use super::*;
+use crate::{area_of, run_until_all_are_back};
+
+fn server(edit: impl FnOnce(&mut Files)) -> TestServer {
+    let mut setup = Setup { tick_rate: 10, ..Setup::default() };
+    edit(&mut setup.files);
+    setup.start()
+}
+
+#[test]
+fn bots_use_the_whole_economy_through_a_sprint_and_the_richest_are_remembered() {
+    let mut game = Scenario::new(&built_in(), MODE).map("sprint").tick_rate(10).players(1).start();
+    let mut flows = BTreeSet::new();
+    while game.result().is_none() {
+        let ledger = game.run_ticks(50).get::<Ledger>(0).unwrap();
+        flows.extend(ledger.credits.keys().chain(ledger.goods.keys()).copied());
+        assert!(game.tick() < 6200, "an epoch ends soon after hostility is at its height");
+    }
+    use Flow::*;
+    let all = [Grant, Gathering, Mining, Production, Demand, Kills, Construction, Settling, Freight, Aliens];
+    assert_eq!(flows, all.into());
+    let [era] = &game.request(0, &ReadRanking {}).unwrap().hall_of_fame[..] else { panic!("one epoch has ended") };
+    assert!(era.seconds > 400 && era.richest.len() == 10 && era.richest[0].worth > 5000, "{era:?}");
+}
+
+#[test]
+fn simulate_plays_one_short_epoch_for_a_match() {
+    let (modes, mut files) = (built_in(), Files::built_in());
+    set(&mut files, "galaxy/maps/sprint.toml", "epoch_seconds", 10);
+    let exhibition = Exhibition::new(&modes, &modes.load(&files, 10).unwrap(), 10, MODE, None).unwrap();
+    let game = exhibition.play(1, 1).unwrap();
+    assert_eq!(game.spectator_frame().row::<EpochRow>(0).unwrap().number, 2);
+}
+
+#[test]
+fn an_epoch_is_played_through_kills_to_the_reset_and_always_adds_up() {
+    let mut server = server(|files| small_universe(files, 60, 4));
+    server.player_in(MODE, "universe");
+    venturer(&mut server);
+    let area = area_of(&server, 0);
+    let first_chart = server.call(0, area, &ReadChart { page: 0 }).unwrap();
+    for round in 0.. {
+        server.run_seconds(9);
+        if server.players[0].frame().row::<EpochRow>(0).unwrap().number == 2 {
+            break;
+        }
+        assert!(round < 8, "the epoch has not ended");
+        server.kill();
+        server.restart();
+        run_until_all_are_back(&mut server);
+    }
+    let hall = server.call(0, area, &ReadRanking {}).unwrap().hall_of_fame;
+    assert!(hall.len() == 1 && hall[0].richest.iter().any(|standing| !standing.bot), "{hall:?}");
+    assert_ne!(server.call(0, area, &ReadChart { page: 0 }).unwrap(), first_chart);
+    assert!(audit_journal(&server) > 30 && server.check_records() > 0);
+}
+
+#[test]
+fn a_confirmed_trade_and_job_survive_a_power_cut_exactly_once() {
+    let mut server = server(|files| {
+        small_universe(files, 1_000_000, 0);
+        set(files, UNIVERSE, "cycle_seconds", 3600);
+    });
+    server.player_in(MODE, "universe");
+    let area = area_of(&server, 0);
+    let colony = server.call(0, area, &Found { name: "Acme".into() }).unwrap().unit;
+    server.run_ticks(3);
+    let star = server.players[0].frame().row::<ColonyRow>(colony).unwrap().star;
+    let sale = Trade { star, good: IRON, side: Side::Sell, amount: 5, price: 1 };
+    let mut earned = 0;
+    // The power fails at each point of a request's way, and last of all just after a confirmation.
+    for ticks in 0..4 {
+        let asked = server.players[0].connection.session.request(area, &sale);
+        server.run_ticks(ticks);
+        server.cut_power();
+        server.restart();
+        run_until_all_are_back(&mut server);
+        earned += server.await_answer(&asked).unwrap().credits;
+    }
+    server.call(0, area, &Produce { colony, blueprint: ALLOY_BLUEPRINT, batches: 2, grade: 0 }).unwrap();
+    server.cut_power();
+    server.restart();
+    run_until_all_are_back(&mut server);
+    let frame = server.players[0].frame();
+    assert_eq!((stored(frame, star, IRON), frame.rows::<JobRow>().count()), (80 - 4 * 5 - 6, 1));
+    assert_eq!(u64::from(frame.rows::<PurseRow>().next().unwrap().1.credits), 2000 + earned);
+}
+
+#[test]
+fn there_is_one_universe_which_runs_with_nobody_in_it_and_whose_journal_does_not_grow() {
+    let mut server = server(|files| {
+        small_universe(files, 1_000_000, 1);
+        set(files, UNIVERSE, "seats", 1);
+    });
+    server.setup.journal_bytes_max = 20_000;
+    let mut sizes = Vec::new();
+    for _ in 0..2 {
+        server.kill();
+        server.restart();
+        server.host().open_worlds();
+        server.run_seconds(240);
+        sizes.push(server.disk.paths(JOURNAL).iter().map(|path| server.disk.bytes(path).len()).sum::<usize>());
+    }
+    assert!(sizes[1] < sizes[0] * 3 / 2, "{sizes:?}");
+    server.player_in(MODE, "universe");
+    assert!(server.players[0].frame().tick > 4000);
+    let late = server.guest();
+    assert_eq!(server.call(late, LOBBY, &Play { mode: MODE.into(), map: None }).unwrap_err().code, Refusal::FULL);
+    assert_eq!(server.host().gauges().persistent_rooms, 1);
+}
+
+#[test]
+fn the_galaxy_comes_through_any_trouble() {
+    let tally = run_seeds(&GALAXY, 6);
+    assert!(tally.views > 0 && tally.restarts > 0, "{tally:?}");
+}

@@ -1,0 +1,103 @@
+use pulsegate_tests::simulator::galaxy::UNIVERSE;
+
+use super::*;
+
+/// Player 2 in a ship at a colony, with the star, and the player who owns the colony.
+fn pilot(edit: impl FnOnce(&mut Files)) -> (Game, StarId, u32) {
+    let mut game = corporations(edit);
+    game.request(2, &Enlist {}).unwrap();
+    let star = own::<ShipRow>(&game, 2).1.star;
+    let host = (home(&game, 1).1 == star).into();
+    (game, star, host)
+}
+
+fn fly_to(game: &mut Game, (x, y): (i32, i32)) {
+    for _ in 0..1000 {
+        let me = game.frame(2).row::<VesselRow>(own::<ShipRow>(game, 2).0).unwrap();
+        let thrust = controls::towards(x - me.x / POSITION_SCALE, y - me.y / POSITION_SCALE, 50);
+        game.input(2, thrust).run_ticks(1);
+        if thrust == 0 {
+            return;
+        }
+    }
+    panic!("the ship has not arrived");
+}
+
+#[test]
+fn a_pilot_mines_docks_delivers_and_sells() {
+    let (mut game, star, host) = pilot(|_| {});
+    let zone = game.request(2, &ReadZone { star }).unwrap();
+    let belt = zone.bodies.iter().find(|body| body.belt).expect("a home has a belt");
+    game.request(2, &Launch {}).unwrap();
+    fly_to(&mut game, (belt.x, belt.y));
+    let (ship, _) = own::<ShipRow>(&game, 2);
+    let hold = |game: &Game| game.frame(2).row::<StockRow>(ship).unwrap().amounts;
+    while hold(&game).iter().all(|units| *units < 2) {
+        assert!(game.input(2, controls::MINE).run_ticks(1).tick() < 2000);
+    }
+    let ShipRow { degrees, performance, .. } = own(&game, 2).1;
+    assert!(degrees[1] > degrees[0] && degrees[0] > 0 && performance[1] > 70, "a drill works best warm: {degrees:?}");
+    let good = hold(&game).iter().position(|units| *units == 2).unwrap() as Good;
+    let contract =
+        game.request(host, &Post { colony: home(&game, host).0, good, amount: 1, reward: 500 }).unwrap().unit;
+    assert_eq!(game.request(2, &ReadContracts { star }).unwrap().contracts[0].contract, contract);
+    game.request(2, &Take { contract }).unwrap();
+    assert_eq!(refusal(&mut game, host, &Cancel { unit: contract }), refused::BUSY);
+    assert_eq!(refusal(&mut game, 2, &Deliver { contract }), refused::NOT_DOCKED);
+    fly_to(&mut game, zone.dock);
+    game.request(2, &Dock {}).unwrap();
+    game.request(2, &Deliver { contract }).unwrap();
+    let sold = game.request(2, &Trade { star, good, side: Side::Sell, amount: 1, price: 1 }).unwrap();
+    assert_eq!((credits(&game, 2), sold.amount, hold(&game)[usize::from(good)]), (800 + sold.credits, 1, 0));
+    finish(game);
+}
+
+#[test]
+fn gear_moves_between_hardpoints_and_a_jump_meets_an_alien_that_wrecks_an_unarmed_ship() {
+    let (mut game, star, _) = pilot(|files| {
+        for (key, value) in [("prowl_percent", 100), ("range", 10_000), ("damage", 100)] {
+            set(files, RULES, key, value);
+        }
+    });
+    let cutter = own::<ShipRow>(&game, 2).1.gear[0];
+    game.request(2, &Fit { hardpoint: 0, good: 0 }).unwrap();
+    game.request(2, &Load { good: cutter, amount: 1, aboard: true }).unwrap();
+    game.request(2, &Fit { hardpoint: 5, good: cutter }).unwrap();
+    assert_eq!(refusal(&mut game, 2, &Fit { hardpoint: 0, good: cutter }), refused::NO_GOODS);
+    game.request(2, &Fit { hardpoint: 5, good: 0 }).unwrap();
+    game.request(2, &Load { good: cutter, amount: 1, aboard: true }).unwrap();
+    let wild = free_neighbour(&mut game, star);
+    game.request(2, &Launch {}).unwrap();
+    assert_eq!(refusal(&mut game, 2, &Jump { star }), refused::TOO_FAR);
+    game.request(2, &Jump { star: wild }).unwrap();
+    assert_eq!(game.run_until(40, |game| own::<ShipRow>(game, 2).1.star == wild), 30);
+    assert_eq!(game.frame(2).rows::<VesselRow>().filter(|(_, vessel)| vessel.star == wild).count(), 2);
+    game.run_until(50, |game| own::<ShipRow>(game, 2).1.docked);
+    assert_eq!(own::<StockRow>(&game, 2).1.amounts.iter().sum::<u32>(), 0);
+    assert!(game.events::<Bulletin>(2).last().unwrap().alarm);
+    finish(game);
+}
+
+#[test]
+fn a_pilot_beats_off_a_raid_for_a_bounty() {
+    let (mut game, star, host) = pilot(|files| {
+        set(files, UNIVERSE, "epoch_seconds", 100);
+        for (key, value) in [("raid_hull", 2000), ("weapon_range", 1000)] {
+            set(files, RULES, key, value);
+        }
+    });
+    let colony = home(&game, host).0;
+    game.request(host, &Assign { colony, slot: 4, people: 0 }).unwrap();
+    let contract = game.request(host, &Post { colony, good: 0, amount: 1, reward: 700 }).unwrap().unit;
+    game.request(2, &Take { contract }).unwrap();
+    let is_raided = |game: &Game| game.frame(2).row::<SettlementRow>(colony).unwrap().raided;
+    game.run_until(200, is_raided);
+    game.run_ticks(CYCLE_TICKS).request(2, &Launch {}).unwrap();
+    assert!(own::<ColonyRow>(&game, host).1.integrity < 1000);
+    while is_raided(&game) {
+        assert!(game.input(2, controls::FIRE).run_ticks(1).tick() < 400);
+    }
+    let ship = own::<ShipRow>(&game, 2).1;
+    assert_eq!((ship.star, ship.kills, credits(&game, 2)), (star, 1, 300 + 60 + 700));
+    finish(game);
+}
