@@ -1,5 +1,6 @@
 // The games that this page can draw. A new one is a folder here, a line in `MODES` and a style sheet in `index.html`.
 
+import { galaxy } from "./galaxy/mode.js";
 import { gems } from "./gems/mode.js";
 import { moba } from "./moba/mode.js";
 import { plainMode } from "./plain/mode.js";
@@ -33,6 +34,7 @@ export const MODES = new Map([
   ["tanks", tanks],
   ["moba", moba],
   ["gems", gems],
+  ["galaxy", galaxy],
 ]);
 
 /** A mode with no renderer of its own is drawn as plain shapes. @param {string} name */

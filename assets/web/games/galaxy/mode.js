@@ -1,0 +1,25 @@
+import { Module } from "../../net/protocol.js";
+import { actionButton } from "../../shell/widgets.js";
+import { drawCover } from "./art/cover.js";
+
+/** @type {typeof import("./game.js")} */
+let game;
+
+/** @type {import("../index.js").Mode} */
+export const galaxy = {
+  title: "Galaxy",
+  goal: "One lasting universe. Run a corporation or fly a ship, and get rich before the aliens take the last colony.",
+  controls: [
+    { action: "Move the map", keys: ["Drag", "↑ ← ↓ →"], touch: "Drag" },
+    { action: "Zoom the map", keys: ["Wheel", "+ -"], touch: "Pinch" },
+    { action: "Fly", keys: ["W A S D", "↑ ← ↓ →"], touch: "Drag on the left" },
+    { action: "Fire at the nearest alien", keys: ["Space"], touch: "Hold on the right" },
+    { action: "Start or stop mining", keys: ["E"], touch: "Tap Mine" },
+  ],
+  cover: drawCover,
+  // There is one world for everyone, and so no private match.
+  actions: ({ client }, { name }) =>
+    actionButton("Play", () => client.request(Module.MATCH, "play", { mode: name }), "primary big"),
+  load: async () => (game = await import("./game.js")),
+  start: (app, signal) => new game.GalaxyGame(app, signal),
+};
