@@ -71,6 +71,22 @@ fn every_shipped_table_comes_back_from_a_spreadsheet_unchanged() {
 }
 
 #[test]
+fn the_schemas_in_the_repository_are_current() {
+    let desk = Desk { temp: TempDir::new().unwrap(), catalog: crate::modes::built_in().catalog(30) };
+    desk.run("init @data").0.unwrap();
+    let remedy = "run `cargo run -- data schemas`";
+    assert!(desk.files() == Files::built_in(), "a file in assets/data does not name its schema: {remedy}");
+    let schemas = |data: PathBuf| -> std::collections::BTreeMap<_, Value> {
+        let entries = fs::read_dir(data.join(".schemas")).unwrap().map(Result::unwrap);
+        entries
+            .map(|entry| (entry.file_name(), serde_json::from_slice(&fs::read(entry.path()).unwrap()).unwrap()))
+            .collect()
+    };
+    let committed = schemas(concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/data").into());
+    assert!(committed == schemas(desk.path("data")), "a table's type has changed: {remedy}");
+}
+
+#[test]
 fn init_writes_what_is_missing_keeps_what_is_there_and_points_at_schemas() {
     let desk = Desk::new();
     let open = desk.files().get("tanks/maps/open.toml").unwrap().to_owned();
