@@ -166,7 +166,7 @@ function widthOf({ shape, value }) {
 
 /** @param {Form} form @param {Slot} slot @param {boolean} removable */
 function labelled(form, slot, removable) {
-  const { shape, path, value, set } = slot;
+  const { shape, path, set } = slot;
   const { minimum, maximum } = shape.variants?.[0] ?? shape;
   const remove = () => (set(undefined), form.redraw());
   const title = h(
