@@ -32,7 +32,7 @@ pub enum CannotOpen {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     #[error(
-        "the saved rooms run at {0} ticks a second: start with --tick-rate {0}, and drain the server before changing it"
+        "the saved rooms run at {0} ticks a second: start with --tick-rate {0}, or with another state folder"
     )]
     TickRate(u32),
     #[error("this build has no lobby among its modes")]
