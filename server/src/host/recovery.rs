@@ -31,9 +31,7 @@ pub enum CannotOpen {
     Journal(#[from] FileError),
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error(
-        "the saved rooms run at {0} ticks a second: start with --tick-rate {0}, or with another state folder"
-    )]
+    #[error("the saved rooms run at {0} ticks a second: start with --tick-rate {0}, or with another state folder")]
     TickRate(u32),
     #[error("this build has no lobby among its modes")]
     NoLobby,

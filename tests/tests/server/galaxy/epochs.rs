@@ -104,15 +104,22 @@ fn there_is_one_universe_which_runs_with_nobody_in_it_and_whose_journal_does_not
         set(files, UNIVERSE, "seats", 1);
     });
     server.setup.journal_bytes_max = 20_000;
-    let mut sizes = Vec::new();
-    for _ in 0..2 {
-        server.kill();
-        server.restart();
-        server.host().open_worlds();
-        server.run_seconds(240);
-        sizes.push(server.disk.paths(JOURNAL).iter().map(|path| server.disk.bytes(path).len()).sum::<usize>());
-    }
-    assert!(sizes[1] < sizes[0] * 3 / 2, "{sizes:?}");
+    server.kill();
+    server.restart();
+    server.host().open_worlds();
+    // The size goes up and down as segments come and go, so the peaks of long spans are compared.
+    let mut peak = || {
+        let size_after_a_while = |_| {
+            server.run_seconds(10);
+            server.disk.paths(JOURNAL).iter().map(|path| server.disk.bytes(path).len()).sum::<usize>()
+        };
+        (0..100).map(size_after_a_while).max().unwrap()
+    };
+    let peaks = [peak(), peak(), peak()];
+    assert!(peaks[2] < peaks[0] * 3 / 2 && peaks[2] < peaks[1] * 5 / 4, "{peaks:?}");
+    server.kill();
+    server.restart();
+    server.host().open_worlds();
     server.player_in(MODE, "universe");
     assert!(server.players[0].frame().tick > 4000);
     let late = server.guest();

@@ -104,12 +104,14 @@ pub struct BlueprintFile {
     #[schemars(range(min = 1, max = 63))]
     pub code: Code,
     /// An item's key.
+    #[schemars(extend("x-table" = "galaxy/items"))]
     pub makes: String,
     pub needs: Needs,
     /// One person does one work a cycle.
     #[schemars(range(min = 1, max = 1_000_000))]
     pub work: u32,
     /// The key of the technology that unlocks it.
+    #[schemars(extend("x-table" = "galaxy/technologies"))]
     pub technology: Option<String>,
 }
 
@@ -129,6 +131,7 @@ pub struct BuildingFile {
     #[schemars(range(min = 1, max = 20))]
     pub levels: u32,
     /// The key of the technology that unlocks it.
+    #[schemars(extend("x-table" = "galaxy/technologies"))]
     pub technology: Option<String>,
     #[serde(default)]
     #[schemars(range(min = 0, max = 1000))]
@@ -170,5 +173,6 @@ pub struct TechnologyFile {
     pub work: u32,
     /// The keys of those that come before it.
     #[serde(default)]
+    #[schemars(extend("x-table" = "galaxy/technologies"))]
     pub requires: Vec<String>,
 }

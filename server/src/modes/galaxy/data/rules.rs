@@ -105,6 +105,7 @@ pub struct ShipRules {
     pub credits: u32,
     /// Its first gear by hardpoint, in two columns from the bow. "" is none.
     #[schemars(length(min = 6, max = 6))]
+    #[schemars(extend("x-table" = "galaxy/items"))]
     pub gear: Vec<String>,
     #[schemars(range(min = 1, max = 100_000))]
     pub hull: u32,
