@@ -7,6 +7,13 @@ import { PATIENCE_MS, eventually } from "./wait.js";
 /** Small, because every pixel is drawn in software. */
 const DESKTOP = { viewport: { width: 800, height: 500 } };
 const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+/** At 60 frames a second, a few pages take both cores of a small machine. Inputs keep their own beat. */
+const FRAME_MS = 60;
+
+function drawSeldom(frameMs) {
+  const nextFrame = globalThis.requestAnimationFrame.bind(globalThis);
+  globalThis.requestAnimationFrame = (draw) => setTimeout(() => nextFrame(draw), frameMs - (performance.now() % frameMs));
+}
 
 let browser;
 const players = [];
@@ -33,6 +40,7 @@ export async function newPlayer({ phone = false, ...options } = {}) {
     await browser
   ).newContext({ ...(phone ? PHONE : DESKTOP), reducedMotion: "reduce", ...options });
   context.setDefaultTimeout(PATIENCE_MS);
+  await context.addInitScript(drawSeldom, FRAME_MS);
   return new Player(await context.newPage());
 }
 
