@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use pulsegate::catalog::Files;
-use pulsegate::journal::CHECKPOINT_SECONDS;
-use pulsegate::world::{Item, Note, RoomPulses, Shard, Slot, Spec, State, Watcher};
+use pulsegate::journal::{CHECKPOINT_SECONDS, Checkpoint};
+use pulsegate::world::{Item, Note, RoomPulses, Shard, Slot, Spec, Watcher};
 use pulsegate_client::brain::{Brain, Start, THOUGHTS_PER_SECOND_MAX};
 use pulsegate_shared::inputs::Ack;
 use pulsegate_shared::protocol::account::Identity;
@@ -78,7 +78,9 @@ impl Crowd {
                 Item::Note(Note::Connected { who, greeting: 0 }).encode(&mut played.items);
                 played.watchers.push(((), Watcher::new(Some(seat), 0)));
             }
-            shard.load(&State::opening(area, spec, TICK_RATE, seeds.random()), &data).expect("a room opens");
+            shard
+                .load(&Checkpoint::opening(area, spec, mode, &data, TICK_RATE, seeds.random()).state, &data)
+                .expect("a room opens");
             for seat in 1..=seats {
                 let start = Start { seat, briefing: shard.briefing(area).expect("a room"), seed: seeds.random() };
                 played.players.push((seat, (mode.brains[0].make)(start).expect("its own briefing")));
