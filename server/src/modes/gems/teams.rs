@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Setup;
 use super::battle::Battle;
 use super::board::{Board, Pool};
-use super::data::{GemData, Kit};
+use super::data::Kit;
 use super::fight::{Hero, Tally, Target, Vitals};
 use super::turns::{Drawing, Turn};
 use crate::world::{Audiences, Holds, ModeApp, Notice, Phase, Room, Seat, Slot, Unit, Units};
@@ -80,7 +80,8 @@ fn muster(
     let teams = [0, 1].map(|number| {
         let (own, enemies): (Vec<_>, Vec<_>) = seats.iter().copied().partition(|(.., slot)| slot.team == number);
         let team = Team { number, seats: own.iter().map(|(_, unit, ..)| unit.id).collect() };
-        let kits = choose_kits(own.iter().map(|(.., slot)| slot.hero).collect(), data, &mut room);
+        let kits: Vec<&Kit> =
+            own.iter().map(|(.., slot)| &data.kits[&slot.hero.expect("drawn before the room opens")]).collect();
         for (&(entity, _, seat, _), kit) in own.iter().zip(&kits) {
             let hero = data.hero(kit, own.len(), enemies.len());
             let vitals = Vitals { health: hero.health_max, ..Vitals::default() };
@@ -95,18 +96,6 @@ fn muster(
         unit.id
     });
     commands.entity(entity).insert(Battle::new(teams, starts_tick, data));
-}
-
-/// A player who picked no hero draws one that the team does not have, as long as there are such.
-fn choose_kits<'a>(mut codes: Vec<Option<u32>>, data: &'a GemData, room: &mut Room) -> Vec<&'a Kit> {
-    for place in 0..codes.len() {
-        if codes[place].is_none() {
-            let is_free = |code: &u32| data.kits.len() < codes.len() || !codes.contains(&Some(*code));
-            let free: Vec<u32> = data.kits.keys().copied().filter(is_free).collect();
-            codes[place] = Some(free[room.roll(free.len() as u32) as usize]);
-        }
-    }
-    codes.iter().flatten().map(|code| &data.kits[code]).collect()
 }
 
 fn follow_seat(In((_, notice)): In<(Entity, Notice)>, mut players: Query<(&Seat, &mut Player)>) {
