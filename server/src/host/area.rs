@@ -45,9 +45,8 @@ pub enum Stage {
         waiting: BTreeSet<AccountId>,
         until_step: u64,
     },
-    /// It closed at this tick. It goes on taking answers until it has had one for every effect.
+    /// It goes on taking answers until it has had one for every effect.
     Closed {
-        tick: u32,
         answered: bool,
     },
     /// Its replay is being made.
@@ -96,9 +95,14 @@ impl Area {
         matches!(self.stage, Stage::Running | Stage::Paused { .. })
     }
 
+    /// Whether its shard's copy of it still matters.
+    pub fn is_loaded(&self) -> bool {
+        !matches!(self.stage, Stage::Frozen { .. } | Stage::Sealing)
+    }
+
     /// Whether it will take another tick.
     pub fn takes_items(&self) -> bool {
-        self.is_open() || matches!(self.stage, Stage::Closed { answered: false, .. })
+        self.is_open() || matches!(self.stage, Stage::Closed { answered: false })
     }
 
     pub fn note(&mut self, note: Note) {

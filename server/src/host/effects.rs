@@ -29,12 +29,9 @@ impl Host {
         parted.into_iter().for_each(|(account, area)| self.part(account, area));
         heard.into_iter().for_each(|(from, sequence)| self.note(from, Note::Answered { sequence }));
         for (id, answered) in closed {
-            let Some(area) = self.areas.get_mut(&id) else { continue };
-            area.stage = match area.stage {
-                Stage::Closed { tick, .. } => Stage::Closed { tick, answered },
-                Stage::Running | Stage::Paused { .. } => Stage::Closed { tick: area.stretch.last_tick(), answered },
-                Stage::Sealing | Stage::Frozen { .. } => continue,
-            };
+            if let Some(area) = self.areas.get_mut(&id).filter(|area| area.is_loaded()) {
+                area.stage = Stage::Closed { answered };
+            }
         }
         seats.into_iter().for_each(|change| self.follow_seat(change));
         effects.into_iter().for_each(|(from, sequence, effect)| self.carry_out(Posted(from, sequence, effect)));

@@ -21,7 +21,7 @@ impl Host {
         let mut ready = Vec::new();
         hashes.retain(|&(id, tick, hash)| {
             let Some(area) = self.areas.get_mut(&id).filter(|area| area.stage != Stage::Sealing) else { return false };
-            if let Stage::Closed { answered: true, .. } = area.stage {
+            if let Stage::Closed { answered: true } = area.stage {
                 ready.push(id);
             }
             let is_new = tick > area.stretch.hashes.last().map_or(area.stretch.first_tick(), |(hashed, _)| *hashed);
@@ -54,7 +54,7 @@ impl Host {
             self.remove(id);
             self.tell_lobby(News::Gone { area: id, voided: None });
         } else if let Some(area) = self.areas.get_mut(&id) {
-            area.stage = Stage::Closed { tick: area.stretch.last_tick(), answered: true };
+            area.stage = Stage::Closed { answered: true };
         }
     }
 

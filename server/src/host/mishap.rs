@@ -4,7 +4,6 @@ use pulsegate_shared::bytes::Reader;
 use pulsegate_shared::protocol::{AreaId, Header, Refusal, decode};
 
 use super::Host;
-use super::area::Stage;
 use crate::journal::{Checkpoint, Stretch};
 use crate::offline::{Rerun, Unrunnable};
 use crate::stream::Sends;
@@ -27,8 +26,7 @@ impl Host {
     pub(super) fn rebuild_shard(&mut self, shard: usize, message: &str, sends: &mut Sends) {
         tracing::error!("shard {shard} has panicked, and its rooms are being rebuilt: {message}");
         self.counts.panics += 1;
-        let was_loaded = |stage: &Stage| !matches!(stage, Stage::Frozen { .. } | Stage::Sealing);
-        let areas = self.areas.iter().filter(|(_, area)| area.shard == shard && was_loaded(&area.stage));
+        let areas = self.areas.iter().filter(|(_, area)| area.shard == shard && area.is_loaded());
         let ids: Vec<AreaId> = areas.map(|(id, _)| *id).collect();
         let mut rerun = Rerun::new(&self.modes);
         let blamed = ids.iter().filter(|id| self.rebuild_area(**id, &mut rerun, sends)).count();

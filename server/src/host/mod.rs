@@ -203,9 +203,7 @@ impl Host {
     /// Checkpoints every room, so that the next start has no ticks to run again, whatever build it is. The errands
     /// that are under way should be left to finish.
     pub fn stop(mut self) -> std::io::Result<()> {
-        for (&id, area) in
-            self.areas.iter().filter(|(_, area)| !matches!(area.stage, Stage::Frozen { .. } | Stage::Sealing))
-        {
+        for (&id, area) in self.areas.iter().filter(|(_, area)| area.is_loaded()) {
             self.crew.turn(area.shard).checkpoints.push((id, None));
         }
         self.crew.run(self.links.acks());
