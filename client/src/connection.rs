@@ -195,7 +195,7 @@ mod tests {
             link: 2,
             up_key: [0; 16],
             down_key: [1; 16],
-            udp: ([127, 0, 0, 1], 0).into(),
+            udp: "127.0.0.1:0".into(),
             ws: "/ws".into(),
             lane: "laminar".into(),
             expires_in_s: 30,

@@ -1,17 +1,19 @@
 //! The server's settings. A flag wins over the environment, that over the file, and that over the default.
 
+mod network;
+mod sources;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use pulsegate_shared::link::LaneKind;
-use toml::{Spanned, Value};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
+
+use self::sources::{Environment, File, Sources};
 
 const DEFAULT_FILE: &str = "pulsegate.toml";
 const SIZE_MB: RangeInclusive<u64> = 1..=1 << 30;
@@ -60,6 +62,14 @@ settings! {
     #[arg(value_name = "ADDR")]
     "Where to listen for UDP; port 0 picks a free one"
     udp: SocketAddr = "127.0.0.1:8081", Given::address;
+
+    #[arg(value_name = "URL")]
+    "The address that players open, where it is not the bound one, such as https://play.example.org"
+    public_url: Option<String> = "", |given| given.optional(Given::origin);
+
+    #[arg(value_name = "HOST:PORT")]
+    "The UDP address that clients are told, where it is not the bound one"
+    public_udp: Option<String> = "", |given| given.optional(Given::host_and_port);
 
     #[arg(value_name = "N")]
     "How many threads run rooms, from 1 to 64"
@@ -139,69 +149,6 @@ fn flag_help(help: &str, key: &str, default: &str) -> String {
     format!("{help} [env: {}]{default}", variable(key))
 }
 
-type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
-
-struct Sources<'a> {
-    environment: Environment<'a>,
-    file: File,
-    faults: Vec<String>,
-}
-
-impl Sources<'_> {
-    /// The value from the strongest source, or `None` after noting its fault.
-    fn value<T>(
-        &mut self,
-        key: &str,
-        flag: Option<&str>,
-        default: &str,
-        parse: fn(&Given) -> Result<T, String>,
-    ) -> Option<T> {
-        let typed = |text: &str, place| Given { text: text.into(), place, folder: PathBuf::new() };
-        let given = (flag.map(|text| typed(text, format!("--{}", key.replace('_', "-")))))
-            .or_else(|| (self.environment)(&variable(key)).map(|text| typed(&text, variable(key))))
-            .or_else(|| self.file.values.remove(key))
-            .unwrap_or_else(|| typed(default, key.into()));
-        parse(&given).map_err(|why| self.faults.push(format!("{}: {why}, not {:?}", given.place, given.text))).ok()
-    }
-}
-
-#[derive(Default)]
-struct File {
-    values: BTreeMap<String, Given>,
-}
-
-impl File {
-    fn read(path: &Path) -> Result<Self, String> {
-        let source = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
-        let table: BTreeMap<Spanned<String>, Value> = toml::from_str(&source).map_err(|error| error.to_string())?;
-        let mut values = BTreeMap::new();
-        for (key, value) in table {
-            let line = 1 + source[..key.span().start].matches('\n').count();
-            let place = format!("{}:{line}: {}", path.display(), key.get_ref());
-            let text = match value {
-                Value::String(text) => text,
-                Value::Array(_) | Value::Table(_) => {
-                    return Err(format!("line {line}: {key} is a section or a list, and settings are single values"));
-                }
-                other => other.to_string(),
-            };
-            values.insert(key.into_inner(), Given { text, place, folder: path.parent().unwrap_or(path).into() });
-        }
-        Ok(Self { values })
-    }
-
-    fn unknown_keys(&self) -> Vec<String> {
-        let fault = |(key, given): (&String, &Given)| {
-            let distance = |known: &&&str| strsim::damerau_levenshtein(&key.to_lowercase(), known);
-            match KEYS.iter().min_by_key(distance).filter(|known| distance(known) <= 2) {
-                Some(known) => format!("{}: unknown setting; did you mean {known}?", given.place),
-                None => format!("{}: unknown setting; the settings are {}", given.place, KEYS.join(", ")),
-            }
-        };
-        self.values.iter().filter(|(key, _)| !KEYS.contains(&key.as_str())).map(fault).collect()
-    }
-}
-
 /// A value as it was written. Every source goes through the same parsers.
 struct Given {
     text: String,
@@ -215,14 +162,8 @@ impl Given {
         (!self.text.is_empty()).then(|| self.folder.join(&self.text))
     }
 
-    fn address(&self) -> Result<SocketAddr, String> {
-        let address = self.text.trim().replace("localhost:", "127.0.0.1:").parse();
-        address.map_err(|_| "expected an IP address and a port, such as 127.0.0.1:8080 or [::1]:8080".into())
-    }
-
-    fn loopback_address(&self) -> Result<SocketAddr, String> {
-        let address = self.address().ok().filter(|address| address.ip().is_loopback());
-        address.ok_or("expected a loopback address and a port, such as 127.0.0.1:8082".into())
+    fn optional<T>(&self, parse: fn(&Self) -> Result<T, String>) -> Result<Option<T>, String> {
+        (!self.text.trim().is_empty()).then(|| parse(self)).transpose()
     }
 
     fn number<T: std::str::FromStr + PartialOrd + std::fmt::Display>(

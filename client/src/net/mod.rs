@@ -6,6 +6,8 @@ mod udp;
 mod websocket;
 mod workers;
 
+use std::io;
+use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use pulsegate_shared::link::lossy::Conditions;
@@ -50,4 +52,19 @@ impl Faults {
         let both = || Box::new([self.seed, !self.seed].map(|seed| make(seed, self.conditions)));
         (self.conditions != Conditions::default()).then(both)
     }
+}
+
+/// Tries each address in turn. If none works, the error is the last one's.
+fn first_reached<S>(
+    addresses: impl IntoIterator<Item = SocketAddr>,
+    connect: impl Fn(SocketAddr) -> io::Result<S>,
+) -> io::Result<S> {
+    let mut failure = io::ErrorKind::NotFound.into();
+    for address in addresses {
+        match connect(address) {
+            Ok(socket) => return Ok(socket),
+            Err(error) => failure = error,
+        }
+    }
+    Err(failure)
 }

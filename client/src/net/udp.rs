@@ -1,7 +1,7 @@
 //! The sealed link on a socket of its own.
 
 use std::io::{self, ErrorKind};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::time::Instant;
 
 use pulsegate_shared::link::lossy::LossyLink;
@@ -10,7 +10,7 @@ use pulsegate_shared::protocol::Refusal;
 use pulsegate_shared::protocol::account::Ticket;
 use pulsegate_shared::protocol::login::Goodbye;
 
-use super::{Faults, READS_PER_CALL_MAX, Server, Traffic, Wire};
+use super::{Faults, READS_PER_CALL_MAX, Server, Traffic, Wire, first_reached};
 use crate::connection::Connection;
 
 pub(super) struct UdpWire {
@@ -30,12 +30,20 @@ impl UdpWire {
     }
 }
 
+/// Takes the first address that this machine has a route to.
 fn connect(server: &Server, ticket: &Ticket) -> io::Result<UdpSocket> {
-    let mut address = ticket.udp;
-    if address.ip().is_unspecified() {
-        let host = server.addresses()?.min_by_key(|host| host.is_ipv4() != address.is_ipv4());
-        address.set_ip(host.ok_or(ErrorKind::NotFound)?.ip());
-    }
+    let mut addresses: Vec<SocketAddr> = match ticket.udp.parse::<SocketAddr>() {
+        Ok(bound) if bound.ip().is_unspecified() => {
+            server.addresses()?.map(|host| (host.ip(), bound.port()).into()).collect()
+        }
+        _ => ticket.udp.to_socket_addrs()?.collect(),
+    };
+    // A server on either wildcard hears IPv4, and UDP has no refusal to count on if it does not hear IPv6.
+    addresses.sort_by_key(SocketAddr::is_ipv6);
+    first_reached(addresses, connect_to)
+}
+
+fn connect_to(address: SocketAddr) -> io::Result<UdpSocket> {
     let any: IpAddr = if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     let socket = UdpSocket::bind((any, 0))?;
     socket.connect(address)?;

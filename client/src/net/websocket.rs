@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tungstenite::{Bytes, Message, WebSocket};
 
-use super::{CALL_WAIT, Faults, READS_PER_CALL_MAX, Server, Traffic, Wire};
+use super::{CALL_WAIT, Faults, READS_PER_CALL_MAX, Server, Traffic, Wire, first_reached};
 use crate::connection::Connection;
 
 /// The library clears this much before every read, so its default of 128 KB is costly.
@@ -53,8 +53,7 @@ impl WebSocketWire {
 }
 
 fn connect(server: &Server, ticket: &Ticket) -> Result<WebSocket<TcpStream>, Box<dyn Error>> {
-    let try_next = |tried: io::Result<_>, address| tried.or_else(|_| TcpStream::connect_timeout(&address, CALL_WAIT));
-    let stream = server.addresses()?.fold(Err(ErrorKind::NotFound.into()), try_next)?;
+    let stream = first_reached(server.addresses()?, |address| TcpStream::connect_timeout(&address, CALL_WAIT))?;
     stream.set_nodelay(true)?;
     stream.set_read_timeout(Some(CALL_WAIT))?;
     let config = WebSocketConfig::default()

@@ -16,7 +16,6 @@ use super::limits::{HALF_OPEN_WEBSOCKETS_MAX, Limits, PerHousehold, TICKET_LIFE,
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(super) struct Desk {
-    udp: SocketAddr,
     lane: LaneKind,
     limits: Limits,
     book: Mutex<Book>,
@@ -36,6 +35,8 @@ pub(super) struct Arrival {
 }
 
 struct Book {
+    /// What tickets name.
+    udp: String,
     /// As of the last drain.
     now: Instant,
     expire_at: Instant,
@@ -70,6 +71,7 @@ struct Holder {
 impl Desk {
     pub fn new(udp: SocketAddr, lane: LaneKind, limits: Limits, now: Instant) -> Self {
         let book = Book {
+            udp: udp.to_string(),
             now,
             expire_at: now,
             is_shut: false,
@@ -80,7 +82,11 @@ impl Desk {
             holders_at: PerHousehold::default(),
             mail: Mail::default(),
         };
-        Self { udp, lane, limits, book: Mutex::new(book) }
+        Self { lane, limits, book: Mutex::new(book) }
+    }
+
+    pub fn advertise_udp(&self, address: &str) {
+        self.book().udp = address.into();
     }
 
     /// Also gives the desk the time.
@@ -210,7 +216,7 @@ impl Door for Desk {
             link,
             up_key,
             down_key,
-            udp: self.udp,
+            udp: book.udp.clone(),
             ws: "/ws".into(),
             lane: self.lane.name().into(),
             expires_in_s: TICKET_LIFE.as_secs() as u32,

@@ -68,6 +68,11 @@ impl Gateway {
         self.desk.clone()
     }
 
+    /// Has tickets name this `host:port` instead of the bound address.
+    pub fn advertise_udp(&self, address: &str) {
+        self.desk.advertise_udp(address);
+    }
+
     pub fn register_metrics(&self, registry: &mut Registry) {
         self.metrics.register(registry);
     }

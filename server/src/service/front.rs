@@ -17,6 +17,10 @@ use crate::settings::Settings;
 pub struct Front {
     pub gateway: Gateway,
     pub metronome: Metronome,
+    /// Where players open the game, without a closing slash.
+    pub public_url: String,
+    /// The `host:port` that tickets name.
+    pub public_udp: String,
     listener: Option<TcpListener>,
     http: Option<HttpServer>,
     udp: SocketAddr,
@@ -37,7 +41,10 @@ impl Front {
         let (udp, now) = (sockets.address(), Instant::now());
         let (gateway, metronome) =
             (Gateway::new(Box::new(sockets), lane, limits, now)?, Metronome::new(settings.tick_rate, now));
-        Ok(Self { gateway, metronome, listener: Some(listener), http: None, udp, load_test })
+        let public_url = settings.public_url.clone().unwrap_or(format!("http://{}", listener.local_addr()?));
+        let public_udp = settings.public_udp.clone().unwrap_or(udp.to_string());
+        gateway.advertise_udp(&public_udp);
+        Ok(Self { gateway, metronome, public_url, public_udp, listener: Some(listener), http: None, udp, load_test })
     }
 
     /// Serves HTTP, starts the clock and says where to play.
@@ -52,8 +59,9 @@ impl Front {
         self.metronome.start(Instant::now());
         println!("ready http=http://{address} udp={}", self.udp);
         if std::io::stderr().is_terminal() {
-            eprintln!("\n  Pulsegate is running. Play at http://{address}/ and stop it with Ctrl-C.");
-            eprintln!("  Edit the game at http://{address}/console, with the state folder's admin-token.\n");
+            let url = &self.public_url;
+            eprintln!("\n  Pulsegate is running. Play at {url}/ and stop it with Ctrl-C.");
+            eprintln!("  Edit the game at {url}/console, with the state folder's admin-token.\n");
         }
         Ok(())
     }

@@ -29,6 +29,8 @@ fn the_defaults_listen_on_loopback_with_limits_on() {
         data: None,
         http: ([127, 0, 0, 1], 8080).into(),
         udp: ([127, 0, 0, 1], 8081).into(),
+        public_url: None,
+        public_udp: None,
         shards: 1,
         lane: LaneKind::Laminar,
         tick_rate: 30,
@@ -48,6 +50,24 @@ fn a_flag_beats_the_environment_which_beats_the_file() {
     let environment = [("PULSEGATE_SHARDS", "3"), ("PULSEGATE_TICK_RATE", "20"), ("PULSEGATE_JOURNAL_MB", "")];
     let settings = resolve("--shards 2", &environment, "shards = 4\ntick_rate = 10\njournal_mb = 7").unwrap();
     assert_eq!((settings.shards, settings.tick_rate, settings.journal_mb, settings.replays_mb), (2, 20, 7, 1024));
+}
+
+#[test]
+fn public_addresses_are_taken_as_people_write_them() {
+    let url = |text: &str| resolve("", &[("PULSEGATE_PUBLIC_URL", text)], "").map(|it| it.public_url.unwrap());
+    assert_eq!(url(" HTTPS://Play.Example.org:443/").unwrap(), "https://play.example.org");
+    assert_eq!(url("http://[2001:db8:0::1]:443").unwrap(), "http://[2001:db8::1]:443");
+    for wrong in ["example.org", "ws://a.test", "https://a.test/game", "http://me@a.test", "http://[::]", "http://a;b"]
+    {
+        assert!(url(wrong).unwrap_err().contains("without a path"), "{wrong}");
+    }
+    let udp = |text: &str| resolve("", &[("PULSEGATE_PUBLIC_UDP", text)], "").map(|it| it.public_udp.unwrap());
+    for right in ["play.example.org:8081", "192.0.2.1:1", "[2001:db8::1]:8081"] {
+        assert_eq!(udp(right).unwrap(), right);
+    }
+    for wrong in ["a.test", "a.test:0", "a.test:70000", "0.0.0.0:1", "2001:db8::1", "udp://a.test:1", ":1"] {
+        assert!(udp(wrong).unwrap_err().contains("a host and a port"), "{wrong}");
+    }
 }
 
 #[test]

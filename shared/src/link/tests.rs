@@ -22,9 +22,8 @@ fn address(port: u16) -> SocketAddr {
 
 fn client(lane: LaneKind, now: Instant) -> ClientLink {
     let LinkKeys { link, up_key, down_key, .. } = KEYS;
-    let (ws, lane) = ("/ws".into(), lane.name().into());
-    let ticket =
-        Ticket { protocol: PROTOCOL_VERSION, link, up_key, down_key, udp: address(9), ws, lane, expires_in_s: 9 };
+    let (udp, ws, lane) = (address(9).to_string(), "/ws".into(), lane.name().into());
+    let ticket = Ticket { protocol: PROTOCOL_VERSION, link, up_key, down_key, udp, ws, lane, expires_in_s: 9 };
     ClientLink::new(&ticket, now).unwrap()
 }
 

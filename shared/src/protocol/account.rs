@@ -80,8 +80,8 @@ pub struct Ticket {
     /// Seals what the server sends.
     #[serde(with = "hex")]
     pub down_key: [u8; 16],
-    /// The server's UDP address. An unspecified IP means the host that gave the ticket.
-    pub udp: std::net::SocketAddr,
+    /// The server's UDP address as `host:port`. The host `0.0.0.0` or `[::]` means the one that gave the ticket.
+    pub udp: String,
     /// The WebSocket's path on the host that gave the ticket.
     pub ws: String,
     /// The reliable lane to use over UDP.

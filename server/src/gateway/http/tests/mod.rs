@@ -37,7 +37,7 @@ impl Door for FakeDoor {
             link,
             up_key: [1; 16],
             down_key: [2; 16],
-            udp: ([127, 0, 0, 1], 0).into(),
+            udp: "127.0.0.1:0".into(),
             ws: "/ws".into(),
             lane: "laminar".into(),
             expires_in_s: 30,

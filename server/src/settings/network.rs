@@ -1,0 +1,56 @@
+//! Addresses as operators write them.
+
+use std::net::{IpAddr, SocketAddr};
+
+use axum::http::uri::Authority;
+use rustls::pki_types::DnsName;
+
+use super::Given;
+
+impl Given {
+    pub(super) fn address(&self) -> Result<SocketAddr, String> {
+        let address = self.text.trim().replace("localhost:", "127.0.0.1:").parse();
+        address.map_err(|_| "expected an IP address and a port, such as 127.0.0.1:8080 or [::1]:8080".into())
+    }
+
+    pub(super) fn loopback_address(&self) -> Result<SocketAddr, String> {
+        let address = self.address().ok().filter(|address| address.ip().is_loopback());
+        address.ok_or("expected a loopback address and a port, such as 127.0.0.1:8082".into())
+    }
+
+    /// Spelled as a browser spells an origin: in lower case, without the default port or a closing slash.
+    pub(super) fn origin(&self) -> Result<String, String> {
+        let text = self.text.trim().to_lowercase();
+        let origin = text.split_once("://").and_then(|(scheme, rest)| {
+            let (_, default_port) = [("http", 80), ("https", 443)].into_iter().find(|(known, _)| *known == scheme)?;
+            Some(match reachable_host(rest.trim_end_matches('/'))? {
+                (host, Some(port)) if port != default_port => format!("{scheme}://{host}:{port}"),
+                (host, _) => format!("{scheme}://{host}"),
+            })
+        });
+        origin.ok_or("expected http:// or https:// and a host, without a path, such as https://play.example.org".into())
+    }
+
+    pub(super) fn host_and_port(&self) -> Result<String, String> {
+        match reachable_host(&self.text.trim().to_lowercase()) {
+            Some((host, Some(port))) => Ok(format!("{host}:{port}")),
+            _ => Err("expected a host and a port, such as play.example.org:8081 or [2001:db8::1]:8081".into()),
+        }
+    }
+}
+
+/// A name or an address that a client could dial, and the port if there is one.
+fn reachable_host(text: &str) -> Option<(String, Option<u16>)> {
+    let authority: Authority = text.parse().ok()?;
+    let port = match text.strip_prefix(authority.host())? {
+        "" => None,
+        _ => Some(authority.port_u16().filter(|port| *port != 0)?),
+    };
+    let host = match authority.host().trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(address) if address.is_unspecified() => return None,
+        Ok(IpAddr::V6(address)) => format!("[{address}]"),
+        Ok(address) => address.to_string(),
+        Err(_) => DnsName::try_from(authority.host()).ok()?.as_ref().into(),
+    };
+    Some((host, port))
+}
