@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::offline::Exhibition;
 use crate::service::DataSource;
 use crate::settings::Settings;
-use crate::world::Modes;
+use crate::world::{Lifetime, Modes};
 
 #[derive(Debug, clap::Args)]
 pub struct SimulateCommand {
@@ -49,13 +49,16 @@ impl SimulateCommand {
         let data = DataSource::choose(self.data.as_deref()).load(modes, tick_rate)?;
         let exhibition =
             Exhibition::new(modes, &data, tick_rate, &self.mode, self.map.as_deref()).map_err(|why| anyhow!(why))?;
-        let mut report = Report { wins: vec![0; 2], ..Report::default() };
+        // A persistent mode's match is an epoch, which has no teams.
+        let has_teams = modes.get(&self.mode).is_some_and(|mode| mode.lifetime != Lifetime::Persistent);
+        let mut report = Report { wins: vec![0; if has_teams { 2 } else { 0 }], ..Report::default() };
         for number in 1..=self.matches {
             let mut game =
                 exhibition.play(self.seed, number).map_err(|why| anyhow!("match {number} has failed: {why}"))?;
             let result = game.result().expect("a played match");
             report.wins.resize(report.wins.len().max(result.scores.len()), 0);
-            *result.winner.and_then(|team| report.wins.get_mut(usize::from(team))).unwrap_or(&mut report.draws) += 1;
+            *result.winner.and_then(|team| report.wins.get_mut(usize::from(team))).unwrap_or(&mut report.draws) +=
+                u32::from(has_teams);
             report.timeouts += u32::from(result.timed_out);
             report.matches += 1;
             report.ticks += u64::from(game.tick());
@@ -68,6 +71,8 @@ impl SimulateCommand {
         }
         if self.json {
             println!("{}", serde_json::to_string(&report)?);
+        } else if !has_teams {
+            println!("{} epochs played to their end in {} ticks", report.matches, report.ticks);
         } else {
             let Report { matches, ticks, wins, draws, timeouts } = report;
             println!(

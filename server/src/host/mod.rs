@@ -37,8 +37,10 @@ use crate::journal::{CHECKPOINT_SECONDS, Disk, Stretch};
 use crate::stream::{Pulse, Sends};
 use crate::world::{GameData, Lifetime, Modes, News, Note};
 
-/// A persistent room may be huge, so it is checkpointed less often.
+/// A persistent room may be huge, so it is checkpointed less often: this long for each megabyte that it has begun.
 const PERSISTENT_CHECKPOINT_SECONDS: u32 = 60;
+/// Bounds the ticks that recovery must run again.
+const PERSISTENT_CHECKPOINT_SECONDS_MAX: u32 = 180;
 
 pub struct Config {
     pub modes: Modes,
@@ -125,7 +127,9 @@ impl Host {
         (0..self.crew.len()).for_each(|shard| self.crew.turn(shard).settles = true);
         for (&id, area) in self.areas.iter().filter(|(_, area)| area.stage == Stage::Running) {
             let persistent = area.lifetime() == Lifetime::Persistent;
-            let every = if persistent { PERSISTENT_CHECKPOINT_SECONDS } else { CHECKPOINT_SECONDS };
+            let megabytes = 1 + (area.stretch.checkpoint.state.0.len() >> 20) as u32;
+            let by_size = (megabytes * PERSISTENT_CHECKPOINT_SECONDS).min(PERSISTENT_CHECKPOINT_SECONDS_MAX);
+            let every = if persistent { by_size } else { CHECKPOINT_SECONDS };
             if (second + u64::from(id)).is_multiple_of(every.into()) {
                 self.crew.turn(area.shard).checkpoints.push((id, None));
             }
@@ -197,7 +201,9 @@ impl Host {
 
     pub fn account_deleted(&mut self, account: AccountId, sends: &mut Sends) {
         self.dismiss(account, Goodbye::SignedOut, sends);
-        self.tell_lobby(News::AccountDeleted(account));
+        for area in self.areas.values_mut().filter(|area| area.lifetime() != Lifetime::Match) {
+            area.note(Note::News(News::AccountDeleted(account)));
+        }
     }
 
     /// Checkpoints every room, so that the next start has no ticks to run again, whatever build it is. The errands

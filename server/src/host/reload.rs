@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Host;
-use super::worker::Saved;
+use super::worker::{Order, Saved};
 use crate::journal::Stretch;
 use crate::world::{GameData, Lifetime, ModeEntry, News, Offer};
 
@@ -47,8 +47,14 @@ impl Host {
         let mut checkpoint = area.stretch.checkpoint.next(area.stretch.last_tick(), state);
         if let Some(data) = accepted {
             checkpoint.data = data.version;
-            self.begin_stretch(id, Stretch::new(checkpoint), Some(data));
-            self.load(id);
+            let (lifetime, shard, audience) = (area.lifetime(), area.shard, area.audience.clone());
+            self.begin_stretch(id, Stretch::new(checkpoint), Some(data.clone()));
+            if lifetime != Lifetime::Persistent {
+                return self.load(id);
+            }
+            // It may be too big to load within a tick.
+            self.crew.turn(shard).orders.push(Order::Adopt { area: id, data });
+            audience.into_iter().for_each(|conn| self.enter_again(conn));
         } else if checkpoint.tick > area.stretch.first_tick() {
             self.begin_stretch(id, Stretch::new(checkpoint), None);
         }

@@ -13,6 +13,7 @@ use crate::world::{GameData, Modes, Output, RoomPulses, Shard, State, Watcher};
 
 pub enum Order {
     Load { area: AreaId, state: State, data: Arc<GameData> },
+    Adopt { area: AreaId, data: Arc<GameData> },
     Unload(AreaId),
     Watch { conn: Conn, area: AreaId, seat: Option<UnitId>, incarnation: u16 },
     Unwatch { conn: Conn, area: AreaId },
@@ -123,6 +124,7 @@ impl Worker {
                 self.bots.forget(area);
                 report.unloadable.extend(self.shard.load(&state, &data).err().map(|why| (area, why.to_string())));
             }
+            Order::Adopt { area, data } => self.shard.adopt(area, &data),
             Order::Unload(area) => {
                 self.shard.unload(area);
                 self.bots.forget(area);

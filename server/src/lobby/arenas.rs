@@ -103,7 +103,8 @@ fn follow_teams(desk: &mut Desk, notice: Notice) {
 fn start_next_round(desk: &mut Desk, notice: Notice) {
     let Notice::Closed { area, finished } = notice else { return };
     let (Some(listed), directory) = (desk.listed(area), desk.directory()) else { return };
-    let next = next_map(directory, listed).filter(|_| finished && !listed.made && directory.draining.is_none());
+    let goes_on = finished && !listed.made && listed.people > 0 && directory.draining.is_none();
+    let next = next_map(directory, listed).filter(|_| goes_on);
     let over = if listed.made { "The match is over." } else { "The round is over." };
     let left = Left {
         why: if finished { Parting::Finished } else { Parting::Withdrew },

@@ -260,8 +260,10 @@ impl Game {
         let data = mode.load(&files, opening.tick_rate).unwrap_or_else(|faults| panic!("{faults}"));
         self.shard.accepts(self.area, &data)?;
         self.checkpoint(|checkpoint| checkpoint.data = data.version);
-        let state = &self.history.last().expect("a stretch").checkpoint.state;
-        self.shard.load(state, &data).map_err(|why| why.to_string())?;
+        match &self.history.last().expect("a stretch").checkpoint {
+            Checkpoint { lifetime: crate::world::Lifetime::Persistent, .. } => self.shard.adopt(self.area, &data),
+            Checkpoint { state, .. } => _ = self.shard.load(state, &data).map_err(|why| why.to_string())?,
+        }
         self.versions.insert(data.version, data.files.clone());
         self.data = data;
         Ok(())

@@ -61,7 +61,7 @@ pub enum Note {
     News(News),
 }
 
-/// What the host tells the lobby alone.
+/// What the host tells the lobby.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum News {
@@ -87,6 +87,7 @@ pub enum News {
     Offers(Vec<Offer>),
     /// The store has this result. After a crash it may be told twice.
     Saved(MatchResult),
+    /// Persistent rooms are told too.
     AccountDeleted(AccountId),
     /// Words from the operator, for everyone.
     Announcement(String),

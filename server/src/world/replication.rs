@@ -14,6 +14,8 @@ use pulsegate_shared::snapshot::{Audience, BASELINES_MAX, EVERYONE, Kind, Layout
 use super::Unit;
 
 const CHECKSUM_EVERY_TICKS: u32 = 32;
+/// A version that was replaced longer ago is dropped, or each slowly changing view would come to hold its full count.
+const REPLACED_TICKS_MAX: u32 = 300;
 
 /// A component that says who may see another. See [`ModeApp::replicate_for`](super::ModeApp::replicate_for).
 pub trait Audiences: Component {
@@ -127,6 +129,9 @@ impl Views {
         for audience in self.changed.drain(..) {
             let versions = self.by_audience.get_mut(&audience).expect("it was changed");
             versions.changed = false;
+            while versions.published.get(1).is_some_and(|(since, _)| tick - since > REPLACED_TICKS_MAX) {
+                versions.published.pop_front();
+            }
             let full = versions.published.len() == BASELINES_MAX;
             let (_, mut view) = versions.published.pop_front_if(|_| full).unwrap_or_default();
             view.0.clone_from(&versions.draft.0);

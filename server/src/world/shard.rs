@@ -251,6 +251,14 @@ impl Shard {
         (self.modes[loaded.mode].entry.accepts)(data, room.spec(), &self.world, loaded.entity)
     }
 
+    /// Gives a room data that it [accepts](Shard::accepts), without the cost of loading it again.
+    pub fn adopt(&mut self, area: AreaId, data: &GameData) {
+        let Some(spec) = self.room(area).map(|room| room.spec().clone()) else { return };
+        let loaded = self.rooms.get_mut(&area).expect("just seen");
+        let insert_setup = self.modes[loaded.mode].entry.insert_setup;
+        loaded.briefing = insert_setup(data, &spec, &mut self.world.entity_mut(loaded.entity)).expect("accepted data");
+    }
+
     /// The world and a room's entity in it.
     pub fn world(&self, area: AreaId) -> Option<(&World, Entity)> {
         Some((&self.world, self.rooms.get(&area)?.entity))
