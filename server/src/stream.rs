@@ -64,6 +64,17 @@ impl Pulse {
             _ => None,
         })
     }
+
+    /// Each item's bytes, tag and all, for moving them to another pulse. Ends at the first that is cut short.
+    #[inline]
+    pub fn raw_items(&self) -> impl Iterator<Item = (Conn, &[u8])> {
+        let mut reader = Reader(&self.0);
+        std::iter::from_fn(move || {
+            let start = reader.0;
+            let (_, conn, _) = read_item(&mut reader).ok()?;
+            Some((conn, &start[..start.len() - reader.0.len()]))
+        })
+    }
 }
 
 impl Sends {
@@ -96,14 +107,19 @@ fn put_item(out: &mut Vec<u8>, tag: u8, conn: Conn, bytes: &[u8]) {
     put_block(out, bytes);
 }
 
+#[inline]
+fn read_item<'a>(reader: &mut Reader<'a>) -> Result<(u8, Conn, &'a [u8]), Malformed> {
+    Ok((reader.u8()?, reader.u16()?, reader.block()?))
+}
+
 fn items<'a, T>(
     bytes: &'a [u8],
     parse: impl Fn(u8, &'a [u8]) -> Option<T>,
 ) -> impl Iterator<Item = Result<(Conn, T), Malformed>> {
     let mut reader = Reader(bytes);
     let read = move |reader: &mut Reader<'a>| {
-        let (tag, conn) = (reader.u8()?, reader.u16()?);
-        Ok((conn, parse(tag, reader.block()?).ok_or(Malformed("item"))?))
+        let (tag, conn, bytes) = read_item(reader)?;
+        Ok((conn, parse(tag, bytes).ok_or(Malformed("item"))?))
     };
     std::iter::from_fn(move || (!reader.is_empty()).then(|| read(&mut reader).inspect_err(|_| reader.0 = &[])))
 }

@@ -120,7 +120,7 @@ impl Setup {
     }
 
     fn gateway(&self, socket: &MemorySocket, now: Instant) -> Gateway {
-        Gateway::new(Box::new(socket.clone()), self.lane, Limits::new(self.lane, false), now).expect("a gateway")
+        Gateway::new(socket.shares(1), self.lane, Limits::new(self.lane, false), now).expect("a gateway")
     }
 
     fn load(&self) -> Vec<Arc<GameData>> {

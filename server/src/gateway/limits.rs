@@ -17,7 +17,7 @@ pub const HALF_OPEN_WEBSOCKETS_MAX: usize = 4096;
 /// Datagrams or WebSocket messages from one link: five times what the fastest tick needs.
 pub const PACKETS: Rate = Rate { burst: 600, every: Duration::from_micros(3333) };
 /// Input frames that wait for a pulse. One more drops the oldest.
-pub const WAITING_INPUT_FRAMES_MAX: u8 = 8;
+pub const WAITING_INPUT_FRAMES_MAX: u32 = 8;
 
 /// A message weighs its bytes and this much more, so that one limit bounds both size and number.
 pub const MESSAGE_BASE_WEIGHT: usize = 256;

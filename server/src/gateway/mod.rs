@@ -3,7 +3,10 @@
 //! Each tick: [`Gateway::drain`], [`Gateway::pulse`], the logic's step, [`Gateway::deliver`]. Nothing here blocks or
 //! reads a clock. `docs/link.md` has the formats and the limits.
 
+mod bay;
 mod desk;
+mod findings;
+mod hands;
 pub mod http;
 mod limits;
 mod metrics;
@@ -13,20 +16,26 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod udp;
+mod waiting_inputs;
 mod websocket;
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use prometheus_client::registry::Registry;
 use pulsegate_shared::bytes::Malformed;
-use pulsegate_shared::link::{DATAGRAM_SNAPSHOT_BYTES_MAX, LaneKind, MessageKind};
+use pulsegate_shared::link::LaneKind;
 use pulsegate_shared::protocol::login::Goodbye;
 
-use self::desk::Desk;
+use self::bay::{Bay, Berth};
+use self::desk::{Arrival, Desk};
+use self::findings::{Event, Findings};
+use self::hands::Hands;
 use self::http::Door;
 pub use self::limits::Limits;
+use self::limits::{HALF_OPEN_WEBSOCKETS_MAX, PerHousehold};
 pub use self::metrics::Gauges;
 use self::metrics::Metrics;
 use self::roster::{Roster, Route};
@@ -42,20 +51,30 @@ pub struct Gateway {
     limits: Limits,
     desk: Arc<Desk>,
     roster: Roster,
-    udp: UdpLinks,
-    websockets: WebSockets,
+    bays: Vec<Bay>,
+    hands: Hands,
+    websockets_at: PerHousehold,
     metrics: Arc<Metrics>,
     flushed_at: Instant,
 }
 
 impl Gateway {
-    pub fn new(socket: Box<dyn Datagrams>, lane: LaneKind, limits: Limits, now: Instant) -> io::Result<Self> {
-        let metrics = Arc::new(Metrics::default());
-        let desk = Arc::new(Desk::new(socket.address(), lane, limits, now));
+    /// Works on a thread for each share of the UDP port.
+    pub fn new(sockets: Vec<Box<dyn Datagrams>>, lane: LaneKind, limits: Limits, now: Instant) -> io::Result<Self> {
+        let (metrics, bays) = (Arc::new(Metrics::default()), sockets.len());
+        let desk = Arc::new(Desk::new(sockets[0].address(), lane, limits, now));
+        let bay = |socket| {
+            Ok(Bay {
+                udp: UdpLinks::new(socket, bays, lane, desk.clone(), metrics.clone(), now),
+                websockets: WebSockets::new(desk.clone(), metrics.clone(), now)?,
+                findings: Findings::default(),
+            })
+        };
         Ok(Self {
             roster: Roster::new(desk.clone(), metrics.clone(), limits.pulse_bytes_max),
-            udp: UdpLinks::new(socket, lane, desk.clone(), metrics.clone(), now),
-            websockets: WebSockets::new(limits, desk.clone(), metrics.clone(), now)?,
+            bays: sockets.into_iter().map(bay).collect::<io::Result<_>>()?,
+            hands: Hands::new(bays)?,
+            websockets_at: PerHousehold::default(),
             limits,
             desk,
             metrics,
@@ -80,9 +99,9 @@ impl Gateway {
     pub fn gauges(&self) -> Gauges {
         Gauges {
             tickets: self.desk.unused_tickets(),
-            udp_links: self.udp.open_links(),
-            websocket_links: self.websockets.open_links(),
-            half_open: self.udp.half_open() + self.websockets.half_open(),
+            udp_links: self.total(|bay| bay.udp.open_links()),
+            websocket_links: self.total(|bay| bay.websockets.open_links()),
+            half_open: self.total(|bay| bay.udp.half_open() + bay.websockets.half_open()),
             conns: self.roster.numbers_taken(),
             waiting_messages: self.roster.waiting_messages(),
         }
@@ -97,16 +116,19 @@ impl Gateway {
                 self.close(now, conn, Goodbye::SignedOut);
             }
         }
-        for arrival in mail.websockets {
-            self.websockets.adopt(now, arrival);
-        }
-        self.udp.receive(now, &mut self.roster);
-        self.websockets.receive(now, &mut self.roster);
+        mail.websockets.into_iter().for_each(|arrival| self.adopt(now, arrival));
+        self.roster.tidy();
+        self.hands.each(&mut self.bays, |bay| {
+            bay.udp.collect();
+            bay.websockets.receive(now, &mut bay.findings);
+        });
+        self.trade_datagrams();
+        self.hands.each(&mut self.bays, |bay| bay.udp.receive(now, &mut bay.findings));
+        (0..self.bays.len()).for_each(|bay| self.take_findings(now, bay));
         self.admit(now);
         if now >= self.flushed_at + DELIVERY_GAP_MAX {
-            self.flush(now);
+            self.flush(now, vec![Vec::new(); self.bays.len()]);
         }
-        self.udp.send();
     }
 
     /// Replaces `pulse` with the next one, which the logic must get. Don't call it while the logic is away.
@@ -118,32 +140,20 @@ impl Gateway {
 
     /// Sends what the logic answered to a pulse, even if that is nothing. What precedes an error is carried out.
     pub fn deliver(&mut self, now: Instant, sends: &Sends) -> Result<(), Malformed> {
-        let is_small = |snapshot: &[u8]| snapshot.len() <= DATAGRAM_SNAPSHOT_BYTES_MAX;
+        let share = || Vec::with_capacity(self.roster.numbers_taken() / self.bays.len());
+        let mut shares: Vec<_> = self.bays.iter().map(|_| share()).collect();
         let outcome = sends.items().try_for_each(|item| {
-            let (conn, item) = item?;
-            match (item, self.roster.announced_route(conn)) {
-                (Outgoing::Released, _) => self.roster.release(conn),
-                (_, None) => {}
-                (Outgoing::Dismiss(goodbye), _) => self.close(now, conn, goodbye),
-                (Outgoing::Snapshot(bytes), Some(Route::Udp(_))) if is_small(bytes) => {}
-                (Outgoing::Snapshot(bytes), Some(Route::WebSocket(slot))) if is_small(bytes) => {
-                    self.websockets.offer_snapshot(slot, bytes);
+            match item? {
+                (conn, Outgoing::Released) => self.roster.release(conn),
+                (conn, item) => {
+                    if let Some(Route { bay, berth }) = self.roster.announced_route(conn) {
+                        shares[bay].push((berth, item));
+                    }
                 }
-                (Outgoing::Snapshot(bytes), Some(route)) => self.queue(now, route, MessageKind::Snapshot, bytes),
-                (Outgoing::Message(bytes), Some(route)) => self.queue(now, route, MessageKind::Envelope, bytes),
             }
             Ok(())
         });
-        // In a second pass, so that a tick's messages share the snapshot's datagram.
-        for (conn, item) in sends.items().flatten() {
-            if let (Outgoing::Snapshot(bytes), Some(Route::Udp(slot))) = (item, self.roster.announced_route(conn))
-                && is_small(bytes)
-            {
-                self.udp.flush_link(now, slot, bytes);
-            }
-        }
-        self.flush(now);
-        self.udp.send();
+        self.flush(now, shares);
         outcome
     }
 
@@ -158,24 +168,71 @@ impl Gateway {
         for conn in self.roster.live_conns() {
             self.close(now, conn, Goodbye::Stopping);
         }
-        self.flush(now);
-        self.udp.send();
+        self.flush(now, vec![Vec::new(); self.bays.len()]);
+    }
+
+    fn total(&self, count: impl Fn(&Bay) -> usize) -> usize {
+        self.bays.iter().map(count).sum()
+    }
+
+    fn adopt(&mut self, now: Instant, arrival: Arrival) {
+        let from = arrival.from;
+        let has_room = self.total(|bay| bay.websockets.half_open()) < HALF_OPEN_WEBSOCKETS_MAX
+            && self.websockets_at.count(from) < self.limits.websockets_per_address_max;
+        let emptiest = self.bays.iter_mut().min_by_key(|bay| bay.websockets.open_links() + bay.websockets.half_open());
+        if emptiest.expect("at least one bay").websockets.adopt(now, arrival, has_room) {
+            self.websockets_at.add(from);
+        }
+    }
+
+    /// The system picks a datagram's socket by its address, which says nothing of the bay that has its link.
+    fn trade_datagrams(&mut self) {
+        for (one, other) in (0..self.bays.len()).flat_map(|one| (0..one).map(move |other| (one, other))) {
+            let [first, second] = self.bays.get_disjoint_mut([one, other]).expect("two different bays");
+            std::mem::swap(&mut first.udp.arrived[other], &mut second.udp.arrived[one]);
+        }
+    }
+
+    /// Brings the roster up to date with a bay.
+    fn take_findings(&mut self, now: Instant, bay: usize) {
+        let Findings { inputs, events } = &mut self.bays[bay].findings;
+        self.roster.push_inputs(inputs);
+        inputs.0.clear();
+        let mut flooders = BTreeMap::new();
+        for event in events.drain(..) {
+            match event {
+                Event::Message(conn, _) if flooders.contains_key(&conn) => {}
+                Event::Message(conn, message) => {
+                    flooders.extend(self.roster.push_message(conn, message).err().map(|goodbye| (conn, goodbye)));
+                }
+                Event::Closed(conn, goodbye) => self.roster.close(conn, goodbye),
+                Event::SocketFreed(from) => self.websockets_at.remove(from),
+            }
+        }
+        flooders.into_iter().for_each(|(conn, goodbye)| self.close(now, conn, goodbye));
     }
 
     /// Opens the links whose clients have shown their ticket.
     fn admit(&mut self, now: Instant) {
-        for _ in 0..self.limits.udp_opens_per_drain_max {
-            let Some((slot, ticket)) = self.udp.next_candidate() else { break };
-            match self.seat(now, ticket, Route::Udp(slot)) {
-                Ok(conn) => self.udp.open(now, slot, conn),
-                Err(goodbye) => self.udp.close(now, slot, goodbye, &mut self.roster),
+        let mut udp_opens_left = self.limits.udp_opens_per_drain_max;
+        for bay in 0..self.bays.len() {
+            // An even share of what is left, so that no bay waits for another's rush.
+            for _ in 0..udp_opens_left.div_ceil(self.bays.len() - bay) {
+                let Some((slot, ticket)) = self.bays[bay].udp.next_candidate() else { break };
+                udp_opens_left -= 1;
+                self.open(now, ticket, Route { bay, berth: Berth::Udp(slot) });
+            }
+            while let Some((slot, ticket)) = self.bays[bay].websockets.next_candidate() {
+                self.open(now, ticket, Route { bay, berth: Berth::WebSocket(slot) });
             }
         }
-        while let Some((slot, ticket)) = self.websockets.next_candidate() {
-            match self.seat(now, ticket, Route::WebSocket(slot)) {
-                Ok(conn) => self.websockets.open(slot, conn),
-                Err(goodbye) => self.websockets.close(now, slot, goodbye, &mut self.roster),
-            }
+    }
+
+    fn open(&mut self, now: Instant, ticket: u32, route: Route) {
+        match (self.seat(now, ticket, route), route.berth) {
+            (Ok(conn), Berth::Udp(slot)) => self.bays[route.bay].udp.open(now, slot, conn),
+            (Ok(conn), Berth::WebSocket(slot)) => self.bays[route.bay].websockets.open(slot, conn),
+            (Err(goodbye), berth) => self.bays[route.bay].close(now, berth, goodbye),
         }
     }
 
@@ -187,41 +244,25 @@ impl Gateway {
             // Also on a resume: that client has left the old link, and anyone still on it must not fight back.
             self.close(now, old, Goodbye::Superseded);
         }
-        let has_room = !matches!(route, Route::Udp(_)) || self.udp.open_links() < self.limits.udp_links_max;
+        let has_room =
+            !matches!(route.berth, Berth::Udp(_)) || self.total(|bay| bay.udp.open_links()) < self.limits.udp_links_max;
         has_room.then(|| self.roster.open(now, who, route)).flatten().ok_or_else(|| {
             self.desk.link_ended(account);
             Goodbye::Full
         })
     }
 
-    fn queue(&mut self, now: Instant, route: Route, kind: MessageKind, bytes: &[u8]) {
-        let queued = match route {
-            Route::Udp(slot) => self.udp.queue(slot, kind, bytes).map_err(Into::into),
-            Route::WebSocket(slot) => self.websockets.queue(slot, kind, bytes),
-        };
-        if let Err(error) = queued {
-            // Going on would break the promise that messages arrive in order. The client resumes.
-            tracing::warn!("a link is closed because a message could not be queued: {error}");
-            self.close_route(now, route, Goodbye::TooSlow);
-        }
-    }
-
     fn close(&mut self, now: Instant, conn: Conn, goodbye: Goodbye) {
-        if let Some(route) = self.roster.route(conn) {
-            self.close_route(now, route, goodbye);
+        if let Some(Route { bay, berth }) = self.roster.route(conn) {
+            self.bays[bay].close(now, berth, goodbye);
+            self.take_findings(now, bay);
         }
     }
 
-    fn close_route(&mut self, now: Instant, route: Route, goodbye: Goodbye) {
-        match route {
-            Route::Udp(slot) => self.udp.close(now, slot, goodbye, &mut self.roster),
-            Route::WebSocket(slot) => self.websockets.close(now, slot, goodbye, &mut self.roster),
-        }
-    }
-
-    fn flush(&mut self, now: Instant) {
-        self.udp.flush(now, &mut self.roster);
-        self.websockets.flush(now, &mut self.roster);
+    /// Takes what each bay is to send.
+    fn flush(&mut self, now: Instant, shares: Vec<Vec<(Berth, Outgoing)>>) {
+        self.hands.each(self.bays.iter_mut().zip(&shares), |(bay, share)| bay.deliver(now, share));
+        (0..self.bays.len()).for_each(|bay| self.take_findings(now, bay));
         self.metrics.show(self.gauges());
         self.flushed_at = now;
     }

@@ -4,15 +4,15 @@ use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::Instant;
 
-use pulsegate_shared::bytes::{Reader, put_block};
-use pulsegate_shared::inputs::INPUT_FRAME_BYTES_MAX;
 use pulsegate_shared::protocol::AccountId;
 use pulsegate_shared::protocol::account::Identity;
 use pulsegate_shared::protocol::login::Goodbye;
 
+use super::bay::Berth;
 use super::desk::Desk;
-use super::limits::{MESSAGE_BASE_WEIGHT, MESSAGE_WEIGHT, WAITING_INPUT_FRAMES_MAX, WAITING_WEIGHT_MAX};
+use super::limits::{MESSAGE_BASE_WEIGHT, MESSAGE_WEIGHT, WAITING_WEIGHT_MAX};
 use super::metrics::{Loss, Metrics};
+use super::waiting_inputs::WaitingInputs;
 use crate::stream::{Conn, Incoming, Pulse};
 
 /// The weight that a connection earns each time its turn comes.
@@ -22,9 +22,9 @@ const ITEM_HEADER_BYTES_MAX: usize = 5;
 
 /// Where a link lives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Route {
-    Udp(usize),
-    WebSocket(usize),
+pub(super) struct Route {
+    pub bay: usize,
+    pub berth: Berth,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,12 +43,7 @@ enum State {
 
 struct Connection {
     state: State,
-    input_frames: u8,
-    /// Whether its number is in the line of that name.
-    in_input_line: bool,
     in_message_line: bool,
-    /// The frames as blocks, oldest first.
-    inputs: Vec<u8>,
     messages: Box<Messages>,
 }
 
@@ -70,8 +65,8 @@ pub(super) struct Roster {
     live: HashMap<AccountId, Conn>,
     closing: VecDeque<Conn>,
     opening: BTreeSet<Conn>,
-    /// Who has something waiting. Those whom a full pulse left out stay in front.
-    input_line: VecDeque<Conn>,
+    inputs: WaitingInputs,
+    /// Who has messages waiting. Those whom a full pulse left out stay in front.
     message_line: VecDeque<Conn>,
     waiting_messages: usize,
 }
@@ -88,7 +83,7 @@ impl Roster {
             live: HashMap::new(),
             closing: VecDeque::new(),
             opening: BTreeSet::new(),
-            input_line: VecDeque::new(),
+            inputs: WaitingInputs::default(),
             message_line: VecDeque::new(),
             waiting_messages: 0,
         }
@@ -131,16 +126,9 @@ impl Roster {
         let (state, waiting) = (State::Opening(route), VecDeque::new());
         let messages = Box::new(Messages { from: who, waiting, waiting_weight: 0, earned_weight: 0, rested_at: now });
         match self.connections.get_mut(usize::from(conn)) {
-            // The number may still stand in a line.
+            // The number may still stand in the line.
             Some(connection) => (connection.state, connection.messages) = (state, messages),
-            None => self.connections.push(Connection {
-                state,
-                input_frames: 0,
-                in_input_line: false,
-                in_message_line: false,
-                inputs: Vec::new(),
-                messages,
-            }),
+            None => self.connections.push(Connection { state, in_message_line: false, messages }),
         }
         Some(conn)
     }
@@ -181,24 +169,15 @@ impl Roster {
         }
     }
 
-    #[inline]
-    pub fn push_inputs(&mut self, conn: Conn, frame: &[u8]) {
-        if frame.len() > INPUT_FRAME_BYTES_MAX {
-            return self.metrics.count_loss(Loss::BadSize, 1);
+    pub fn push_inputs(&mut self, frames: &Pulse) {
+        if let stale @ 1.. = self.inputs.add(frames) {
+            self.metrics.count_loss(Loss::StaleInputs, stale);
         }
-        let connection = &mut self.connections[usize::from(conn)];
-        if connection.input_frames == WAITING_INPUT_FRAMES_MAX {
-            let mut rest = Reader(&connection.inputs);
-            rest.block().expect("frames are stored whole");
-            connection.inputs.drain(..connection.inputs.len() - rest.0.len());
-            connection.input_frames -= 1;
-            self.metrics.count_loss(Loss::StaleInputs, 1);
-        }
-        put_block(&mut connection.inputs, frame);
-        connection.input_frames += 1;
-        if !std::mem::replace(&mut connection.in_input_line, true) {
-            self.input_line.push_back(conn);
-        }
+    }
+
+    /// Keeps what waits bounded while no pulses are made.
+    pub fn tidy(&mut self) {
+        self.inputs.tidy();
     }
 
     /// After an error, the link must be closed with it.
@@ -221,7 +200,8 @@ impl Roster {
     pub fn fill(&mut self, now: Instant, pulse: &mut Pulse) {
         self.fill_comings_and_goings(pulse, self.pulse_bytes_max / 4);
         self.fill_messages(now, pulse, self.pulse_bytes_max / 2);
-        self.fill_inputs(pulse);
+        let is_known = |conn| matches!(self.connections[usize::from(conn)].state, State::Announced(_));
+        self.inputs.fill(pulse, self.pulse_bytes_max, is_known);
     }
 
     /// The last item may end past `end`, within the share of the messages.
@@ -282,27 +262,9 @@ impl Roster {
         self.message_line.extend(for_a_later_pulse);
     }
 
-    fn fill_inputs(&mut self, pulse: &mut Pulse) {
-        while let Some(&conn) = self.input_line.front() {
-            let connection = &mut self.connections[usize::from(conn)];
-            let bytes = connection.inputs.len() + usize::from(connection.input_frames) * ITEM_HEADER_BYTES_MAX;
-            if pulse.0.len() + bytes > self.pulse_bytes_max {
-                break;
-            }
-            let mut frames = Reader(&connection.inputs);
-            while let (State::Announced(_), Ok(frame)) = (connection.state, frames.block()) {
-                pulse.push(conn, Incoming::Inputs(frame));
-            }
-            connection.inputs.clear();
-            (connection.input_frames, connection.in_input_line) = (0, false);
-            self.input_line.pop_front();
-        }
-    }
-
     fn discard_waiting(&mut self, conn: Conn) {
         let connection = &mut self.connections[usize::from(conn)];
-        connection.inputs.clear();
-        connection.input_frames = 0;
+        self.inputs.discard(conn);
         self.waiting_messages -= std::mem::take(&mut connection.messages.waiting).len();
         connection.messages.waiting_weight = 0;
     }

@@ -11,10 +11,10 @@ use rustc_hash::FxHashMap;
 use slab::Slab;
 
 use super::desk::Desk;
+use super::findings::{Event, Findings};
 use super::limits::PACKETS;
 use super::metrics::{Loss, Metrics};
-use super::roster::Roster;
-use super::sockets::{BATCH_DATAGRAMS, Datagrams, Outbox};
+use super::sockets::{BATCH_DATAGRAMS, Batch, Datagrams};
 use super::sweep::Sweep;
 use crate::stream::Conn;
 
@@ -45,6 +45,8 @@ struct Peer {
 
 pub(super) struct UdpLinks {
     socket: Box<dyn Datagrams>,
+    /// After [`UdpLinks::collect`], what is for each bay. The gateway then swaps them for what is from each.
+    pub arrived: Vec<Batch>,
     lane: LaneKind,
     sweep: Sweep,
     /// Counts calls of [`UdpLinks::flush`], so that no lane sends twice in one.
@@ -62,12 +64,13 @@ struct Peers {
     /// Slots whose lanes have work.
     busy: Vec<usize>,
     open_links: usize,
-    outbox: Outbox,
+    outbox: Batch,
 }
 
 impl UdpLinks {
     pub fn new(
         socket: Box<dyn Datagrams>,
+        bays: usize,
         lane: LaneKind,
         desk: Arc<Desk>,
         metrics: Arc<Metrics>,
@@ -75,7 +78,7 @@ impl UdpLinks {
     ) -> Self {
         let (slots, slot_of, candidates, busy, outbox) = Default::default();
         let peers = Peers { desk, metrics, slots, slot_of, candidates, busy, open_links: 0, outbox };
-        Self { socket, lane, sweep: Sweep::new(now), round: 1, peers }
+        Self { socket, arrived: vec![Batch::default(); bays], lane, sweep: Sweep::new(now), round: 1, peers }
     }
 
     pub fn open_links(&self) -> usize {
@@ -86,17 +89,38 @@ impl UdpLinks {
         self.peers.slots.len() - self.peers.open_links
     }
 
-    pub fn receive(&mut self, now: Instant, roster: &mut Roster) {
-        let (peers, mut datagrams, mut bytes) = (&mut self.peers, 0, 0);
+    #[inline]
+    pub fn is_open(&self, slot: usize) -> bool {
+        matches!(self.peers.slots[slot].stage, Stage::Open(_))
+    }
+
+    /// Reads this bay's sockets, and sorts what has come by the bay that has its link.
+    pub fn collect(&mut self) {
+        let (metrics, mut datagrams, mut bytes) = (&self.peers.metrics, 0, 0);
+        let bays = self.arrived.len() as u32;
         self.socket.receive(&mut |from, datagram| {
             datagrams += 1;
             bytes += datagram.len() as u64;
-            if let Err(loss) = peers.receive(now, from, datagram, roster) {
-                peers.metrics.count_loss(loss, 1);
+            match link_id(datagram) {
+                Ok(id) => self.arrived[(id % bays) as usize].push(from, datagram),
+                Err(dropped) => metrics.count_loss(dropped.into(), 1),
             }
         });
-        peers.metrics.datagrams_received.inc_by(datagrams);
-        peers.metrics.bytes_received.inc_by(bytes);
+        metrics.datagrams_received.inc_by(datagrams);
+        metrics.bytes_received.inc_by(bytes);
+    }
+
+    /// Opens the datagrams that the bays have collected for this one, and sends the replies.
+    pub fn receive(&mut self, now: Instant, findings: &mut Findings) {
+        for batch in &mut self.arrived {
+            for (from, datagram) in batch.iter_mut() {
+                if let Err(loss) = self.peers.receive(now, from, datagram, findings) {
+                    self.peers.metrics.count_loss(loss, 1);
+                }
+            }
+            batch.clear();
+        }
+        self.send();
     }
 
     /// The slot and ticket of a client that must now be opened or closed.
@@ -116,8 +140,8 @@ impl UdpLinks {
         self.peers.mark_busy(slot);
     }
 
-    pub fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, roster: &mut Roster) {
-        self.peers.close(now, slot, goodbye, roster);
+    pub fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, findings: &mut Findings) {
+        self.peers.close(now, slot, goodbye, findings);
     }
 
     pub fn queue(&mut self, slot: usize, kind: MessageKind, message: &[u8]) -> Result<(), SendError> {
@@ -139,7 +163,7 @@ impl UdpLinks {
     }
 
     /// Ends a round: serves the busy lanes that had no snapshot, and the timers of the links whose turn it is.
-    pub fn flush(&mut self, now: Instant, roster: &mut Roster) {
+    pub fn flush(&mut self, now: Instant, findings: &mut Findings) {
         let mut busy = std::mem::take(&mut self.peers.busy);
         busy.retain(|&slot| {
             self.flush_link(now, slot, &[]);
@@ -152,7 +176,7 @@ impl UdpLinks {
             let Some(peer) = self.peers.slots.get(slot) else { continue };
             match peer.stage {
                 Stage::Open(_) => match peer.link.lapse(now) {
-                    Some(goodbye) => self.close(now, slot, goodbye, roster),
+                    Some(goodbye) => self.close(now, slot, goodbye, findings),
                     None => self.flush_link(now, slot, &[]),
                 },
                 Stage::Closed { until } if now >= until && !peer.is_busy => self.peers.remove(slot),
@@ -186,7 +210,7 @@ impl Peers {
         now: Instant,
         from: SocketAddr,
         datagram: &mut [u8],
-        roster: &mut Roster,
+        findings: &mut Findings,
     ) -> Result<(), Loss> {
         let id = link_id(datagram)?;
         let slot = match self.slot_of.get(&id) {
@@ -206,18 +230,18 @@ impl Peers {
                 self.candidates.push_back(id);
             }
             (Ok(Heard::Goodbye(_)), Stage::Closed { .. }) => {}
-            (Ok(Heard::Goodbye(goodbye)), _) => self.close(now, slot, goodbye, roster),
+            (Ok(Heard::Goodbye(goodbye)), _) => self.close(now, slot, goodbye, findings),
             (Ok(Heard::Data(frame)), Stage::Open(conn)) => {
                 if !frame.is_empty() {
-                    roster.push_inputs(conn, frame);
+                    findings.push_inputs(conn, frame, &self.metrics);
                 }
-                self.take_messages(now, slot, conn, roster);
+                self.take_messages(now, slot, conn, findings);
             }
             (Ok(_), _) => {}
             (Err(_), stage) => {
                 // The lane may have taken packets that came before the bad one.
                 if let Stage::Open(conn) = stage {
-                    self.take_messages(now, slot, conn, roster);
+                    self.take_messages(now, slot, conn, findings);
                 }
                 return Err(Loss::Malformed);
             }
@@ -226,24 +250,22 @@ impl Peers {
     }
 
     #[inline]
-    fn take_messages(&mut self, now: Instant, slot: usize, conn: Conn, roster: &mut Roster) {
+    fn take_messages(&mut self, now: Instant, slot: usize, conn: Conn, findings: &mut Findings) {
         let link = &mut self.slots[slot].link;
         // A lane that has received data owes an acknowledgement.
         if link.lane_is_idle() {
             return;
         }
-        let goodbye = loop {
-            match link.next_message().map(|message| message.map(|bytes| roster.push_message(conn, bytes.to_vec()))) {
+        loop {
+            match link.next_message() {
+                Ok(Some(message)) => findings.events.push(Event::Message(conn, message.to_vec())),
                 Ok(None) => return self.mark_busy(slot),
-                Ok(Some(Ok(()))) => {}
-                Ok(Some(Err(goodbye))) => break goodbye,
                 Err(_) => {
                     self.metrics.count_loss(Loss::Malformed, 1);
-                    break Goodbye::Misbehaved;
+                    return self.close(now, slot, Goodbye::Misbehaved, findings);
                 }
             }
-        };
-        self.close(now, slot, goodbye, roster);
+        }
     }
 
     #[cold]
@@ -265,10 +287,10 @@ impl Peers {
         }
     }
 
-    fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, roster: &mut Roster) {
+    fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, findings: &mut Findings) {
         let peer = &mut self.slots[slot];
         if let Stage::Open(conn) = std::mem::replace(&mut peer.stage, Stage::Closed { until: now + LINGER }) {
-            roster.close(conn, goodbye);
+            findings.events.push(Event::Closed(conn, goodbye));
             self.open_links -= 1;
         }
         let to = peer.link.address();

@@ -10,7 +10,7 @@ use prometheus_client::registry::Registry;
 
 use super::Metronome;
 use crate::gateway::http::{self, HttpServer};
-use crate::gateway::sockets::{BUFFER_BYTES, Datagrams, SystemSockets};
+use crate::gateway::sockets::{BUFFER_BYTES, SystemSockets};
 use crate::gateway::{Gateway, Limits};
 use crate::settings::Settings;
 
@@ -36,11 +36,10 @@ impl Front {
         let listener = TcpListener::bind(http)
             .with_context(|| format!("cannot listen for HTTP on {http} (--http sets another)"))?;
         let limits = Limits::new(lane, load_test);
-        let sockets = SystemSockets::bind(udp, limits.udp_links_max, BUFFER_BYTES);
+        let sockets = SystemSockets::bind(udp, settings.shards, limits.udp_links_max, BUFFER_BYTES);
         let sockets = sockets.with_context(|| format!("cannot listen for UDP on {udp} (--udp sets another)"))?;
-        let (udp, now) = (sockets.address(), Instant::now());
-        let (gateway, metronome) =
-            (Gateway::new(Box::new(sockets), lane, limits, now)?, Metronome::new(settings.tick_rate, now));
+        let (udp, now) = (sockets[0].address(), Instant::now());
+        let (gateway, metronome) = (Gateway::new(sockets, lane, limits, now)?, Metronome::new(settings.tick_rate, now));
         let public_url = settings.public_url.clone().unwrap_or(format!("http://{}", listener.local_addr()?));
         let public_udp = settings.public_udp.clone().unwrap_or(udp.to_string());
         gateway.advertise_udp(&public_udp);

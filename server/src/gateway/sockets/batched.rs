@@ -8,7 +8,7 @@ use std::os::fd::AsRawFd;
 
 use socket2::{SockAddr, Socket};
 
-use super::{BATCH_DATAGRAMS, DATAGRAMS_PER_DRAIN_MAX, Datagrams, Outbox, RECEIVE_BYTES, new_socket};
+use super::{BATCH_DATAGRAMS, Batch, DATAGRAMS_PER_DRAIN_MAX, Datagrams, RECEIVE_BYTES, new_socket};
 
 const SOCKETS_MAX: usize = 64;
 /// The kernel charges about 800 bytes for a small datagram. The rest is room for an uneven spread.
@@ -23,28 +23,37 @@ pub struct BatchedSockets {
 }
 
 impl BatchedSockets {
-    /// Fails if anything else has the port, another server of ours included.
-    pub fn bind(address: SocketAddr, links_max: usize, buffer_bytes: usize) -> io::Result<Self> {
-        let first = new_socket(address, buffer_bytes)?;
+    /// Gives a share for each bay. Fails if anything else has the port, another server of ours included.
+    pub fn bind(
+        address: SocketAddr,
+        bays: usize,
+        links_max: usize,
+        buffer_bytes: usize,
+    ) -> io::Result<Vec<Box<dyn Datagrams>>> {
+        let first = new_unfragmenting_socket(address, buffer_bytes)?;
         // Sharing is allowed only after binding, so this bind cannot join another server's sockets.
         first.bind(&address.into())?;
         first.set_reuse_port(true)?;
         let bound = first.local_addr()?;
         let count = (links_max.saturating_mul(BUFFER_BYTES_PER_LINK)).div_ceil(first.recv_buffer_size()?);
+        let per_bay = count.clamp(1, SOCKETS_MAX).div_ceil(bays);
         let mut sockets = vec![first];
-        while sockets.len() < count.min(SOCKETS_MAX) {
-            let socket = new_socket(address, buffer_bytes)?;
+        while sockets.len() < per_bay * bays {
+            let socket = new_unfragmenting_socket(address, buffer_bytes)?;
             socket.set_reuse_port(true)?;
             socket.bind(&bound)?;
             sockets.push(socket);
         }
-        Ok(Self {
-            sockets,
-            address: bound.as_socket().expect("an IP socket has an IP address"),
-            next_sender: 0,
-            buffers: vec![[0; RECEIVE_BYTES]; BATCH_DATAGRAMS],
-            peers: vec![bound; BATCH_DATAGRAMS],
-        })
+        let share = |bay| -> Box<dyn Datagrams> {
+            Box::new(Self {
+                sockets: sockets.split_off((bays - 1 - bay) * per_bay),
+                address: bound.as_socket().expect("an IP socket has an IP address"),
+                next_sender: 0,
+                buffers: vec![[0; RECEIVE_BYTES]; BATCH_DATAGRAMS],
+                peers: vec![bound.clone(); BATCH_DATAGRAMS],
+            })
+        };
+        Ok((0..bays).map(share).collect())
     }
 
     /// Takes the sockets in turn, which adds up their send buffers.
@@ -107,7 +116,7 @@ impl Datagrams for BatchedSockets {
         }
     }
 
-    fn send(&mut self, outbox: &Outbox) -> usize {
+    fn send(&mut self, outbox: &Batch) -> usize {
         let (mut headers, mut vectors) = blank_batch();
         let (mut datagrams, mut sent) = (outbox.iter(), 0);
         // Out of `self` while the headers point into it.
@@ -125,6 +134,17 @@ impl Datagrams for BatchedSockets {
         }
         self.peers = peers;
         sent
+    }
+}
+
+/// Our datagrams fit every path, as QUIC's do. Saying so spares the kernel drawing a fragment id for each.
+fn new_unfragmenting_socket(address: SocketAddr, buffer_bytes: usize) -> io::Result<Socket> {
+    let (socket, mode) = (new_socket(address, buffer_bytes)?, libc::IP_PMTUDISC_PROBE);
+    let (value, len) = ((&raw const mode).cast(), size_of_val(&mode) as libc::socklen_t);
+    // SAFETY: the option's value is a live integer of the stated length.
+    match unsafe { libc::setsockopt(socket.as_raw_fd(), libc::IPPROTO_IP, libc::IP_MTU_DISCOVER, value, len) } {
+        0 => Ok(socket),
+        _ => Err(io::Error::last_os_error()),
     }
 }
 

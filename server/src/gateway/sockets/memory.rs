@@ -3,11 +3,11 @@
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
-use super::{Datagrams, Outbox};
+use super::{Batch, Datagrams};
 
 type Queue = Arc<Mutex<Vec<(SocketAddr, Vec<u8>)>>>;
 
-/// Give the gateway one clone and play the network with another.
+/// Give the gateway its shares, and play the network with the original.
 #[derive(Clone)]
 pub struct MemorySocket {
     address: SocketAddr,
@@ -18,6 +18,11 @@ pub struct MemorySocket {
 impl MemorySocket {
     pub fn new(address: SocketAddr) -> Self {
         Self { address, arrived: Queue::default(), sent: Queue::default() }
+    }
+
+    /// For a gateway with this many bays.
+    pub fn shares(&self, bays: usize) -> Vec<Box<dyn Datagrams>> {
+        (0..bays).map(|_| Box::new(self.clone()) as _).collect()
     }
 
     /// The gateway's next drain reads it.
@@ -41,7 +46,7 @@ impl Datagrams for MemorySocket {
         arrived.into_iter().for_each(|(from, mut datagram)| each(from, &mut datagram));
     }
 
-    fn send(&mut self, outbox: &Outbox) -> usize {
+    fn send(&mut self, outbox: &Batch) -> usize {
         self.sent.lock().unwrap().extend(outbox.iter().map(|(to, datagram)| (to, datagram.to_vec())));
         outbox.len()
     }

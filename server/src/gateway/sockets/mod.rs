@@ -6,7 +6,6 @@ mod memory;
 mod portable;
 
 use std::net::SocketAddr;
-use std::ops::Range;
 
 use pulsegate_shared::link::DATAGRAM_BYTES_MAX;
 
@@ -23,10 +22,12 @@ pub const BUFFER_BYTES: usize = 4 << 20;
 pub(super) const BATCH_DATAGRAMS: usize = 64;
 /// One byte more than a valid datagram, so that a longer one is not cut to a valid size.
 const RECEIVE_BYTES: usize = DATAGRAM_BYTES_MAX + 1;
-/// The most that one drain reads, so that a flood cannot hold up the tick for long.
+/// The most that one bay reads in a drain, so that a flood cannot hold up the tick for long.
 const DATAGRAMS_PER_DRAIN_MAX: usize = 32_768;
+/// What an emptied batch may keep, so that a flood does not cost memory for good.
+const SPARE_BYTES_MAX: usize = 1 << 20;
 
-/// No method waits.
+/// One bay's share of the port. No method waits.
 pub trait Datagrams: Send {
     /// The address that tickets name.
     fn address(&self) -> SocketAddr;
@@ -35,26 +36,34 @@ pub trait Datagrams: Send {
     fn receive(&mut self, each: &mut dyn FnMut(SocketAddr, &mut [u8]));
 
     /// Says how many were sent. The others are lost.
-    fn send(&mut self, outbox: &Outbox) -> usize;
+    fn send(&mut self, outbox: &Batch) -> usize;
 }
 
-/// Datagrams to send, in one buffer that is used again and again.
-#[derive(Default)]
-pub struct Outbox {
+/// Datagrams with their addresses, in one buffer that is used again and again.
+#[derive(Clone, Default)]
+pub struct Batch {
     bytes: Vec<u8>,
-    datagrams: Vec<(SocketAddr, Range<usize>)>,
+    /// With their lengths.
+    datagrams: Vec<(SocketAddr, u32)>,
 }
 
-impl Outbox {
+impl Batch {
     #[inline]
-    pub fn push(&mut self, to: SocketAddr, datagram: &[u8]) {
-        self.datagrams.push((to, self.bytes.len()..self.bytes.len() + datagram.len()));
+    pub fn push(&mut self, address: SocketAddr, datagram: &[u8]) {
+        self.datagrams.push((address, datagram.len() as u32));
         self.bytes.extend_from_slice(datagram);
     }
 
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (SocketAddr, &[u8])> {
-        self.datagrams.iter().map(|(to, place)| (*to, &self.bytes[place.clone()]))
+        let mut rest = &self.bytes[..];
+        self.datagrams.iter().map_while(move |(address, len)| Some((*address, rest.split_off(..*len as usize)?)))
+    }
+
+    #[inline]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (SocketAddr, &mut [u8])> {
+        let mut rest = &mut self.bytes[..];
+        self.datagrams.iter().map_while(move |(address, len)| Some((*address, rest.split_off_mut(..*len as usize)?)))
     }
 
     #[inline]
@@ -72,6 +81,7 @@ impl Outbox {
 
     pub fn clear(&mut self) {
         self.bytes.clear();
+        self.bytes.shrink_to(SPARE_BYTES_MAX);
         self.datagrams.clear();
     }
 }

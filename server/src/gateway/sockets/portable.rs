@@ -2,21 +2,31 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, UdpSocket};
+use std::sync::Arc;
 
-use super::{DATAGRAMS_PER_DRAIN_MAX, Datagrams, Outbox, RECEIVE_BYTES, new_socket};
+use super::{Batch, DATAGRAMS_PER_DRAIN_MAX, Datagrams, RECEIVE_BYTES, new_socket};
 
 pub struct PortableSocket {
-    socket: UdpSocket,
+    socket: Arc<UdpSocket>,
     address: SocketAddr,
+    /// Only one bay does, or a link's datagrams would be reordered.
+    reads: bool,
 }
 
 impl PortableSocket {
-    /// Takes the same arguments as the batched sockets, but is one socket however many links there are.
-    pub fn bind(address: SocketAddr, _links_max: usize, buffer_bytes: usize) -> io::Result<Self> {
+    /// Takes the same arguments as the batched sockets, but all bays share one socket however many links there are.
+    pub fn bind(
+        address: SocketAddr,
+        bays: usize,
+        _links_max: usize,
+        buffer_bytes: usize,
+    ) -> io::Result<Vec<Box<dyn Datagrams>>> {
         let socket = new_socket(address, buffer_bytes)?;
         socket.bind(&address.into())?;
-        let socket = UdpSocket::from(socket);
-        Ok(Self { address: socket.local_addr()?, socket })
+        let socket = Arc::new(UdpSocket::from(socket));
+        let address = socket.local_addr()?;
+        let share = |bay| Box::new(Self { socket: socket.clone(), address, reads: bay == 0 }) as _;
+        Ok((0..bays).map(share).collect())
     }
 }
 
@@ -26,6 +36,9 @@ impl Datagrams for PortableSocket {
     }
 
     fn receive(&mut self, each: &mut dyn FnMut(SocketAddr, &mut [u8])) {
+        if !self.reads {
+            return;
+        }
         let mut buffer = [0; RECEIVE_BYTES];
         for _ in 0..DATAGRAMS_PER_DRAIN_MAX {
             match self.socket.recv_from(&mut buffer) {
@@ -37,7 +50,7 @@ impl Datagrams for PortableSocket {
         }
     }
 
-    fn send(&mut self, outbox: &Outbox) -> usize {
+    fn send(&mut self, outbox: &Batch) -> usize {
         outbox.iter().filter(|(to, datagram)| self.socket.send_to(datagram, to).is_ok()).count()
     }
 }

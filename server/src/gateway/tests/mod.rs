@@ -69,10 +69,14 @@ impl Rig {
     }
 
     fn with(lane: LaneKind, limits: Limits) -> Self {
+        Self::with_bays(1, lane, limits)
+    }
+
+    fn with_bays(bays: usize, lane: LaneKind, limits: Limits) -> Self {
         let (now, socket) = (Instant::now(), MemorySocket::new(([192, 0, 2, 9], 9).into()));
         Self {
             now,
-            gateway: Gateway::new(Box::new(socket.clone()), lane, limits, now).unwrap(),
+            gateway: Gateway::new(socket.shares(bays), lane, limits, now).unwrap(),
             socket,
             clients: Vec::new(),
             up: LossyLink::new(0, Conditions::default()),

@@ -99,3 +99,34 @@ fn sends_before_a_malformed_item_are_carried_out() {
     rig.carry_down();
     assert_eq!(rig.clients[0].events, [LinkEvent::Snapshot(b"whole".into())]);
 }
+
+#[test]
+fn links_that_are_spread_over_threads_are_each_served_once_and_in_order() {
+    let mut rig = Rig::with_bays(3, LaneKind::Renet, Limits::new(LaneKind::Renet, false));
+    (0..30).for_each(|account| _ = rig.dial(&rig.ticket(account, 1)));
+    rig.run(4);
+    assert!(rig.gateway.bays.iter().all(|bay| bay.udp.open_links() == 10));
+    let accounts: Vec<_> = rig.conns.iter().map(|(conn, account)| (*conn, account.unwrap() as u8)).collect();
+    rig.take_items();
+    rig.clients.iter_mut().for_each(|client| client.events.clear());
+    for tick in 0..20 {
+        for &(conn, account) in &accounts {
+            rig.clients[usize::from(account)].link.send_inputs(&[account, tick]);
+            rig.clients[usize::from(account)].link.send_message(&[tick, account]).unwrap();
+            rig.sends.push(conn, Outgoing::Message(&[account]));
+            rig.sends.push(conn, Outgoing::Snapshot(&[account, tick]));
+        }
+        rig.run(1);
+        let items = rig.take_items();
+        for &(conn, account) in &accounts {
+            let own: Vec<_> = items.iter().filter(|item| item.0 == conn).map(|item| &item.1).collect();
+            assert_eq!(own, [&Item::Message(vec![tick, account]), &Item::Inputs(vec![account, tick])]);
+            let events = std::mem::take(&mut rig.clients[usize::from(account)].events);
+            assert_eq!(events, [LinkEvent::Message(vec![account]), LinkEvent::Snapshot(vec![account, tick])]);
+        }
+    }
+    // The next link id belongs to another bay than the link that it replaces.
+    rig.join(1, 2);
+    assert_eq!((rig.goodbye(1), rig.gateway.gauges().udp_links), (Some(Goodbye::Superseded), 30));
+    rig.assert_nothing_is_left();
+}

@@ -3,7 +3,7 @@
 use std::net::UdpSocket;
 
 use super::*;
-use crate::gateway::sockets::{BUFFER_BYTES, Outbox, PortableSocket, SystemSockets};
+use crate::gateway::sockets::{BUFFER_BYTES, Batch, PortableSocket, SystemSockets};
 
 /// Linux doubles this to its usual cap of 212,992.
 const SMALL_BUFFER_BYTES: usize = 106_496;
@@ -14,8 +14,8 @@ fn any_port() -> SocketAddr {
 
 fn both_kinds() -> [Box<dyn Datagrams>; 2] {
     [
-        Box::new(PortableSocket::bind(any_port(), 5000, BUFFER_BYTES).unwrap()),
-        Box::new(SystemSockets::bind(any_port(), 5000, SMALL_BUFFER_BYTES).unwrap()),
+        PortableSocket::bind(any_port(), 1, 5000, BUFFER_BYTES).unwrap().remove(0),
+        SystemSockets::bind(any_port(), 1, 5000, SMALL_BUFFER_BYTES).unwrap().remove(0),
     ]
 }
 
@@ -36,7 +36,7 @@ fn receive(socket: &mut dyn Datagrams, count: usize) -> Vec<(SocketAddr, Vec<u8>
 fn datagrams_go_both_ways_whole_and_a_refused_one_holds_up_no_other() {
     for mut socket in both_kinds() {
         let clients = [(); 3].map(|()| UdpSocket::bind(any_port()).unwrap());
-        let (mut expected, mut outbox) = (Vec::new(), Outbox::default());
+        let (mut expected, mut outbox) = (Vec::new(), Batch::default());
         // Longer than UDP allows, so the system refuses it.
         outbox.push(clients[0].local_addr().unwrap(), &[0; 70_000]);
         for len in 0..100 {
@@ -71,7 +71,7 @@ fn an_oversized_datagram_is_not_cut_to_a_valid_size() {
 #[test]
 fn a_second_server_cannot_take_the_port() {
     for socket in both_kinds() {
-        let error = SystemSockets::bind(socket.address(), 5000, SMALL_BUFFER_BYTES).err().unwrap();
+        let error = SystemSockets::bind(socket.address(), 2, 5000, SMALL_BUFFER_BYTES).err().unwrap();
         assert_eq!(error.kind(), io::ErrorKind::AddrInUse);
     }
 }
@@ -80,9 +80,13 @@ fn a_second_server_cannot_take_the_port() {
 #[cfg(target_os = "linux")]
 fn small_buffers_hold_a_whole_tick_of_5000_players() {
     let links_max = Limits::new(LaneKind::Renet, false).udp_links_max;
-    let mut socket = SystemSockets::bind(any_port(), links_max, SMALL_BUFFER_BYTES).unwrap();
-    for _ in 0..5000 {
-        UdpSocket::bind(any_port()).unwrap().send_to(&[0; 60], socket.address()).unwrap();
+    for bays in [1, 3] {
+        let mut shares = SystemSockets::bind(any_port(), bays, links_max, SMALL_BUFFER_BYTES).unwrap();
+        for _ in 0..5000 {
+            UdpSocket::bind(any_port()).unwrap().send_to(&[0; 60], shares[0].address()).unwrap();
+        }
+        let counts: Vec<_> = shares.iter_mut().map(|share| receive(&mut **share, 4000 / bays).len()).collect();
+        assert_eq!(counts.iter().sum::<usize>(), 5000, "{counts:?}");
+        assert!(counts.iter().all(|count| *count >= 4000 / bays), "every bay gets its share: {counts:?}");
     }
-    assert_eq!(receive(&mut socket, 5000).len(), 5000);
 }

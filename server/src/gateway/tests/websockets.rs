@@ -233,3 +233,20 @@ fn an_address_has_a_limit_of_sockets() {
     rig.assert_nothing_is_left();
     rig.browse(0, 1);
 }
+
+#[test]
+fn websockets_are_spread_over_threads_and_counted_together() {
+    let limits = Limits { websockets_per_address_max: 4, ..Limits::new(LaneKind::Renet, false) };
+    let mut rig = Rig::with_bays(2, LaneKind::Renet, limits);
+    let mut browsers = [0, 1, 2, 3].map(|account| rig.browse(account, 1));
+    assert!(rig.gateway.bays.iter().all(|bay| bay.websockets.open_links() == 2));
+    let mut fifth = rig.connect(Vec::new());
+    rig.assert_told(&mut fifth, Goodbye::Full);
+    for conn in 0..4 {
+        rig.sends.push(conn, Outgoing::Message(&encode(&json!("to all"))));
+        rig.sends.push(conn, Outgoing::Message(&encode(&json!(conn / 3))));
+    }
+    for (conn, browser) in browsers.iter_mut().enumerate() {
+        assert_eq!([rig.next_json(browser), rig.next_json(browser)], [json!("to all"), json!(conn / 3)]);
+    }
+}

@@ -32,3 +32,21 @@ pub fn from_message_pack(packed: &[u8], text: &mut Vec<u8>) -> serde_json::Resul
     let mut packed = rmp_serde::Deserializer::from_read_ref(packed);
     serde_transcode::transcode(&mut packed, &mut serde_json::Serializer::new(text))
 }
+
+/// The last envelope that was turned into JSON, so that one for many clients is turned once.
+#[derive(Default)]
+pub struct LastText {
+    packed: Option<Vec<u8>>,
+    text: Vec<u8>,
+}
+
+impl LastText {
+    pub fn of(&mut self, packed: &[u8]) -> serde_json::Result<&[u8]> {
+        if self.packed.as_deref() != Some(packed) {
+            self.packed = None;
+            from_message_pack(packed, &mut self.text)?;
+            self.packed = Some(packed.to_vec());
+        }
+        Ok(&self.text)
+    }
+}

@@ -17,9 +17,8 @@ use tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use self::peer::{Peer, Stage};
 use super::desk::{Arrival, Desk};
-use super::limits::{HALF_OPEN_WEBSOCKETS_MAX, Limits, PerHousehold};
+use super::findings::{Event, Findings};
 use super::metrics::{Loss, Metrics};
-use super::roster::Roster;
 use super::sweep::Sweep;
 use crate::stream::Conn;
 
@@ -28,8 +27,6 @@ const EVENTS_PER_POLL: usize = 1024;
 pub(super) struct WebSockets {
     desk: Arc<Desk>,
     metrics: Arc<Metrics>,
-    per_address_max: usize,
-    peers_at: PerHousehold,
     peers: Slab<Peer>,
     open_links: usize,
     candidates: VecDeque<(usize, u32)>,
@@ -39,16 +36,14 @@ pub(super) struct WebSockets {
     poll: Poll,
     events: Events,
     sweep: Sweep,
-    text: Vec<u8>,
+    json: json::LastText,
 }
 
 impl WebSockets {
-    pub fn new(limits: Limits, desk: Arc<Desk>, metrics: Arc<Metrics>, now: Instant) -> io::Result<Self> {
+    pub fn new(desk: Arc<Desk>, metrics: Arc<Metrics>, now: Instant) -> io::Result<Self> {
         Ok(Self {
             desk,
             metrics,
-            per_address_max: limits.websockets_per_address_max,
-            peers_at: PerHousehold::default(),
             peers: Slab::new(),
             open_links: 0,
             candidates: VecDeque::new(),
@@ -57,7 +52,7 @@ impl WebSockets {
             poll: Poll::new()?,
             events: Events::with_capacity(EVENTS_PER_POLL),
             sweep: Sweep::new(now),
-            text: Vec::new(),
+            json: json::LastText::default(),
         })
     }
 
@@ -69,27 +64,30 @@ impl WebSockets {
         self.peers.len() - self.open_links
     }
 
-    pub fn adopt(&mut self, now: Instant, arrival: Arrival) {
+    #[inline]
+    pub fn is_open(&self, slot: usize) -> bool {
+        self.peers.get(slot).is_some_and(|peer| matches!(peer.stage, Stage::Open(_)))
+    }
+
+    /// Says whether the socket is kept. Without room, it is told so and closed.
+    pub fn adopt(&mut self, now: Instant, arrival: Arrival, has_room: bool) -> bool {
         let adopted = Peer::new(now, arrival).and_then(|mut peer| {
-            if self.half_open() >= HALF_OPEN_WEBSOCKETS_MAX || self.peers_at.count(peer.from) >= self.per_address_max {
+            if !has_room {
                 self.metrics.count_goodbye(Goodbye::Full);
                 peer.say_goodbye(now, Goodbye::Full);
-                return peer.wire.send().map(drop);
+                return peer.wire.send().map(|_| false);
             }
             let slot = self.peers.vacant_key();
             self.poll.registry().register(&mut peer.wire.stream, Token(slot), Interest::READABLE)?;
-            self.peers_at.add(peer.from);
             peer.in_to_read = true;
             self.peers.insert(peer);
             self.to_read.push(slot);
-            Ok(())
+            Ok(true)
         });
-        if let Err(error) = adopted {
-            tracing::debug!("a WebSocket could not be adopted: {error}");
-        }
+        adopted.inspect_err(|error| tracing::debug!("a WebSocket could not be adopted: {error}")).unwrap_or(false)
     }
 
-    pub fn receive(&mut self, now: Instant, roster: &mut Roster) {
+    pub fn receive(&mut self, now: Instant, findings: &mut Findings) {
         self.find_readable();
         let (mut to_read, mut bytes) = (std::mem::take(&mut self.to_read), 0);
         to_read.retain(|&slot| {
@@ -97,7 +95,7 @@ impl WebSockets {
             if let Stage::Candidate(_) = peer.stage {
                 return true;
             }
-            let outcome = peer.read(now, roster, &self.desk, &self.metrics);
+            let outcome = peer.read(now, findings, &self.desk, &self.metrics);
             bytes += std::mem::take(&mut peer.wire.bytes_read);
             peer.in_to_read = outcome != Ok(false);
             if let Stage::Candidate(ticket) = peer.stage {
@@ -105,7 +103,7 @@ impl WebSockets {
             }
             self.mark_to_send(slot);
             outcome.unwrap_or_else(|goodbye| {
-                self.close(now, slot, goodbye, roster);
+                self.close(now, slot, goodbye, findings);
                 true
             })
         });
@@ -124,16 +122,16 @@ impl WebSockets {
     }
 
     /// Says goodbye, or lets go of a socket that has been told already.
-    pub fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, roster: &mut Roster) {
+    pub fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, findings: &mut Findings) {
         match self.peers[slot].stage {
             Stage::Closing { .. } => {
                 let mut peer = self.peers.remove(slot);
                 // A last try; the socket is closed whatever comes of it.
                 _ = peer.wire.send();
-                return self.peers_at.remove(peer.from);
+                return findings.events.push(Event::SocketFreed(peer.from));
             }
             Stage::Open(conn) => {
-                roster.close(conn, goodbye);
+                findings.events.push(Event::Closed(conn, goodbye));
                 self.open_links -= 1;
             }
             Stage::Stranger { .. } | Stage::Candidate(_) => {}
@@ -157,10 +155,7 @@ impl WebSockets {
     pub fn queue(&mut self, slot: usize, kind: MessageKind, message: &[u8]) -> anyhow::Result<()> {
         let (opcode, payload) = match kind {
             MessageKind::Snapshot => (Data::Binary, message),
-            MessageKind::Envelope => {
-                json::from_message_pack(message, &mut self.text)?;
-                (Data::Text, &self.text[..])
-            }
+            MessageKind::Envelope => (Data::Text, self.json.of(message)?),
         };
         let wire = &mut self.peers[slot].wire;
         anyhow::ensure!(wire.unsent_bytes() + payload.len() <= QUEUE_BYTES_MAX, "the WebSocket's queue is full");
@@ -170,11 +165,11 @@ impl WebSockets {
     }
 
     /// Serves the timers of the links whose turn it is, then writes once to each socket that has anything to send.
-    pub fn flush(&mut self, now: Instant, roster: &mut Roster) {
+    pub fn flush(&mut self, now: Instant, findings: &mut Findings) {
         for slot in self.sweep.due(now, self.peers.capacity()) {
             match self.peers.get_mut(slot).map(|peer| peer.check_timers(now)) {
                 Some(Ok(())) => self.mark_to_send(slot),
-                Some(Err(goodbye)) => self.close(now, slot, goodbye, roster),
+                Some(Err(goodbye)) => self.close(now, slot, goodbye, findings),
                 None => {}
             }
         }
@@ -186,7 +181,7 @@ impl WebSockets {
             let stays = peer.in_to_send;
             match outcome {
                 Ok(sent) => bytes += sent,
-                Err(goodbye) => self.close(now, slot, goodbye, roster),
+                Err(goodbye) => self.close(now, slot, goodbye, findings),
             }
             // A client whose close has been answered waits for the server to end the stream.
             if let Some(Peer { stage: Stage::Closing { .. }, wire, .. }) = self.peers.get(slot).filter(|_| !stays) {

@@ -16,9 +16,9 @@ use tungstenite::{Message, Utf8Bytes};
 use super::json;
 use super::wire::Wire;
 use crate::gateway::desk::{Arrival, Desk};
+use crate::gateway::findings::{Event, Findings};
 use crate::gateway::limits::PACKETS;
 use crate::gateway::metrics::{Loss, Metrics};
-use crate::gateway::roster::Roster;
 use crate::stream::Conn;
 
 const READ_BUFFER_BYTES: usize = 1024;
@@ -94,7 +94,13 @@ impl Peer {
 
     /// Reads one drain's share, and says whether there may be more. An error ends the link.
     #[inline]
-    pub fn read(&mut self, now: Instant, roster: &mut Roster, desk: &Desk, metrics: &Metrics) -> Result<bool, Goodbye> {
+    pub fn read(
+        &mut self,
+        now: Instant,
+        findings: &mut Findings,
+        desk: &Desk,
+        metrics: &Metrics,
+    ) -> Result<bool, Goodbye> {
         self.wire.reads_left = READS_PER_DRAIN_MAX;
         if let Stage::Closing { .. } = self.stage {
             return match io::copy(&mut self.wire, &mut io::sink()) {
@@ -112,8 +118,8 @@ impl Peer {
             let is_too_fast = PACKETS.spend(1, &mut self.rested_at, now).is_err();
             match (message, self.stage) {
                 (Message::Binary(_), Stage::Open(_)) if is_too_fast => metrics.count_loss(Loss::TooFast, 1),
-                (Message::Binary(frame), Stage::Open(conn)) => roster.push_inputs(conn, &frame),
-                (Message::Text(text), Stage::Open(conn)) => self.take_text(&text, conn, roster, metrics)?,
+                (Message::Binary(frame), Stage::Open(conn)) => findings.push_inputs(conn, &frame, metrics),
+                (Message::Text(text), Stage::Open(conn)) => self.take_text(&text, conn, findings, metrics),
                 (Message::Pong(_), _) => self.progress_at = now,
                 (Message::Ping(_), _) => {}
                 (Message::Close(frame), _) => {
@@ -135,16 +141,15 @@ impl Peer {
         }
     }
 
-    fn take_text(&mut self, text: &str, conn: Conn, roster: &mut Roster, metrics: &Metrics) -> Result<(), Goodbye> {
+    fn take_text(&mut self, text: &str, conn: Conn, findings: &mut Findings, metrics: &Metrics) {
         match json::to_message_pack(text) {
-            Ok(message) => roster.push_message(conn, message),
+            Ok(message) => findings.events.push(Event::Message(conn, message)),
             Err(refusal) => {
                 metrics.count_loss(Loss::Malformed, 1);
                 let mut text = Vec::new();
                 json::from_message_pack(&Envelope::event(LOBBY, &Unreadable(refusal)), &mut text)
                     .expect("a refusal is valid JSON");
                 self.wire.put_frame(OpCode::Data(Data::Text), &text);
-                Ok(())
             }
         }
     }
