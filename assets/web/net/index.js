@@ -1,0 +1,12 @@
+// What the package `pulsegate-client` exports. The page itself imports each file directly.
+
+export { Client } from "./client.js";
+export { Frame } from "./frame.js";
+export { encodeInputFrame } from "./inputs.js";
+export { Metronome } from "./metronome.js";
+export * from "./protocol.js";
+export { Receiver } from "./receiver.js";
+export { Room } from "./room.js";
+export { Timeline } from "./timeline.js";
+
+/** @typedef {import("./inputs.js").Input} Input */
