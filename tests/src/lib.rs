@@ -5,11 +5,14 @@
 mod disk;
 mod errands;
 pub mod foyer;
+pub mod fuzz;
 mod player;
 mod records;
+pub mod sealing;
 mod server;
 pub mod simulator;
 pub mod toy;
+pub mod vectors;
 pub mod whims;
 
 pub use disk::SimDisk;

@@ -2,6 +2,7 @@
 
 mod admin;
 mod console;
+mod fixtures;
 mod live_data;
 mod process;
 

@@ -10,5 +10,6 @@ mod lanes;
 mod served;
 mod shop;
 mod skills;
+mod vectors;
 mod walking;
 mod yard;

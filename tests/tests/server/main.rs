@@ -5,6 +5,7 @@ mod bugs;
 mod crashes;
 mod data_edits;
 mod faults;
+mod fuzzed;
 mod galaxy;
 mod gems;
 mod replays;
@@ -12,6 +13,7 @@ mod sessions;
 mod simulated;
 mod tank_rules;
 mod upgrades;
+mod vectors;
 mod watching;
 
 use pulsegate::world::Modes;

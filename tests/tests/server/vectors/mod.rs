@@ -1,0 +1,6 @@
+//! Makes the files in `tests/vectors`, and reads them back. `tests/browser/vectors.test.js` is the other side.
+
+mod datagrams;
+mod messages;
+mod snapshots;
+mod tanks;
