@@ -17,6 +17,7 @@ pub struct Room {
     last_input: u32,
     pending: Vec<Input>,
     owes_ack: bool,
+    skims: bool,
     input_frame: Vec<u8>,
     input_frame_is_due: bool,
 }
@@ -31,6 +32,7 @@ impl Room {
             entered: Box::new(entered),
             pending: Vec::new(),
             owes_ack: true,
+            skims: false,
             input_frame: Vec::new(),
             input_frame_is_due: false,
         }
@@ -86,6 +88,11 @@ impl Room {
         Some(*self.pending.push_mut(Input { number, controls, seen_tick }))
     }
 
+    /// For the rest of this stay, snapshots are acknowledged and not decoded.
+    pub(crate) fn skim(&mut self) {
+        self.skims = true;
+    }
+
     pub(super) fn pause(&mut self, paused: Paused) {
         self.paused = Some(paused);
     }
@@ -94,7 +101,7 @@ impl Room {
         // Also for one that is not taken: the server may be repeating itself because an ack was lost.
         self.owes_ack = true;
         let previous_tick = self.frame().map(|frame| frame.tick);
-        let frame = self.receiver.receive(snapshot)?;
+        let frame = if self.skims { self.receiver.skim(snapshot)? } else { self.receiver.receive(snapshot)? };
         if previous_tick.is_some_and(|tick| tick < frame.tick) {
             self.paused = None;
         }

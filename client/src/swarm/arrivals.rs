@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use pulsegate_shared::protocol::Refusal;
 
-use super::{Plan, SwarmError, seed_of};
+use super::{Plan, SwarmError};
 use crate::net::Call;
-use crate::{Client, Options, Server};
+use crate::{Client, Server};
 
 /// Few enough that a resume does not wait long behind them.
 const SIGN_INS_AT_ONCE_MAX: usize = 32;
@@ -43,7 +43,7 @@ impl<'a> Arrivals<'a> {
             && Instant::now() >= self.paused_until
             && let Some(index) = self.to_retry.pop().or_else(|| self.not_begun.next())
         {
-            let options = Options { seed: seed_of(self.plan, index), ..self.plan.options };
+            let options = self.plan.options_of(index);
             self.under_way.push((index, self.server.in_background(move |server| Client::guest(server, options))));
         }
         let answered = self.under_way.iter().enumerate().find_map(|(at, (_, call))| Some((at, call.take()?)));

@@ -36,13 +36,29 @@ const JOIN_STALL_MAX: Duration = Duration::from_secs(60);
 #[derive(Debug, Clone)]
 pub struct Plan {
     pub players: usize,
-    pub wish: Wish,
-    pub brain: BrainKind,
+    /// With `None` they stay in the lobby and do nothing.
+    pub game: Option<(Wish, BrainKind)>,
     /// Each player's seed is derived from the one in here.
     pub options: Options,
+    /// The players' one-way delays are spread evenly from that of `options` to this much more.
+    pub delay_spread: Duration,
+    /// Whether only the probes decode their views.
+    pub skims: bool,
     /// Play that is not measured, between the last player's start and the window.
     pub warmup: Duration,
     pub until: Until,
+}
+
+impl Plan {
+    pub fn options_of(&self, player: usize) -> Options {
+        const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
+        let mut options = self.options;
+        options.seed = options.seed.wrapping_mul(GOLDEN_RATIO).wrapping_add(player as u64);
+        // Neighbours share a room, and must not also share a delay.
+        let share = (player as u64).wrapping_mul(GOLDEN_RATIO) as f64 / u64::MAX as f64;
+        options.conditions.delay += self.delay_spread.mul_f64(share);
+        options
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -116,10 +132,16 @@ impl Swarm<'_> {
         while in_play < players {
             while let Some((index, client)) = self.arrivals.next()? {
                 let name = *name.get_or_insert(client.connection().account().id);
-                let bot = Bot::new(self.plan.wish.clone(), self.plan.brain, seed_of(self.plan, index));
-                let bot = bot.in_crowd(Crowd { name, bots: players, index });
+                let bot = self.plan.game.clone().map(|(wish, brain)| {
+                    Bot::new(wish, brain, self.plan.options_of(index).seed).in_crowd(Crowd {
+                        name,
+                        bots: players,
+                        index,
+                    })
+                });
                 let group = &mut self.groups[index % GROUPS];
-                group.push(Player::new(client, bot, group.len().is_multiple_of(players.div_ceil(PROBES))));
+                let is_probe = group.len().is_multiple_of(players.div_ceil(PROBES));
+                group.push(Player::new(client, bot, is_probe, self.plan.skims && !is_probe));
             }
             self.take_turn()?;
             let now_in_play = self.groups.iter().flatten().filter(|player| player.has_played).count();
@@ -152,7 +174,7 @@ impl Swarm<'_> {
         self.turn = (self.turn + 1) % GROUPS;
 
         // A simulated delay is only as exact as its queues are served.
-        let is_delayed = !self.plan.options.conditions.delay.is_zero();
+        let is_delayed = !(self.plan.options.conditions.delay + self.plan.delay_spread).is_zero();
         let stride = if is_delayed { 1 } else { self.plan.players.div_ceil(PROBES) };
         for (number, group) in self.groups.iter_mut().enumerate() {
             if number == self.turn {
@@ -163,8 +185,4 @@ impl Swarm<'_> {
         }
         Ok(())
     }
-}
-
-fn seed_of(plan: &Plan, index: usize) -> u64 {
-    plan.options.seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(index as u64)
 }

@@ -16,8 +16,9 @@ use crate::bot::Bot;
 pub(super) struct Player {
     pub client: Client,
     pub has_played: bool,
-    bot: Bot,
+    bot: Option<Bot>,
     probe: Option<Box<Probe>>,
+    skims: bool,
 }
 
 #[derive(Default)]
@@ -27,8 +28,8 @@ struct Probe {
 }
 
 impl Player {
-    pub fn new(client: Client, bot: Bot, is_probe: bool) -> Self {
-        Self { client, has_played: false, bot, probe: is_probe.then(Box::default) }
+    pub fn new(client: Client, bot: Option<Bot>, is_probe: bool, skims: bool) -> Self {
+        Self { client, has_played: false, bot, probe: is_probe.then(Box::default), skims }
     }
 
     /// Its turn, once a tick.
@@ -38,7 +39,17 @@ impl Player {
         mut window: Option<&mut Window>,
     ) -> Result<(), SwarmError> {
         let now = self.receive(window.as_deref_mut())?;
-        let played = self.bot.tick(self.client.session_mut(), |event| {
+        if let Some(window) = &mut window {
+            window.ticks += 1;
+        }
+        let Some(bot) = &mut self.bot else {
+            let session = self.client.session_mut();
+            while session.next_event().is_some() {}
+            self.has_played |= session.is_online();
+            self.client.send(now);
+            return Ok(());
+        };
+        let played = bot.tick(self.client.session_mut(), |event| {
             if let Some(left) = event.get::<Left>().filter(|left| left.why != Parting::Withdrew) {
                 endings.insert(event.area, left.why);
             }
@@ -48,12 +59,12 @@ impl Player {
         });
         played.map_err(SwarmError::Bot)?;
         self.client.send(now);
+        if let Some(room) = self.client.session_mut().room_mut().filter(|_| self.skims) {
+            room.skim();
+        }
 
         let room = self.client.session().room();
         self.has_played = self.has_played || room.is_some_and(|room| room.takes_input());
-        if let Some(window) = &mut window {
-            window.ticks += 1;
-        }
         if let Some((probe, room)) = self.probe.as_deref_mut().zip(room) {
             probe.stopwatch.start(now, room.pending());
             if let Some((window, frame)) = window.zip(room.frame())
@@ -75,7 +86,7 @@ impl Player {
 
     /// Why it is not in play yet.
     pub fn obstacle(&self) -> String {
-        match self.bot.last_refusal() {
+        match self.bot.as_ref().and_then(Bot::last_refusal) {
             Some(refusal) => refusal.to_string(),
             None if self.client.session().is_online() => "the server gives no seat".into(),
             None => "links do not open; see that the server's UDP port can be reached".into(),

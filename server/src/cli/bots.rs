@@ -1,6 +1,7 @@
 //! `pulsegate bots`: real clients, played by a mode's brain.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
@@ -15,7 +16,9 @@ use pulsegate_shared::protocol::Refusal;
 /// Each player takes one of the machine's ports.
 const PLAYERS_MAX: i64 = 20_000;
 /// With more, the link's silence limit would end a handshake before it is through.
-const DELAY_MS_MAX: i64 = 2000;
+const DELAY_MS_MAX: u64 = 2000;
+/// In place of a mode, for bots that only stay connected.
+const LOBBY: &str = "lobby";
 /// Open files beside the players' sockets.
 const SPARE_FILES: u64 = 128;
 
@@ -25,7 +28,7 @@ pub struct BotsCommand {
     /// The address that the server printed
     #[arg(long, value_name = "URL")]
     server: String,
-    /// The mode to play
+    /// The mode to play, or `lobby` to stay there and do nothing
     #[arg(long)]
     mode: String,
     /// How many bots play, each as a guest with a socket of its own
@@ -48,9 +51,12 @@ pub struct BotsCommand {
     /// Lose this share of packets in each direction
     #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
     loss: f64,
-    /// Add this much to the round trip, half in each direction
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u32).range(..=DELAY_MS_MAX))]
-    delay: u32,
+    /// Add this much to the round trip, half in each direction. With a range such as 20-200, each bot has its own
+    #[arg(long, value_name = "MS", default_value = "0", value_parser = delays)]
+    delay: RangeInclusive<Duration>,
+    /// Only about 100 bots decode their views and the rest acknowledge them, for a brain that does not look
+    #[arg(long)]
+    skim: bool,
     /// Play for this many seconds before printing `playing` and starting to measure
     #[arg(long, value_name = "S", default_value_t = 0)]
     warmup: u32,
@@ -90,7 +96,7 @@ impl BotsCommand {
         Ok(writeln!(io::stdout(), "{text}")?)
     }
 
-    fn plan(&self, brains: &dyn Fn(&str) -> Option<&'static [BrainKind]>) -> anyhow::Result<Plan> {
+    fn game(&self, brains: &dyn Fn(&str) -> Option<&'static [BrainKind]>) -> anyhow::Result<(Wish, BrainKind)> {
         let Self { mode, brain, .. } = self;
         let kinds = brains(mode).with_context(|| format!("there is no mode called {mode:?}"))?;
         let kind = kinds.iter().find(|kind| brain.as_ref().is_none_or(|name| name == kind.name));
@@ -100,17 +106,24 @@ impl BotsCommand {
             }
             _ => format!("{mode} has no bots"),
         })?;
+        Ok((Wish { mode: mode.clone(), map: self.map.clone() }, brain))
+    }
+
+    fn plan(&self, brains: &dyn Fn(&str) -> Option<&'static [BrainKind]>) -> anyhow::Result<Plan> {
+        let game = (self.mode != LOBBY).then(|| self.game(brains)).transpose()?;
+        anyhow::ensure!(game.is_some() || self.matches.is_none(), "no match ends in the lobby: give --seconds");
         let transport = match self.transport {
             TransportName::Udp => Transport::Udp,
             TransportName::Ws => Transport::WebSocket,
         };
-        let delay = Duration::from_millis(self.delay.into()) / 2;
+        let delay = *self.delay.start() / 2;
         let conditions = Conditions { loss: self.loss / 100.0, delay, ..Conditions::default() };
         let matches = self.matches.map(|matches| Until::Matches(matches as usize));
         Ok(Plan {
             players: self.players as usize,
-            wish: Wish { mode: mode.clone(), map: self.map.clone() },
-            brain,
+            game,
+            skims: self.skim,
+            delay_spread: *self.delay.end() / 2 - delay,
             options: Options { transport, conditions, seed: self.seed },
             warmup: Duration::from_secs(self.warmup.into()),
             until: self.seconds.map(Until::Elapsed).or(matches).context("give --seconds or --matches")?,
@@ -121,6 +134,16 @@ impl BotsCommand {
 fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
     let length = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     length.filter(|length| !length.is_zero()).ok_or("give a number of seconds above 0")
+}
+
+fn delays(text: &str) -> Result<RangeInclusive<Duration>, String> {
+    let (least, most) = text.split_once('-').unwrap_or((text, text));
+    match (least.parse(), most.parse()) {
+        (Ok(least), Ok(most @ ..=DELAY_MS_MAX)) if least <= most => {
+            Ok(Duration::from_millis(least)..=Duration::from_millis(most))
+        }
+        _ => Err(format!("give milliseconds up to {DELAY_MS_MAX}, or a range such as 20-200")),
+    }
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {
@@ -151,7 +174,16 @@ mod tests {
         let plan = plan("--mode tanks --seconds 1.5 --loss 5% --delay 150 --transport ws").unwrap();
         let conditions = Conditions { loss: 0.05, delay: Duration::from_millis(75), ..Conditions::default() };
         assert_eq!(plan.options, Options { transport: Transport::WebSocket, conditions, seed: 0 });
-        assert_eq!(plan.brain.name, "hunter");
+        assert_eq!(plan.game.unwrap().1.name, "hunter");
+    }
+
+    #[test]
+    fn a_range_of_delays_is_spread_over_every_room() {
+        let plan = plan("--mode tanks --seconds 1 --delay 20-200").unwrap();
+        for room in 0..100 {
+            let trips = || (0..10).map(|seat| plan.options_of(room * 10 + seat).conditions.delay.as_millis() * 2);
+            assert!((20..50).contains(&trips().min().unwrap()) && (170..=200).contains(&trips().max().unwrap()));
+        }
     }
 
     #[test]
@@ -163,6 +195,9 @@ mod tests {
             ("--mode tanks --seconds inf", "above 0"),
             ("--mode tanks --seconds 1 --loss 100", "below 100"),
             ("--mode tanks --seconds 1 --loss NaN", "below 100"),
+            ("--mode tanks --seconds 1 --delay 200-20", "such as 20-200"),
+            ("--mode tanks --seconds 1 --delay 2001", "up to 2000"),
+            ("--mode lobby --matches 1", "give --seconds"),
             ("--mode chess --seconds 1", "no mode called \"chess\""),
             ("--mode tanks --seconds 1 --brain idle", "it has hunter, wander"),
         ] {

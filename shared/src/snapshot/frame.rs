@@ -120,6 +120,19 @@ impl Receiver {
         Ok(self.frames.push_back_mut(frame))
     }
 
+    /// Like [`Receiver::receive`], but once there is a frame only its tick and last input are kept up, which is all
+    /// that the server can tell. For loads, where decoding every view would cost more than serving it.
+    pub fn skim(&mut self, snapshot: &[u8]) -> Result<&Frame, Rejected> {
+        if self.frames.is_empty() {
+            return self.receive(snapshot);
+        }
+        let FrameHeader { incarnation, tick, last_input, .. } = FrameHeader::decode(&mut Reader(snapshot))?;
+        let frame = self.frames.back_mut().filter(|frame| incarnation == self.incarnation && tick > frame.tick);
+        let frame = frame.ok_or(Rejected::Stale)?;
+        (frame.tick, frame.last_input) = (tick, last_input);
+        Ok(frame)
+    }
+
     fn decode(&self, snapshot: &[u8]) -> Result<(Frame, u32), Rejected> {
         let mut reader = Reader(snapshot);
         let FrameHeader { incarnation, tick, age, last_input } = FrameHeader::decode(&mut reader)?;

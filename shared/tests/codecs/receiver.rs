@@ -116,3 +116,14 @@ proptest! {
         prop_assert_eq!(&receiver.receive(&snapshot(12, 0)).unwrap().views, &truth(12));
     }
 }
+
+#[test]
+fn skimming_acknowledges_what_decoding_would() {
+    let [mut decoding, mut skimming] = [(); 2].map(|()| Receiver::new(unit_layout(), INCARNATION));
+    for tick in [1, 2, 5, 4, 5, 9] {
+        let bytes = snapshot(tick, decoding.ack().tick.min(tick - 1));
+        let last_input = |frame: &pulsegate_shared::snapshot::Frame| frame.last_input;
+        assert_eq!(skimming.skim(&bytes).map(last_input), decoding.receive(&bytes).map(last_input));
+        assert_eq!(skimming.ack(), decoding.ack());
+    }
+}
