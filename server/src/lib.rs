@@ -24,3 +24,6 @@ pub mod store;
 pub mod stream;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod world;
+
+/// For a binary's `#[global_allocator]`. It packs the links' small parts into huge pages, which makes a tick cheaper.
+pub use mimalloc::MiMalloc as Allocator;

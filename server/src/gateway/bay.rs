@@ -6,6 +6,7 @@ use pulsegate_shared::link::{DATAGRAM_SNAPSHOT_BYTES_MAX, MessageKind};
 use pulsegate_shared::protocol::login::Goodbye;
 
 use super::findings::Findings;
+use super::prefetch::AHEAD;
 use super::udp::UdpLinks;
 use super::websocket::WebSockets;
 use crate::stream::Outgoing;
@@ -41,7 +42,10 @@ impl Bay {
             }
         }
         // In a second pass, so that a tick's messages share the snapshot's datagram.
-        for &(berth, item) in items {
+        for (index, &(berth, item)) in items.iter().enumerate() {
+            if let Some(&(Berth::Udp(coming), Outgoing::Snapshot(_))) = items.get(index + AHEAD) {
+                self.udp.prefetch(coming);
+            }
             if let (Outgoing::Snapshot(bytes), Berth::Udp(slot)) = (item, berth)
                 && is_small(bytes)
             {

@@ -10,6 +10,7 @@ mod hands;
 pub mod http;
 mod limits;
 mod metrics;
+mod prefetch;
 mod roster;
 pub mod sockets;
 mod sweep;

@@ -14,6 +14,7 @@ use super::desk::Desk;
 use super::findings::{Event, Findings};
 use super::limits::PACKETS;
 use super::metrics::{Loss, Metrics};
+use super::prefetch::{AHEAD, prefetch};
 use super::sockets::{BATCH_DATAGRAMS, Batch, Datagrams};
 use super::sweep::Sweep;
 use crate::stream::Conn;
@@ -94,6 +95,11 @@ impl UdpLinks {
         matches!(self.peers.slots[slot].stage, Stage::Open(_))
     }
 
+    #[inline]
+    pub fn prefetch(&self, slot: usize) {
+        prefetch(&self.peers.slots[slot]);
+    }
+
     /// Reads this bay's sockets, and sorts what has come by the bay that has its link.
     pub fn collect(&mut self) {
         let (metrics, mut datagrams, mut bytes) = (&self.peers.metrics, 0, 0);
@@ -113,7 +119,12 @@ impl UdpLinks {
     /// Opens the datagrams that the bays have collected for this one, and sends the replies.
     pub fn receive(&mut self, now: Instant, findings: &mut Findings) {
         for batch in &mut self.arrived {
+            // In a pass of their own, these lookups wait for memory side by side.
+            let Peers { slot_of, slots, .. } = &self.peers;
+            let peer = |(_, datagram)| slot_of.get(&link_id(datagram).ok()?).map(|slot| &raw const slots[*slot]);
+            let mut coming = batch.iter().skip(AHEAD).map(peer).collect::<Vec<_>>().into_iter();
             for (from, datagram) in batch.iter_mut() {
+                coming.next().flatten().into_iter().for_each(prefetch);
                 if let Err(loss) = self.peers.receive(now, from, datagram, findings) {
                     self.peers.metrics.count_loss(loss, 1);
                 }

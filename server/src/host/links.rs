@@ -119,7 +119,7 @@ impl Links {
     /// False if the frame cannot be read.
     #[inline]
     fn receive_inputs(&mut self, conn: Conn, bytes: &[u8]) -> bool {
-        let Ok(frame) = InputFrame::decode(bytes) else { return false };
+        let Ok(frame) = &InputFrame::decode(bytes) else { return false };
         let Some(link) = self.get(conn) else { return true };
         if let Some(Stay { incarnation, inputs: Some(inputs), .. }) = &mut link.stay
             && *incarnation == frame.ack.incarnation

@@ -39,6 +39,8 @@ pub struct Views {
     seen_by: BTreeMap<(UnitId, usize), Vec<Audience>>,
     changed: Vec<Audience>,
     tick: u32,
+    /// No client will name a baseline before this tick.
+    pub(super) oldest_baseline: u32,
 }
 
 struct Versions {
@@ -55,7 +57,7 @@ struct Versions {
 impl Views {
     pub(super) fn new(layout: Arc<Layout>, sources: Arc<[Source]>) -> Self {
         let (by_audience, seen_by) = Default::default();
-        Self { layout, sources, by_audience, seen_by, changed: Vec::new(), tick: 0 }
+        Self { layout, sources, by_audience, seen_by, changed: Vec::new(), tick: 0, oldest_baseline: 0 }
     }
 
     pub fn layout(&self) -> &Arc<Layout> {
@@ -132,8 +134,13 @@ impl Views {
             while versions.published.get(1).is_some_and(|(since, _)| tick - since > REPLACED_TICKS_MAX) {
                 versions.published.pop_front();
             }
-            let full = versions.published.len() == BASELINES_MAX;
-            let (_, mut view) = versions.published.pop_front_if(|_| full).unwrap_or_default();
+            let (published, mut view) = (&mut versions.published, View::default());
+            // Versions that go soon give their memory to the next ones while it is still in the cache.
+            while published.len() == BASELINES_MAX
+                || published.get(1).is_some_and(|next| next.0 <= self.oldest_baseline)
+            {
+                view = published.pop_front().expect("it is not empty").1;
+            }
             view.0.clone_from(&versions.draft.0);
             versions.published.push_back((tick, view));
         }

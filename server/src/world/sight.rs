@@ -79,6 +79,7 @@ impl Shard {
             sight.map(|sight| watcher.follow(tick, sight.last_input, sight.audiences())).is_some()
         });
         let views = world.get_mut::<Views>(room).expect("a room").into_inner();
+        views.oldest_baseline = watchers.iter().map(|(_, watcher)| watcher.oldest_baseline()).min().unwrap_or(tick);
         for (key, watcher) in watchers {
             buffer.clear();
             if watcher.write(views, tick, steady, buffer) {
@@ -92,5 +93,8 @@ impl Shard {
         let Some(sight) = self.sight(area, Some(seat)) else { return };
         let watcher = Watcher::holding(seat, baseline.unwrap_or(0), sight.audiences());
         self.snapshots(area, &mut vec![((), watcher)], out, |_, _| {});
+        // The next call may name any baseline.
+        let (world, room) = self.world_mut(area).expect("a room with a seat");
+        world.get_mut::<Views>(room).expect("a room").oldest_baseline = 0;
     }
 }

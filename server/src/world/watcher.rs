@@ -40,6 +40,12 @@ impl Watcher {
         }
     }
 
+    /// The oldest tick that it can still name as a baseline. 0 while that is not known.
+    #[inline]
+    pub(super) fn oldest_baseline(&self) -> u32 {
+        self.acked
+    }
+
     /// Takes note of what the seat holds at this tick. `audiences` ascend, and leave out [`EVERYONE`].
     #[inline]
     pub(super) fn follow(&mut self, tick: u32, last_input: u32, audiences: impl Iterator<Item = Audience> + Clone) {

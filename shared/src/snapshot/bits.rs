@@ -36,9 +36,13 @@ impl<'a> BitWriter<'a> {
     pub fn golomb(&mut self, value: u32, order: u32) {
         let shifted = u64::from(value) + (1 << order);
         let width = shifted.ilog2();
-        self.bits(0, width - order);
+        let (zeros, rest) = (width - order, (shifted - (1 << width)) as u32);
+        if zeros + 1 + width <= 32 {
+            return self.bits((rest << 1 | 1) << zeros, zeros + 1 + width);
+        }
+        self.bits(0, zeros);
         self.bits(1, 1);
-        self.bits((shifted - (1 << width)) as u32, width);
+        self.bits(rest, width);
     }
 
     pub fn finish(self) {
