@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+ROOT = Path(__file__).resolve().parent.parent
 TICK_HZ = 30
 ROOM_SIZE = 10
 SERVER_CORE, LOAD_CORE = 0, 1
@@ -28,13 +29,13 @@ class BenchError(Exception):
 
 
 class Process:
-    """A server or a load, pinned to one core."""
+    """A server or a load, pinned to its cores."""
 
-    def __init__(self, command: Command, core: int, folder: Path, stderr: int) -> None:
+    def __init__(self, command: Command, cores: Sequence[int], folder: Path, stderr: int) -> None:
         # Settings from the caller's shell would change what is measured.
         env = {k: v for k, v in os.environ.items() if not k.startswith(("COLYSEUS", "PULSEGATE", "RUST_LOG"))}
         self.popen = subprocess.Popen(
-            ["taskset", "--cpu-list", str(core), *map(str, command)],
+            ["taskset", "--cpu-list", ",".join(map(str, cores)), *map(str, command)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
@@ -65,14 +66,17 @@ class Process:
         fields = Path(f"/proc/{self.popen.pid}/stat").read_text().rpartition(")")[2].split()
         return int(fields[11]) / CLK_TCK, int(fields[12]) / CLK_TCK
 
+    def main_thread_s(self) -> float:
+        return int(Path(f"/proc/{self.popen.pid}/schedstat").read_text().split()[0]) / 1e9
+
     def rss_mb(self) -> float:
         pages = int(Path(f"/proc/{self.popen.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
 @contextmanager
-def running(command: Command, core: int, folder: Path, stderr: int) -> Iterator[Process]:
-    process = Process(command, core, folder, stderr)
+def running(command: Command, cores: Sequence[int], folder: Path, stderr: int) -> Iterator[Process]:
+    process = Process(command, cores, folder, stderr)
     with process.popen:
         try:
             yield process
@@ -109,6 +113,7 @@ class Seen:
     game: Game | None
     faults: int = 0
     load_kept_up: bool = True
+    input_to_snapshot_p99_ms: float | None = None
 
 
 class Subject(ABC):
@@ -116,6 +121,17 @@ class Subject(ABC):
 
     version: str
     warmup_s = 4
+    cores: Sequence[int] = (SERVER_CORE,)
+    # In place of the number that was asked for.
+    players: int | None = None
+    # Nobody plays, so no updates are due.
+    is_idle = False
+    # What the simulated links take from the updates, and add to an input's lag on average.
+    loss = 0.0
+    round_trip_ms = 0.0
+
+    def prepare(self, folder: Path) -> None:  # noqa: B027
+        """Writes what the server needs into its empty folder."""
 
     @abstractmethod
     def server_command(self, plan: Plan) -> Command:
@@ -138,13 +154,17 @@ class Clocks(NamedTuple):
     elapsed: float
     server_user: float
     server_system: float
+    server_main_thread: float
     load: float
     idle: float
 
 
 @dataclass(frozen=True)
 class Result:
+    players: int
     cpu_us_per_player_tick: float
+    main_thread_us_per_player_tick: float
+    server_cpu_pct: float
     server_rss_mb: float
     server_kernel_share_pct: float
     load_cpu_pct: float
@@ -156,39 +176,44 @@ class Result:
 def read_clocks(server: Process, load: Process) -> Clocks:
     rows = [row.split() for row in Path("/proc/stat").read_text().splitlines()]
     idle = sum(int(row[4]) + int(row[5]) for row in rows if row[0] in (f"cpu{SERVER_CORE}", f"cpu{LOAD_CORE}"))
-    return Clocks(time.monotonic(), *server.cpu_s(), sum(load.cpu_s()), idle / CLK_TCK)
+    return Clocks(time.monotonic(), *server.cpu_s(), server.main_thread_s(), sum(load.cpu_s()), idle / CLK_TCK)
 
 
 def measure(subject: Subject, plan: Plan, folder: Path) -> Result:
     """Runs a fresh server and its load in the empty folder."""
     log = folder / "server.log"
+    subject.prepare(folder)
     try:
         with (
             log.open("wb") as stderr,
-            running(subject.server_command(plan), SERVER_CORE, folder, stderr.fileno()) as server,
+            running(subject.server_command(plan), subject.cores, folder, stderr.fileno()) as server,
         ):
             ready_line = server.expect("", START_TIMEOUT_S, "the server to start")
-            with running(subject.load_command(plan, ready_line), LOAD_CORE, folder, subprocess.STDOUT) as load:
+            with running(subject.load_command(plan, ready_line), [LOAD_CORE], folder, subprocess.STDOUT) as load:
                 subject.open_window(plan, load)
                 before = read_clocks(server, load)
                 time.sleep(plan.window_s)
                 spent = Clocks(*(end - start for start, end in zip(before, read_clocks(server, load), strict=True)))
                 if server.popen.poll() is not None or load.popen.poll() is not None:
                     raise BenchError("the server or the load ended early")
-                return summarize(plan, spent, server.rss_mb(), subject.close_window(plan, load))
+                return summarize(subject, plan, spent, server.rss_mb(), subject.close_window(plan, load))
     except BenchError as error:
         raise BenchError("\n".join([str(error).strip(), *log.read_text().splitlines()[-10:]])) from None
 
 
-def summarize(plan: Plan, spent: Clocks, rss_mb: float, seen: Seen) -> Result:
+def summarize(subject: Subject, plan: Plan, spent: Clocks, rss_mb: float, seen: Seen) -> Result:
     cpu = spent.server_user + spent.server_system
-    if cpu < 0.05:
+    # Before the simulated loss, which the server pays for too.
+    updates, slowest_updates = (rate / (1 - subject.loss) for rate in (seen.updates, seen.slowest_updates))
+    if subject.is_idle:
+        updates = slowest_updates = TICK_HZ
+    elif cpu < 0.05:
         raise BenchError("the window is too short to measure")
-    if not seen.updates:
+    if not updates:
         raise BenchError("no updates arrived")
     checks = {
-        "the update rate is not about 30": TICK_HZ - 1 <= seen.updates <= TICK_HZ + 1,
-        "a client gets under 28 updates a second": seen.slowest_updates >= TICK_HZ - 2,
+        "the update rate is not about 30": TICK_HZ - 1 <= updates <= TICK_HZ + 1,
+        "a client gets under 28 updates a second": slowest_updates >= TICK_HZ - 2,
         "clients were dropped or decoded a wrong view": seen.faults == 0,
         "the load sends too few inputs": seen.load_kept_up,
     }
@@ -196,12 +221,16 @@ def summarize(plan: Plan, spent: Clocks, rss_mb: float, seen: Seen) -> Result:
         checks |= {
             "rooms are incomplete": game.rooms_are_full,
             "state does not move": game.moving_share > 0.9 and game.missiles_per_room > 0 and game.tanks_take_damage,
-            "inputs are applied late": game.input_lag_ticks < 5,
+            "inputs are applied late": game.input_lag_ticks < 5 + subject.round_trip_ms * TICK_HZ / 1000,
         }
+    player_ticks = spent.elapsed * plan.players * updates
     return Result(
-        cpu_us_per_player_tick=1e6 * cpu / (spent.elapsed * plan.players * seen.updates),
+        players=plan.players,
+        cpu_us_per_player_tick=1e6 * cpu / player_ticks,
+        main_thread_us_per_player_tick=1e6 * spent.server_main_thread / player_ticks,
+        server_cpu_pct=100 * cpu / spent.elapsed,
         server_rss_mb=rss_mb,
-        server_kernel_share_pct=100 * spent.server_system / cpu,
+        server_kernel_share_pct=100 * spent.server_system / cpu if cpu else 0,
         load_cpu_pct=100 * spent.load / spent.elapsed,
         other_cpu_pct=max(0, 100 * (2 * spent.elapsed - spent.idle - cpu - spent.load) / spent.elapsed),
         seen=seen,

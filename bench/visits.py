@@ -118,7 +118,7 @@ class Crowd:
             "seed": self.dice.getrandbits(32),
         }
         command = [*self.command, *(f"--{name}={value}" for name, value in options.items())]
-        with running(command, LOAD_CORE, self.folder, subprocess.STDOUT) as bots:
+        with running(command, [LOAD_CORE], self.folder, subprocess.STDOUT) as bots:
             bots.expect("playing", JOIN_TIMEOUT_S, "them to play")
             if self.over.wait(seconds):
                 return

@@ -1,4 +1,4 @@
-"""The servers that can be measured: how each is built and how its load is driven."""
+"""The peers that can be measured: how each is built and how its load is driven."""
 
 import json
 import os
@@ -10,13 +10,11 @@ import time
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from method import (
     JOIN_TIMEOUT_S,
     REPORT_TIMEOUT_S,
     ROOM_SIZE,
-    TICK_HZ,
     BenchError,
     Command,
     Game,
@@ -27,7 +25,6 @@ from method import (
 )
 
 PEERS = Path(__file__).resolve().parent / "peers"
-ROOT = PEERS.parent.parent
 RENET_PACKAGES = ["renet", "renet_netcode", "bevy_ecs", "rmp-serde"]
 # The most clients that one netcode server takes, in whole rooms.
 NETCODE_PLAYERS_MAX = 1020
@@ -133,76 +130,6 @@ class Colyseus(Peer):
         self.server, self.load = ["node", folder / "server.js"], ["node", folder / "load.js"]
 
 
-class Pulsegate(Subject):
-    """The ordinary release build with its defaults, under its own `bots` command."""
-
-    def __init__(self, transport: str, binary: Path | None) -> None:
-        self.binary = binary.resolve() if binary else cargo_build(ROOT, "--bin", "pulsegate")
-        self.transport = transport
-        self.version = subprocess.check_output([self.binary, "--version"], text=True).strip()
-        self.version += f", {binary or tool_version('rustc')}"
-
-    def server_command(self, plan: Plan) -> Command:
-        any_port = "127.0.0.1:0"
-        return [self.binary, "serve", "--state", "state", "--http", any_port, "--udp", any_port, "--load-test"]
-
-    def load_command(self, plan: Plan, ready_line: str) -> Command:
-        options = {
-            "server": re.findall(r"http=(\S+)", ready_line)[0],
-            **self.game_options(),
-            "transport": self.transport,
-            "players": plan.players,
-            "warmup": plan.warmup_s,
-            # The bots leave when their time is up, which must fall after the window.
-            "seconds": plan.window_s + 1,
-        }
-        return [self.binary, "bots", "--json", *(f"--{name}={value}" for name, value in options.items())]
-
-    def game_options(self) -> dict[str, str]:
-        return {"mode": "tanks", "map": "open", "brain": "wander"}
-
-    def game(self, plan: Plan, report: dict[str, Any]) -> Game | None:
-        if report["input_lag_ticks"] is None:
-            raise BenchError("no input was applied")
-        tanks = report["rows"]["tank"]
-        return Game(
-            rooms_are_full=report["rooms"] * ROOM_SIZE == plan.players and tanks["fewest"] == ROOM_SIZE,
-            moving_share=max(tanks["changing"]["x"], tanks["changing"]["y"]),
-            missiles_per_room=report["rows"]["missile"]["mean"],
-            tanks_take_damage=tanks["changing"]["hp"] > 0,
-            input_lag_ticks=report["input_lag_ticks"],
-        )
-
-    def open_window(self, plan: Plan, load: Process) -> None:
-        load.expect("playing", JOIN_TIMEOUT_S + plan.warmup_s, "all players to join")
-
-    def close_window(self, plan: Plan, load: Process) -> Seen:
-        report = json.loads(load.expect("{", REPORT_TIMEOUT_S, "the load's report"))
-        return Seen(
-            updates=report["snapshots_per_client_s"],
-            slowest_updates=report["slowest_client_snapshots_s"],
-            down_bytes=report["down_bytes_per_player_s"],
-            down_packets=report["down_packets_per_player_s"],
-            game=self.game(plan, report),
-            faults=report["disconnects"] + report["view_mismatches"] + report["matches_voided"],
-            load_kept_up=report["ticks_per_client_s"] >= TICK_HZ - 1,
-        )
-
-
-class PulsegateMoba(Pulsegate):
-    """5v5 matches in their fifth minute, with fog. The peers have no such game, so it is held against `floor`."""
-
-    warmup_s = 240
-
-    def game_options(self) -> dict[str, str]:
-        return {"mode": "moba", "map": "5v5"}
-
-    def game(self, plan: Plan, report: dict[str, Any]) -> Game | None:
-        if report["rooms"] * ROOM_SIZE != plan.players or report["matches_finished"]:
-            raise BenchError("the matches are not all full and running")
-        return None
-
-
 # Calling one builds it.
 PEER_BUILDS: dict[str, Callable[[], Subject]] = {
     "floor": lambda: RustPeer("floor", "batched", []),
@@ -212,11 +139,3 @@ PEER_BUILDS: dict[str, Callable[[], Subject]] = {
     "replicon": lambda: RustPeer("replicon", "", ["bevy_replicon", "bevy_replicon_renet", "bevy"], NETCODE_PLAYERS_MAX),
     "colyseus": Colyseus,
 }
-TRANSPORTS = {"pulsegate": "udp", "pulsegate-ws": "ws"}
-SUBJECTS = [*PEER_BUILDS, *TRANSPORTS, "pulsegate-moba"]
-
-
-def build(name: str, pulsegate_binary: Path | None) -> Subject:
-    if name == "pulsegate-moba":
-        return PulsegateMoba("udp", pulsegate_binary)
-    return Pulsegate(TRANSPORTS[name], pulsegate_binary) if name in TRANSPORTS else PEER_BUILDS[name]()
