@@ -13,4 +13,4 @@ pub mod session;
 pub mod swarm;
 pub mod tanks;
 
-pub use net::{Client, Options, Server, Traffic, Transport};
+pub use net::{Client, Fingerprint, Options, Server, Traffic, Transport, crypto_provider};

@@ -1,4 +1,4 @@
-//! A random secret in a file that only its owner can read.
+//! Secrets in files that only their owner can read.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -7,33 +7,40 @@ use std::path::Path;
 use rand::RngExt;
 
 const SECRET_BYTES: usize = 32;
-const FILE_BYTES_MAX: u64 = 1024;
+const FILE_BYTES_MAX: u64 = 64 * 1024;
 
 pub type Secret = [u8; SECRET_BYTES];
 
 pub fn read_or_create(path: &Path) -> io::Result<Secret> {
-    match create(path) {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
-        _ => read(path),
-    }
+    create_unless_there(path, || Ok(hex::encode(rand::rng().random::<Secret>()) + "\n"))?;
+    read(path)
 }
 
-fn create(path: &Path) -> io::Result<()> {
+pub fn create_unless_there(path: &Path, text: impl FnOnce() -> io::Result<String>) -> io::Result<()> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.write(true).create_new(true).open(path)?;
-    let line = hex::encode(rand::rng().random::<Secret>()) + "\n";
+    let mut file = match options.write(true).create_new(true).open(path) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(()),
+        file => file?,
+    };
+    let written = text().and_then(|text| file.write_all(text.as_bytes())).and_then(|()| file.sync_all());
     // Half a secret would refuse every later start.
-    file.write_all(line.as_bytes()).and_then(|()| file.sync_all()).inspect_err(|_| _ = std::fs::remove_file(path))
+    written.inspect_err(|_| _ = std::fs::remove_file(path))
 }
 
-pub fn read(path: &Path) -> io::Result<Secret> {
+/// Refuses a file that is not this user's alone.
+pub fn read_private(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     #[cfg(unix)]
     check_private(&file)?;
     let mut text = Vec::new();
     file.take(FILE_BYTES_MAX).read_to_end(&mut text)?;
+    Ok(text)
+}
+
+pub fn read(path: &Path) -> io::Result<Secret> {
+    let text = read_private(path)?;
     let mut secret = [0; SECRET_BYTES];
     hex::decode_to_slice(text.trim_ascii(), &mut secret).map_err(|_| {
         io::Error::other("expected 64 hexadecimal digits; delete it, and the next start makes a new one")

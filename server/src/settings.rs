@@ -9,12 +9,16 @@ use std::net::SocketAddr;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use ipnet::IpNet;
 use pulsegate_shared::link::LaneKind;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
+pub use self::network::is_loopback;
 use self::sources::{Environment, File, Sources};
 
+/// The name of the self-signed certificate's file, unless a setting gives another.
+pub const SELF_SIGNED: &str = "self-signed.pem";
 const DEFAULT_FILE: &str = "pulsegate.toml";
 const SIZE_MB: RangeInclusive<u64> = 1..=1 << 30;
 
@@ -70,6 +74,26 @@ settings! {
     #[arg(value_name = "HOST:PORT")]
     "The UDP address that clients are told, where it is not the bound one"
     public_udp: Option<String> = "", |given| given.optional(Given::host_and_port);
+
+    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    "Listens on every network instead of loopback, and prints the address to share"
+    lan: bool = "false", Given::switch;
+
+    #[arg(value_name = "FILE")]
+    "The certificate chain, in PEM; without it, listening beyond loopback takes a self-signed one"
+    tls_cert: Option<PathBuf> = "", |given| Ok(given.path());
+
+    #[arg(value_name = "FILE")]
+    "The certificate's private key, in PEM"
+    tls_key: Option<PathBuf> = "", |given| Ok(given.path());
+
+    #[arg(value_name = "FILE")]
+    "Where the self-signed certificate is kept; without it, in the state folder, or for a gateway beside the relay key"
+    self_signed: Option<PathBuf> = "", |given| Ok(given.path());
+
+    #[arg(value_name = "RANGES")]
+    "Speaks plain HTTP, and believes X-Forwarded-For from these addresses, such as 127.0.0.1,10.0.0.0/24"
+    behind_proxy: Vec<IpNet> = "", Given::address_ranges;
 
     #[arg(value_name = "N")]
     "How many threads run rooms, from 1 to 64"
@@ -136,7 +160,9 @@ impl SettingsArgs {
             None => File::default(),
         };
         let mut sources = Sources { environment, faults: file.unknown_keys(), file };
-        Settings::read(self, &mut sources).filter(|_| sources.faults.is_empty()).ok_or(SettingsError(sources.faults))
+        let settings = Settings::read(self, &mut sources).map(Settings::widened_for_lan);
+        sources.faults.extend(settings.iter().flat_map(Settings::network_conflicts));
+        settings.filter(|_| sources.faults.is_empty()).ok_or(SettingsError(sources.faults))
     }
 }
 

@@ -1,7 +1,10 @@
 //! Everything that touches a socket or the clock: the [`Client`], its HTTP calls and its two transports.
 
 mod client;
+mod https;
 mod server;
+mod stream;
+mod tls;
 mod udp;
 mod websocket;
 mod workers;
@@ -14,6 +17,7 @@ use pulsegate_shared::link::lossy::Conditions;
 
 pub use client::{Client, Options, Transport};
 pub use server::Server;
+pub use tls::{Fingerprint, crypto_provider};
 pub(crate) use workers::Call;
 
 use crate::connection::Connection;

@@ -9,8 +9,12 @@ use pulsegate_shared::protocol::{PROTOCOL_VERSION, Refusal};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use ureq::http::Uri;
+use ureq::unversioned::resolver::DefaultResolver;
+use ureq::unversioned::transport::{Connector, TcpConnector};
 
 use super::CALL_WAIT;
+use super::https::Https;
+use super::tls::{Fingerprint, Tls};
 use super::workers::{Call, Workers};
 
 /// Far more than any answer of a Pulsegate server.
@@ -20,34 +24,58 @@ const ANSWER_BYTES_MAX: u64 = 64 * 1024;
 #[derive(Clone)]
 pub struct Server {
     host_and_port: String,
+    tls: Option<Tls>,
     agent: ureq::Agent,
     workers: Workers,
 }
 
 impl Server {
     /// Takes the address that the server prints, such as `http://127.0.0.1:8080`, with or without its scheme.
+    /// Over `https://`, it trusts the system's root certificates.
     pub fn new(url: &str) -> Result<Self, Refusal> {
+        Self::at(url, None)
+    }
+
+    /// A server over `https://` that must show this very certificate, whoever has signed it.
+    pub fn pinned(url: &str, fingerprint: Fingerprint) -> Result<Self, Refusal> {
+        Self::at(url, Some(fingerprint))
+    }
+
+    fn at(url: &str, pinned: Option<Fingerprint>) -> Result<Self, Refusal> {
         let wrong = |why| Refusal::new(Refusal::MALFORMED, format!("{url:?} is not a server's address: {why}."));
         let example = "write it like http://127.0.0.1:8080";
         let uri: Uri = url.trim().parse().map_err(|_| wrong(example))?;
         let host = uri.host().filter(|host| !host.is_empty()).ok_or_else(|| wrong(example))?;
-        if uri.scheme_str().is_some_and(|scheme| scheme != "http") {
-            return Err(wrong("this client speaks only http://"));
-        }
+        let tls = match (uri.scheme_str(), pinned) {
+            (Some("http") | None, None) => None,
+            (Some("https") | None, _) => Some(Tls::new(host, pinned).ok_or_else(|| wrong(example))?),
+            (Some("http"), Some(_)) => return Err(wrong("a fingerprint needs https://")),
+            _ => return Err(wrong("this client speaks http:// and https://")),
+        };
         let port = match uri.authority().and_then(|authority| authority.as_str().strip_prefix(host)) {
+            Some("") if tls.is_some() => 443,
             Some("") => 80,
             _ => uri.port_u16().ok_or_else(|| wrong(example))?,
         };
         // A link cannot pass through a proxy, so neither does the call for its ticket.
         let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).http_status_as_error(false);
-        let agent = config.timeout_global(Some(CALL_WAIT)).build().new_agent();
-        Ok(Self { host_and_port: format!("{host}:{port}"), agent, workers: Workers::default() })
+        let config = config.timeout_global(Some(CALL_WAIT)).build();
+        let agent = match tls.clone() {
+            Some(tls) => ureq::Agent::with_parts(
+                config,
+                ().chain(TcpConnector::default()).chain(Https(tls)),
+                DefaultResolver::default(),
+            ),
+            None => config.new_agent(),
+        };
+        Ok(Self { host_and_port: format!("{host}:{port}"), tls, agent, workers: Workers::default() })
     }
 
     /// Posts to `/api/{call}` and waits. Getting no proper answer is [`Refusal::UNAVAILABLE`].
     pub fn post<R: DeserializeOwned>(&self, call: &str, body: &impl Serialize) -> Result<R, Refusal> {
-        let request = self.agent.post(format!("http://{}/api/{call}", self.host_and_port));
-        let mut response = request.send_json(body).map_err(|error| self.unreachable(error))?;
+        let scheme = if self.tls.is_some() { "https" } else { "http" };
+        let request = self.agent.post(format!("{scheme}://{}/api/{call}", self.host_and_port));
+        let mut response = request.send_json(body).map_err(|error| self.unreachable(error.into_io()))?;
         let status = response.status();
         let answer = response.body_mut().with_config().limit(ANSWER_BYTES_MAX).read_to_vec();
         let answer = answer.map_err(|error| self.unreachable(error))?;
@@ -79,6 +107,10 @@ impl Server {
         &self.host_and_port
     }
 
+    pub(super) fn tls(&self) -> Option<&Tls> {
+        self.tls.as_ref()
+    }
+
     pub(super) fn addresses(&self) -> io::Result<impl Iterator<Item = SocketAddr>> {
         self.host_and_port.to_socket_addrs()
     }
@@ -99,7 +131,11 @@ mod tests {
             assert_eq!(read(url).as_deref(), Ok("127.0.0.1:8080"), "{url}");
         }
         assert_eq!(read("http://[::1]").as_deref(), Ok("[::1]:80"));
-        assert!(read("https://localhost").unwrap_err().contains("only http://"));
+        assert_eq!(read("https://localhost").as_deref(), Ok("localhost:443"));
+        assert!(read("ws://localhost").unwrap_err().contains("http:// and https://"));
+        let pinned = |url| Server::pinned(url, Fingerprint::of(b"")).map(|server| server.tls.is_some());
+        assert_eq!(pinned("[::1]:8080"), Ok(true));
+        assert!(pinned("http://localhost").unwrap_err().reason.contains("needs https://"));
         for url in ["", "/play", "http://", "http://localhost:99999", "two words"] {
             assert!(read(url).unwrap_err().contains("write it like"), "{url}");
         }

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 use std::error::Error;
 use std::io::{self, ErrorKind, Read};
-use std::net::TcpStream;
 use std::time::{Duration, Instant};
 
 use pulsegate_shared::link::lossy::Conditions;
@@ -17,7 +16,8 @@ use serde_json::{Value, json};
 use tungstenite::protocol::{CloseFrame, WebSocketConfig};
 use tungstenite::{Bytes, Message, WebSocket};
 
-use super::{CALL_WAIT, Faults, READS_PER_CALL_MAX, Server, Traffic, Wire, first_reached};
+use super::stream::Stream;
+use super::{Faults, READS_PER_CALL_MAX, Server, Traffic, Wire};
 use crate::connection::Connection;
 
 /// The library clears this much before every read, so its default of 128 KB is costly.
@@ -28,7 +28,7 @@ const FRAME_BYTES_MAX: usize = 6 * MESSAGE_BYTES_MAX;
 const RETRANSMIT_WAIT: Duration = Duration::from_millis(200);
 
 pub(super) struct WebSocketWire {
-    socket: WebSocket<TcpStream>,
+    socket: WebSocket<Stream>,
     faulty: Option<Box<[SlowStream; 2]>>,
     heard_at: Instant,
     /// The gateway answers a ping frame by itself, so the link outlives a restart of the logic.
@@ -52,19 +52,18 @@ impl WebSocketWire {
     }
 }
 
-fn connect(server: &Server, ticket: &Ticket) -> Result<WebSocket<TcpStream>, Box<dyn Error>> {
-    let stream = first_reached(server.addresses()?, |address| TcpStream::connect_timeout(&address, CALL_WAIT))?;
-    stream.set_nodelay(true)?;
-    stream.set_read_timeout(Some(CALL_WAIT))?;
+fn connect(server: &Server, ticket: &Ticket) -> Result<WebSocket<Stream>, Box<dyn Error>> {
+    let stream = Stream::connect(server)?;
     let config = WebSocketConfig::default()
         .read_buffer_size(READ_BUFFER_BYTES)
         .max_write_buffer_size(QUEUE_BYTES_MAX)
         .max_frame_size(Some(FRAME_BYTES_MAX))
         .max_message_size(Some(FRAME_BYTES_MAX));
+    // Only the host and the path are read from this, so it serves for `wss` too.
     let url = format!("ws://{}{}", server.host_and_port(), ticket.ws);
     let (mut socket, _) = tungstenite::client::client_with_config(url, stream, Some(config))?;
     socket.send(Message::text(json!({ "link": ticket.link, "key": hex::encode(ticket.up_key) }).to_string()))?;
-    socket.get_ref().set_nonblocking(true)?;
+    socket.get_ref().tcp().set_nonblocking(true)?;
     Ok(socket)
 }
 
@@ -118,7 +117,7 @@ impl Wire for WebSocketWire {
         let code = (CLOSE_CODE_BASE + Goodbye::Quit as u16).into();
         _ = self.socket.close(Some(CloseFrame { code, reason: "".into() }));
         // Closing with anything unread resets the connection, which can lose the goodbye on its way.
-        _ = io::copy(&mut self.socket.get_ref().take(QUEUE_BYTES_MAX as u64), &mut io::sink());
+        _ = io::copy(&mut self.socket.get_ref().tcp().take(QUEUE_BYTES_MAX as u64), &mut io::sink());
     }
 }
 

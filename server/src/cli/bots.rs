@@ -9,7 +9,7 @@ use clap::value_parser;
 use pulsegate_client::bot::Wish;
 use pulsegate_client::brain::BrainKind;
 use pulsegate_client::swarm::{self, Plan, SwarmError, Until};
-use pulsegate_client::{Options, Server, Transport};
+use pulsegate_client::{Fingerprint, Options, Server, Transport};
 use pulsegate_shared::link::lossy::Conditions;
 use pulsegate_shared::protocol::Refusal;
 
@@ -28,6 +28,9 @@ pub struct BotsCommand {
     /// The address that the server printed
     #[arg(long, value_name = "URL")]
     server: String,
+    /// Trust only the certificate with this SHA-256 fingerprint [default: trust the system's roots]
+    #[arg(long, value_name = "HEX")]
+    fingerprint: Option<Fingerprint>,
     /// The mode to play, or `lobby` to stay there and do nothing
     #[arg(long)]
     mode: String,
@@ -77,7 +80,9 @@ enum TransportName {
 impl BotsCommand {
     /// `brains` gives a mode's brains, or `None` for an unknown mode.
     pub fn run(self, brains: &dyn Fn(&str) -> Option<&'static [BrainKind]>) -> anyhow::Result<()> {
-        let (plan, server) = (self.plan(brains)?, Server::new(&self.server)?);
+        let plan = self.plan(brains)?;
+        let server =
+            self.fingerprint.map_or_else(|| Server::new(&self.server), |pin| Server::pinned(&self.server, pin))?;
         let files = u64::from(self.players) + SPARE_FILES;
         let allowed = rlimit::increase_nofile_limit(files).context("cannot raise the limit on open files")?;
         anyhow::ensure!(

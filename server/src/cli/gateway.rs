@@ -6,10 +6,13 @@ use std::time::Instant;
 
 use crate::relay::{FromLogic, GatewayEnd};
 use crate::service::{Front, on_stop_signal};
-use crate::settings::Settings;
+use crate::settings::{SELF_SIGNED, Settings};
 use crate::stream::Pulse;
 
 pub fn run(settings: &Settings) -> anyhow::Result<()> {
+    // The state folder is the logic's.
+    let self_signed = settings.self_signed.clone().or_else(|| Some(settings.relay_key.with_file_name(SELF_SIGNED)));
+    let settings = &Settings { self_signed, ..settings.clone() };
     let stopping = Arc::new(AtomicBool::new(false));
     let signalled = stopping.clone();
     on_stop_signal(move || signalled.store(true, Ordering::Relaxed))?;

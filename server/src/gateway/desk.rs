@@ -1,7 +1,7 @@
 //! Tickets, and all else that the HTTP thread and the gateway's thread share. An open link's packets never come here.
 
 use std::collections::{BTreeSet, HashMap};
-use std::net::{IpAddr, SocketAddr, TcpStream};
+use std::net::{IpAddr, SocketAddr};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -10,6 +10,7 @@ use pulsegate_shared::protocol::account::{Identity, Ticket};
 use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::{AccountId, PROTOCOL_VERSION, Refusal};
 
+pub(super) use super::http::Arrival;
 use super::http::Door;
 use super::limits::{HALF_OPEN_WEBSOCKETS_MAX, Limits, PerHousehold, TICKET_LIFE, UNUSED_TICKETS_PER_ACCOUNT_MAX};
 
@@ -26,12 +27,6 @@ pub(super) struct Desk {
 pub(super) struct Mail {
     pub signed_out: BTreeSet<AccountId>,
     pub websockets: Vec<Arrival>,
-}
-
-pub(super) struct Arrival {
-    pub stream: TcpStream,
-    pub already_read: Vec<u8>,
-    pub from: IpAddr,
 }
 
 struct Book {
@@ -231,10 +226,10 @@ impl Door for Desk {
         }
     }
 
-    fn adopt_websocket(&self, stream: TcpStream, already_read: Vec<u8>, from: IpAddr) {
+    fn adopt_websocket(&self, arrival: Arrival) {
         let mut book = self.book();
         if !book.is_shut && book.mail.websockets.len() < HALF_OPEN_WEBSOCKETS_MAX {
-            book.mail.websockets.push(Arrival { stream, already_read, from });
+            book.mail.websockets.push(arrival);
         }
     }
 

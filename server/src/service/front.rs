@@ -7,9 +7,11 @@ use std::time::Instant;
 
 use anyhow::Context;
 use prometheus_client::registry::Registry;
+use pulsegate_client::Fingerprint;
 
 use super::Metronome;
-use crate::gateway::http::{self, HttpServer};
+use super::exposure::{addresses_of, exposure};
+use crate::gateway::http::{self, Exposure, HttpServer, Tls};
 use crate::gateway::sockets::{BUFFER_BYTES, SystemSockets};
 use crate::gateway::{Gateway, Limits};
 use crate::settings::Settings;
@@ -21,6 +23,11 @@ pub struct Front {
     pub public_url: String,
     /// The `host:port` that tickets name.
     pub public_udp: String,
+    /// What native clients pin, if the certificate is self-signed.
+    pub fingerprint: Option<Fingerprint>,
+    exposure: Exposure,
+    /// With `lan`: the public URL, then the machine's others.
+    to_share: Option<Vec<String>>,
     listener: Option<TcpListener>,
     http: Option<HttpServer>,
     udp: SocketAddr,
@@ -33,17 +40,35 @@ impl Front {
         let Settings { http, udp, lane, load_test, .. } = *settings;
         // Each WebSocket is an open file, and the usual soft limit is 1,024.
         rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the limit on open files")?;
-        let listener = TcpListener::bind(http)
-            .with_context(|| format!("cannot listen for HTTP on {http} (--http sets another)"))?;
+        let listener =
+            http::bind(http).with_context(|| format!("cannot listen for HTTP on {http} (--http sets another)"))?;
         let limits = Limits::new(lane, load_test);
         let sockets = SystemSockets::bind(udp, settings.shards, limits.udp_links_max, BUFFER_BYTES);
         let sockets = sockets.with_context(|| format!("cannot listen for UDP on {udp} (--udp sets another)"))?;
         let (udp, now) = (sockets[0].address(), Instant::now());
         let (gateway, metronome) = (Gateway::new(sockets, lane, limits, now)?, Metronome::new(settings.tick_rate, now));
-        let public_url = settings.public_url.clone().unwrap_or(format!("http://{}", listener.local_addr()?));
+        let exposure = exposure(settings)?;
+        let fingerprint = exposure.tls.as_ref().filter(|_| settings.tls_cert.is_none()).map(Tls::fingerprint);
+        let urls: Vec<String> = match &settings.public_url {
+            Some(url) => vec![url.clone()],
+            None => addresses_of(listener.local_addr()?)?.into_iter().map(|at| url(&exposure, at)).collect(),
+        };
+        let (public_url, to_share) = (urls[0].clone(), settings.lan.then_some(urls));
         let public_udp = settings.public_udp.clone().unwrap_or(udp.to_string());
         gateway.advertise_udp(&public_udp);
-        Ok(Self { gateway, metronome, public_url, public_udp, listener: Some(listener), http: None, udp, load_test })
+        Ok(Self {
+            gateway,
+            metronome,
+            public_url,
+            public_udp,
+            fingerprint,
+            exposure,
+            to_share,
+            listener: Some(listener),
+            http: None,
+            udp,
+            load_test,
+        })
     }
 
     /// Serves HTTP, starts the clock and says where to play.
@@ -52,21 +77,48 @@ impl Front {
         let (address, mut registry) = (listener.local_addr()?, Registry::default());
         self.gateway.register_metrics(&mut registry);
         self.metronome.register_metrics(&mut registry);
-        let config =
-            http::Config { door: self.gateway.door(), logic, registry, limits: http::Limits::new(self.load_test) };
+        let config = http::Config {
+            door: self.gateway.door(),
+            logic,
+            registry,
+            limits: http::Limits::new(self.load_test),
+            exposure: self.exposure.clone(),
+        };
         self.http = Some(HttpServer::start(listener, config)?);
         self.metronome.start(Instant::now());
-        println!("ready http=http://{address} udp={}", self.udp);
-        if std::io::stderr().is_terminal() {
-            let url = &self.public_url;
-            eprintln!("\n  Pulsegate is running. Play at {url}/ and stop it with Ctrl-C.");
-            eprintln!("  Edit the game at {url}/console, with the state folder's admin-token.\n");
-        }
+        self.announce(&url(&self.exposure, address));
         Ok(())
+    }
+
+    /// One line for programs, and a few for people.
+    fn announce(&self, bound_url: &str) {
+        let Self { public_url: url, udp, fingerprint, .. } = self;
+        let public = if url == bound_url { String::new() } else { format!(" public={url}") };
+        let pin = fingerprint.map(|fingerprint| format!(" fingerprint={fingerprint}")).unwrap_or_default();
+        println!("ready http={bound_url} udp={udp}{public}{pin}");
+        match self.to_share.as_deref() {
+            Some([first, others @ ..]) => {
+                eprintln!("\n  Pulsegate is running until Ctrl-C. Share this address:\n\n      {first}/\n");
+                others.iter().for_each(|other| eprintln!("  On this machine's other network, it is {other}/"));
+            }
+            _ if std::io::stderr().is_terminal() => {
+                eprintln!("\n  Pulsegate is running. Play at {url}/ and stop it with Ctrl-C.");
+            }
+            _ => return,
+        }
+        if let Some(fingerprint) = fingerprint {
+            eprintln!("  Browsers warn once, because the certificate is self-signed. Its SHA-256 fingerprint is");
+            eprintln!("  {fingerprint}");
+        }
+        eprintln!("  Edit the game at {url}/console, with the state folder's admin-token.\n");
     }
 
     /// Tells every client to come back, and closes the ports.
     pub fn stop(mut self) {
         self.gateway.stop(Instant::now());
     }
+}
+
+fn url(exposure: &Exposure, address: SocketAddr) -> String {
+    format!("{}://{address}", if exposure.tls.is_some() { "https" } else { "http" })
 }

@@ -2,6 +2,7 @@
 
 mod data;
 mod errands;
+mod exposure;
 mod front;
 mod logic;
 mod metronome;

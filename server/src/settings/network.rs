@@ -1,11 +1,40 @@
-//! Addresses as operators write them.
+//! Addresses as operators write them, and how the settings for the network bear on each other.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use axum::http::uri::Authority;
+use ipnet::IpNet;
 use rustls::pki_types::DnsName;
 
-use super::Given;
+use super::{Given, Settings};
+
+impl Settings {
+    pub fn speaks_tls(&self) -> bool {
+        self.tls_cert.is_some() || !is_loopback(self.http) && self.behind_proxy.is_empty()
+    }
+
+    pub(super) fn widened_for_lan(mut self) -> Self {
+        for address in [&mut self.http, &mut self.udp].into_iter().filter(|address| self.lan && is_loopback(**address))
+        {
+            address.set_ip(if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() });
+        }
+        self
+    }
+
+    pub(super) fn network_conflicts(&self) -> impl Iterator<Item = String> {
+        let is_plain_url = self.public_url.as_ref().is_some_and(|url| url.starts_with("http:"));
+        let conflicts = [
+            (self.tls_cert.is_some() != self.tls_key.is_some(), "tls_cert and tls_key go together: give both"),
+            (self.lan && !self.behind_proxy.is_empty(), "lan and behind_proxy exclude each other"),
+            (is_plain_url && self.speaks_tls(), "public_url must begin with https://, since this server speaks TLS"),
+        ];
+        conflicts.into_iter().filter(|(applies, _)| *applies).map(|(_, fault)| fault.into())
+    }
+}
+
+pub fn is_loopback(address: SocketAddr) -> bool {
+    address.ip().to_canonical().is_loopback()
+}
 
 impl Given {
     pub(super) fn address(&self) -> Result<SocketAddr, String> {
@@ -16,6 +45,18 @@ impl Given {
     pub(super) fn loopback_address(&self) -> Result<SocketAddr, String> {
         let address = self.address().ok().filter(|address| address.ip().is_loopback());
         address.ok_or("expected a loopback address and a port, such as 127.0.0.1:8082".into())
+    }
+
+    pub(super) fn address_ranges(&self) -> Result<Vec<IpNet>, String> {
+        let range = |text: &str| match text
+            .parse()
+            .or_else(|_| text.parse().map(|one: IpAddr| one.to_canonical().into()))
+        {
+            Ok(range) if IpNet::prefix_len(&range) > 0 => Ok(range),
+            Ok(_) => Err("expected the proxy's own addresses: with all of them, any client could claim any address"),
+            Err(_) => Err("expected addresses or ranges with commas between them, such as 127.0.0.1,10.0.0.0/24"),
+        };
+        Ok(self.text.split([',', ' ']).filter(|text| !text.is_empty()).map(range).collect::<Result<_, _>>()?)
     }
 
     /// Spelled as a browser spells an origin: in lower case, without the default port or a closing slash.

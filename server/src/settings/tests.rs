@@ -31,6 +31,11 @@ fn the_defaults_listen_on_loopback_with_limits_on() {
         udp: ([127, 0, 0, 1], 8081).into(),
         public_url: None,
         public_udp: None,
+        lan: false,
+        tls_cert: None,
+        tls_key: None,
+        self_signed: None,
+        behind_proxy: Vec::new(),
         shards: 1,
         lane: LaneKind::Laminar,
         tick_rate: 30,
@@ -67,6 +72,44 @@ fn public_addresses_are_taken_as_people_write_them() {
     }
     for wrong in ["a.test", "a.test:0", "a.test:70000", "0.0.0.0:1", "2001:db8::1", "udp://a.test:1", ":1"] {
         assert!(udp(wrong).unwrap_err().contains("a host and a port"), "{wrong}");
+    }
+}
+
+#[test]
+fn listening_beyond_loopback_means_tls_unless_a_proxy_is_named() {
+    for (flags, speaks_tls) in [
+        ("", false),
+        ("--http [::1]:1 --udp 0.0.0.0:1", false),
+        ("--http [::ffff:127.0.0.1]:1", false),
+        ("--http 0.0.0.0:1", true),
+        ("--http [::]:1", true),
+        ("--http 192.0.2.1:1", true),
+        ("--lan", true),
+        ("--tls-cert a --tls-key b", true),
+        ("--http 0.0.0.0:1 --behind-proxy 10.0.0.0/8,::1", false),
+        ("--behind-proxy 10.0.0.1 --tls-cert a --tls-key b", true),
+    ] {
+        assert_eq!(resolve(flags, &[], "").unwrap().speaks_tls(), speaks_tls, "{flags}");
+    }
+}
+
+#[test]
+fn lan_widens_loopback_and_keeps_the_ports() {
+    let bound = |flags| resolve(flags, &[], "").map(|it| format!("{} {}", it.http, it.udp)).unwrap();
+    assert_eq!(bound("--lan"), "0.0.0.0:8080 0.0.0.0:8081");
+    assert_eq!(bound("--lan --http 192.0.2.1:1 --udp [::1]:2"), "192.0.2.1:1 [::]:2");
+}
+
+#[test]
+fn network_settings_that_cannot_work_are_refused() {
+    for (flags, fault) in [
+        ("--tls-cert a", "give both"),
+        ("--lan --behind-proxy 10.0.0.1", "exclude each other"),
+        ("--lan --public-url http://a.test", "must begin with https://"),
+        ("--behind-proxy 0.0.0.0/0", "any client could claim"),
+        ("--behind-proxy true", "addresses or ranges"),
+    ] {
+        assert!(resolve(flags, &[], "").unwrap_err().contains(fault), "{flags}");
     }
 }
 

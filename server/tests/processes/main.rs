@@ -5,6 +5,7 @@ mod console;
 mod fixtures;
 mod live_data;
 mod process;
+mod public;
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! The calls under `/api/`.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use axum::Json;
@@ -13,10 +14,10 @@ use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
 use super::Shared;
-use super::connections::Peer;
 use super::guesses::Guess;
 use super::limits::Cost;
 use super::logic::no_answer;
+use super::peer::Peer;
 use super::refusals::{Refused, TOO_SLOW};
 use crate::accounts::{Check, Entry, Reply, Request, Session};
 
@@ -71,8 +72,9 @@ impl FromRequest<Arc<Shared>> for Post {
     type Rejection = Refused;
 
     async fn from_request(request: HttpRequest, shared: &Arc<Shared>) -> Result<Self, Refused> {
-        let peer = Arc::clone(request.extensions().get().expect("every connection adds its peer"));
+        let peer: Arc<Peer> = Arc::clone(request.extensions().get().expect("every connection adds its peer"));
         let body = read_body(request, REQUEST_BYTES_MAX, shared).await?;
+        peer.line.is_waiting.store(true, Ordering::Relaxed);
         Ok(Self { shared: Arc::clone(shared), peer, body })
     }
 }

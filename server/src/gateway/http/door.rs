@@ -4,6 +4,7 @@ use std::net::{IpAddr, TcpStream};
 
 use pulsegate_shared::protocol::account::{Identity, Ticket};
 use pulsegate_shared::protocol::{AccountId, Refusal};
+use rustls::ServerConnection;
 
 /// Called on the HTTP thread, so no method may wait for a tick.
 pub trait Door: Send + Sync {
@@ -13,12 +14,22 @@ pub trait Door: Send + Sync {
     /// Ends the account's link and voids its unused tickets.
     fn sign_out(&self, account: AccountId);
 
-    /// Takes a non-blocking socket whose upgrade has been answered, and the bytes that came behind the request.
-    fn adopt_websocket(&self, stream: TcpStream, already_read: Vec<u8>, from: IpAddr);
+    fn adopt_websocket(&self, arrival: Arrival);
 
     /// The refusal that a new account would get from [`Door::ticket`] now. Asked first, so that a full server
     /// creates no accounts that nobody receives.
     fn room_for_newcomer(&self, _from: IpAddr) -> Result<(), Refusal> {
         Ok(())
     }
+}
+
+/// A connection whose upgrade to a WebSocket has been answered.
+pub struct Arrival {
+    /// Non-blocking.
+    pub stream: TcpStream,
+    /// It may hold decrypted bytes, which follow `already_read`.
+    pub tls: Option<Box<ServerConnection>>,
+    /// What came behind the request.
+    pub already_read: Vec<u8>,
+    pub from: IpAddr,
 }

@@ -11,10 +11,11 @@ pub(super) const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
+    /// Each can be made to hold about 100 KB. A WebSocket gives its place up once it is upgraded.
     pub connections_max: usize,
     /// Account calls that the logic has not answered yet. Further ones wait their turn, one for each connection.
     pub pending_calls_max: usize,
-    /// For a request's head, counted from the connection's start or its last answer; and again for the body.
+    /// For a TLS handshake; for a request's head, counted from the connection's start or its last answer; and again for the body.
     pub read_wait: Duration,
     /// After this, a connection ends with its current request, so one that never reads its answers goes too.
     pub connection_life: Duration,
@@ -28,6 +29,8 @@ pub struct Limits {
 #[derive(Debug, Clone, Copy)]
 pub struct PerAddress {
     pub connections_max: u32,
+    /// New connections, each of which may cost a TLS handshake.
+    pub connects: Rate,
     pub requests: Rate,
     /// Calls that cost a new account or a password hash.
     pub sign_ins: Rate,
@@ -64,13 +67,14 @@ impl Limits {
         // A browser opens six connections, and fetches each of the client's modules by itself.
         let per_address = PerAddress {
             connections_max: 512,
+            connects: rate(2000, 100),
             requests: rate(25_000, 500),
             sign_ins: rate(200, 2),
             resumes: rate(600, 100),
             guesses: Rate { burst: 100, every: Duration::from_secs(10) },
         };
         Self {
-            connections_max: 16_384,
+            connections_max: 4096,
             pending_calls_max: 2048,
             read_wait: Duration::from_secs(10),
             connection_life: Duration::from_secs(60),
@@ -83,6 +87,7 @@ impl Limits {
 
 #[derive(Clone, Copy)]
 pub(super) enum Cost {
+    Connect,
     Request,
     SignIn,
     Resume,
@@ -98,7 +103,7 @@ pub(super) struct Addresses {
 struct Usage {
     connections: u32,
     /// By [`Cost`]: when the whole burst will be available again.
-    rested_at: [Instant; 3],
+    rested_at: [Instant; 4],
 }
 
 impl Addresses {
@@ -109,6 +114,7 @@ impl Addresses {
     /// To be paired with [`Addresses::disconnect`] if it succeeds.
     pub fn connect(&mut self, from: IpAddr, now: Instant) -> Result<(), Refusal> {
         let Some(limits) = self.limits else { return Ok(()) };
+        self.spend(from, Cost::Connect, now)?;
         let usage = self.usage_of(from, now)?;
         if usage.connections >= limits.connections_max {
             return Err(Refusal::new(Refusal::TOO_FAST, "Your address has too many connections open."));
@@ -126,6 +132,7 @@ impl Addresses {
     pub fn spend(&mut self, from: IpAddr, cost: Cost, now: Instant) -> Result<(), Refusal> {
         let Some(limits) = self.limits else { return Ok(()) };
         let (rate, what) = match cost {
+            Cost::Connect => (limits.connects, "connections"),
             Cost::Request => (limits.requests, "requests"),
             Cost::SignIn => (limits.sign_ins, "sign-ins"),
             Cost::Resume => (limits.resumes, "reconnections"),
@@ -144,7 +151,7 @@ impl Addresses {
         if self.usage.len() >= ADDRESSES_MAX && !self.usage.contains_key(&key) {
             return Err(Refusal::new(Refusal::UNAVAILABLE, "Too many addresses are calling. Try again shortly."));
         }
-        Ok(self.usage.entry(key).or_insert(Usage { connections: 0, rested_at: [now; 3] }))
+        Ok(self.usage.entry(key).or_insert(Usage { connections: 0, rested_at: [now; 4] }))
     }
 }
 

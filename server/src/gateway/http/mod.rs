@@ -2,28 +2,35 @@
 //!
 //! It knows the links only as a [`Door`] and the logic only as a [`Logic`], which may be another process.
 
+mod accepting;
 mod api;
-mod connections;
+mod connection;
 mod console;
 mod door;
 mod files;
 mod guesses;
 mod limits;
 mod logic;
+mod origins;
+mod peer;
 mod refusals;
 mod routes;
 #[cfg(test)]
 mod tests;
+mod tls;
 
 use std::net::TcpListener;
 use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
-pub use door::Door;
+pub use accepting::bind;
+pub use door::{Arrival, Door};
 pub(super) use limits::household;
 pub use limits::{Limits, PerAddress, Rate};
 pub use logic::{Answer, Call, Logic, OnAnswer};
+pub use peer::Proxies;
 use prometheus_client::registry::Registry;
+pub use tls::Tls;
 use tokio::sync::watch;
 
 pub struct Config {
@@ -32,6 +39,16 @@ pub struct Config {
     /// The gateway's metrics. HTTP adds its own.
     pub registry: Registry,
     pub limits: Limits,
+    pub exposure: Exposure,
+}
+
+/// How players reach the server. The default is plain HTTP, with nothing in between.
+#[derive(Clone, Default)]
+pub struct Exposure {
+    pub tls: Option<Tls>,
+    pub proxies: Proxies,
+    /// An origin, spelled as browsers spell it.
+    pub public_url: Option<String>,
 }
 
 /// Serves on a thread of its own until it is stopped or dropped.
@@ -46,6 +63,7 @@ struct Shared {
     logic: logic::Caller,
     registry: Registry,
     limits: Limits,
+    exposure: Exposure,
     addresses: Mutex<limits::Addresses>,
     guesses: Mutex<guesses::Guesses>,
     refusals: refusals::Counts,
@@ -53,7 +71,8 @@ struct Shared {
 
 impl HttpServer {
     pub fn start(listener: TcpListener, config: Config) -> std::io::Result<Self> {
-        let Config { door, logic, mut registry, limits } = config;
+        let Config { door, logic, mut registry, limits, exposure } = config;
+        exposure.tls.iter().for_each(|tls| tls.register_metrics(&mut registry));
         let shared = Arc::new(Shared {
             door,
             logic: logic::Caller::new(logic, &limits),
@@ -62,14 +81,16 @@ impl HttpServer {
             addresses: Mutex::new(limits::Addresses::new(limits.per_address)),
             guesses: Mutex::new(guesses::Guesses::new(limits.per_address.map(|limits| limits.guesses))),
             limits,
+            exposure,
         });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = {
             let _inside = runtime.enter();
-            connections::listen(listener, &limits)?
+            listener.set_nonblocking(true)?;
+            tokio::net::TcpListener::from_std(listener)?
         };
         let (stopping, stop) = watch::channel(false);
-        let serve = move || runtime.block_on(connections::serve(listener, shared, stop));
+        let serve = move || runtime.block_on(accepting::serve(listener, shared, stop));
         Ok(Self { stopping, thread: Some(std::thread::Builder::new().name("http".into()).spawn(serve)?) })
     }
 

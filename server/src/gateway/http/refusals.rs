@@ -9,12 +9,16 @@ use prometheus_client::registry::Registry;
 use pulsegate_shared::protocol::Refusal;
 
 pub const CROSS_ORIGIN: &str = "cross_origin";
+pub const NEEDS_TLS: &str = "needs_tls";
+/// A failed handshake: counted, but never sent.
+pub const BAD_TLS: &str = "bad_tls";
 pub const WRONG_METHOD: &str = "wrong_method";
 pub const TOO_SLOW: &str = "too_slow";
 
 /// Also the bound on the counter's labels: any other code counts as `other`.
-const STATUSES: [(&str, StatusCode); 16] = [
+const STATUSES: &[(&str, StatusCode)] = &[
     (Refusal::MALFORMED, StatusCode::BAD_REQUEST),
+    (NEEDS_TLS, StatusCode::BAD_REQUEST),
     (Refusal::BAD_NAME, StatusCode::BAD_REQUEST),
     (Refusal::BAD_PASSWORD, StatusCode::BAD_REQUEST),
     (Refusal::WRONG_CREDENTIALS, StatusCode::UNAUTHORIZED),
@@ -44,7 +48,7 @@ impl Refused {
     }
 
     pub fn label_and_status(&self) -> (&'static str, StatusCode) {
-        STATUSES.into_iter().find(|(code, _)| *code == self.0.code).unwrap_or(("other", StatusCode::BAD_REQUEST))
+        STATUSES.iter().copied().find(|(code, _)| *code == self.0.code).unwrap_or(("other", StatusCode::BAD_REQUEST))
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{HeaderMap, HeaderValue, Method, StatusCode, header};
+use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -15,8 +15,8 @@ use prometheus_client::encoding::text::encode_registry;
 use pulsegate_shared::protocol::Refusal;
 use serde_json::json;
 
-use super::connections::Peer;
 use super::limits::Cost;
+use super::peer::Peer;
 use super::refusals::{CROSS_ORIGIN, Label, Refused, WRONG_METHOD};
 use super::{Answer, Call, Shared, api, console, files};
 
@@ -62,11 +62,15 @@ async fn guard(
     let acts = !request.method().is_safe() || request.headers().contains_key(header::UPGRADE);
     let mut response = if let Err(refusal) = shared.spend(&peer, Cost::Request) {
         Refused(refusal).into_response()
-    } else if acts && is_cross_origin(request.headers()) {
-        Refused::new(CROSS_ORIGIN, "Only pages from this server may call it.").into_response()
+    } else if shared.exposure.tls.is_some() && !peer.is_encrypted {
+        shared.exposure.point_to_https(&request)
+    } else if acts && !shared.exposure.admits_origin(&peer, request.headers()) {
+        let reason = "Only pages from this server may call it. If this is one, the server needs it as its public_url.";
+        Refused::new(CROSS_ORIGIN, reason).into_response()
     } else {
         next.run(request).await
     };
+    peer.line.is_waiting.store(false, Ordering::Relaxed);
     if let Some(Label(label)) = response.extensions().get() {
         shared.refusals.add(label);
     }
@@ -77,14 +81,6 @@ async fn guard(
     response
 }
 
-/// Browsers name the calling page's origin; other clients send none. The scheme may differ, as behind a proxy.
-fn is_cross_origin(headers: &HeaderMap) -> bool {
-    let text = |name| headers.get(name).map(|value: &HeaderValue| value.to_str().unwrap_or_default());
-    let Some(origin) = text(header::ORIGIN) else { return false };
-    let both = origin.split_once("://").zip(text(header::HOST));
-    !both.is_some_and(|((_, authority), host)| authority.eq_ignore_ascii_case(host))
-}
-
 async fn websocket(
     State(shared): State<Arc<Shared>>,
     Extension(peer): Extension<Arc<Peer>>,
@@ -93,7 +89,7 @@ async fn websocket(
     shared.spend(&peer, Cost::Resume)?;
     let response = tungstenite::handshake::server::create_response_with_body(&request, Body::empty)
         .map_err(|error| Refused::new(Refusal::MALFORMED, format!("This path takes a WebSocket upgrade. {error}")))?;
-    peer.upgraded.store(true, Ordering::Relaxed);
+    _ = peer.line.upgraded_for.set(peer.address);
     Ok(response)
 }
 

@@ -89,6 +89,10 @@ impl Batch {
 /// A non-blocking socket that is not bound yet.
 fn new_socket(address: SocketAddr, buffer_bytes: usize) -> std::io::Result<socket2::Socket> {
     let socket = socket2::Socket::new(socket2::Domain::for_address(address), socket2::Type::DGRAM, None)?;
+    if address.is_ipv6() {
+        // `[::]` takes IPv4 too, whatever the system's default.
+        socket.set_only_v6(false)?;
+    }
     socket.set_nonblocking(true)?;
     socket.set_recv_buffer_size(buffer_bytes)?;
     socket.set_send_buffer_size(buffer_bytes)?;

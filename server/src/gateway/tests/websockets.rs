@@ -24,7 +24,12 @@ impl Rig {
         client.set_nodelay(true).unwrap();
         client.set_read_timeout(Some(Duration::from_millis(5))).unwrap();
         server.set_nonblocking(true).unwrap();
-        self.gateway.door().adopt_websocket(server, already_read, HOME);
+        self.gateway.door().adopt_websocket(crate::gateway::http::Arrival {
+            stream: server,
+            tls: None,
+            already_read,
+            from: HOME,
+        });
         WebSocket::from_raw_socket(client, Role::Client, None)
     }
 

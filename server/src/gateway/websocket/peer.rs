@@ -70,7 +70,7 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub fn new(now: Instant, Arrival { stream, already_read, from }: Arrival) -> io::Result<Self> {
+    pub fn new(now: Instant, Arrival { stream, tls, already_read, from }: Arrival) -> io::Result<Self> {
         stream.set_nodelay(true)?;
         socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES)?;
         let config = WebSocketConfig::default()
@@ -83,7 +83,7 @@ impl Peer {
             in_to_read: false,
             in_to_send: false,
             is_backed_up: false,
-            wire: Wire::new(mio::net::TcpStream::from_std(stream)),
+            wire: Wire::new(mio::net::TcpStream::from_std(stream), tls),
             frames: WebSocketContext::from_partially_read(already_read, Role::Server, Some(config)),
             rested_at: now,
             heard_at: now,

@@ -31,6 +31,7 @@ fn an_allowance_returns_with_time_and_covers_a_whole_ipv6_network() {
         (0..1000).take_while(|_| addresses.spend(from.parse().unwrap(), Cost::SignIn, now).is_ok()).count()
     };
     assert_eq!(["2001:db8::1", "2001:db8::2", "2001:db8:0:1::1"].map(|from| spend_all(from, now)), [200, 0, 200]);
+    assert_eq!(["192.0.2.1", "::ffff:192.0.2.1", "::ffff:192.0.2.2"].map(|from| spend_all(from, now)), [200, 0, 200]);
     assert_eq!(spend_all("2001:db8::1", now + Duration::from_secs(5)), 10);
 }
 
@@ -57,16 +58,37 @@ fn a_load_test_lets_a_crowd_in_from_one_address_and_it_waits_its_turn() {
 }
 
 #[test]
-fn connections_past_a_limit_are_refused_until_one_closes() {
-    let in_all = Limits { connections_max: 2, ..Limits::new(true) };
-    let by_address = per_address(|limits| limits.connections_max = 2);
-    for (limits, status, code) in [(in_all, 503, "unavailable"), (by_address, 429, "too_fast")] {
-        let site = Site::with(limits);
-        let (first, _second) = (site.send_raw(""), site.send_raw(""));
-        site.send_raw("").page().assert_refused(status, code);
-        first.hang_up();
-        wait_until(|| site.get("/healthz").status == 200);
+fn an_addresss_connections_past_its_limit_are_refused_until_one_closes() {
+    let site = Site::with(per_address(|limits| limits.connections_max = 2));
+    let (first, _second) = (site.send_raw(""), site.send_raw(""));
+    site.send_raw("").page().assert_refused(429, "too_fast");
+    first.hang_up();
+    wait_until(|| site.get("/healthz").status == 200);
+}
+
+#[test]
+fn an_address_cannot_open_connections_without_end() {
+    let site = Site::with(per_address(|limits| limits.connects = Rate { burst: 1, every: Duration::from_secs(3600) }));
+    site.get("/healthz").ok();
+    site.send_raw("").page().assert_refused(429, "too_fast");
+}
+
+#[test]
+fn on_a_full_server_the_oldest_idler_gives_way_and_a_waiting_call_does_not() {
+    let hour = Duration::from_secs(3600);
+    let site = Site::with(Limits { connections_max: 3, read_wait: hour, call_wait: hour, ..Limits::new(true) });
+    site.logic.stall();
+    let mut calls = vec![site.begin("guest", json!({}))];
+    site.logic.await_stalled(1);
+    for idler in [site.send_raw(""), site.send_raw("")] {
+        calls.push(site.begin("guest", json!({})));
+        site.logic.await_stalled(calls.len());
+        assert_eq!(idler.rest(), "");
     }
+    site.send_raw("").page().assert_refused(503, "unavailable");
+    site.logic.go_on();
+    calls.iter_mut().for_each(|call| drop(call.page().ok()));
+    site.get("/healthz").ok();
 }
 
 #[test]

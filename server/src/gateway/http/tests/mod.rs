@@ -4,6 +4,8 @@ mod accounts;
 mod guesses;
 mod limits;
 mod pages;
+mod proxies;
+mod tls;
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{IpAddr, SocketAddr, TcpStream};
@@ -18,18 +20,22 @@ use crate::accounts::{HashCost, Service};
 use crate::store::tests::wait_until;
 use crate::store::{Store, StoreThread};
 
+const UPGRADE: &str = "connection: keep-alive, Upgrade\r\nupgrade: websocket\r\nsec-websocket-version: 13\r\n\
+    sec-websocket-key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
 const PASSWORD: &str = "correct horse";
 
 #[derive(Default)]
 struct FakeDoor {
     tickets: Mutex<Vec<Identity>>,
     signed_out: Mutex<Vec<AccountId>>,
-    sockets: Mutex<Vec<(TcpStream, Vec<u8>)>>,
+    sockets: Mutex<Vec<Arrival>>,
+    ticketed_from: Mutex<Vec<IpAddr>>,
     refusal: Mutex<Option<Refusal>>,
 }
 
 impl Door for FakeDoor {
-    fn ticket(&self, who: Identity, _: IpAddr) -> Result<Ticket, Refusal> {
+    fn ticket(&self, who: Identity, from: IpAddr) -> Result<Ticket, Refusal> {
+        self.ticketed_from.lock().unwrap().push(from);
         let link = who.id;
         self.tickets.lock().unwrap().push(who);
         Ok(Ticket {
@@ -48,8 +54,8 @@ impl Door for FakeDoor {
         self.signed_out.lock().unwrap().push(account);
     }
 
-    fn adopt_websocket(&self, stream: TcpStream, already_read: Vec<u8>, _: IpAddr) {
-        self.sockets.lock().unwrap().push((stream, already_read));
+    fn adopt_websocket(&self, arrival: Arrival) {
+        self.sockets.lock().unwrap().push(arrival);
     }
 
     fn room_for_newcomer(&self, _: IpAddr) -> Result<(), Refusal> {
@@ -106,12 +112,17 @@ impl Site {
     }
 
     fn with(limits: Limits) -> Self {
+        Self::exposed(limits, Exposure::default())
+    }
+
+    fn exposed(limits: Limits, exposure: Exposure) -> Self {
         let store = StoreThread::start(Store::in_memory().unwrap()).unwrap();
         let accounts = Service::start(store, HashCost::TRIVIAL).unwrap();
         let logic = Arc::new(FakeLogic { accounts, problems: Mutex::default(), stalled: Mutex::default() });
-        let (door, listener) = (Arc::new(FakeDoor::default()), TcpListener::bind("127.0.0.1:0").unwrap());
+        let (door, listener) = (Arc::new(FakeDoor::default()), bind(([127, 0, 0, 1], 0).into()).unwrap());
         let address = listener.local_addr().unwrap();
-        let config = Config { door: door.clone(), logic: logic.clone(), registry: Registry::default(), limits };
+        let config =
+            Config { door: door.clone(), logic: logic.clone(), registry: Registry::default(), limits, exposure };
         Self { address, door, logic, server: HttpServer::start(listener, config).unwrap() }
     }
 

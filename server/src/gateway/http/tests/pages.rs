@@ -1,8 +1,5 @@
 use super::*;
 
-const UPGRADE: &str = "connection: keep-alive, Upgrade\r\nupgrade: websocket\r\nsec-websocket-version: 13\r\n\
-    sec-websocket-key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
-
 #[test]
 fn the_client_is_served_under_a_content_security_policy_and_revalidated() {
     let site = Site::new();
@@ -34,7 +31,24 @@ fn pages_of_other_sites_can_neither_call_nor_connect() {
         site.send("POST /api/guest", &origin, "").page().assert_refused(403, "cross_origin");
         site.send("GET /ws", &(origin + UPGRADE), "").page().assert_refused(403, "cross_origin");
     }
-    site.send("POST /api/guest", "origin: https://GAME.test\r\n", "").page().ok();
+}
+
+#[test]
+fn a_name_that_nobody_vouches_for_cannot_be_pointed_at_a_plain_server() {
+    let public_url = Some("https://play.test".into());
+    let site = Site::exposed(Limits::new(false), Exposure { public_url, ..Exposure::default() });
+    for (origin, host, status) in [
+        ("http://LOCALHOST:8080", "localhost:8080", 200),
+        ("http://127.0.0.1:8080", "127.0.0.1:8080", 200),
+        ("http://[::1]:8080", "[::1]:8080", 200),
+        ("https://play.test", "127.0.0.1:8080", 200),
+        ("http://localhost:3000", "localhost:8080", 403),
+        ("http://rebound.test:8080", "rebound.test:8080", 403),
+        ("http://localhost.rebound.test", "localhost.rebound.test", 403),
+    ] {
+        let call = format!("POST /api/guest HTTP/1.1\r\nhost: {host}\r\norigin: {origin}\r\n\r\n");
+        assert_eq!(site.send_raw(call).page().status, status, "{origin}");
+    }
 }
 
 #[test]
@@ -45,7 +59,7 @@ fn an_upgraded_socket_goes_to_the_door_with_what_came_behind_the_request() {
     let page = visit.page();
     assert_eq!((page.status, page.header("sec-websocket-accept")), (101, Some("s3pPLMBiTxaQ9kYGzzhZRbK+xOo=")));
     wait_until(|| !site.door.sockets.lock().unwrap().is_empty());
-    let (mut stream, already_read) = site.door.sockets.lock().unwrap().remove(0);
+    let Arrival { mut stream, already_read, .. } = site.door.sockets.lock().unwrap().remove(0);
     assert_eq!(already_read, b"early");
     assert_eq!(stream.read(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
     stream.write_all(b"from the door").unwrap();
