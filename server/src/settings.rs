@@ -220,6 +220,20 @@ impl Given {
         let filter = parts.join(",");
         let is_valid = parts.iter().all(is_clear) && EnvFilter::builder().parse(&filter).is_ok();
         let expected = "expected off, error, warn, info, debug or trace, or a list such as warn,pulsegate=debug";
-        is_valid.then_some(filter).ok_or(expected.into())
+        is_valid.then(|| without_secrets(&parts)).ok_or(expected.into())
     }
+}
+
+/// Below `info`, these libraries log what they carry, with links' keys and NATS credentials.
+fn without_secrets(filter: &[&str]) -> String {
+    const TELLTALES: [&str; 2] = ["tungstenite", "async_nats"];
+    if EnvFilter::new(filter.join(",")).max_level_hint().is_some_and(|level| level <= LevelFilter::INFO) {
+        return filter.join(",");
+    }
+    let others = filter.iter().filter(|part| !TELLTALES.iter().any(|library| part.contains(library)));
+    others
+        .map(|part| part.to_string())
+        .chain(TELLTALES.map(|library| format!("{library}=info")))
+        .collect::<Vec<_>>()
+        .join(",")
 }

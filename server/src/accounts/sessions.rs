@@ -79,7 +79,7 @@ pub fn delete(store: &mut Store, proof: &Proof, unix_s: i64) -> Result<Reply, Re
 }
 
 /// Removes up to a thousand expired tokens, and deletes and returns the guests that they belonged to: a guest has one
-/// token and no other way in. To be called about once a minute. Writes nothing if nothing has expired.
+/// token and no other way in. To be called every few seconds. Writes nothing if nothing has expired.
 pub fn expire(store: &mut Store, unix_s: i64) -> Result<Vec<AccountId>, StoreError> {
     let expired = store.expired_tokens(unix_s, EXPIRED_PER_CALL_MAX)?;
     if !expired.is_empty() {

@@ -22,7 +22,8 @@ use crate::stream::{Pulse, Sends};
 use crate::world::Modes;
 
 const CHORES_EVERY: Duration = Duration::from_secs(1);
-const EXPIRY_EVERY_CHORES: u64 = 60;
+/// Often enough to keep up with a hundred addresses that make guests as fast as they may.
+const EXPIRY_EVERY_CHORES: u64 = 5;
 
 pub struct Logic {
     host: Host,

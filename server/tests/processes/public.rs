@@ -146,3 +146,16 @@ fn no_secret_reaches_the_log_at_any_level() {
         assert!(!log.contains(secret) && !log.contains(&hex::encode(secret)), "{secret} is in the log:\n{log}");
     }
 }
+
+#[test]
+fn a_running_server_deletes_expired_guests_and_keeps_members() {
+    let folder = TempDir::new().unwrap();
+    let process = Process::start(folder.path(), &FREE_PORTS);
+    let server = Server::new(&process.address("http")).unwrap();
+    server.post::<Value>("guest", &()).unwrap();
+    server.post::<Value>("register", &json!({ "name": "Ada", "password": "correct horse" })).unwrap();
+    let database = rusqlite::Connection::open(folder.path().join("state/pulsegate.db")).unwrap();
+    database.execute_batch("PRAGMA busy_timeout = 60000; UPDATE tokens SET expires_at = 0").unwrap();
+    let names = || database.query_one("SELECT group_concat(name) FROM accounts", [], |row| row.get::<_, String>(0));
+    wait_until("the guest to go", || names().unwrap() == "Ada");
+}
