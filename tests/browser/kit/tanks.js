@@ -3,9 +3,9 @@
 import { startServer } from "./server.js";
 
 /** Unless `rules` say otherwise, nobody is destroyed and the round outlasts the test. */
-export function startTankServer(t, rules = {}) {
+export function startTankServer(t, rules = {}, args = []) {
   const calm = { seats: 4, tank_hp: 10_000, missile_damage: 1, round_seconds: 600 };
-  return startServer(t, { data: { "tanks/rules.toml": { ...calm, ...rules } } });
+  return startServer(t, { data: { "tanks/rules.toml": { ...calm, ...rules } }, args });
 }
 
 /** The player's place, and their tank as the server last sent it. */
