@@ -99,6 +99,13 @@ test("a player shops, walks, casts, surrenders and watches the replay", async (t
 
   await player.click("Replay");
   await player.until(({ client }, played) => client.room?.playback && client.room.area === played, area);
+  const showsTeam = ({ client: { room }, stage }, team) =>
+    room.playback?.team === team && stage.game.scene.match.team === team;
+  await player.until(showsTeam, 0);
+  await player.click("Other team");
+  await player.until(showsTeam, 1);
+  await player.click("Other team");
+  await player.until(showsTeam, 0);
   await player.page.getByRole("slider", { name: "Position" }).press("End");
   await player.sees("Red wins");
   assert.equal(await player.read(({ client }) => client.viewMismatches), 0);

@@ -53,8 +53,8 @@ export class Refusal extends Error {
  * @typedef {{ waiting_for: number, seconds_left: number }} Paused
  * @typedef {{ area: number, mode: string, map: string, seconds: number, players: string[] }} Listing
  * @typedef {{ live: Listing[], replays: Listing[] }} MatchList
- * @typedef {{ paused?: boolean, speed_percent?: number, seek_tick?: number }} Steer
- * @typedef {{ last_tick: number, paused: boolean, speed_percent: number, approximate: boolean }} Playback
+ * @typedef {{ paused?: boolean, speed_percent?: number, seek_tick?: number, team?: number }} Steer
+ * @typedef {{ last_tick: number, paused: boolean, speed_percent: number, approximate: boolean, team: number | null }} Playback
  */
 
 /**

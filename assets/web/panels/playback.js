@@ -1,6 +1,6 @@
 import { Module } from "../net/protocol.js";
 import { clockText, everyFrame, h, setText } from "../shell/dom.js";
-import { attempt, iconButton } from "../shell/widgets.js";
+import { actionButton, attempt, iconButton } from "../shell/widgets.js";
 
 /** @import { Steer } from "../net/protocol.js" */
 
@@ -20,6 +20,8 @@ export function playback({ client, stage }) {
     { "aria-label": "Speed" },
     ...SPEEDS_PERCENT.map((percent) => h("option", { value: `${percent}` }, `${percent / 100}×`)),
   );
+  const otherTeam = actionButton("Other team", () => steer({ team: stage.room?.playback?.team ? 0 : 1 }));
+  otherTeam.title = "Show what the other team saw";
   speed.addEventListener("change", () => steer({ speed_percent: Number(speed.value) }));
 
   // The slider is the viewer's from when they touch it until their last seek has been answered.
@@ -41,6 +43,7 @@ export function playback({ client, stage }) {
     position,
     clock,
     speed,
+    otherTeam,
     approximate,
   );
   const live = h("span", { class: "badge live" }, "Spectating");
@@ -58,6 +61,7 @@ export function playback({ client, stage }) {
     if (state !== shown) {
       shown = state;
       [play.hidden, pause.hidden, approximate.hidden] = [!state.paused, state.paused, !state.approximate];
+      otherTeam.hidden = state.team === null;
       [position.max, speed.value] = [`${state.last_tick}`, `${state.speed_percent}`];
     }
     if (room.latest && !dragging && seeks === 0) position.value = `${room.latest.tick}`;

@@ -107,8 +107,13 @@ export class Stage extends Emitter {
     return attempt(async () => {
       await client.request(Module.WATCH, playback ? "replay" : "spectate", { area });
       if (!playback) return;
-      const { paused, speed_percent } = playback;
-      await client.request(Module.WATCH, "steer", { paused, speed_percent, seek_tick: latest?.tick });
+      const { paused, speed_percent, team } = playback;
+      await client.request(Module.WATCH, "steer", {
+        paused,
+        speed_percent,
+        team: team ?? undefined,
+        seek_tick: latest?.tick,
+      });
     }, giveUp);
   }
 

@@ -10,7 +10,7 @@ use pulsegate_shared::protocol::{AccountId, AreaId, Envelope, Refusal, UnitId};
 use crate::journal::{Replay, Stretch};
 use crate::offline::{Library, Rerun, Unrunnable};
 use crate::stream::{Conn, Outgoing, Sends};
-use crate::world::{GameData, Modes, Slot, Watcher};
+use crate::world::{GameData, Holds, Modes, Slot, Watcher};
 
 const VIEWERS_MAX: usize = 32;
 /// What all replays together may run in one of the server's ticks. Past it they play slower.
@@ -83,7 +83,7 @@ impl Theatre {
 
     pub fn admit(&mut self, conn: Conn, account: AccountId, incarnation: u16, screening: Screening) {
         let Screening { last_tick, approximate, .. } = screening;
-        let playback = Playback { last_tick, paused: false, speed_percent: 100, approximate };
+        let playback = Playback { last_tick, paused: false, speed_percent: 100, approximate, team: None };
         let viewer = Viewer {
             screening,
             account,
@@ -102,7 +102,7 @@ impl Theatre {
         self.viewers.remove(&conn).map(|viewer| viewer.screening.opening().area)
     }
 
-    /// `incarnation` is for the stay that a seek begins.
+    /// `incarnation` is for the stay that a seek or a change of team begins.
     pub fn steer(&mut self, conn: Conn, steer: &Steer, incarnation: u16) -> Result<(), Refusal> {
         let viewer =
             self.viewers.get_mut(&conn).ok_or(Refusal::new(Refusal::NOT_IN_ROOM, "You are not watching a replay."))?;
@@ -110,12 +110,18 @@ impl Theatre {
         if !SPEED_PERCENT.contains(&speed_percent) {
             return Err(Refusal::new(Refusal::MALFORMED, "The speed must be from 25 to 800 percent."));
         }
-        viewer.playback =
-            Playback { paused: steer.paused.unwrap_or(viewer.playback.paused), speed_percent, ..viewer.playback };
+        let lineup = &viewer.screening.opening().spec.lineup;
+        if steer.team.is_some_and(|team| lineup.iter().all(|slot| slot.team != team)) {
+            return Err(Refusal::new(Refusal::NOT_FOUND, "This match has no such team."));
+        }
+        let (paused, team) = (steer.paused.unwrap_or(viewer.playback.paused), steer.team.or(viewer.playback.team));
+        viewer.playback = Playback { paused, speed_percent, team, ..viewer.playback };
         viewer.playback_changed = true;
         if let Some(tick) = steer.seek_tick {
-            (viewer.target_tick, viewer.stretch, viewer.incarnation) =
-                (tick.clamp(1, viewer.playback.last_tick), None, incarnation);
+            (viewer.target_tick, viewer.stretch) = (tick.clamp(1, viewer.playback.last_tick), None);
+        }
+        if steer.seek_tick.is_some() || steer.team.is_some() {
+            viewer.incarnation = incarnation;
             viewer.watcher.clear();
         }
         Ok(())
@@ -186,7 +192,9 @@ impl Viewer {
             let entered = self.screening.rerun.shard.entered(area, None, self.incarnation);
             let Some(entered) = entered.filter(|_| self.stretch.is_some() && has_arrived) else { return };
             sends.push(conn, Outgoing::Message(&Envelope::event(area, &entered)));
-            self.watcher.push(((), Watcher::new(self.point_of_view(), self.incarnation)));
+            let (seat, team) = self.point_of_view().unzip();
+            self.playback.team = team;
+            self.watcher.push(((), Watcher::new(seat, self.incarnation)));
         }
         if std::mem::take(&mut self.playback_changed) {
             sends.push(conn, Outgoing::Message(&Envelope::event(area, &self.playback)));
@@ -196,10 +204,14 @@ impl Viewer {
         self.screening.rerun.shard.snapshots(area, &mut self.watcher, buffer, send);
     }
 
-    /// A made match is over, so it is shown as one of its players saw it: the viewer, or else the first.
-    fn point_of_view(&self) -> Option<UnitId> {
+    /// A made match is over, so it is shown as one of its players saw it: one of the chosen team, and there the
+    /// viewer, or else the first. None if seats see no more than spectators do.
+    fn point_of_view(&self) -> Option<(UnitId, u8)> {
         let (area, shard) = (self.screening.opening().area, &self.screening.rerun.shard);
         let slots = shard.seats(area).filter_map(|(seat, _)| Some((seat, shard.get::<Slot>(area, seat)?)));
-        slots.min_by_key(|(_, slot)| slot.account != Some(self.account)).map(|(seat, _)| seat)
+        let slots = slots.filter(|(seat, _)| shard.get::<Holds>(area, *seat).is_some());
+        let best =
+            slots.min_by_key(|(_, slot)| (Some(slot.team) != self.playback.team, slot.account != Some(self.account)));
+        best.map(|(seat, slot)| (seat, slot.team))
     }
 }

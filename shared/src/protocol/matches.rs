@@ -134,6 +134,8 @@ pub struct Steer {
     pub speed_percent: Option<u32>,
     /// A new [`Entered`] follows.
     pub seek_tick: Option<u32>,
+    /// Whose view to show. A new [`Entered`] follows.
+    pub team: Option<u8>,
 }
 command!(Steer, WATCH, "steer", Empty);
 
@@ -150,5 +152,7 @@ pub struct Playback {
     pub speed_percent: u32,
     /// Other rules recorded it, so it drifts between its checkpoints.
     pub approximate: bool,
+    /// The team whose view is shown. None if all see the same.
+    pub team: Option<u8>,
 }
 event!(Playback, WATCH, "playback");
