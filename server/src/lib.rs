@@ -1,4 +1,6 @@
 //! Pulsegate, an authoritative game server whose game logic is a pure function of a stream of pulses.
+//!
+//! A game of your own starts from [`prelude`], as `docs/new-mode.md` shows.
 
 pub mod accounts;
 pub mod admin;
@@ -13,8 +15,10 @@ pub mod journal;
 pub mod lobby;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod modes;
+mod names;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod offline;
+pub mod prelude;
 pub mod relay;
 pub mod result;
 mod secret;

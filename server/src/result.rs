@@ -24,6 +24,15 @@ pub struct MatchResult {
     pub players: Vec<Participant>,
 }
 
+impl MatchResult {
+    /// The highest score wins. If teams share it, the match is a draw.
+    pub fn by_scores(scores: &[u32]) -> Self {
+        let mut best = (0..).zip(scores).filter(|(_, score)| Some(*score) == scores.iter().max());
+        let winner = best.next().filter(|_| best.next().is_none()).map(|(team, _)| team);
+        Self { winner, scores: scores.into(), ..Self::default() }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Participant {

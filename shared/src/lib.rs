@@ -6,6 +6,7 @@ pub mod gems;
 pub mod inputs;
 pub mod link;
 pub mod moba;
+pub mod pad;
 pub mod protocol;
 pub mod snapshot;
 pub mod tanks;

@@ -1,5 +1,6 @@
-// The games that this page can draw. A new one is a folder here, a line in `MODES` and a style sheet in `index.html`.
+// The games that this page can draw. A mode from another crate brings its own: see `docs/new-mode.md`.
 
+import { BROUGHT } from "./brought.js";
 import { galaxy } from "./galaxy/mode.js";
 import { gems } from "./gems/mode.js";
 import { moba } from "./moba/mode.js";
@@ -30,12 +31,7 @@ import { tanks } from "./tanks/mode.js";
  */
 
 /** By the server's name for them, in the order of the home screen. @type {Map<string, Mode>} */
-export const MODES = new Map([
-  ["tanks", tanks],
-  ["moba", moba],
-  ["gems", gems],
-  ["galaxy", galaxy],
-]);
+export const MODES = new Map([["tanks", tanks], ["moba", moba], ["gems", gems], ["galaxy", galaxy], ...BROUGHT]);
 
 /** A mode with no renderer of its own is drawn as plain shapes. @param {string} name */
 export const modeNamed = (name) => MODES.get(name) ?? plainMode(name);

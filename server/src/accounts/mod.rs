@@ -5,14 +5,12 @@
 //!
 //! [`Service`] answers on the server's threads. [`answer`] does the same on the caller's, with the caller's clock.
 
-pub(crate) mod names;
 mod passwords;
 mod service;
 mod sessions;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use names::key as name_key;
 pub use passwords::HashCost;
 use pulsegate_shared::protocol::account::{Credentials, Deletion, Identity, Logout, PasswordChange, Resume};
 use pulsegate_shared::protocol::{AccountId, Refusal};

@@ -9,7 +9,8 @@ use pulsegate_shared::protocol::account::{Credentials, Deletion, PasswordChange}
 use rand::{CryptoRng, RngExt};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Check, Entry, Proof, Reply, Request, names, sessions, wrong_credentials, wrong_password};
+use super::{Check, Entry, Proof, Reply, Request, sessions, wrong_credentials, wrong_password};
+use crate::names;
 use crate::store::Store;
 
 const PASSWORD_CHARS: RangeInclusive<usize> = 8..=256;

@@ -5,7 +5,8 @@ use pulsegate_shared::protocol::{AccountId, Refusal};
 use rand::CryptoRng;
 use ring::digest::{Digest, SHA256, digest};
 
-use super::{Entry, Proof, Reply, Session, names, wrong_credentials, wrong_password};
+use super::{Entry, Proof, Reply, Session, wrong_credentials, wrong_password};
+use crate::names;
 use crate::store::{Store, StoreError, TokenRow};
 
 pub const DAY_S: i64 = 24 * 60 * 60;

@@ -139,7 +139,7 @@ fn names_and_passwords_have_limits() {
     for password in ["1234567", &"x".repeat(257)] {
         assert_eq!(refusal(desk.check(Check::Registration(credentials("Ada", password)))), Refusal::BAD_PASSWORD);
     }
-    assert!(names::for_guest(u32::MAX).chars().count() <= 24);
+    assert!(crate::names::for_guest(u32::MAX).chars().count() <= 24);
 }
 
 #[test]

@@ -46,7 +46,7 @@ impl LiveData {
         let Start { checked, faults } = match &folder {
             Some(folder) => folder.history.start(&folder.path, check)?,
             None => {
-                let files = Files::built_in();
+                let files = modes.catalog(tick_rate).built_in().clone();
                 Start { checked: Checked { data: check(&files)?, files }, faults: None }
             }
         };

@@ -58,6 +58,12 @@ impl Files {
         files
     }
 
+    /// These and `others`, whose text counts where both have a path.
+    pub fn with(mut self, others: &Self) -> Self {
+        others.iter().for_each(|(path, text)| self.insert(path, text));
+        self
+    }
+
     pub fn insert(&mut self, path: impl Into<String>, text: impl AsRef<str>) {
         Arc::make_mut(&mut self.0).insert(path.into(), plain(text.as_ref()));
     }

@@ -115,6 +115,15 @@ impl<'a> Loader<'a> {
         std::mem::take(&mut self.used)
     }
 
+    pub(super) fn all_read(&self) -> Files {
+        let mut read = Files::default();
+        self.files
+            .iter()
+            .filter(|(path, _)| self.read.contains(*path))
+            .for_each(|(path, text)| read.insert(path, text));
+        read
+    }
+
     /// Every fault, including files that are missing and files that nobody read.
     pub fn finish(mut self) -> Result<(), Faults> {
         let mut missing: BTreeSet<&String> = self.asked.keys().filter(|path| !self.asked[*path]).collect();

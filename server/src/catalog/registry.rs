@@ -22,6 +22,7 @@ pub struct Catalog {
     load: Arc<dyn Fn(&mut Loader) + Send + Sync>,
     tick_rate: u32,
     tables: Arc<[TableInfo]>,
+    built_in: Files,
     /// Of whole files, by place.
     pub(super) schemas: Arc<BTreeMap<String, Schema>>,
 }
@@ -54,13 +55,20 @@ pub enum Layout {
 }
 
 impl Catalog {
-    /// `load` runs every mode's loader. The tables are whatever it asks for.
-    pub fn new(tick_rate: u32, load: impl Fn(&mut Loader) + Send + Sync + 'static) -> Self {
-        let files = Files::built_in();
+    /// `load` runs every mode's loader. The tables are whatever it asks for. `brought` are the built-in files of
+    /// modes from other crates.
+    pub fn new(tick_rate: u32, brought: &Files, load: impl Fn(&mut Loader) + Send + Sync + 'static) -> Self {
+        let files = Files::built_in().with(brought);
         let mut loader = Loader::new(&files, tick_rate);
         load(&mut loader);
+        let built_in = loader.all_read().with(brought);
         let tables = loader.schemas.iter().flat_map(|(place, schema)| tables_in(place, schema.as_value())).collect();
-        Self { load: Arc::new(load), tick_rate, tables, schemas: Arc::new(loader.schemas) }
+        Self { load: Arc::new(load), tick_rate, tables, built_in, schemas: Arc::new(loader.schemas) }
+    }
+
+    /// The data inside the program, without the files of games that this build leaves out.
+    pub fn built_in(&self) -> &Files {
+        &self.built_in
     }
 
     pub fn check(&self, files: &Files) -> Result<(), Faults> {

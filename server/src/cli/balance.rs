@@ -53,7 +53,7 @@ impl BalanceCommand {
             let label = source.0.as_ref().map_or("the built-in data".into(), |folder| folder.display().to_string());
             source.load(modes, tick_rate).map(|data| Version { label, data })
         };
-        let now = load(DataSource::choose(self.data.as_deref()))?;
+        let now = load(DataSource::choose(self.data.as_deref(), modes))?;
         let against = self.against.map(|folder| load(DataSource(Some(folder)))).transpose()?;
         let first = || Some(balance::playable(modes, &now.data).next()?.mode.name.clone());
         let mode = self.mode.or_else(first).context("no mode of this build has heroes")?;

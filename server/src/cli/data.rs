@@ -101,7 +101,7 @@ impl DataCommand {
 
 fn init(catalog: &Catalog, dir: &Path, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut lines = String::new();
-    for (name, text) in Files::built_in().iter() {
+    for (name, text) in catalog.built_in().iter() {
         let path = dir.join(name);
         let written = write_new(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
         lines += &format!("{} {}\n", if written { "wrote" } else { "kept " }, path.display());

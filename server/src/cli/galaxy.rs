@@ -88,7 +88,7 @@ impl GalaxyCommand {
 
 impl Generate {
     fn settings(&self) -> anyhow::Result<Settings> {
-        let folder = DataSource::choose(self.data.as_deref()).0;
+        let folder = DataSource::choose(self.data.as_deref(), &Default::default()).0;
         let files = folder.as_ref().map_or_else(|| Ok(Files::built_in()), Files::read)?;
         let table = Settings::read(files.get(generator::FILE));
         let table = table.map_err(|faults| faults.under(&folder.unwrap_or_default()))?;

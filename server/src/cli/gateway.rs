@@ -8,8 +8,9 @@ use crate::relay::{FromLogic, GatewayEnd};
 use crate::service::{Front, on_stop_signal};
 use crate::settings::{SELF_SIGNED, Settings};
 use crate::stream::Pulse;
+use crate::world::Modes;
 
-pub fn run(settings: &Settings) -> anyhow::Result<()> {
+pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
     // The state folder is the logic's.
     let self_signed = settings.self_signed.clone().or_else(|| Some(settings.relay_key.with_file_name(SELF_SIGNED)));
     let settings = &Settings { self_signed, ..settings.clone() };
@@ -17,7 +18,7 @@ pub fn run(settings: &Settings) -> anyhow::Result<()> {
     let signalled = stopping.clone();
     on_stop_signal(move || signalled.store(true, Ordering::Relaxed))?;
     let (mut front, mut relay) = (Front::bind(settings)?, GatewayEnd::dial(settings.into())?);
-    front.open(relay.logic())?;
+    front.open(relay.logic(), modes)?;
     let mut pulse = Pulse::default();
     while !stopping.load(Ordering::Relaxed) {
         while let Some(news) = relay.receive(front.metronome.until_due(Instant::now())) {

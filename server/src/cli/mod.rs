@@ -75,7 +75,7 @@ pub fn main(modes: &Modes) -> ExitCode {
 fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
     match command {
         Command::Serve(flags) => serve::run(modes, &settings_with_log(&flags)?),
-        Command::Gateway(flags) => gateway::run(&settings_with_log(&flags)?),
+        Command::Gateway(flags) => gateway::run(modes, &settings_with_log(&flags)?),
         Command::Logic(flags) => logic::run(modes, &settings_with_log(&flags)?),
         Command::Drain(command) => command.run(),
         Command::Backup(command) => command.run(),

@@ -15,7 +15,7 @@ pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
     on_stop_signal(move || signalled.store(true, Ordering::Relaxed))?;
     let mut front = Front::bind(settings)?;
     let mut logic = Logic::open(modes, settings)?;
-    front.open(logic.desk())?;
+    front.open(logic.desk(), modes)?;
     let (mut pulse, mut sends) = (Pulse::default(), Sends::default());
     while !stopping.load(Ordering::Relaxed) && !logic.is_drained() {
         std::thread::sleep(front.metronome.until_due(Instant::now()));

@@ -28,6 +28,9 @@ pub struct SimulateCommand {
     /// Write each match's replay to this folder
     #[arg(long, value_name = "DIR")]
     replays: Option<PathBuf>,
+    /// Fail unless each match replays, and goes the same way when restored beside another room
+    #[arg(long)]
+    check: bool,
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
@@ -46,7 +49,7 @@ struct Report {
 impl SimulateCommand {
     pub fn run(self, modes: &Modes) -> anyhow::Result<()> {
         let tick_rate = Settings::default().tick_rate;
-        let data = DataSource::choose(self.data.as_deref()).load(modes, tick_rate)?;
+        let data = DataSource::choose(self.data.as_deref(), modes).load(modes, tick_rate)?;
         let exhibition =
             Exhibition::new(modes, &data, tick_rate, &self.mode, self.map.as_deref()).map_err(|why| anyhow!(why))?;
         // A persistent mode's match is an epoch, which has no teams.
@@ -55,6 +58,9 @@ impl SimulateCommand {
         for number in 1..=self.matches {
             let mut game =
                 exhibition.play(self.seed, number).map_err(|why| anyhow!("match {number} has failed: {why}"))?;
+            if self.check {
+                game.try_check().map_err(|why| anyhow!("in match {number}, {why}"))?;
+            }
             let result = game.result().expect("a played match");
             report.wins.resize(report.wins.len().max(result.scores.len()), 0);
             *result.winner.and_then(|team| report.wins.get_mut(usize::from(team))).unwrap_or(&mut report.draws) +=

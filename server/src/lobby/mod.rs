@@ -27,7 +27,6 @@ use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate_shared::protocol::login::MapOffer;
 
 use crate::catalog::Loader;
 use crate::world::{Lifetime, Mode, ModeApp, Phase, Spec};
@@ -53,10 +52,6 @@ impl Mode for Lobby {
 
     fn load(loader: &mut Loader) -> Option<Rules> {
         Rules::load(loader)
-    }
-
-    fn maps(_: &Rules) -> Vec<MapOffer> {
-        Vec::new()
     }
 
     fn setup(rules: &Arc<Rules>, _: &Spec) -> Option<Hall> {

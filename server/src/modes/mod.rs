@@ -8,12 +8,12 @@ pub mod tanks;
 use crate::lobby::Lobby;
 use crate::world::Modes;
 
+/// What every server needs, and no game.
+pub fn lobby() -> Modes {
+    Modes::default().with::<Lobby>()
+}
+
 /// The lobby and the games that ship with the server.
 pub fn built_in() -> Modes {
-    Modes::default()
-        .with::<Lobby>()
-        .with::<tanks::Tanks>()
-        .with::<moba::Moba>()
-        .with::<gems::Gems>()
-        .with::<galaxy::Galaxy>()
+    lobby().with::<tanks::Tanks>().with::<moba::Moba>().with::<gems::Gems>().with::<galaxy::Galaxy>()
 }

@@ -46,8 +46,7 @@ impl Exhibition {
                 .queues
                 .iter()
                 .filter(|queue| wanted.is_none_or(|wanted| queue.name == wanted || queue.map == wanted));
-            let slots = |seats: u8| (0..2).flat_map(move |team| (0..seats).map(move |_| Slot::bot(team)));
-            queues.map(|queue| slots(queue.team_seats).fold(on(&queue.map), Scenario::slot)).collect()
+            queues.map(|queue| on(&queue.map).fill_teams(queue.team_seats)).collect()
         };
         if scenarios.is_empty() {
             let names: Vec<_> =
@@ -55,6 +54,10 @@ impl Exhibition {
             return Err(format!("{mode} has no such map or queue; it has: {}", names.join(", ")));
         }
         Ok(Self { scenarios, tick_rate })
+    }
+
+    pub fn scenarios(&self) -> &[Scenario] {
+        &self.scenarios
     }
 
     /// Plays match `number` of the series that `seed` names, up to its result. Fails if a rule panics.

@@ -1,7 +1,6 @@
 //! Rooms run without sockets, clocks or files: again from their records, by bots alone, or by a test's script.
 
 mod bots;
-mod check;
 mod exhibition;
 mod rerun;
 mod scenario;
@@ -10,5 +9,5 @@ mod verify;
 pub use bots::Bots;
 pub use exhibition::Exhibition;
 pub use rerun::{Library, Rerun, Unrunnable, catching};
-pub use scenario::{Game, Scenario};
+pub use scenario::{Game, Scenario, check_mode};
 pub use verify::{Verified, verify};

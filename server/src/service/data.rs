@@ -13,14 +13,25 @@ const USUAL_FOLDER: &str = "assets/data";
 pub struct DataSource(pub Option<PathBuf>);
 
 impl DataSource {
-    pub fn choose(named: Option<&Path>) -> Self {
-        Self(named.or(Some(Path::new(USUAL_FOLDER)).filter(|folder| folder.is_dir())).map(Into::into))
+    pub fn choose(named: Option<&Path>, modes: &Modes) -> Self {
+        let usual = Path::new(USUAL_FOLDER);
+        if named.is_some() || !usual.is_dir() {
+            return Self(named.map(Into::into));
+        }
+        // As when an example runs in this repository, where the usual folder is another program's.
+        let brought = modes.brought_data();
+        let folders: Vec<&str> = brought.iter().filter_map(|(path, _)| path.split('/').next()).collect();
+        if !folders.is_empty() && !folders.iter().any(|folder| usual.join(folder).is_dir()) {
+            eprintln!("{USUAL_FOLDER} has no folder `{}`, so the built-in data is used", folders[0]);
+            return Self(None);
+        }
+        Self(Some(usual.into()))
     }
 
     pub fn load(&self, modes: &Modes, tick_rate: u32) -> Result<Vec<Arc<GameData>>, Faults> {
         match &self.0 {
             Some(folder) => modes.load(&Files::read(folder)?, tick_rate).map_err(|faults| faults.under(folder)),
-            None => modes.load(&Files::built_in(), tick_rate),
+            None => modes.load(modes.catalog(tick_rate).built_in(), tick_rate),
         }
     }
 }

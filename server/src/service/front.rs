@@ -15,6 +15,7 @@ use crate::gateway::http::{self, Exposure, HttpServer, Tls};
 use crate::gateway::sockets::{BUFFER_BYTES, SystemSockets};
 use crate::gateway::{Gateway, Limits};
 use crate::settings::Settings;
+use crate::world::Modes;
 
 pub struct Front {
     pub gateway: Gateway,
@@ -72,7 +73,7 @@ impl Front {
     }
 
     /// Serves HTTP, starts the clock and says where to play.
-    pub fn open(&mut self, logic: Arc<dyn http::Logic>) -> anyhow::Result<()> {
+    pub fn open(&mut self, logic: Arc<dyn http::Logic>, modes: &Modes) -> anyhow::Result<()> {
         let listener = self.listener.take().expect("opened once");
         let (address, mut registry) = (listener.local_addr()?, Registry::default());
         self.gateway.register_metrics(&mut registry);
@@ -83,6 +84,7 @@ impl Front {
             registry,
             limits: http::Limits::new(self.load_test),
             exposure: self.exposure.clone(),
+            pages: http::Pages::new(modes.iter().map(|mode| (mode.name, mode.page))),
         };
         self.http = Some(HttpServer::start(listener, config)?);
         self.metronome.start(Instant::now());

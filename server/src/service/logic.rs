@@ -51,7 +51,7 @@ impl Logic {
     /// Recovers whatever the state folder holds.
     pub fn open(modes: &Modes, settings: &Settings) -> anyhow::Result<Self> {
         let started = Instant::now();
-        let DataSource(data_folder) = DataSource::choose(settings.data.as_deref());
+        let DataSource(data_folder) = DataSource::choose(settings.data.as_deref(), modes);
         let live = LiveData::load(modes, settings.tick_rate, data_folder, &settings.state)?;
         let state = StateFolder::open(&settings.state)?;
         let store = Store::open(&state.path().join(DATABASE))?;

@@ -8,7 +8,7 @@ use super::contacts::refuse_if_blocked;
 use super::profiles::{player, read_player};
 use super::questions::{Denied, GuildChange, GuildTies, refused};
 use super::sql::Sql;
-use crate::accounts::names;
+use crate::names;
 
 /// Open invitations, and as many open applications.
 const REQUESTS_PER_GUILD_MAX: u32 = 100;

@@ -9,7 +9,7 @@ use super::questions::{Denied, refused};
 use super::results::from_json;
 use super::sql::Sql;
 use super::{guilds, standings};
-use crate::accounts::names;
+use crate::names;
 use crate::result::{MatchResult, Participant};
 
 /// The experience that a result gives.

@@ -14,6 +14,7 @@ use pulsegate_shared::snapshot::{Kind, Layout, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::probe::{Probe, look};
 use super::receive::Reception;
 use super::replication::{Source, show, show_for};
 use super::saving::{Ledger, SavedType, settle};
@@ -28,6 +29,10 @@ pub enum Phase {
     Conclude,
 }
 
+/// The rules that one of a mode's plugins has in one phase. The mode's own plugin is number 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SystemSet)]
+struct Layer(Phase, usize);
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash, ScheduleLabel)]
 struct Unlabelled;
 
@@ -41,6 +46,8 @@ pub(super) struct Registration {
     pub saved: BTreeMap<&'static str, SavedType>,
     pub layout: Layout,
     pub sources: Vec<Source>,
+    /// The number of the plugin that is running.
+    pub layer: usize,
 }
 
 impl Registration {
@@ -61,6 +68,7 @@ impl Registration {
             saved: BTreeMap::new(),
             layout: Layout::default(),
             sources: Vec::new(),
+            layer: 0,
         }
     }
 }
@@ -103,7 +111,13 @@ pub trait ModeApp {
 
 impl ModeApp for App {
     fn add_rules<M>(&mut self, phase: Phase, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self {
-        registration(self).rules.add_systems(systems.in_set(phase));
+        let probed = self.world().contains_resource::<Probe>();
+        let systems = if probed { systems.distributive_run_if(look) } else { systems.into_configs() };
+        let Registration { rules, layer, .. } = registration(self).into_inner();
+        rules.add_systems(systems.in_set(phase).in_set(Layer(phase, *layer)));
+        for earlier in 0..*layer {
+            rules.configure_sets(Layer(phase, *layer).after(Layer(phase, earlier)));
+        }
         self
     }
 

@@ -4,12 +4,14 @@
 //! starting state and its own [`Item`]s alone.
 
 mod app;
+mod brought;
 mod effect;
 mod hero_list;
 mod item;
 mod lineup;
 mod mode;
 mod output;
+mod probe;
 mod receive;
 mod replication;
 mod request;
@@ -23,12 +25,14 @@ mod unit;
 mod watcher;
 
 pub use app::{ModeApp, Phase};
+pub use brought::Brought;
 pub use effect::{Effect, Letter, Person};
 pub use hero_list::{HeroList, ListedHero};
 pub use item::{Item, LiveRoom, News, Note, Offer, RoomPulses};
 pub use lineup::{Side, Slot, Spec};
 pub use mode::{GameData, Lifetime, Mode, ModeEntry, Modes};
 pub use output::{Output, SeatChange, Told};
+pub use probe::{Picture, Step};
 pub use receive::Notice;
 pub use replication::{Audiences, Views};
 pub use request::{Pending, Request};

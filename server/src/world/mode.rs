@@ -9,7 +9,7 @@ use pulsegate_client::brain::BrainKind;
 use pulsegate_shared::protocol::login::{HeroOffer, MapOffer, ModeOffer, QueueOffer};
 use serde::{Deserialize, Serialize};
 
-use super::{HeroList, Offer, Side, Spec};
+use super::{Brought, HeroList, Offer, Side, Spec};
 use crate::catalog::{Catalog, Faults, Files, Loader};
 
 /// Raise this when a change in `world` alters what the same items do to a room, or how its state is saved.
@@ -36,6 +36,11 @@ pub trait Mode: 'static {
     const STEADY: bool = false;
     /// The first holds the seats that have no account.
     const BRAINS: &'static [BrainKind] = &[];
+    /// Its built-in data files, from [`files!`](crate::files). They lie under `NAME/` in the game data.
+    const DATA: Brought = &[];
+    /// Its part of the browser client, served under `/games/NAME/`. The default export of `mode.js` draws the
+    /// game, and every `.css` file is linked. Without a `mode.js`, it is drawn as plain shapes.
+    const PAGE: Brought = &[];
 
     /// The mode's part of the game data.
     type Data: Send + Sync + 'static;
@@ -43,7 +48,6 @@ pub trait Mode: 'static {
     type Setup: Component;
 
     fn load(loader: &mut Loader) -> Option<Self::Data>;
-    fn maps(data: &Self::Data) -> Vec<MapOffer>;
     /// None if the data has no such map, or lacks a hero of the lineup.
     fn setup(data: &Arc<Self::Data>, spec: &Spec) -> Option<Self::Setup>;
     /// What clients and bots are told on entering.
@@ -54,6 +58,19 @@ pub trait Mode: 'static {
     /// The matches that the lobby makes for this mode, whose rooms open with a [`Spec::lineup`].
     fn queues(_: &Self::Data) -> Vec<QueueOffer> {
         Vec::new()
+    }
+
+    /// By default, those that its queues name. A mode without queues is dropped into, on one of these.
+    fn maps(data: &Self::Data) -> Vec<MapOffer> {
+        let mut maps: Vec<MapOffer> = Vec::new();
+        for QueueOffer { title, map: name, team_seats, .. } in Self::queues(data) {
+            let seats = 2 * u32::from(team_seats);
+            match maps.iter_mut().find(|map| map.name == name) {
+                Some(map) => (map.title, map.seats) = (name, map.seats.max(seats)),
+                None => maps.push(MapOffer { name, title, seats, in_rotation: true }),
+            }
+        }
+        maps
     }
 
     /// If there are any, each player picks one before the match.
@@ -87,16 +104,19 @@ pub struct GameData {
 #[derive(Clone)]
 pub struct ModeEntry {
     pub name: &'static str,
-    /// Names the core's rules version and the mode's.
+    /// Names the core's rules version, the mode's, and its extensions.
     pub rules: String,
     pub lifetime: Lifetime,
     pub steady: bool,
     pub brains: &'static [BrainKind],
+    pub page: Brought,
+    data: Brought,
     pub may_meet: fn(&Side, &Side) -> bool,
     load: fn(&mut Loader) -> Option<(Parsed, Offer)>,
     pub(super) accepts: fn(&GameData, &Spec, &World, Entity) -> Result<(), String>,
     pub(super) insert_setup: fn(&GameData, &Spec, &mut EntityWorldMut) -> Option<serde_json::Value>,
-    pub(super) plugin: fn(&mut App),
+    /// The mode's own, then its extensions.
+    pub(super) plugins: Vec<fn(&mut App)>,
 }
 
 impl ModeEntry {
@@ -107,6 +127,8 @@ impl ModeEntry {
             lifetime: M::LIFETIME,
             steady: M::STEADY,
             brains: M::BRAINS,
+            page: M::PAGE,
+            data: M::DATA,
             load: |loader| {
                 let data = M::load(loader)?;
                 let mode = ModeOffer { name: M::NAME.into(), maps: M::maps(&data), queues: M::queues(&data) };
@@ -125,7 +147,7 @@ impl ModeEntry {
                 room.insert(setup);
                 Some(briefing)
             },
-            plugin: M::plugin,
+            plugins: vec![M::plugin],
         }
     }
 
@@ -155,6 +177,22 @@ impl Modes {
         self
     }
 
+    /// Runs one more plugin for a mode. In each phase, its rules come after those that are already there.
+    /// `version` is recorded like [`Mode::RULES`], so change it when the plugin's rules change. Panics if the mode
+    /// has not been added.
+    pub fn extend<M: Mode>(mut self, version: &str, plugin: fn(&mut App)) -> Self {
+        let mode = Arc::make_mut(&mut self.0).iter_mut().find(|mode| mode.name == M::NAME);
+        let mode = mode.unwrap_or_else(|| panic!("add the mode {} before extending it", M::NAME));
+        mode.rules += &format!("+{version}");
+        mode.plugins.push(plugin);
+        self
+    }
+
+    /// Without the others, which makes a shard quicker to build.
+    pub fn only(&self, name: &str) -> Self {
+        Self(Arc::new(self.get(name).into_iter().cloned().collect()))
+    }
+
     pub fn get(&self, name: &str) -> Option<&ModeEntry> {
         self.iter().find(|mode| mode.name == name)
     }
@@ -174,7 +212,18 @@ impl Modes {
     /// The tables that [`Modes::load`] reads, for the designer's tools.
     pub fn catalog(&self, tick_rate: u32) -> Catalog {
         let modes = self.clone();
-        Catalog::new(tick_rate, move |loader| drop(modes.load_from(loader)))
+        Catalog::new(tick_rate, &self.brought_data(), move |loader| drop(modes.load_from(loader)))
+    }
+
+    /// The files of every [`Mode::DATA`].
+    pub fn brought_data(&self) -> Files {
+        let mut files = Files::default();
+        for mode in self.iter() {
+            for (path, bytes) in mode.data {
+                files.insert(format!("{}/{path}", mode.name), str::from_utf8(bytes).expect("built-in data is UTF-8"));
+            }
+        }
+        files
     }
 
     fn load_from(&self, loader: &mut Loader) -> Vec<Option<Arc<GameData>>> {

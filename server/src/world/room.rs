@@ -59,6 +59,11 @@ impl Room {
         self.tick_rate
     }
 
+    /// How many of its ticks make this many seconds.
+    pub fn ticks(&self, seconds: impl Into<u32>) -> u32 {
+        seconds.into().saturating_mul(self.tick_rate)
+    }
+
     /// The room's own tick, 1 during its first.
     #[inline]
     pub fn tick(&self) -> u32 {

@@ -1,6 +1,6 @@
 //! One ECS world with its rooms, stepped by pulses.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy_app::App;
@@ -59,23 +59,26 @@ pub enum Unloadable {
 
 impl Shard {
     pub fn new(modes: &Modes) -> Self {
-        let mut app = App::empty();
+        Self::build(modes, App::empty())
+    }
+
+    pub(super) fn build(modes: &Modes, mut app: App) -> Self {
         app.init_resource::<Output>().insert_resource(modes.clone());
-        let mut register = |lifetime, plugin: fn(&mut App)| {
+        let mut register = |lifetime, plugins: &[fn(&mut App)]| {
             app.insert_resource(Registration::new(lifetime));
-            plugin(&mut app);
+            for plugin in plugins {
+                plugin(&mut app);
+                app.world_mut().resource_mut::<Registration>().layer += 1;
+            }
             let mut registration = app.world_mut().remove_resource::<Registration>().expect("just inserted");
             if let Err(error) = registration.rules.initialize(app.world_mut()) {
                 panic!("{}", error.to_string(registration.rules.graph(), app.world()));
             }
             registration
         };
-        let core = register(Lifetime::Match, |app| {
-            app.save::<Room>(ROOM).save::<Seat>("seat").save::<Holds>("holds");
-            app.save::<LastInput>("last_input").save::<Requests>("requests").save::<Slot>("slot");
-        });
+        let core = register(Lifetime::Match, &[save_core]);
         let install = |entry: &ModeEntry| {
-            let registration = register(entry.lifetime, entry.plugin);
+            let registration = register(entry.lifetime, &entry.plugins);
             let (layout, sources) = (Arc::new(registration.layout.clone()), registration.sources.as_slice().into());
             Installed { entry: entry.clone(), registration, layout, sources, rooms: 0 }
         };
@@ -220,29 +223,9 @@ impl Shard {
         self.get::<Ledger>(area, 0).map(Ledger::state)
     }
 
-    /// A room's saved components for people to read: by unit id, then by name.
-    pub fn show(&self, area: AreaId) -> Option<Vec<(UnitId, BTreeMap<&'static str, serde_json::Value>)>> {
-        let loaded = self.rooms.get(&area)?;
-        let saved = || self.core.saved.iter().chain(&self.modes[loaded.mode].registration.saved);
-        let show = |entity| {
-            let entity = self.world.entity(entity);
-            let components = saved().filter_map(|(name, saved)| Some((*name, (saved.show)(entity)?))).collect();
-            Some((entity.get::<Unit>()?.id, components))
-        };
-        members(&self.world, loaded.entity).into_iter().map(show).collect()
-    }
-
-    /// The names of the components on a room's entities that no checkpoint holds.
-    pub fn unsaved(&self, area: AreaId) -> BTreeSet<String> {
-        let Some(loaded) = self.rooms.get(&area) else { return BTreeSet::new() };
-        let saved = || self.core.saved.values().chain(self.modes[loaded.mode].registration.saved.values());
-        let components = members(&self.world, loaded.entity)
-            .into_iter()
-            .flat_map(|entity| self.world.entity(entity).archetype().components().to_vec());
-        let unsaved = components.filter(|component| saved().all(|saved| saved.component != *component));
-        let names =
-            unsaved.filter_map(|component| self.world.components().get_name(component)).map(|name| name.to_string());
-        names.filter(|name| !name.starts_with("pulsegate::world::") && !name.starts_with("bevy_ecs::")).collect()
+    /// What every mode has registered, and what a room's own mode has.
+    pub(super) fn registrations(&self, area: AreaId) -> Option<[&Registration; 2]> {
+        Some([&self.core, &self.modes[self.rooms.get(&area)?.mode].registration])
     }
 
     /// Whether a room can be loaded again with other data, or why not.
@@ -319,6 +302,11 @@ impl Loaded {
     }
 }
 
-fn members(world: &World, room: Entity) -> Vec<Entity> {
+fn save_core(app: &mut App) {
+    app.save::<Room>(ROOM).save::<Seat>("seat").save::<Holds>("holds");
+    app.save::<LastInput>("last_input").save::<Requests>("requests").save::<Slot>("slot");
+}
+
+pub(super) fn members(world: &World, room: Entity) -> Vec<Entity> {
     world.get::<Units>(room).expect("a room").iter().collect()
 }

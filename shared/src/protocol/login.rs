@@ -46,6 +46,14 @@ pub struct QueueOffer {
     pub guild_teams: bool,
 }
 
+impl QueueOffer {
+    /// Two teams of this size, under a name such as `2v2`.
+    pub fn versus(team_seats: u8, map: &str) -> Self {
+        let name = format!("{team_seats}v{team_seats}");
+        Self { title: name.clone(), name, map: map.into(), team_seats, guild_teams: false }
+    }
+}
+
 /// A hero that a mode's players can pick.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

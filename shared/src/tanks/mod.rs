@@ -5,7 +5,9 @@ mod motion;
 mod rows;
 
 pub use arena::{Arena, Briefing, CELLS_MAX, Rules, Terrain, Tile};
-pub use motion::{Controls, DIRECTIONS, Pose, drive, missile_position, offset};
+pub use motion::{Pose, drive, missile_position};
 pub use rows::{CrewRow, MissileRow, RoundRow, Stage, TankRow, WallsRow, team_of};
+
+pub use crate::pad::{Controls, DIRECTIONS, offset};
 
 pub const MODE: &str = "tanks";

@@ -92,5 +92,5 @@ fn a_persistent_room_that_cannot_tick_is_frozen_whole_and_fails_health() {
     let journal = server.journal();
     let (mut rerun, mut library) = (Rerun::new(&server.setup.modes), Library::new(&server.setup.modes, journal.data));
     verify(&mut rerun, &mut library, &journal.live[&area], u32::MAX).unwrap();
-    assert_eq!(rerun.shard.show(area).unwrap()[0].1["toy.sum"]["sum"], 9);
+    assert_eq!(rerun.shard.show(area).unwrap()[&0]["toy.sum"]["sum"], 9);
 }

@@ -8,6 +8,8 @@ mod faults;
 mod fuzzed;
 mod galaxy;
 mod gems;
+mod imports;
+mod mistakes;
 mod replays;
 mod sessions;
 mod simulated;

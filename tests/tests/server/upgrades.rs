@@ -29,7 +29,7 @@ fn after_a_clean_stop_other_rules_with_more_fields_and_components_carry_on_from_
     let (modes, journal) = (&server.setup.modes, server.journal());
     let (mut rerun, newest) = (Rerun::new(modes), journal.live[&area].last().unwrap().clone());
     verify(&mut rerun, &mut Library::new(modes, journal.data), &[newest], u32::MAX).unwrap();
-    let room = rerun.shard.show(area).unwrap().remove(0).1;
+    let room = rerun.shard.show(area).unwrap().remove(&0).unwrap();
     assert_eq!(
         (&room["toy.notes"], room.contains_key("toy.extra")),
         (&serde_json::json!({ "kept": 7, "added": 0 }), true)

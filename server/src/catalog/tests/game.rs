@@ -59,7 +59,7 @@ pub struct Game {
 
 impl Game {
     pub fn new() -> Self {
-        let catalog = Catalog::new(30, |loader| {
+        let catalog = Catalog::new(30, &Files::default(), |loader| {
             loader.folder::<Unit>("units");
             loader.table::<Shop>("town/shop.toml");
             loader.table::<BTreeMap<String, Spell>>("spells.toml");

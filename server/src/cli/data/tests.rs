@@ -19,16 +19,12 @@ struct Desk {
 
 impl Desk {
     fn new() -> Self {
-        let catalog = Catalog::new(30, |loader| {
+        let catalog = Catalog::new(30, &Files::default(), |loader| {
             TankData::load(loader);
             heroes::load(loader, |_, _| {});
         });
         let desk = Self { temp: TempDir::new().unwrap(), catalog };
         desk.run("init @data").0.unwrap();
-        let is_ours = |path: &str| desk.catalog.tables().iter().any(|table| path.starts_with(&table.place));
-        for (path, _) in desk.files().iter().filter(|(path, _)| !is_ours(path)) {
-            fs::remove_file(desk.path("data").join(path)).unwrap();
-        }
         desk
     }
 

@@ -1,10 +1,17 @@
-//! The browser client, built into the binary.
+//! The browser client, built into the binary, with the pages that modes bring.
 
-use axum::extract::Request;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
 use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
 use pulsegate_shared::protocol::Refusal;
+use xxhash_rust::xxh3::xxh3_128;
 
+use super::Shared;
 use super::refusals::Refused;
 use super::routes::wrong_method;
 
@@ -12,23 +19,62 @@ use super::routes::wrong_method;
 #[folder = "../assets/web"]
 pub struct Web;
 
-pub async fn serve(request: Request) -> Result<Response, Refused> {
-    let path = request.uri().path().trim_matches('/');
+/// Every file that is served, by path.
+pub struct Pages(BTreeMap<String, Page>);
+
+struct Page {
+    content: Bytes,
+    etag: String,
+}
+
+impl Pages {
+    /// Takes each mode's name and the files that it brings.
+    pub fn new<'a>(modes: impl IntoIterator<Item = (&'a str, &'a [(&'static str, &'static [u8])])>) -> Self {
+        let mut pages = Self(BTreeMap::new());
+        for path in Web::iter() {
+            pages.insert(&path, Web::get(&path).expect("the file was just listed").data);
+        }
+        let (mut imports, mut entries, mut sheets) = (String::new(), String::new(), String::new());
+        for (number, (mode, files)) in modes.into_iter().enumerate() {
+            for (path, content) in files {
+                pages.insert(&format!("games/{mode}/{path}"), Cow::Borrowed(content));
+                let address = serde_json::json!(format!("./{mode}/{path}"));
+                if *path == "mode.js" {
+                    imports += &format!("import mode{number} from {address};\n");
+                    entries += &format!("[{}, mode{number}],", serde_json::json!(mode));
+                } else if path.ends_with(".css") {
+                    sheets += &format!("@import {address};\n");
+                }
+            }
+        }
+        pages.insert("games/brought.js", format!("{imports}export const BROUGHT = [{entries}];\n").into_bytes().into());
+        pages.insert("games/brought.css", sheets.into_bytes().into());
+        pages
+    }
+
+    fn insert(&mut self, path: &str, content: Cow<'static, [u8]>) {
+        let etag = format!("\"{:032x}\"", xxh3_128(&content));
+        self.0.insert(path.into(), Page { content: Bytes::from_owner(content), etag });
+    }
+}
+
+pub(super) async fn serve(State(shared): State<Arc<Shared>>, request: Request) -> Result<Response, Refused> {
+    let (Pages(pages), path) = (&shared.pages, request.uri().path().trim_matches('/'));
     let index = format!("{path}/index.html");
-    let file = Web::get(path).or_else(|| Web::get(index.trim_start_matches('/')));
-    let file = file.ok_or_else(|| Refused::new(Refusal::NOT_FOUND, "There is nothing at this path."))?;
+    let found = pages.get_key_value(path).or_else(|| pages.get_key_value(index.trim_start_matches('/')));
+    let (path, Page { content, etag }) =
+        found.ok_or_else(|| Refused::new(Refusal::NOT_FOUND, "There is nothing at this path."))?;
     if !matches!(*request.method(), Method::GET | Method::HEAD) {
         return Ok(([(header::ALLOW, "GET,HEAD")], wrong_method(request.method())).into_response());
     }
 
-    let etag = format!("\"{}\"", hex::encode(&file.metadata.sha256_hash()[..16]));
     // Browsers ask each time, so that a page never mixes the modules of two builds.
     let caching = [(header::ETAG, etag.as_str()), (header::CACHE_CONTROL, "no-cache")];
     let held = request.headers().get(header::IF_NONE_MATCH).and_then(|tags| tags.to_str().ok());
-    if held.is_some_and(|tags| tags.contains(&etag)) {
+    if held.is_some_and(|tags| tags.contains(etag)) {
         return Ok((StatusCode::NOT_MODIFIED, caching).into_response());
     }
-    let kind = file.metadata.mimetype();
+    let kind = mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream");
     let charset = if kind.starts_with("text/") { "; charset=utf-8" } else { "" };
-    Ok((caching, [(header::CONTENT_TYPE, format!("{kind}{charset}"))], file.data).into_response())
+    Ok((caching, [(header::CONTENT_TYPE, format!("{kind}{charset}"))], content.clone()).into_response())
 }

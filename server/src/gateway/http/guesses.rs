@@ -12,7 +12,8 @@ use pulsegate_shared::protocol::Refusal;
 
 use super::Rate;
 use super::limits::{SWEEP_INTERVAL, household};
-use crate::accounts::{Check, name_key};
+use crate::accounts::Check;
+use crate::names::key as name_key;
 
 /// Wrong guesses at one account from one address.
 const AT_ACCOUNT_FROM_ADDRESS: Rate = Rate { burst: 10, every: Duration::from_secs(60) };

@@ -25,6 +25,7 @@ use std::thread::JoinHandle;
 
 pub use accepting::bind;
 pub use door::{Arrival, Door};
+pub use files::Pages;
 pub(super) use limits::household;
 pub use limits::{Limits, PerAddress, Rate};
 pub use logic::{Answer, Call, Logic, OnAnswer};
@@ -40,6 +41,7 @@ pub struct Config {
     pub registry: Registry,
     pub limits: Limits,
     pub exposure: Exposure,
+    pub pages: Pages,
 }
 
 /// How players reach the server. The default is plain HTTP, with nothing in between.
@@ -64,6 +66,7 @@ struct Shared {
     registry: Registry,
     limits: Limits,
     exposure: Exposure,
+    pages: Pages,
     addresses: Mutex<limits::Addresses>,
     guesses: Mutex<guesses::Guesses>,
     refusals: refusals::Counts,
@@ -71,7 +74,7 @@ struct Shared {
 
 impl HttpServer {
     pub fn start(listener: TcpListener, config: Config) -> std::io::Result<Self> {
-        let Config { door, logic, mut registry, limits, exposure } = config;
+        let Config { door, logic, mut registry, limits, exposure, pages } = config;
         exposure.tls.iter().for_each(|tls| tls.register_metrics(&mut registry));
         let shared = Arc::new(Shared {
             door,
@@ -82,6 +85,7 @@ impl HttpServer {
             guesses: Mutex::new(guesses::Guesses::new(limits.per_address.map(|limits| limits.guesses))),
             limits,
             exposure,
+            pages,
         });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let listener = {

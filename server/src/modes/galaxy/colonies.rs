@@ -21,7 +21,7 @@ use super::markets::{self, Demand, History};
 use super::science::{self, Science};
 use super::traders::{self, Trader};
 use super::universe::{GalaxyApp, Outcome, ROOM, Universe, capped, counted, ensure, no_such};
-use crate::accounts::names;
+use crate::names;
 use crate::world::{ModeApp, Seat};
 
 pub const INTEGRITY_MAX: u32 = 1000;

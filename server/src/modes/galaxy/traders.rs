@@ -20,7 +20,7 @@ use super::ledger::{Purse, held_by};
 use super::markets::Order;
 use super::ships::Ship;
 use super::universe::{GalaxyApp, Outcome, Universe, ensure, no_such};
-use crate::accounts::names;
+use crate::names;
 use crate::world::{Audiences, Holds, ModeApp, Notice, Seat};
 
 /// Every banner is in each player's first snapshot, which has a limit.

@@ -1,7 +1,5 @@
 //! A battle's course: its countdown, its end and its result.
 
-use std::cmp::Ordering;
-
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_shared::gems::{BattleRow, refused};
@@ -83,19 +81,14 @@ fn conclude(
                 turns.stop(battle.team(team, units));
                 players().filter(|(slot, ..)| slot.team == team).map(|(_, _, vitals, _)| vitals.health).sum::<u32>()
             });
-            battle.winner = match healths[0].cmp(&healths[1]) {
-                Ordering::Greater => Some(0),
-                Ordering::Less => Some(1),
-                Ordering::Equal => None,
-            };
+            let result = MatchResult::by_scores(&healths);
+            battle.winner = result.winner;
             (battle.over, battle.timed_out) = (true, !battle.decided);
             battle.until_tick = room.tick() + data.rules.result_ticks;
             room.finish(MatchResult {
-                winner: battle.winner,
-                scores: healths.into(),
                 timed_out: battle.timed_out,
                 players: players().filter_map(participant).collect(),
-                ..MatchResult::default()
+                ..result
             });
         }
     }

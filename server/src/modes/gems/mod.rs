@@ -17,7 +17,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_client::brain::BrainKind;
 use pulsegate_shared::gems::MODE;
-use pulsegate_shared::protocol::login::{HeroOffer, MapOffer, QueueOffer};
+use pulsegate_shared::protocol::login::{HeroOffer, QueueOffer};
 
 use crate::catalog::Loader;
 use crate::world::{Mode, Side, Spec};
@@ -43,15 +43,6 @@ impl Mode for Gems {
 
     fn load(loader: &mut Loader) -> Option<GemData> {
         GemData::load(loader)
-    }
-
-    fn maps(data: &GemData) -> Vec<MapOffer> {
-        vec![MapOffer {
-            name: MAP.into(),
-            title: TITLE.into(),
-            seats: 2 * u32::from(data.team_seats),
-            in_rotation: true,
-        }]
     }
 
     fn setup(data: &Arc<GemData>, spec: &Spec) -> Option<Setup> {

@@ -99,7 +99,7 @@ fn muster(
 }
 
 fn follow_seat(In((_, notice)): In<(Entity, Notice)>, mut players: Query<(&Seat, &mut Player)>) {
-    if let Notice::Connected { seat, .. } | Notice::Disconnected { seat, .. } | Notice::Escaped(seat) = notice {
+    if let Some(seat) = notice.changed_seat() {
         let (seat, mut player) = players.get_mut(seat).expect("every seat has a player");
         player.set_if_neq(Player::new(player.team, seat));
     }

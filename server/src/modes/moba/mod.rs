@@ -65,11 +65,8 @@ impl Mode for Moba {
     fn queues(data: &MobaData) -> Vec<QueueOffer> {
         let sizes = data.maps.iter().flat_map(|(name, map)| map.team_sizes.iter().map(move |size| (*size, name, map)));
         let offers = sizes.map(|(size, name, map)| QueueOffer {
-            name: format!("{size}v{size}"),
             title: format!("{size}v{size} on {}", map.title),
-            map: name.clone(),
-            team_seats: size,
-            guild_teams: false,
+            ..QueueOffer::versus(size, name)
         });
         let mut offers: Vec<_> = offers.collect();
         offers.sort_by_key(|offer| offer.team_seats);

@@ -70,7 +70,7 @@ fn enlist(
 }
 
 fn follow_seat(In((_, notice)): In<(Entity, Notice)>, mut seats: Query<(&Seat, &mut Player, &mut Champion)>) {
-    if let Notice::Connected { seat, .. } | Notice::Disconnected { seat, .. } | Notice::Escaped(seat) = notice {
+    if let Some(seat) = notice.changed_seat() {
         let (seat, mut player, mut champion) = seats.get_mut(seat).expect("every seat has a hero");
         (player.away, player.bot) = (seat.away, seat.account().is_none());
         player.name.clone_from(&seat.name);

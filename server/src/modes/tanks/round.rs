@@ -1,7 +1,5 @@
 //! A round: its score, its limits, its result and its scoreboard.
 
-use std::cmp::Ordering;
-
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_shared::tanks::{RoundRow, Stage, team_of};
@@ -52,21 +50,11 @@ fn conclude(mut rooms: Query<(&mut Room, &mut Round, &Battlefield, &Units)>, cre
             round.over = true;
             round.until_tick = room.tick() + rules.scoreboard_ticks;
             room.finish(MatchResult {
-                winner: winner(round.scores),
-                scores: round.scores.into(),
                 timed_out: !score_reached,
                 players: units.seats().filter_map(|seat| participant(crews.get(seat).ok()?)).collect(),
-                ..MatchResult::default()
+                ..MatchResult::by_scores(&round.scores)
             });
         }
-    }
-}
-
-fn winner(scores: [u32; 2]) -> Option<u8> {
-    match scores[0].cmp(&scores[1]) {
-        Ordering::Greater => Some(0),
-        Ordering::Less => Some(1),
-        Ordering::Equal => None,
     }
 }
 

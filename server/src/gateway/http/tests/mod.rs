@@ -121,8 +121,14 @@ impl Site {
         let logic = Arc::new(FakeLogic { accounts, problems: Mutex::default(), stalled: Mutex::default() });
         let (door, listener) = (Arc::new(FakeDoor::default()), bind(([127, 0, 0, 1], 0).into()).unwrap());
         let address = listener.local_addr().unwrap();
-        let config =
-            Config { door: door.clone(), logic: logic.clone(), registry: Registry::default(), limits, exposure };
+        let config = Config {
+            door: door.clone(),
+            logic: logic.clone(),
+            registry: Registry::default(),
+            limits,
+            exposure,
+            pages: super::Pages::new([]),
+        };
         Self { address, door, logic, server: HttpServer::start(listener, config).unwrap() }
     }
 
