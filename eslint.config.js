@@ -26,7 +26,13 @@ export default [
     languageOptions: { globals: globals["shared-node-browser"] },
     rules: { "no-restricted-imports": ["error", { patterns: ["../*"] }] },
   },
+  {
+    // What two games share lies in `games/` itself.
+    files: ["assets/web/games/*/**"],
+    rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "\\./(tanks|moba|gems|galaxy)/" }] }] },
+  },
   { ignores: ["assets/web/**"], languageOptions: { globals: globals.node } },
+  { files: ["server/examples/**"], languageOptions: { globals: globals.browser } },
   // Tests hand some of their functions to the page.
   { files: ["tests/browser/**"], languageOptions: { globals: globals.browser } },
 ];

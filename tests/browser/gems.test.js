@@ -77,7 +77,7 @@ test("a newcomer practises: aims, links gems with the mouse and uses the skill",
   const line = await redLine(player);
   await drag(player, line.slice(0, 2));
   await player.page.mouse.up();
-  await player.sees("Drag through at least 3 gems");
+  await player.sees("Link at least 3 gems");
 
   const before = await battleOf(player);
   await drag(player, [...line, line[2]]);
@@ -94,6 +94,29 @@ test("a newcomer practises: aims, links gems with the mouse and uses the skill",
   await player.page.keyboard.press("Space");
   await player.until(({ stage }) => stage.game.table.battle.me.vitals.casts === 1);
   assert.equal(await player.read(({ client }) => client.viewMismatches), 0);
+});
+
+test("the keyboard alone aims and links gems", async (t) => {
+  const player = await openPlayer((await startGemServer(t)).url);
+  const { keyboard } = player.page;
+  await practise(player);
+  await player.sees("Your turn");
+  const { target } = (await battleOf(player)).teams[0];
+  await keyboard.press("KeyQ");
+  await player.until(({ stage }, before) => stage.game.table.battle.teams[0].target !== before, target);
+
+  const line = await redLine(player);
+  await keyboard.press("ArrowUp");
+  for (const cell of line) {
+    const cursor = await player.read(({ stage }) => stage.game.table.hand.cursor);
+    const [dx, dy] = [(cell % COLUMNS) - (cursor % COLUMNS), Math.floor(cell / COLUMNS) - Math.floor(cursor / COLUMNS)];
+    for (let step = 0; step < Math.abs(dx); step++) await keyboard.press(dx < 0 ? "ArrowLeft" : "KeyD");
+    for (let step = 0; step < Math.abs(dy); step++) await keyboard.press(dy < 0 ? "KeyW" : "ArrowDown");
+    await keyboard.press("KeyE");
+  }
+  await player.sees(/^4 gems/);
+  await keyboard.press("KeyE");
+  await hasPlayed(player, line);
 });
 
 test("on a phone all of the battle is in sight, and a finger links gems", async (t) => {

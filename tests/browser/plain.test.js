@@ -7,7 +7,7 @@ test("a mode that the page has no renderer for can be played as plain shapes", a
   const player = await openPlayer((await startTankServer(t)).url);
   await player.read(async () => (await import("/games/index.js")).MODES.delete("tanks"));
   await player.play();
-  await player.sees("round 0: scores 0,0");
+  await player.page.getByRole("group", { name: "Score" }).getByText("Stage 0").waitFor();
   const start = await ownTank(player);
   const moved = await drive(player, "KeyS");
   assert.ok(moved.y > start.y);

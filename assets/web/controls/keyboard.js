@@ -1,7 +1,7 @@
 import { DRIVE, FIRE, OFFSETS } from "./bits.js";
 
 /** By physical key, so that the cluster is the same on any layout. @type {Record<string, number[] | undefined>} */
-const STEERING = {
+export const STEERING = {
   KeyW: [0, -1],
   KeyA: [-1, 0],
   KeyS: [0, 1],

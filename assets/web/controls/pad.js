@@ -24,6 +24,11 @@ export class Pad {
     this.element.hidden = !on;
   }
 
+  /** On the trigger. @param {string} text */
+  set label(text) {
+    this.#touch.trigger.textContent = text;
+  }
+
   get showsScores() {
     return this.#keyboard.showsScores;
   }

@@ -9,7 +9,8 @@ const STICK_REACH = 44;
 export class Touch {
   #stick = h("div", { class: "stick" }, h("div", { class: "knob" }));
   #steerZone = h("div", { class: "touch-zone steer" }, this.#stick);
-  #fireZone = h("div", { class: "touch-zone fire" }, h("div", { class: "trigger" }, "Fire"));
+  trigger = h("div", { class: "trigger" }, "Fire");
+  #fireZone = h("div", { class: "touch-zone fire" }, this.trigger);
   element = h("div", { class: "touch", "aria-hidden": "true" }, this.#steerZone, this.#fireZone);
   #steering = 0;
   #firing = 0;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -9,20 +9,23 @@ import { fileURLToPath } from "node:url";
 import { eventually } from "./wait.js";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/pulsegate");
+const BUILT = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug");
 
 /**
  * Starts the debug binary on free ports, with a new state folder and a copy of the game data.
  * `data` sets keys in that copy, by file: `{ "tanks/rules.toml": { round_seconds: 5 } }`.
+ * `example` names one of `server/examples` to run instead.
  */
-export async function startServer(t, { data = {}, args = [] } = {}) {
+export async function startServer(t, { data = {}, args = [], example } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "pulsegate-"));
   const server = new Server(folder, args);
+  if (example) server.binary = join(BUILT, "examples", example);
   t.after(async () => {
     await server.stop("SIGKILL");
     await rm(folder, { recursive: true });
   });
-  await cp(join(ROOT, "assets/data"), server.data, { recursive: true });
+  if (example) execFileSync(server.binary, ["data", "init", server.data]);
+  else await cp(join(ROOT, "assets/data"), server.data, { recursive: true });
   for (const [file, values] of Object.entries(data)) await setKeys(join(server.data, file), values);
   await server.start();
   return server;
@@ -30,6 +33,7 @@ export async function startServer(t, { data = {}, args = [] } = {}) {
 
 class Server {
   url;
+  binary = join(BUILT, "pulsegate");
   /** All that it has written to standard error. */
   log = "";
   #args;
@@ -45,7 +49,7 @@ class Server {
   async start() {
     const http = this.url ? new URL(this.url).host : "127.0.0.1:0";
     const args = ["serve", "--state", this.state, "--data", this.data, "--http", http, "--udp", "127.0.0.1:0"];
-    const child = (this.#process = spawn(BINARY, [...args, ...this.#args], { stdio: ["ignore", "pipe", "pipe"] }));
+    const child = (this.#process = spawn(this.binary, [...args, ...this.#args], { stdio: ["ignore", "pipe", "pipe"] }));
     await once(child, "spawn");
     let url;
     let closed = false;

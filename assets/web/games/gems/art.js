@@ -1,23 +1,23 @@
 // Gems and lines. Everything is drawn on a cell of size 1 around the origin.
 
 import { h } from "../../shell/dom.js";
+import { TAU, box, disc, penOf } from "../pen.js";
 import { Special } from "./battle.js";
 
+/** @import { Pen } from "../pen.js" */
 /** @import { Colour } from "./battle.js" */
-/** @typedef {CanvasRenderingContext2D} Pen */
 /** @typedef {[x: number, y: number]} Point */
 
-const TURN = 2 * Math.PI;
 const SPRITE_PIXELS = 160;
 /** The flat top of a gem, beside its outline. */
 const TABLE_SHARE = 0.56;
-const LIGHT_ANGLE = -0.34 * TURN;
+const LIGHT_ANGLE = -0.34 * TAU;
 
 /** @type {(corners: number, radius: number) => Point[]} */
 const polygon = (corners, radius) =>
   Array.from({ length: corners }, (_, at) => [
-    radius * Math.cos((at * TURN) / corners),
-    radius * Math.sin((at * TURN) / corners),
+    radius * Math.cos((at * TAU) / corners),
+    radius * Math.sin((at * TAU) / corners),
   ]);
 /** The right half from top to bottom, then its mirror image. @type {(...half: Point[]) => Point[]} */
 const mirrored = (...half) => [
@@ -43,13 +43,10 @@ export function tint(colour, lighter = 0, opacity = 1) {
   return `hsl(${hue} ${saturation}% ${lightness + lighter}% / ${opacity})`;
 }
 
-/** @param {HTMLCanvasElement} canvas */
-export const penOf = (canvas) => /** @type {Pen} */ (canvas.getContext("2d"));
-
 /** A new picture of a gem, which can also be put on the page. @param {Colour} colour @param {number} [special] */
 export function gemPicture(colour, special = Special.PLAIN) {
   const canvas = h("canvas", { class: "gem", width: `${SPRITE_PIXELS}`, height: `${SPRITE_PIXELS}` });
-  const pen = penOf(canvas);
+  const pen = penOf(canvas, true);
   pen.setTransform(SPRITE_PIXELS, 0, 0, SPRITE_PIXELS, SPRITE_PIXELS / 2, SPRITE_PIXELS / 2);
   pen.lineJoin = pen.lineCap = "round";
   drawCut(pen, colour, special !== Special.PLAIN);
@@ -74,21 +71,12 @@ export function drawLine(pen, colour, points) {
   follow(pen, points);
   stroke(pen, tint(colour, 14, 0.55), 0.24);
   stroke(pen, "#fff", 0.085);
-  for (const point of points) disc(pen, "#fff", point, 0.085);
-}
-
-/** @param {Pen} pen @param {string} style @param {Point} centre @param {number} radius */
-export function disc(pen, style, [x, y], radius) {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, TURN);
-  fill(pen, style);
+  for (const point of points) disc(pen, "#fff", ...point, 0.085);
 }
 
 /** @param {Pen} pen @param {string} style @param {Point} centre @param {number} width @param {number} height @param {number} radius */
 export function plate(pen, style, [x, y], width, height, radius) {
-  pen.beginPath();
-  pen.roundRect(x - width / 2, y - height / 2, width, height, radius);
-  fill(pen, style);
+  box(pen, style, x - width / 2, y - height / 2, width, height, radius);
 }
 
 /** @param {Pen} pen @param {Colour} colour @param {boolean} glows */
@@ -123,16 +111,16 @@ function drawBomb(pen) {
     [0.17, -0.18],
   ]);
   stroke(pen, "#fff", 0.11);
-  disc(pen, "#fff", [0, 0.04], 0.205);
+  disc(pen, "#fff", 0, 0.04, 0.205);
   follow(pen, [
     [0.05, -0.05],
     [0.17, -0.18],
   ]);
   stroke(pen, "#161225", 0.06);
-  disc(pen, "#161225", [0, 0.04], 0.18);
-  disc(pen, "#ffffff80", [-0.06, -0.02], 0.04);
-  disc(pen, "#ff8a1e", [0.21, -0.23], 0.07);
-  disc(pen, "#fff6c0", [0.21, -0.23], 0.04);
+  disc(pen, "#161225", 0, 0.04, 0.18);
+  disc(pen, "#ffffff80", -0.06, -0.02, 0.04);
+  disc(pen, "#ff8a1e", 0.21, -0.23, 0.07);
+  disc(pen, "#fff6c0", 0.21, -0.23, 0.04);
 }
 
 /** Its rays point along the row and the column that it takes. @param {Pen} pen */

@@ -1,8 +1,10 @@
 import { calm, fitCanvas, h } from "../../shell/dom.js";
-import { disc, drawGem, drawLine, penOf, plate, tint } from "./art.js";
+import { TAU, disc, penOf } from "../pen.js";
+import { drawGem, drawLine, plate, tint } from "./art.js";
 import { Special } from "./battle.js";
 
-/** @import { Pen, Point } from "./art.js" */
+/** @import { Pen } from "../pen.js" */
+/** @import { Point } from "./art.js" */
 /** @import { Gem, Rules, Team } from "./battle.js" */
 /** @typedef {{ gem: Gem, from: Point, startsAt: number, ms: number }} Sprite */
 
@@ -78,19 +80,22 @@ export class BoardView {
     return { left: left + (width - size * columns) / 2, top: top + RIM * size, size };
   }
 
-  /** @param {number[]} line The one being drawn. @param {string} rim The frame's colour. @param {number} now */
-  draw(line, rim, now) {
+  /**
+   * @param {number[]} line The one being drawn. @param {string} rim The frame's colour. @param {number} now
+   * @param {number} [cursor] The cell that keys act on.
+   */
+  draw(line, rim, now, cursor) {
     const team = this.#team;
     if (!team) return;
     const { width, height } = fitCanvas(this.canvas);
     const sinceMs = now - this.#changedAt;
-    const scene = [width, height, team.version, rim, line, Math.min(sinceMs, NOTICE_MS)].join();
+    const scene = [width, height, team.version, rim, line, cursor, Math.min(sinceMs, NOTICE_MS)].join();
     if (scene === this.#drawnFor) return;
     this.#drawnFor = scene;
 
     const { columns, rows, colours } = this.#rules;
     const size = Math.min(width / (columns + 2 * RIM), height / (rows + 2 * RIM));
-    const pen = penOf(this.canvas);
+    const pen = penOf(this.canvas, true);
     pen.reset();
     pen.setTransform(size, 0, 0, size, (width - size * columns) / 2, RIM * size);
     pen.imageSmoothingQuality = "high";
@@ -118,6 +123,13 @@ export class BoardView {
       pen.globalAlpha = 1;
     }
     if (linked !== undefined) this.#drawLine(pen, linked, line);
+    if (cursor !== undefined) {
+      const [x, y] = this.centreOf(cursor);
+      [pen.strokeStyle, pen.lineWidth] = ["#fff", 0.07];
+      pen.beginPath();
+      pen.roundRect(x - 0.48, y - 0.48, 0.96, 0.96, 0.14);
+      pen.stroke();
+    }
     if (played && team.reshuffled && sinceMs < NOTICE_MS) {
       this.#drawLabel(pen, "No line was left: reshuffled", [columns / 2, rows / 2]);
     }
@@ -143,13 +155,13 @@ export class BoardView {
     drawGem(pen, colour, gem.special, [x, y], time < 0 ? 1 : Math.max(0, 1.2 - 2.4 * time));
     if (time < 0) return;
     const light = tint(colour, 30, 0.8);
-    if (gem.special === Special.BOMB) disc(pen, light, [x, y], 0.6 + 1.2 * Math.sqrt(time));
+    if (gem.special === Special.BOMB) disc(pen, light, x, y, 0.6 + 1.2 * Math.sqrt(time));
     if (gem.special === Special.STAR) {
       plate(pen, light, [columns / 2, y], columns, 0.9 * (1 - time), 0.2);
       plate(pen, light, [x, rows / 2], 0.9 * (1 - time), rows, 0.2);
     }
     for (let shard = 0; shard < SHARDS; shard++) {
-      const [angle, reach] = [gem.id + (2 * Math.PI * shard) / SHARDS, (0.55 + 0.2 * (shard % 3)) * Math.sqrt(time)];
+      const [angle, reach] = [gem.id + (TAU * shard) / SHARDS, (0.55 + 0.2 * (shard % 3)) * Math.sqrt(time)];
       drawGem(pen, colour, Special.PLAIN, [x + reach * Math.cos(angle), y + reach * Math.sin(angle)], 0.3 - 0.2 * time);
     }
   }

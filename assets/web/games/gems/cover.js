@@ -1,5 +1,6 @@
 import { h } from "../../shell/dom.js";
-import { drawGem, drawLine, penOf, plate } from "./art.js";
+import { penOf } from "../pen.js";
+import { drawGem, drawLine, plate } from "./art.js";
 import { Special } from "./battle.js";
 
 /** @import { Point } from "./art.js" */
@@ -15,7 +16,7 @@ const LINE = [[0.5, 1.5], [1.5, 0.5], [2.5, 1.5], [3.5, 1.5], [4.5, 2.5]];
 export function drawCover() {
   const [columns, rows] = [ROWS[0].length, ROWS.length];
   const canvas = h("canvas", { width: `${columns * CELL_PIXELS}`, height: `${rows * CELL_PIXELS}` });
-  const pen = penOf(canvas);
+  const pen = penOf(canvas, true);
   pen.scale(CELL_PIXELS, CELL_PIXELS);
   plate(pen, "#1a1636", [columns / 2, rows / 2], columns, rows, 0);
   [...ROWS.join("")].forEach((letter, cell) => {

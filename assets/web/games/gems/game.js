@@ -1,3 +1,4 @@
+import { STEERING } from "../../controls/keyboard.js";
 import { fill, h } from "../../shell/dom.js";
 import { Table } from "./table.js";
 
@@ -36,9 +37,15 @@ export class GemGame {
   }
 
   /** @param {KeyboardEvent} event */
-  #press({ code, repeat, target }) {
-    if (repeat || target !== document.body) return;
-    if (code === "Space") this.table?.cast();
-    if (code === "Escape") this.table?.hand.cancel();
+  #press({ code, repeat, target, ctrlKey, altKey, metaKey }) {
+    const { table } = this;
+    if (!table?.battle?.me || target !== document.body || ctrlKey || altKey || metaKey) return;
+    const step = STEERING[code];
+    if (step) table.hand.moveCursor(step);
+    if (repeat) return;
+    if (code === "KeyE") table.hand.pick();
+    if (code === "KeyQ") table.aimAtNext();
+    if (code === "Space") table.cast();
+    if (code === "Escape") table.hand.cancel();
   }
 }

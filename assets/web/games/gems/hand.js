@@ -14,7 +14,7 @@ const HINT_MS = 1500;
 /** The turn has moved on, which the player can see. */
 const OVERTAKEN = ["old_board", "out_of_turn", "battle_over"];
 
-/** The player's own line: drawn by mouse or touch, shown to teammates, and played on letting go. */
+/** The player's own line: drawn by mouse, touch or keys, shown to teammates, and played on letting go. */
 export class Hand {
   /** Stays up after letting go, until the new board comes. @type {number[]} */
   line = [];
@@ -25,6 +25,10 @@ export class Hand {
   #team;
   /** @type {{ id: number, at: Point } | undefined} */
   #pointer;
+  /** Whether the line is still being picked with keys. */
+  #picking = false;
+  /** The cell that keys act on. None until one is pressed. @type {number | undefined} */
+  cursor;
   #traced = "";
   #asking = false;
   #askedAt = -Infinity;
@@ -52,7 +56,24 @@ export class Hand {
 
   /** Drops a line that has not been let go. */
   cancel() {
-    if (this.#pointer) [this.line, this.#pointer] = [[], undefined];
+    if (this.#pointer || this.#picking) [this.line, this.#pointer, this.#picking] = [[], undefined, false];
+  }
+
+  /** The cursor first appears in the middle. @param {number[]} step */
+  moveCursor([dx, dy]) {
+    const { columns, rows } = this.#rules;
+    const [x, y] = this.cursor === undefined ? [columns / 2 - dx, rows / 2 - dy] : this.#view.centreOf(this.cursor);
+    this.cursor = this.#cellAt([x + dx, y + dy]) ?? this.cursor;
+  }
+
+  /** Links the gem under the cursor. Picking the line's last gem again lets go of it. */
+  pick() {
+    const cell = this.cursor;
+    if (cell === undefined) this.moveCursor([0, 0]);
+    else if (this.#picking && cell === this.line.at(-1)) this.#release();
+    else if (this.#picking) this.#touch(this.#view.centreOf(cell));
+    else if (this.#team && this.line.length === 0)
+      [this.line, this.#picking, this.#tooShortAt] = [[cell], true, -Infinity];
   }
 
   /**
@@ -61,13 +82,14 @@ export class Hand {
    */
   update(team, isOpen, now) {
     if (team?.turn.ends_tick !== this.#team?.turn.ends_tick || team?.version !== this.#team?.version) {
-      [this.line, this.#pointer, this.#traced, this.#played] = [[], undefined, "", false];
+      this.cancel();
+      [this.line, this.#traced, this.#played] = [[], "", false];
     }
     this.#team = team;
     if (!team || !isOpen || this.#played) return;
     const message = { board: team.version, cells: [...this.line] };
     const rested = !this.#asking && now - this.#askedAt >= TRACE_INTERVAL_MS;
-    if (!this.#pointer && this.line.length > 0) {
+    if (!this.#pointer && !this.#picking && this.line.length > 0) {
       this.#played = true;
       void this.#send("link", message, now);
     } else if (rested && this.line.join() !== this.#traced) {
@@ -99,6 +121,8 @@ export class Hand {
 
   /** @param {PointerEvent} event */
   #press(event) {
+    if (this.#picking) this.cancel();
+    this.cursor = undefined;
     const at = this.#pointOf(event);
     const cell = this.#cellAt(at);
     if (!this.#team || this.line.length > 0 || event.button !== 0 || cell === undefined) return;
@@ -131,7 +155,7 @@ export class Hand {
   }
 
   #release() {
-    this.#pointer = undefined;
+    [this.#pointer, this.#picking] = [undefined, false];
     if (this.line.length < this.#rules.line_min) [this.line, this.#tooShortAt] = [[], performance.now()];
   }
 

@@ -9,9 +9,11 @@ export const gems = {
   goal: "Guild against guild. Take turns to link gems of one colour, and your heroes of that colour attack. Long lines hit harder and leave bombs and stars.",
   controls: [
     { action: "Link gems, diagonals too", keys: ["Drag"], touch: "Drag through them" },
+    { action: "Move the cursor", keys: ["W A S D", "↑ ← ↓ →"], touch: "" },
+    { action: "Link the gem under it; twice plays the line", keys: ["E"], touch: "" },
     { action: "Take gems back", keys: ["Drag back", "Esc"], touch: "Drag back" },
     { action: "Use a charged skill", keys: ["Space", "Click"], touch: "Tap your hero" },
-    { action: "Choose the team's target", keys: ["Click"], touch: "Tap an enemy" },
+    { action: "Choose the team's target", keys: ["Q", "Click"], touch: "Tap an enemy" },
   ],
   cover: drawCover,
   load: async () => (game = await import("./game.js")),

@@ -58,6 +58,14 @@ export class Table {
     if (me && !course?.over) void attempt(() => this.#ask("cast", {}));
   }
 
+  /** Makes the next living enemy the team's target. */
+  aimAtNext() {
+    if (!this.battle?.me || this.battle.course.over) return;
+    const [{ target }, { fighters }] = this.battle.teams;
+    const living = fighters.filter(({ vitals }) => vitals.health > 0).map(({ seat }) => seat);
+    void attempt(() => this.#ask("aim", { target: living[(living.indexOf(target) + 1) % living.length] }));
+  }
+
   /** @param {number} now */
   draw(now) {
     if (!this.battle) return;
@@ -66,7 +74,12 @@ export class Table {
     const isMyTurn = teams[0].turn.seat === me?.seat && this.#room.open;
     this.hand.update(isMyTurn ? teams[0] : undefined, this.#clock.tick >= teams[0].turn.opens_tick, now);
     this.element.classList.toggle("my-turn", isMyTurn);
-    this.boards[0].draw(isMyTurn ? this.hand.line : teams[0].drawn, isMyTurn ? RIM_ON_TURN : RIM, now);
+    this.boards[0].draw(
+      isMyTurn ? this.hand.line : teams[0].drawn,
+      isMyTurn ? RIM_ON_TURN : RIM,
+      now,
+      this.hand.cursor,
+    );
     this.boards[1].draw([], RIM, now);
     for (const side of [0, 1]) this.#drawBanner(this.battle, side, now);
 
@@ -157,7 +170,7 @@ export class Table {
   #prompt(now) {
     const { line_min, bomb_line, star_line, bonus_percent } = this.#rules;
     const { length } = this.hand.line;
-    if (length < line_min) return this.hand.wasTooShort(now) ? `Drag through at least ${line_min} gems` : "Your turn";
+    if (length < line_min) return this.hand.wasTooShort(now) ? `Link at least ${line_min} gems` : "Your turn";
     const bonus = (length - line_min) * bonus_percent;
     const leaves = length >= star_line ? "star" : length >= bomb_line && "bomb";
     return [`${length} gems`, bonus > 0 && `+${bonus}%`, leaves && `leaves a ${leaves}`].filter(Boolean).join(" · ");

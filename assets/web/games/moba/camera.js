@@ -1,4 +1,4 @@
-import { between, clamp, distance } from "./rules.js";
+import { between, clamp, distance } from "../plane.js";
 
 /** @import { MapInfo, Point } from "./types.js" */
 

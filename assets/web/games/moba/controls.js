@@ -1,4 +1,5 @@
-import { Kind, SKILL_KEYS, distance } from "./rules.js";
+import { distance } from "../plane.js";
+import { Kind, SKILL_KEYS } from "./rules.js";
 
 /** @import { MobaGame } from "./game.js" */
 /** @import { Point } from "./types.js" */

@@ -1,10 +1,11 @@
 import { fill, h } from "../../shell/dom.js";
+import { distance } from "../plane.js";
 import { Camera } from "./camera.js";
 import { Controls } from "./controls.js";
 import { Hud } from "./hud/hud.js";
 import { Match } from "./match.js";
 import { Pilot } from "./pilot.js";
-import { Kind, distance } from "./rules.js";
+import { Kind } from "./rules.js";
 import { Scene } from "./scene.js";
 import { Renderer } from "./view/renderer.js";
 

@@ -1,5 +1,6 @@
 import { Timeline } from "../../net/timeline.js";
-import { Kind, NEUTRAL, distance, pointOf, rowsOf } from "./rules.js";
+import { distance } from "../plane.js";
+import { Kind, NEUTRAL, pointOf, rowsOf } from "./rules.js";
 
 /** @import { Frame } from "../../net/frame.js" */
 /** @import { Room } from "../../net/room.js" */

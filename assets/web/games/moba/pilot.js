@@ -1,7 +1,8 @@
 import { Module } from "../../net/protocol.js";
 import { attempt } from "../../shell/widgets.js";
+import { between, distance, towards } from "../plane.js";
 import { Prediction } from "./prediction.js";
-import { admits, between, distance, lacksMana, onMap, rankIndex, towards } from "./rules.js";
+import { admits, lacksMana, onMap, rankIndex } from "./rules.js";
 
 /** @import { Client } from "../../net/client.js" */
 /** @import { Scene } from "./scene.js" */

@@ -1,4 +1,5 @@
-import { Doing, Ending, Flag, clamp, contestOf, distance, isOpen, rowsOf, towards } from "./rules.js";
+import { clamp, distance, towards } from "../plane.js";
+import { Doing, Ending, Flag, contestOf, isOpen, rowsOf } from "./rules.js";
 
 /** @import { Match } from "./match.js" */
 /** @import { Champion, Point } from "./types.js" */

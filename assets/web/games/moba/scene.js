@@ -1,4 +1,5 @@
-import { Kind, Shape, bearing, between, distance, isStructure, rowsOf } from "./rules.js";
+import { bearing, between, distance } from "../plane.js";
+import { Kind, Shape, isStructure, rowsOf } from "./rules.js";
 
 /** @import { Frame } from "../../net/frame.js" */
 /** @import { Match } from "./match.js" */

@@ -1,95 +1,127 @@
+import { FIRE } from "../../controls/bits.js";
 import { Pad } from "../../controls/pad.js";
-import { Metronome } from "../../net/metronome.js";
+import { Module } from "../../net/protocol.js";
 import { Timeline } from "../../net/timeline.js";
-import { fitCanvas, h, setText } from "../../shell/dom.js";
-import { factsOf, shapesOf } from "./shapes.js";
+import { fill, h } from "../../shell/dom.js";
+import { attempt } from "../../shell/widgets.js";
+import { freshPen } from "../pen.js";
+import { Facts, labelOf } from "./facts.js";
+import { Pilot } from "./pilot.js";
+import { drawShape, shapesOf } from "./shapes.js";
 
 /** @import { Room } from "../../net/room.js" */
+/** @import { App } from "../../shell/app.js" */
 /** @import { Game } from "../index.js" */
+/** @import { Extras } from "./mode.js" */
 /** @import { Shape } from "./shapes.js" */
 
-const COLOURS = ["#ffb627", "#3d9bf5", "#7be07f", "#e879f9", "#ff5d4f", "#5eead4"];
-/** In CSS pixels. */
-const MARGIN = 72;
-const RADIUS = 10;
+/** Beside the field and above it, in CSS pixels. */
+const MARGIN = { x: 20, y: 64 };
 
 /**
  * Any mode, as shapes and lines of text. The field is the briefing's `width` and `height`, grown to hold every shape.
+ * Each of the briefing's `orders` gets a button.
  * @implements {Game}
  */
 export class PlainGame {
+  #app;
+  #extras;
   #canvas = h("canvas", { role: "img", "aria-label": "The field" });
-  #facts = h("pre", { class: "panel" });
+  #facts = new Facts();
+  #buttons = h("div", { class: "orders" });
   #pad;
-  /** @type {{ room: Room, timeline: Timeline, metronome: Metronome } | undefined} */
-  #stay;
+  #wasFiring = false;
+  /** @type {{ room: Room, timeline: Timeline, pilot: Pilot, orders: string[] } | undefined} */
+  stay;
   #field = { left: 0, top: 0, right: 1, bottom: 1 };
 
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
-    this.#pad = new Pad((now) => this.#steer(now), signal);
-    this.element = h("div", { class: "plain" }, this.#canvas, this.#pad.element, this.#facts);
+  /** @param {App} app @param {Extras} extras @param {AbortSignal} signal */
+  constructor(app, extras, signal) {
+    this.#app = app;
+    this.#extras = extras;
+    this.#pad = new Pad((now) => this.stay?.pilot.steer(now, () => this.#read(), this.stay.timeline.tick), signal);
+    this.#pad.label = labelOf(extras.trigger ?? "act");
+    const parts = [this.#canvas, this.#pad.element, ...this.#facts.elements, this.#buttons];
+    this.element = h("div", { class: "plain" }, ...parts);
+    // A button that kept the focus after a click would take the space bar for itself.
+    this.#buttons.addEventListener("mousedown", (event) => event.preventDefault());
+    addEventListener("keydown", (event) => this.#press(event), { signal });
   }
 
   /** @param {Room} room */
   enter(room) {
-    this.#stay = { room, timeline: new Timeline(room), metronome: new Metronome(room.tickMs) };
-    this.#field = { left: 0, top: 0, right: room.briefing?.width ?? 1, bottom: room.briefing?.height ?? 1 };
+    const { width = 1, height = 1, orders: offered } = room.briefing ?? {};
+    /** @type {string[]} */
+    const orders = room.seat !== undefined && Array.isArray(offered) ? offered : [];
+    this.stay = { room, timeline: new Timeline(room), pilot: new Pilot(room, this.#extras.predict), orders };
+    this.#field = { left: 0, top: 0, right: width, bottom: height };
     this.#pad.enabled = room.seat !== undefined;
+    this.element.dataset.mode = room.mode;
+    /** @type {(order: string, at: number) => HTMLElement} */
+    const button = (order, at) => {
+      const key = at < 9 && h("kbd", { "aria-hidden": "true" }, `${at + 1}`);
+      return h("button", { type: "button", class: "button", onclick: () => this.#order(order) }, key, labelOf(order));
+    };
+    fill(this.#buttons, ...orders.map(button));
   }
 
   /** @param {number} now */
   draw(now) {
-    if (!this.#stay?.room.latest) return;
-    const { room, timeline } = this.#stay;
+    if (!this.stay?.room.latest) return;
+    const { room, timeline, pilot } = this.stay;
     timeline.advance(now);
-    setText(this.#facts, factsOf(room.layout, timeline.around(timeline.tick).to, this.#pad.showsScores).join("\n"));
-    const shapes = shapesOf(room.layout, timeline).sort((a, b) => (b.radius ?? 0) - (a.radius ?? 0));
+    this.#facts.update(room, timeline.around(timeline.tick).to, this.#pad.showsScores);
+    const shapes = shapesOf(room.layout, timeline);
+    Object.assign(shapes.find(({ id }) => id === room.seat) ?? {}, pilot.place(now));
+    shapes.sort((a, b) => (b.radius ?? 0) - (a.radius ?? 0));
+
+    const pen = freshPen(this.#canvas);
+    const scale = this.#drawField(pen, shapes);
+    for (const shape of shapes) {
+      const paint = this.#extras.paint?.[shape.kind];
+      pen.save();
+      if (paint) {
+        pen.scale(scale, scale);
+        paint(pen, { ...shape.row, x: shape.x, y: shape.y });
+      } else drawShape(pen, shape, scale, shape.id === room.seat);
+      pen.restore();
+    }
+  }
+
+  /** Leaves the pen at the field's origin, and gives the pixels to a unit. @param {CanvasRenderingContext2D} pen @param {Shape[]} shapes */
+  #drawField(pen, shapes) {
     const field = this.#field;
     for (const { x, y } of shapes) {
       [field.left, field.right] = [Math.min(field.left, x), Math.max(field.right, x)];
       [field.top, field.bottom] = [Math.min(field.top, y), Math.max(field.bottom, y)];
     }
-
-    const pen = /** @type {CanvasRenderingContext2D} */ (fitCanvas(this.#canvas).getContext("2d"));
     const { clientWidth, clientHeight } = this.#canvas;
     const [width, height] = [field.right - field.left, field.bottom - field.top];
-    const scale = Math.min((clientWidth - MARGIN) / width, (clientHeight - 2 * MARGIN) / height);
-    pen.reset();
-    pen.scale(devicePixelRatio, devicePixelRatio);
+    const scale = Math.min((clientWidth - 2 * MARGIN.x) / width, (clientHeight - 2 * MARGIN.y) / height);
     pen.translate((clientWidth - width * scale) / 2, (clientHeight - height * scale) / 2);
-    pen.fillStyle = "#1a232c";
+    pen.fillStyle = getComputedStyle(this.element).getPropertyValue("--field");
     pen.fillRect(0, 0, width * scale, height * scale);
     pen.translate(-field.left * scale, -field.top * scale);
-    for (const shape of shapes) drawShape(pen, shape, scale, shape.id === room.seat);
+    return scale;
   }
 
-  /** @param {number} now */
-  #steer(now) {
-    if (!this.#stay) return;
-    const { room, timeline, metronome } = this.#stay;
-    const inputs = room.takesInput ? metronome.take(now) : 0;
-    for (let count = 0; count < inputs; count++) room.addInput(this.#pad.read(), Math.round(timeline.tick));
-    if (inputs > 0) room.flush();
+  #read() {
+    const controls = this.#pad.read();
+    const fires = (controls & FIRE) !== 0;
+    if (fires && !this.#wasFiring) this.#order(this.#extras.trigger);
+    this.#wasFiring = fires;
+    return controls;
   }
-}
 
-/** @param {CanvasRenderingContext2D} pen @param {Shape} shape @param {number} scale @param {boolean} own */
-function drawShape(pen, shape, scale, own) {
-  const [x, y, radius] = [shape.x * scale, shape.y * scale, shape.radius ? Math.abs(shape.radius) * scale : RADIUS];
-  const colour = COLOURS[Math.abs(shape.colour) % COLOURS.length];
-  // A radius is a true distance, so it is always drawn round.
-  const sides = shape.radius ? 0 : shape.sides;
-  pen.beginPath();
-  if (sides === 0) pen.arc(x, y, radius, 0, 2 * Math.PI);
-  for (let corner = 0; corner < sides; corner++) {
-    const angle = (2 * Math.PI * corner) / sides;
-    pen.lineTo(x + Math.sin(angle) * radius, y - Math.cos(angle) * radius);
+  /** @param {KeyboardEvent} event */
+  #press({ code, repeat, target, ctrlKey, altKey, metaKey }) {
+    if (repeat || ctrlKey || altKey || metaKey || target !== document.body) return;
+    if (code.startsWith("Digit")) this.#order(this.stay?.orders[Number(code.at(-1)) - 1]);
   }
-  pen.closePath();
-  [pen.fillStyle, pen.strokeStyle, pen.lineWidth] = [`${colour}66`, own ? "#ffffff" : colour, own ? 4 : 2];
-  pen.fill();
-  pen.stroke();
-  [pen.fillStyle, pen.font, pen.textAlign] = ["#e9eef3", "12px system-ui, sans-serif", "center"];
-  pen.fillText(shape.name ?? "", x, y - radius - 7);
+
+  /** @param {string | undefined} command */
+  #order(command) {
+    const area = this.stay?.room.area;
+    if (command) void attempt(() => this.#app.client.request(Module.FIGHT, command, {}, area));
+  }
 }

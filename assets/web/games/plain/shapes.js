@@ -1,12 +1,15 @@
 // Reads a picture out of any layout, by the names of its fields.
 
-/** @import { Frame } from "../../net/frame.js" */
+import { between, clamp } from "../plane.js";
+
 /** @import { Kind } from "../../net/protocol.js" */
 /** @import { Timeline } from "../../net/timeline.js" */
 
 /**
  * @typedef {object} Shape
  * @property {number} id
+ * @property {string} kind
+ * @property {object} row
  * @property {number} sides 0 for a disc.
  * @property {number} colour An index into any palette.
  * @property {number} x
@@ -16,11 +19,12 @@
  */
 
 const SIDES = [0, 4, 3, 6, 5];
-const FACTS_MAX = 24;
-const LIST_SHOWN_MAX = 8;
+const COLOURS = ["#ffb627", "#3d9bf5", "#e879f9", "#7be07f", "#ff5d4f", "#5eead4"];
+/** In CSS pixels. */
+const RADIUS = 11;
 
 /** @param {Kind} kind */
-const isPlaced = (kind) => ["x", "y"].every((axis) => kind.fields.some((field) => field.name === axis));
+export const isPlaced = (kind) => ["x", "y"].every((axis) => kind.fields.some((field) => field.name === axis));
 
 /**
  * A shape for each row with an `x` and a `y`, at the playhead. Any row of its unit may give `radius`, `team` and `name`.
@@ -35,25 +39,35 @@ export function shapesOf(layout, timeline) {
   return layout.filter(isPlaced).flatMap((kind, at) =>
     [...to.rows(kind.name)].map(([id, row]) => {
       const before = from.rows(kind.name).get(id) ?? row;
-      const [x, y] = ["x", "y"].map((axis) => before[axis] + (row[axis] - before[axis]) * Math.min(1, share));
+      const { x, y } = between(before, row, Math.min(1, share));
       const [radius, team, name] = ["radius", "team", "name"].map((field) => lookUp(id, field));
-      return { id, sides: SIDES[at % SIDES.length], colour: team ?? at + 2, x, y, radius, name };
+      const sides = SIDES[at % SIDES.length];
+      return { id, kind: kind.name, row, sides, colour: team ?? at + 2, x, y, radius, name };
     }),
   );
 }
 
-/**
- * Rows as lines of text: those of units that have no place on the field, or all of them.
- * @param {Kind[]} layout @param {Frame} frame @param {boolean} all
- */
-export function factsOf(layout, frame, all) {
-  const placed = new Set(layout.filter(isPlaced).flatMap((kind) => [...frame.rows(kind.name).keys()]));
-  const rows = layout.flatMap(({ name }) => [...frame.rows(name)].map(([id, row]) => ({ name, id, row })));
-  /** @type {(entry: [string, unknown]) => string} */
-  const text = ([field, value]) =>
-    `${field} ${value instanceof Int32Array ? value.subarray(0, LIST_SHOWN_MAX) : value}`;
-  return rows
-    .filter(({ id }) => all || !placed.has(id))
-    .slice(0, FACTS_MAX)
-    .map(({ name, id, row }) => `${name} ${id}: ${Object.entries(row).map(text).join(" · ")}`);
+/** @param {CanvasRenderingContext2D} pen @param {Shape} shape @param {number} scale @param {boolean} own */
+export function drawShape(pen, shape, scale, own) {
+  const [x, y, radius] = [shape.x * scale, shape.y * scale, shape.radius ? Math.abs(shape.radius) * scale : RADIUS];
+  const colour = COLOURS[Math.abs(shape.colour) % COLOURS.length];
+  // A radius is a true distance, so it is always drawn round.
+  const sides = shape.radius ? 0 : shape.sides;
+  pen.beginPath();
+  if (sides === 0) pen.arc(x, y, radius, 0, 2 * Math.PI);
+  for (let corner = 0; corner < sides; corner++) {
+    const angle = (2 * Math.PI * corner) / sides;
+    pen.lineTo(x + Math.sin(angle) * radius, y - Math.cos(angle) * radius);
+  }
+  pen.closePath();
+  pen.fillStyle = `${colour}${shape.radius ? "33" : "cc"}`;
+  [pen.strokeStyle, pen.lineWidth] = own ? ["#ffffff", 4] : [colour, 2];
+  pen.fill();
+  pen.stroke();
+  [pen.fillStyle, pen.font, pen.textAlign] = ["#e9eef3", "12px system-ui, sans-serif", "center"];
+  const half = pen.measureText(shape.name ?? "").width / 2;
+  const left = pen.getTransform().e / devicePixelRatio;
+  // A name at the edge stays on the screen.
+  const middle = clamp(x, half - left, pen.canvas.clientWidth - left - half);
+  pen.fillText(shape.name ?? "", middle, y - radius - 7);
 }

@@ -1,10 +1,10 @@
 import { Pad } from "../../controls/pad.js";
 import { h } from "../../shell/dom.js";
-import { artScale } from "./art/pen.js";
 import { Battle } from "./battle.js";
 import { playableScale } from "./camera.js";
 import { Hud } from "./hud.js";
 import { Renderer } from "./renderer.js";
+import { artScale } from "./rules.js";
 
 /** @import { Room } from "../../net/room.js" */
 /** @import { Game } from "../index.js" */

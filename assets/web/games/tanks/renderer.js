@@ -1,9 +1,11 @@
 import { calm, fitCanvas, h } from "../../shell/dom.js";
+import { FONT, box, disc, penOf, placed, polygon } from "../pen.js";
+import { clamp } from "../plane.js";
 import { Field, drawWaves } from "./art/field.js";
-import { FONT, artScale, box, disc, penOf, placed, polygon } from "./art/pen.js";
 import { MUZZLE, drawMissile, drawOwnMark, drawShield, drawTank } from "./art/tank.js";
 import { Camera } from "./camera.js";
 import { angleOf } from "./figure.js";
+import { artScale } from "./rules.js";
 import { TEAMS } from "./teams.js";
 
 /** @import { Box } from "./camera.js" */
@@ -87,7 +89,7 @@ export class Renderer {
     if (!name) return;
     const at = this.camera.toScreen(figure);
     /** @type {(value: number, low: number, span: number) => number} */
-    const within = (value, low, span) => Math.min(low + span, Math.max(low, value));
+    const within = (value, low, span) => clamp(value, low, low + span);
     if (at.x !== within(at.x, 0, this.canvas.width) || at.y !== within(at.y, 0, this.canvas.height)) {
       const edge = { x: within(at.x, view.left, view.width), y: within(at.y, view.top, view.height) };
       placed(pen, edge, Math.atan2(at.y - edge.y, at.x - edge.x), dpr, () => {

@@ -161,3 +161,6 @@ export const flightUnits = (ticks, rules) => Math.max(0, (rules.missile_speed * 
 
 /** @param {Heading} from @param {number} units @returns {Point} */
 export const ahead = ({ x, y, dir }, units) => ({ x: x + OFFSETS[dir][0] * units, y: y + OFFSETS[dir][1] * units });
+
+/** Field units to one unit of the art, in which a tank is 32 across. @param {Rules} rules */
+export const artScale = (rules) => Math.max(rules.tank_radius, rules.hit_radius) / 16;

@@ -1,4 +1,5 @@
 import { DRIVE } from "../../controls/bits.js";
+import { between } from "../plane.js";
 import { Effects } from "./art/effects.js";
 import { Figure } from "./figure.js";
 import { Flight } from "./flight.js";
@@ -128,12 +129,12 @@ export class Scene {
     const { from, to, share } = this.#timeline.around(tick);
     const [start, end] = [tanksOf(from).get(id), tanksOf(to).get(id)];
     if (!start || !end || crewsOf(from).get(id)?.spawn_tick !== crewsOf(to).get(id)?.spawn_tick) return otherwise;
-    if (share <= 1) return between(start, end, Math.max(0, share));
+    if (share <= 1) return { ...between(start, end, Math.max(0, share)), dir: end.dir };
     const controls = start.x === end.x && start.y === end.y ? 0 : DRIVE | end.dir;
     /** @type {Pose} */
     let pose = end;
     for (let whole = Math.floor(tick - to.tick); whole > 0; whole--) pose = drive(pose, controls, this.terrain);
-    return between(pose, drive(pose, controls, this.terrain), tick % 1);
+    return { ...between(pose, drive(pose, controls, this.terrain), tick % 1), dir: end.dir };
   }
 
   /** @param {Frame} frame @param {number} now */
@@ -164,9 +165,4 @@ export class Scene {
     }
     this.flights = flights;
   }
-}
-
-/** @param {Heading} from @param {Heading} to @param {number} share @returns {Heading} */
-function between(from, to, share) {
-  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share, dir: to.dir };
 }

@@ -1,12 +1,11 @@
 import { h } from "../../../shell/dom.js";
-import { glow, placed } from "../../tanks/art/pen.js";
+import { glow, penOf, placed } from "../../pen.js";
 import { Kind } from "../rules.js";
 import { paintGround } from "./ground.js";
 import { lookOf } from "./heroes.js";
 import { SIDES, oval, shape } from "./ink.js";
 import { drawUnit } from "./units.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
 /** @import { MapInfo } from "../types.js" */
 
 const [WIDTH, HEIGHT] = [840, 420];
@@ -26,7 +25,7 @@ const MAP = {
 /** A fight under a tower, for the game's card. */
 export function drawCover() {
   const canvas = h("canvas", { width: `${WIDTH}`, height: `${HEIGHT}` });
-  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  const pen = penOf(canvas, true);
   paintGround(pen, { map: MAP, fountainRadius: 0, sides: [] }, { left: 0, top: 0, right: WIDTH, bottom: HEIGHT });
   /** @type {(kind: number, side: number, x: number, y: number, scale: number) => void} */
   const unit = (kind, side, x, y, scale) =>

@@ -1,10 +1,10 @@
 // The map as a circuit board: lanes and clearings between raised, dark blocks.
 
-import { box, dice, disc, line, placed, ring } from "../../tanks/art/pen.js";
+import { box, dice, disc, line, placed, ring } from "../../pen.js";
 import { Kind, isOpen, pointOf } from "../rules.js";
 import { SIDES, regular, stroke } from "./ink.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @import { MapInfo } from "../types.js" */
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Area In map units. */
 /** @typedef {{ map: MapInfo, fountainRadius: number, sides: number[] }} Board `sides` is by team. */

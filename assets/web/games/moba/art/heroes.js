@@ -3,7 +3,7 @@
 import { monogram } from "../../../shell/dom.js";
 import { INK, label, limb, oval, picture, regular, shape, slab, stroke } from "./ink.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @typedef {{ colour: string, draw: (pen: Pen) => void }} Look Its colour, as `#rrggbb`, is also that of its skills. */
 
 const PORTRAIT_PIXELS = 128;

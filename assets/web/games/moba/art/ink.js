@@ -1,9 +1,9 @@
 // The colours and the outlined style that all of this game's art shares.
 
 import { h } from "../../../shell/dom.js";
-import { FONT } from "../../tanks/art/pen.js";
+import { FONT, penOf } from "../../pen.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
+/** @import { Pen } from "../../pen.js" */
 
 export const INK = "#0b1118";
 export const GOLD = "#ffd35c";
@@ -71,7 +71,7 @@ export function label(pen, colour, size, text, x, y, outline = 0) {
  */
 export function picture(pixels, units, draw) {
   const canvas = h("canvas", { width: `${Math.ceil(pixels)}`, height: `${Math.ceil(pixels)}`, "aria-hidden": "true" });
-  const pen = /** @type {Pen} */ (canvas.getContext("2d"));
+  const pen = penOf(canvas, true);
   pen.setTransform(pixels / units, 0, 0, pixels / units, canvas.width / 2, canvas.height / 2);
   draw(pen);
   return canvas;

@@ -1,10 +1,10 @@
 // Minions, monsters and structures. Each stands on the origin, faces right and has a radius of 30.
 
-import { glow, placed } from "../../tanks/art/pen.js";
+import { glow, placed } from "../../pen.js";
 import { Kind } from "../rules.js";
 import { INK, label, limb, oval, shape, slab, stroke } from "./ink.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @typedef {{ light: string, main: string, dark: string }} Colours */
 
 export const ART_RADIUS = 30;

@@ -1,5 +1,5 @@
 import { fitCanvas, h } from "../../../shell/dom.js";
-import { box, disc, line, penOf, placed } from "../../tanks/art/pen.js";
+import { box, disc, line, penOf, placed } from "../../pen.js";
 import { portrait } from "../art/heroes.js";
 import { INK, OWN, SIDES, regular, shape } from "../art/ink.js";
 import { Kind, isStructure } from "../rules.js";

@@ -1,8 +1,8 @@
 import { h } from "../../../shell/dom.js";
-import { penOf } from "../../tanks/art/pen.js";
+import { penOf } from "../../pen.js";
 import { paintGround } from "../art/ground.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @import { Camera } from "../camera.js" */
 /** @import { Match } from "../match.js" */
 
@@ -17,7 +17,7 @@ const SCREENS_KEPT = 3;
  */
 export function groundPicture(match, scale, x, y, width, height) {
   const [layers, opaque] = [0, 1].map(() => h("canvas", { width: `${width}`, height: `${height}` }));
-  const pen = /** @type {Pen} */ (layers.getContext("2d"));
+  const pen = penOf(layers, true);
   const { map, rules } = match.briefing;
   const board = { map, fountainRadius: rules.fountain_radius, sides: [match.sideOf(0), match.sideOf(1)] };
   pen.setTransform(scale, 0, 0, scale, -x, -y);

@@ -1,13 +1,13 @@
 // Health bars, names and floating numbers. They are sized in screen pixels, to stay legible on a phone.
 
-import { box, polygon } from "../../tanks/art/pen.js";
+import { box, polygon } from "../../pen.js";
 import { GOLD, INK, OWN, SIDES, label } from "../art/ink.js";
 import { heightOf } from "../art/units.js";
 import { Flag, Kind, isStructure, rowsOf } from "../rules.js";
 import { FLOATER_MS } from "../scene.js";
 
 /** @import { Frame } from "../../../net/frame.js" */
-/** @import { Pen } from "../../tanks/art/pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @import { Camera } from "../camera.js" */
 /** @import { Figure, Scene } from "../scene.js" */
 

@@ -1,13 +1,14 @@
 // Units, and the signs of what is happening to them.
 
 import { calm } from "../../../shell/dom.js";
-import { TAU, disc, line, placed, polygon, ring } from "../../tanks/art/pen.js";
+import { TAU, disc, line, placed, polygon, ring } from "../../pen.js";
+import { clamp } from "../../plane.js";
 import { lookOf } from "../art/heroes.js";
 import { GOLD, OWN, SIDES, oval, picture, shape } from "../art/ink.js";
 import { ART_RADIUS, ART_REACH, drawRuin, drawUnit, heightOf } from "../art/units.js";
-import { Flag, Kind, MELEE_RANGE_MAX, clamp, isStructure } from "../rules.js";
+import { Flag, Kind, MELEE_RANGE_MAX, isStructure } from "../rules.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @import { Figure, Scene } from "../scene.js" */
 
 const FADE_MS = 600;

@@ -1,8 +1,7 @@
 import { h } from "../../../shell/dom.js";
-import { box, disc } from "../../tanks/art/pen.js";
+import { box, disc, penOf } from "../../pen.js";
 import { picture } from "../art/ink.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
 /** @import { Scene } from "../scene.js" */
 
 const FOG = "#04080f94";
@@ -19,7 +18,7 @@ const LIGHT = picture(128, 2, (pen) => {
 /** Shades what the viewer's team does not see, on a coarse canvas that is stretched over a finer picture. */
 export class Fog {
   canvas = h("canvas", { class: "fog" });
-  #pen = /** @type {Pen} */ (this.canvas.getContext("2d"));
+  #pen = penOf(this.canvas, true);
   #pixels;
 
   /** @param {number} pixels Along its longer side. */

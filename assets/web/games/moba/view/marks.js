@@ -1,10 +1,11 @@
 // What is drawn on the ground to help the player: ranges, aim, targets and the last order.
 
-import { box, disc, line, placed, polygon, ring } from "../../tanks/art/pen.js";
+import { box, disc, line, placed, polygon, ring } from "../../pen.js";
+import { bearing, clamp, distance } from "../../plane.js";
 import { GOLD, OWN, SIDES } from "../art/ink.js";
-import { bearing, clamp, distance, isStructure, rankIndex } from "../rules.js";
+import { isStructure, rankIndex } from "../rules.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @import { Pilot } from "../pilot.js" */
 /** @import { Figure, Scene } from "../scene.js" */
 /** @import { Champion, Point } from "../types.js" */

@@ -1,5 +1,5 @@
 import { fitCanvas, h } from "../../../shell/dom.js";
-import { penOf } from "../../tanks/art/pen.js";
+import { penOf } from "../../pen.js";
 import { Backdrop } from "./backdrop.js";
 import { drawBars } from "./bars.js";
 import { Figures } from "./figures.js";

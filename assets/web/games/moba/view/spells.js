@@ -1,12 +1,13 @@
 // Skills, in their hero's colour, and basic attacks.
 
-import { TAU, disc, glow, line, placed, polygon, ring } from "../../tanks/art/pen.js";
+import { TAU, disc, glow, line, placed, polygon, ring } from "../../pen.js";
+import { bearing, between, clamp } from "../../plane.js";
 import { lookOf } from "../art/heroes.js";
 import { SIDES } from "../art/ink.js";
 import { heightOf } from "../art/units.js";
-import { Kind, MELEE_RANGE_MAX, Shape, bearing, between, clamp, isStructure } from "../rules.js";
+import { Kind, MELEE_RANGE_MAX, Shape, isStructure } from "../rules.js";
 
-/** @import { Pen } from "../../tanks/art/pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @import { Figure, Magic, Scene } from "../scene.js" */
 
 /** Things fly at about the height of a hero's middle. */

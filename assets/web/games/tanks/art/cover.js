@@ -1,7 +1,7 @@
 import { h } from "../../../shell/dom.js";
+import { box, dice, glow, penOf, placed } from "../../pen.js";
 import { Figure } from "../figure.js";
 import { CELL, GROUND, drawBrick, drawGround, drawPatch, drawSteel, drawWallShadow } from "./tiles.js";
-import { box, dice, glow, penOf, placed } from "./pen.js";
 import { drawMissile, drawTank } from "./tank.js";
 
 const TILES = ["..#..@", "......", "@..##."];

@@ -1,12 +1,13 @@
+import { TAU, box, disc, glow, line, placed, polygon, ring } from "../../pen.js";
 import { angleOf } from "../figure.js";
+import { artScale } from "../rules.js";
 import { TEAMS } from "../teams.js";
-import { TAU, artScale, box, disc, glow, line, placed, polygon, ring } from "./pen.js";
 import { MUZZLE, drawWreck } from "./tank.js";
 import { BRICKS } from "./tiles.js";
 
 /** @import { Figure } from "../figure.js" */
 /** @import { Point, Rules } from "../rules.js" */
-/** @import { Pen } from "./pen.js" */
+/** @import { Pen } from "../../pen.js" */
 
 /**
  * Something short-lived. `draw` gets the share of its life that has passed, and draws around the origin.

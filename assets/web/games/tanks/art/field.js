@@ -1,9 +1,9 @@
+import { box, dice, penOf } from "../../pen.js";
 import { Tile, isWall } from "../rules.js";
-import { box, dice, penOf } from "./pen.js";
 import * as tiles from "./tiles.js";
 
 /** @import { Terrain } from "../rules.js" */
-/** @import { Pen } from "./pen.js" */
+/** @import { Pen } from "../../pen.js" */
 
 const { CELL } = tiles;
 

@@ -1,10 +1,10 @@
 // Tanks and missiles, pointing up around the origin. A tank is 32 across.
 
+import { TAU, box, disc, glow, line, placed, polygon, ring } from "../../pen.js";
 import { TEAMS } from "../teams.js";
-import { TAU, box, disc, glow, line, placed, polygon, ring } from "./pen.js";
 
 /** @import { Figure } from "../figure.js" */
-/** @import { Pen } from "./pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @typedef {(typeof TEAMS)[number]} Paint */
 
 export const MUZZLE = 23;

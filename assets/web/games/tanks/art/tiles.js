@@ -1,9 +1,9 @@
 // One cell of each kind, drawn from the origin in a square of side `CELL`.
 
+import { box, disc, line, placed, polygon, ring } from "../../pen.js";
 import { TEAMS } from "../teams.js";
-import { box, disc, line, placed, polygon, ring } from "./pen.js";
 
-/** @import { Pen } from "./pen.js" */
+/** @import { Pen } from "../../pen.js" */
 /** @typedef {() => number} Dice */
 /** @typedef {(right: number, down: number) => boolean} Joins Whether the neighbour that way is of the same sort. */
 

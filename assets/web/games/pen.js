@@ -1,16 +1,22 @@
-// Shorthands for the shapes that all the art is made of.
+// Shorthands for the shapes that every game's art is made of.
 
-/** @import { Rules } from "../rules.js" */
+import { fitCanvas } from "../shell/dom.js";
+
 /** @typedef {CanvasRenderingContext2D} Pen */
 
 export const TAU = Math.PI * 2;
 export const FONT = `"Segoe UI", system-ui, -apple-system, Roboto, "Liberation Sans", sans-serif`;
 
-/** Field units to one unit of the art, in which a tank is 32 across. @param {Rules} rules */
-export const artScale = (rules) => Math.max(rules.tank_radius, rules.hit_radius) / 16;
+/** Without `alpha` the canvas is opaque, which is quicker to show. @param {HTMLCanvasElement} canvas */
+export const penOf = (canvas, alpha = false) => /** @type {Pen} */ (canvas.getContext("2d", { alpha }));
 
-/** @param {HTMLCanvasElement} canvas */
-export const penOf = (canvas) => /** @type {Pen} */ (canvas.getContext("2d", { alpha: false }));
+/** A cleared canvas's pen, in CSS pixels. @param {HTMLCanvasElement} canvas */
+export function freshPen(canvas) {
+  const pen = penOf(fitCanvas(canvas), true);
+  pen.reset();
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return pen;
+}
 
 /** @type {(pen: Pen, colour: string, x: number, y: number, width: number, height: number, radius?: number) => void} */
 export function box(pen, colour, x, y, width, height, radius = 0) {
