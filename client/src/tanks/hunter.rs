@@ -23,6 +23,8 @@ const NOTICE_PERCENT: u32 = 55;
 const DODGE_PERCENT: u32 = 12;
 /// The chance, at each thought of a fire fight, of shifting ground.
 const SIDESTEP_PERCENT: u32 = 10;
+/// The chance, at each thought, of making way for a teammate in the same place. Tanks pass through each other.
+const MAKE_WAY_PERCENT: u32 = 60;
 /// Shots are taken up to this long a flight away, and lined up from half as far.
 const RANGE_MS: u32 = 1200;
 /// An enemy behind more bricks than this is not shot at.
@@ -62,6 +64,8 @@ struct Scene<'a> {
     team: u8,
     /// The living ones, nearest first.
     enemies: Vec<Point>,
+    /// A teammate whose tank overlaps this one.
+    crowder: Option<Point>,
 }
 
 impl Hunter {
@@ -88,11 +92,17 @@ impl Hunter {
         }
         let team_of = |id| self.teams.iter().find(|known| known.0 == id).map(|known| known.1);
         let (at, team) = ((me.x, me.y), team_of(self.seat)?);
-        let living = frame.rows::<TankRow>().filter(|(id, tank)| tank.hp > 0 && team_of(*id) == Some(1 - team));
-        let mut enemies: Vec<_> = living.map(|(_, tank)| (tank.x, tank.y)).collect();
+        let (mut enemies, mut crowder) = (Vec::new(), None);
+        for (id, TankRow { x, y, .. }) in frame.rows::<TankRow>().filter(|(id, tank)| tank.hp > 0 && *id != self.seat) {
+            if team_of(id) == Some(1 - team) {
+                enemies.push((x, y));
+            } else if distance(at, (x, y)) < 2 * self.briefing.rules.tank_radius {
+                crowder = Some((x, y));
+            }
+        }
         enemies.sort_by_key(|enemy| distance(at, *enemy));
         let terrain = self.briefing.terrain(self.walls.hits());
-        Some(self.mind.decide(&Scene { frame, terrain, at, facing: me.dir, team, enemies }))
+        Some(self.mind.decide(&Scene { frame, terrain, at, facing: me.dir, team, enemies, crowder }))
     }
 }
 
@@ -131,6 +141,9 @@ impl Mind {
         let side = if self.rng.random() { 2 } else { -2 };
         if self.thoughts.is_multiple_of(THOUGHTS_PER_PROGRESS_CHECK) && self.landmark.replace(scene.at).is_some() {
             self.roam();
+        } else if let Some((x, y)) = scene.crowder.filter(|_| self.chance(MAKE_WAY_PERCENT)) {
+            let away = Controls::towards(scene.at.0 - x, scene.at.1 - y).drive;
+            self.swerve = Some((away.unwrap_or_else(|| self.rng.random_range(0..DIRECTIONS)), self.thoughts + 1));
         } else if self.shooting && self.chance(SIDESTEP_PERCENT) {
             self.swerve = Some((turned(scene.facing, side), self.thoughts + self.rng.random_range(2..=4)));
         } else if self.chance(DODGE_PERCENT)

@@ -155,3 +155,19 @@ fn a_match_of_bots_on_each_map_replays_and_restores() {
         game.check();
     }
 }
+
+#[test]
+fn bots_seldom_drive_on_top_of_each_other() {
+    for map in ["citadel", "river"] {
+        let mut game = Scenario::new(&built_in(), "tanks").map(map).bots_play().start();
+        let (mut seen, mut stacked) = (0, 0);
+        for _ in 0..120 {
+            let frame = game.run_ticks(15).spectator_frame();
+            let tanks: Vec<_> = frame.rows::<TankRow>().map(|(_, tank)| tank).filter(|tank| tank.hp > 0).collect();
+            let covers = |a: &TankRow, b: &TankRow| (a.x - b.x).abs().max((a.y - b.y).abs()) < 14;
+            seen += tanks.len();
+            stacked += tanks.iter().filter(|a| tanks.iter().filter(|b| covers(a, b)).count() > 1).count();
+        }
+        assert!(stacked * 100 < seen * 5, "on {map}, {stacked} of {seen} tanks were half under another");
+    }
+}
