@@ -1,4 +1,4 @@
-//! King of the hill: a team scores while it has the hill to itself. `docs/new-mode.md` walks through this file.
+//! King of the hill: a team scores while it has the hill to itself. `docs/new-mode.md` starts from this file.
 
 use pulsegate::prelude::*;
 

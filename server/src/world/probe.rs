@@ -1,6 +1,6 @@
 //! Looking into a room: its saved components in readable form, those that are not saved, and what each rule did.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use bevy_app::App;
@@ -65,17 +65,19 @@ impl Shard {
         self.world(area).map(|(world, room)| picture(world, room, &self.saved_types(area)))
     }
 
-    /// The types of a mode's components that no checkpoint holds, each with a unit that has one.
-    pub fn unsaved(&self, area: AreaId) -> BTreeSet<(String, UnitId)> {
-        let (Some((world, room)), saved) = (self.world(area), self.saved_types(area)) else { return BTreeSet::new() };
-        let mut found = BTreeSet::new();
+    /// A mode's components that no checkpoint holds, by type and unit, and whether each has been written to.
+    pub fn unsaved(&self, area: AreaId) -> BTreeMap<(String, UnitId), bool> {
+        let (Some((world, room)), saved) = (self.world(area), self.saved_types(area)) else { return BTreeMap::new() };
+        let mut found = BTreeMap::new();
         for entity in members(world, room).into_iter().map(|entity| world.entity(entity)) {
-            let components = entity.archetype().components().iter();
-            let unsaved = components.filter(|component| saved.iter().all(|(_, saved)| saved.component != **component));
-            let names = unsaved.filter_map(|component| world.components().get_name(*component));
-            found.extend(names.map(|name| (name.to_string(), entity.get::<Unit>().expect("a unit").id)));
+            let components = entity.archetype().components().iter().copied();
+            for component in components.filter(|id| saved.iter().all(|(_, saved)| saved.component != *id)) {
+                let name = world.components().get_name(component).expect("a registered component").to_string();
+                let ticks = entity.get_change_ticks_by_id(component).expect("its archetype has it");
+                found.insert((name, entity.get::<Unit>().expect("a unit").id), ticks.changed != ticks.added);
+            }
         }
-        found.retain(|(name, _)| !name.starts_with("pulsegate::world::") && !name.starts_with("bevy_ecs::"));
+        found.retain(|(name, _), _| !name.starts_with("pulsegate::world::") && !name.starts_with("bevy_ecs::"));
         found
     }
 

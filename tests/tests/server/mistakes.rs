@@ -136,6 +136,22 @@ fn a_component_that_is_not_saved_is_named_when_a_rule_panics_without_it() {
 }
 
 #[test]
+fn a_component_that_is_not_saved_is_named_when_a_restored_room_gets_a_new_one() {
+    #[derive(Default, Component)]
+    struct Laps(u32);
+    fn count_laps(rooms: Query<(&mut Board, &mut Laps)>) {
+        for (mut board, mut laps) in rooms {
+            laps.0 += 1;
+            board.total = laps.0;
+        }
+    }
+    let mistake = |app: &mut App| {
+        app.register_required_components::<Track, Laps>().add_rules(Phase::Resolve, count_laps);
+    };
+    assert_says(race(mistake, 30), &["::Laps` on unit 0.", "At tick 2", "::count_laps`", "`total` 1 instead of 2"]);
+}
+
+#[test]
 fn a_rule_that_depends_on_query_order_is_named() {
     fn pick_leader(rooms: Query<(Entity, &Room, &mut Board)>, runners: Query<(&Unit, &Runner)>) {
         for (entity, _, mut board) in rooms.into_iter().filter(|(_, room, _)| room.tick() == 333) {

@@ -1,7 +1,9 @@
 //! Finds out why a disturbed copy of a room has taken another course, by trying one disturbance at a time.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+
+use pulsegate_shared::protocol::UnitId;
 
 use super::twins::{Twin, difference};
 use crate::journal::Stretch;
@@ -107,17 +109,20 @@ impl Case<'_> {
 
     fn describe_unsaved(&self) -> (String, &'static str) {
         let [live, restored] = self.twins(Cause::Unsaved).map(|twin| twin.shard.unsaved(twin.area));
-        let lost: BTreeMap<_, _> = live.difference(&restored).map(|(name, unit)| (name, unit)).collect();
-        if !lost.is_empty() {
-            let names: Vec<_> = lost.iter().map(|(name, unit)| format!("`{name}` on unit {unit}")).collect();
-            let what = format!("a restored room lacks a component that is not saved: {}", names.join(", "));
-            return (what, "Register it in the mode's plugin, with `app.save::<T>(\"name\")`.");
+        let listed = |is_suspect: &dyn Fn(&(String, UnitId)) -> bool| {
+            let by_name: BTreeMap<_, _> = live.keys().rev().filter(|key| is_suspect(key)).cloned().collect();
+            let names: Vec<_> = by_name.iter().map(|(name, unit)| format!("`{name}` on unit {unit}")).collect();
+            Some(names.join(", ")).filter(|names| !names.is_empty())
+        };
+        match listed(&|key| !restored.contains_key(key)).or_else(|| listed(&|key| live[key])) {
+            Some(names) => (
+                format!("a restored room loses a component that is not saved: {names}"),
+                "Register it in the mode's plugin, with `app.save::<T>(\"name\")`.",
+            ),
+            None => (
+                "a rule needs something that is not saved".into(),
+                "Look for a skipped field, a `Local`, a resource, `Added` or `Changed`. Keep it in a saved component.",
+            ),
         }
-        let names: BTreeSet<_> = live.iter().map(|(name, _)| format!("`{name}`")).collect();
-        let names = Vec::from_iter(names).join(", ");
-        (
-            format!("a rule needs something that is not saved, perhaps in one of these components: {names}"),
-            "Save it with `app.save::<T>(\"name\")`. A skipped field, a `Local`, a resource and `Changed` are lost too.",
-        )
     }
 }
