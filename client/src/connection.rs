@@ -20,7 +20,7 @@ const RETRY_WAIT_MAX: Duration = Duration::from_secs(2);
 /// How long a client keeps trying. The server remembers a session's requests for longer.
 pub const OUTAGE_MAX: Duration = Duration::from_secs(120);
 /// Refusals of a resume that trying again cannot change.
-const FINAL_REFUSALS: [&str; 3] = [Refusal::BAD_TOKEN, Refusal::SUPERSEDED, Refusal::WRONG_PROTOCOL];
+const FINAL_REFUSALS: [&str; 4] = [Refusal::BAD_TOKEN, Refusal::BANNED, Refusal::SUPERSEDED, Refusal::WRONG_PROTOCOL];
 /// The code with which requests are refused once their session is over.
 pub const SESSION_ENDED: &str = "session_ended";
 

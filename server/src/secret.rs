@@ -16,6 +16,14 @@ pub fn read_or_create(path: &Path) -> io::Result<Secret> {
     read(path)
 }
 
+/// Puts a new secret in the file. After a crash it holds the old one or the new.
+pub fn replace(path: &Path) -> io::Result<Secret> {
+    let draft = path.with_added_extension("new");
+    _ = std::fs::remove_file(&draft);
+    let secret = read_or_create(&draft)?;
+    std::fs::rename(draft, path).map(|()| secret)
+}
+
 pub fn create_unless_there(path: &Path, text: impl FnOnce() -> io::Result<String>) -> io::Result<()> {
     let mut options = File::options();
     #[cfg(unix)]

@@ -130,6 +130,20 @@ settings! {
     #[arg(value_name = "FILTER")]
     "What to log: a level, or a list such as warn,pulsegate::store=debug"
     log: String = "info", Given::log_filter;
+
+    #[arg(value_name = "FORMAT")]
+    "How to write the log: text, or json for an object a line"
+    log_format: LogFormat = "text", |given| clap::ValueEnum::from_str(given.text.trim(), true).or(Err("expected text or json".into()));
+
+    #[arg(value_name = "SECONDS")]
+    "A tick that takes this long ends the process; 0 for never"
+    hang_seconds: u32 = "30", |given| given.number(0..=3600);
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
 }
 
 /// Every fault that was found, a line each, with where it was written.

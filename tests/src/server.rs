@@ -289,7 +289,7 @@ impl TestServer {
         self.gateway.deliver(self.now, &std::mem::take(&mut self.sends)).expect("whole items");
     }
 
-    fn unix_ms(&self) -> u64 {
+    pub fn unix_ms(&self) -> u64 {
         UNIX_MS_AT_START + (self.now - self.started).as_millis() as u64
     }
 

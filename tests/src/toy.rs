@@ -33,6 +33,11 @@ command!(Add, FIGHT, "add", u32);
 pub struct Break {}
 command!(Break, FIGHT, "break", Empty);
 
+/// Its handler never returns.
+#[derive(Serialize, Deserialize)]
+pub struct Hang {}
+command!(Hang, FIGHT, "hang", Empty);
+
 /// Makes a rule panic in every tick from this many on.
 #[derive(Serialize, Deserialize)]
 pub struct Poison(pub u32);
@@ -119,6 +124,7 @@ impl<const RULES: u32, const PERSISTENT: bool> Mode for Toy<RULES, PERSISTENT> {
             .replicate_for::<Sum, Table, _>(|sum| SecretRow { secret: sum.sum + 1000 })
             .handle(add::<RULES>)
             .handle(|_: In<Request<Break>>| -> Result<Empty, Refusal> { panic!("a broken handler") })
+            .handle(hang)
             .handle(poison)
             .handle(finish)
             .on_notice(let_players_see)
@@ -130,6 +136,12 @@ fn add<const TIMES: u32>(In(request): In<Request<Add>>, mut sums: Query<&mut Sum
     let mut sum = sums.get_mut(request.room).expect("a toy room");
     sum.sum += TIMES * request.command.0;
     Ok(sum.sum)
+}
+
+fn hang(_: In<Request<Hang>>) -> Result<Empty, Refusal> {
+    loop {
+        std::thread::park();
+    }
 }
 
 fn poison(In(request): In<Request<Poison>>, mut rooms: Query<(&Room, &mut Sum)>) -> Result<Empty, Refusal> {

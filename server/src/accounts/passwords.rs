@@ -27,7 +27,7 @@ impl HashCost {
     /// Protects nothing: for tests and simulations.
     pub const TRIVIAL: Self = Self { memory_kib: Params::MIN_M_COST, passes: 1 };
 
-    fn hash(self, password: &str, rng: &mut impl CryptoRng) -> Result<String, Refusal> {
+    pub(crate) fn hash(self, password: &str, rng: &mut impl CryptoRng) -> Result<String, Refusal> {
         let params = Params::new(self.memory_kib, self.passes, 1, None).expect("both costs are valid");
         let salt: [u8; 16] = rng.random();
         let hash = Argon2::from(params).hash_password_with_salt(normalised(password).as_bytes(), &salt);

@@ -39,7 +39,9 @@ pub fn enter(store: &mut Store, entry: &Entry, unix_s: i64, rng: &mut impl Crypt
         Entry::Login { name, verified_hash } => {
             // The password may have changed, or the account gone, while it was being checked.
             let unchanged = store.registered(&names::key(name))?.filter(|(_, hash)| hash == verified_hash);
-            begin(store, unchanged.ok_or_else(wrong_credentials)?.0, new_token(), unix_s)
+            let (id, _) = unchanged.ok_or_else(wrong_credentials)?;
+            store.refuse_if_banned(id, unix_s)?;
+            begin(store, id, new_token(), unix_s)
         }
         Entry::Resume(Resume { token, session: None }) => {
             let id = valid(store, token, unix_s)?.owner.id;
@@ -128,7 +130,9 @@ fn proven(store: &Store, proof: &Proof, unix_s: i64) -> Result<TokenRow, Refusal
 
 pub fn valid(store: &Store, token: &str, unix_s: i64) -> Result<TokenRow, Refusal> {
     let row = store.token(hash(token).as_ref())?.filter(|row| unix_s < row.expires_unix_s);
-    row.ok_or_else(|| Refusal::new(Refusal::BAD_TOKEN, "This sign-in has expired or was ended. Sign in again."))
+    let row =
+        row.ok_or_else(|| Refusal::new(Refusal::BAD_TOKEN, "This sign-in has expired or was ended. Sign in again."))?;
+    store.refuse_if_banned(row.owner.id, unix_s).map(|()| row)
 }
 
 /// A token is 256 random bits, so a fast hash is enough.

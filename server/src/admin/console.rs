@@ -1,27 +1,30 @@
-//! The admin token, and the threads on which the console's calls run.
+//! Who may make a call, and the threads on which the console's calls run.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
-use anyhow::Context;
 use pulsegate_shared::protocol::Refusal;
-use ring::digest::{Digest, SHA256, digest};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::gateway::http::{Answer, OnAnswer};
+use super::audit::{self, Audit};
+use super::calls::{self, Kind, WHO_AM_I};
+use super::tokens::Tokens;
+use crate::gateway::http::{Answer, ConsoleCall, FORBIDDEN, OnAnswer, Rate, Role, bad_token};
+use crate::lobby::checked_line;
 use crate::offline::catching;
-use crate::secret;
+use crate::store::StoreThread;
 
-/// In the state folder.
-const TOKEN_FILE: &str = "admin-token";
 /// For each section.
 const WAITING_CALLS_MAX: usize = 32;
 /// Between two processes an answer shares its connection with the ticks' sends.
 const ANSWER_BYTES_MAX: usize = 8 << 20;
+/// So that a token that allows no action cannot fill the disk by asking for one.
+const AUDITED_REFUSALS: Rate = Rate { burst: 100, every: Duration::from_secs(60) };
 
 /// A group of calls. Each section has a thread, so it may wait for the disk and holds up no other.
 pub trait Section: Send {
@@ -29,9 +32,12 @@ pub trait Section: Send {
     fn call(&mut self, name: &str, body: &str) -> Result<Value, Refusal>;
 }
 
+pub type Sections = Vec<(&'static str, Box<dyn Section>)>;
+
 pub struct Console {
-    /// Hashes are compared, so that the time it takes tells nothing of the token.
-    token_hash: Digest,
+    tokens: Tokens,
+    audit: Audit,
+    refusals_rested_at: Mutex<Instant>,
     /// By section. None once it has stopped.
     workers: Mutex<Option<BTreeMap<&'static str, Worker>>>,
 }
@@ -42,40 +48,68 @@ struct Worker {
 }
 
 struct Job {
-    name: String,
-    body: String,
+    call: ConsoleCall,
+    role: Role,
+    kind: Kind,
     reply: OnAnswer,
 }
 
 impl Console {
-    /// Makes the token if the state folder has none.
-    pub fn start(state: &Path, sections: Vec<(&'static str, Box<dyn Section>)>) -> anyhow::Result<Self> {
-        let path = state.join(TOKEN_FILE);
-        let token = secret::read_or_create(&path).with_context(|| format!("the admin token {}", path.display()))?;
-        tracing::info!("to get into the console, open /console and paste the token from {}", path.display());
+    /// Makes the tokens that the state folder lacks.
+    pub fn start(state: &Path, store: &StoreThread, mut sections: Sections) -> anyhow::Result<Self> {
+        let (tokens, audit) = (Tokens::open(state)?, Audit(store.clone()));
+        sections.push(("tokens", Box::new(tokens.clone())));
+        sections.push(("audit", Box::new(audit.clone())));
         let mut workers = BTreeMap::new();
         for (name, mut section) in sections {
-            let (queue, jobs) = sync_channel(WAITING_CALLS_MAX);
-            let work = move || jobs.iter().for_each(|job: Job| job.run(&mut *section));
+            let ((queue, jobs), audit) = (sync_channel(WAITING_CALLS_MAX), audit.clone());
+            let work = move || jobs.iter().for_each(|job: Job| job.run(&mut *section, &audit));
             let thread = std::thread::Builder::new().name(format!("console {name}")).spawn(work)?;
             workers.insert(name, Worker { queue, thread });
         }
-        Ok(Self { token_hash: digest(&SHA256, &token), workers: Mutex::new(Some(workers)) })
+        Ok(Self { tokens, audit, refusals_rested_at: Instant::now().into(), workers: Mutex::new(Some(workers)) })
     }
 
-    pub fn admits(&self, token: &str) -> bool {
-        hex::decode(token).is_ok_and(|token| digest(&SHA256, &token).as_ref() == self.token_hash.as_ref())
+    pub fn role_of(&self, token: &str) -> Option<Role> {
+        self.tokens.role_of(token)
     }
 
-    /// `path` is `SECTION/NAME`. Never waits.
-    pub fn call(&self, path: &str, body: String, reply: OnAnswer) {
-        let (section, name) = path.split_once('/').unwrap_or_default();
+    /// Never waits.
+    pub fn call(&self, call: ConsoleCall, reply: OnAnswer) {
+        let (role, kind) = match self.admit(&call) {
+            Ok(admitted) => admitted,
+            Err(refusal) => return reply(Answer::Console(Err(refusal))),
+        };
+        if call.path == WHO_AM_I {
+            let calls: Vec<_> = calls::open_to(role).map(|(path, _)| path).collect();
+            return reply(Answer::Console(Ok(json!({ "role": role, "calls": calls }).to_string())));
+        }
         let Some(workers) = &*self.workers.lock().unwrap() else { return };
-        match workers.get(section) {
+        match workers.get(call.path.split_once('/').unwrap_or_default().0) {
             // A full queue drops the reply, which tells the caller that the server is busy.
-            Some(worker) => _ = worker.queue.try_send(Job { name: name.into(), body, reply }),
+            Some(worker) => _ = worker.queue.try_send(Job { call, role, kind, reply }),
             None => reply(Answer::Console(Err(no_such_call()))),
         }
+    }
+
+    fn admit(&self, ConsoleCall { token, from, path, .. }: &ConsoleCall) -> Result<(Role, Kind), Refusal> {
+        let role = self.role_of(token).ok_or_else(bad_token)?;
+        let kind = calls::find(Role::Operator, path).ok_or_else(no_such_call)?;
+        if calls::find(role, path).is_some() {
+            return Ok((role, kind));
+        }
+        let refusal = Refusal::new(FORBIDDEN, format!("The {} token may not make this call.", role.name()));
+        let mut rested_at = self.refusals_rested_at.lock().unwrap();
+        if kind == Kind::Act && AUDITED_REFUSALS.spend(1, &mut rested_at, Instant::now()).is_ok() {
+            // Without the body: this may be the tick's thread.
+            self.audit.note(audit::act(role.name(), Some(*from), path, "{}"), &refusal.reason);
+        }
+        Err(refusal)
+    }
+
+    /// Enters in the audit log what was done through the state folder.
+    pub fn note_command(&self, action: &str, details: &Value) {
+        self.audit.note(audit::act("command line", None, action, &details.to_string()), audit::DONE);
     }
 
     /// Waits for the calls that are under way, so that no write is cut off.
@@ -89,8 +123,14 @@ impl Console {
 }
 
 impl Job {
-    fn run(self, section: &mut dyn Section) {
-        let outcome = catching(|| section.call(&self.name, &self.body)).unwrap_or_else(|why| Err(failed(why)));
+    fn run(self, section: &mut dyn Section, audit: &Audit) {
+        let ConsoleCall { from, path, body, .. } = &self.call;
+        let (name, body) = (path.split_once('/').unwrap_or_default().1, if body.is_empty() { "{}" } else { body });
+        let mut work = || catching(|| section.call(name, body)).unwrap_or_else(|why| Err(failed(why)));
+        let outcome = match self.kind {
+            Kind::Look => work(),
+            Kind::Act => audit.around(audit::act(self.role.name(), Some(*from), path, body), work),
+        };
         let text = outcome.map(|answer| answer.to_string()).and_then(|text| match text.len() {
             ..=ANSWER_BYTES_MAX => Ok(text),
             _ => Err(Refusal::new(Refusal::TOO_BIG, format!("The answer has over {} MiB.", ANSWER_BYTES_MAX >> 20))),
@@ -104,6 +144,15 @@ pub fn read<T: DeserializeOwned>(body: &str) -> Result<T, Refusal> {
         let reason = format!("The body is not the JSON that this call takes: {:.300}", error.to_string());
         Refusal::new(Refusal::MALFORMED, reason)
     })
+}
+
+/// An operator's words for players, held to the rules of a chat line.
+pub fn words(field: &str, typed: &str) -> Result<String, Refusal> {
+    checked_line(typed).map_err(|why| Refusal::new(Refusal::MALFORMED, format!("The {field} will not do. {why}")))
+}
+
+pub fn done() -> Value {
+    json!({ "ok": true })
 }
 
 pub fn no_such_call() -> Refusal {

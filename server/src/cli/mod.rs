@@ -7,16 +7,15 @@ pub mod data;
 mod drain;
 mod galaxy;
 mod gateway;
-mod logic;
+mod log;
+pub mod logic;
 mod replay;
-mod serve;
+pub mod serve;
 mod simulate;
 
-use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::Parser;
-use tracing_subscriber::EnvFilter;
 
 use crate::settings::{Settings, SettingsArgs};
 use crate::world::Modes;
@@ -66,7 +65,7 @@ pub fn main(modes: &Modes) -> ExitCode {
     match run(cli.command.unwrap_or(Command::Serve(cli.settings)), modes) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            log::failure(&error);
             ExitCode::FAILURE
         }
     }
@@ -92,7 +91,6 @@ fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
 
 fn settings_with_log(flags: &SettingsArgs) -> anyhow::Result<Settings> {
     let settings = flags.resolve()?;
-    let log = tracing_subscriber::fmt().with_env_filter(EnvFilter::new(&settings.log));
-    log.with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).init();
+    log::start(&settings);
     Ok(settings)
 }

@@ -106,6 +106,7 @@ impl Metrics {
             Goodbye::TimedOut => "timed_out",
             Goodbye::Stopping => "stopping",
             Goodbye::BadTicket => "bad_ticket",
+            Goodbye::Removed => "removed",
         };
         self.goodbyes.get_or_create(&[("reason", reason)]).inc();
     }

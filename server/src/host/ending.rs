@@ -14,6 +14,7 @@ use crate::world::{Lifetime, News};
 
 /// A match that was left sooner than this leaves no replay.
 const WORTH_KEEPING_SECONDS: u32 = 3;
+const VOIDED: &str = "The server could not go on with this match. It counts for nobody.";
 
 impl Host {
     /// Journals the hashes that are new. A closed room that has had its last one is ready to be put away.
@@ -60,26 +61,24 @@ impl Host {
 
     /// Ends a running match so that it counts for nobody. False if there is none in this area.
     pub fn void(&mut self, id: AreaId, why: &str, sends: &mut Sends) -> bool {
+        self.void_telling(id, why, VOIDED, sends)
+    }
+
+    /// Like [`Host::void`], with the words for its players.
+    pub fn void_telling(&mut self, id: AreaId, why: &str, told: &str, sends: &mut Sends) -> bool {
         let found = self.areas.get(&id).is_some_and(|area| area.is_open() && area.lifetime() == Lifetime::Match);
         if found {
-            self.give_up(id, why, sends);
+            self.void_match(id, why, told, sends);
         }
         found
     }
 
     /// Voids a match, keeping its replay as the reproduction, or freezes any other area.
     pub(super) fn give_up(&mut self, id: AreaId, why: &str, sends: &mut Sends) {
-        const VOIDED: &str = "The server could not go on with this match. It counts for nobody.";
         const FROZEN: &str = "This world is closed until the operator has mended it. Nothing in it is lost.";
         let Some(area) = self.areas.get_mut(&id) else { return };
         if area.lifetime() == Lifetime::Match {
-            tracing::error!("match {id} is voided: {why}");
-            self.counts.voided += 1;
-            let seal = sealing(area, Ending::Voided(why.into()));
-            self.courier.archive(move |archive| Outcome::Recorded(seal(archive)));
-            self.send_away(id, Parting::Voided, VOIDED, sends);
-            self.remove(id);
-            self.tell_lobby(News::Gone { area: id, voided: Some(VOIDED.into()) });
+            self.void_match(id, why, VOIDED, sends);
         } else {
             tracing::error!("area {id} is frozen: {why}");
             area.stage = Stage::Frozen { reason: why.into(), files: area.files().cloned() };
@@ -90,6 +89,16 @@ impl Host {
                 self.tell_lobby(News::Frozen { area: id, reason: FROZEN.into() });
             }
         }
+    }
+
+    fn void_match(&mut self, id: AreaId, why: &str, told: &str, sends: &mut Sends) {
+        tracing::error!("match {id} is voided: {why}");
+        self.counts.voided += 1;
+        let seal = sealing(&self.areas[&id], Ending::Voided(why.into()));
+        self.courier.archive(move |archive| Outcome::Recorded(seal(archive)));
+        self.send_away(id, Parting::Voided, told, sends);
+        self.remove(id);
+        self.tell_lobby(News::Gone { area: id, voided: Some(told.into()) });
     }
 
     fn remove(&mut self, id: AreaId) {

@@ -22,16 +22,16 @@ pub struct Links {
     by_conn: Vec<Option<Link>>,
     /// Each connection's latest, for whichever shard or replay sends it snapshots.
     acks: Vec<Ack>,
-    by_account: BTreeMap<AccountId, Conn>,
+    pub by_account: BTreeMap<AccountId, Conn>,
     /// The room whose roster names each account.
-    assigned: BTreeMap<AccountId, AreaId>,
+    pub assigned: BTreeMap<AccountId, AreaId>,
 }
 
 pub struct Link {
     pub who: Identity,
     /// Random, so it also tells this link from any earlier one with its number.
     pub greeting: u32,
-    greeted: bool,
+    pub greeted: bool,
     pub stay: Option<Stay>,
     /// Whether it waits for something from the archive.
     pub fetching: bool,
@@ -82,7 +82,7 @@ impl Links {
         }
     }
 
-    fn of(&mut self, account: AccountId) -> Option<(Conn, &mut Link)> {
+    pub fn of(&mut self, account: AccountId) -> Option<(Conn, &mut Link)> {
         let conn = *self.by_account.get(&account)?;
         Some((conn, self.get(conn)?))
     }
@@ -141,7 +141,10 @@ impl Host {
                     }
                 }
                 Ok((conn, Incoming::Message(bytes))) => self.take_message(conn, bytes, sends),
-                Ok((conn, Incoming::Opened(who))) => self.open_link(conn, who),
+                Ok((conn, Incoming::Opened(who))) => {
+                    self.open_link(conn, who);
+                    self.check_newcomer(conn, sends);
+                }
                 Ok((conn, Incoming::Closed { quit })) => {
                     self.close_link(conn, quit);
                     sends.push(conn, Outgoing::Released);
@@ -228,6 +231,7 @@ impl Host {
         } else if header.module == module::WATCH {
             return self.take_watch_request(conn, header, bytes, sends);
         }
+        self.moderation.check_request(link.who.id, header, self.unix_s)?;
         let area = self.areas.get_mut(&header.area);
         let seat = match &link.stay {
             _ if header.area == LOBBY => area.as_ref().and_then(|lobby| lobby.seats.get(&link.who.id).copied()),

@@ -10,6 +10,8 @@ mod errands;
 mod inputs;
 mod links;
 mod mishap;
+mod moderation;
+mod oversight;
 mod recovery;
 mod reload;
 mod status;
@@ -25,6 +27,7 @@ use durability::Durability;
 use errands::Courier;
 pub use errands::{Done, Errands, Job, StoreJob};
 use links::Links;
+pub use oversight::Whereabouts;
 use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::{AccountId, AreaId, LOBBY};
 use rand_chacha::ChaCha20Rng;
@@ -76,6 +79,7 @@ pub struct Host {
     /// The steps at which a shard has panicked lately with no room to blame.
     blameless_panics: Vec<u64>,
     counts: status::Counts,
+    moderation: moderation::Moderation,
 }
 
 impl Host {
@@ -86,6 +90,7 @@ impl Host {
         let second_begins = self.steps.is_multiple_of(self.tick_rate.into());
         self.take_done(sends);
         self.take_pulse(pulse, sends);
+        self.dismiss_the_expelled(sends);
         if second_begins {
             self.retry_what_failed();
             self.ask_for_checkpoints();

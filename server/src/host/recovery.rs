@@ -76,6 +76,7 @@ impl Host {
             links: Default::default(),
             blameless_panics: Vec::new(),
             counts: Default::default(),
+            moderation: Default::default(),
             modes,
             data,
             tick_rate,

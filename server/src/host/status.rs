@@ -4,11 +4,15 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use pulsegate_shared::protocol::matches::Listing;
+use pulsegate_shared::protocol::{AreaId, LOBBY};
 use serde::Serialize;
 
 use super::Host;
 use super::area::Stage;
 use crate::world::Lifetime;
+
+/// Each is a label in the metrics, and a mode may make up any number.
+const REFUSAL_CODES_MAX: usize = 128;
 
 /// Totals since the start.
 #[derive(Default)]
@@ -22,7 +26,8 @@ pub(super) struct Counts {
 
 impl Counts {
     pub fn refused(&mut self, code: Cow<'static, str>) {
-        *self.refusals.entry(code).or_default() += 1;
+        let has_place = self.refusals.len() < REFUSAL_CODES_MAX || self.refusals.contains_key(&code);
+        *self.refusals.entry(if has_place { code } else { "other".into() }).or_default() += 1;
     }
 }
 
@@ -30,6 +35,7 @@ impl Counts {
 pub struct Gauges {
     pub links: usize,
     pub seated: usize,
+    pub queued: usize,
     pub matches: usize,
     pub persistent_rooms: usize,
     /// Links that are sent snapshots of a running room.
@@ -41,6 +47,8 @@ pub struct Gauges {
     /// Effects and confirmations that wait for the journal or the store.
     pub waiting_effects: usize,
     pub archive_jobs: usize,
+    pub draining: bool,
+    pub lobby_is_open: bool,
     pub results_total: u64,
     pub voided_total: u64,
     pub panics_total: u64,
@@ -54,6 +62,7 @@ pub struct RoomStatus {
     pub listing: Listing,
     pub tick: u32,
     pub shard: usize,
+    pub is_match: bool,
     pub stage: &'static str,
     pub data_version: String,
     /// Why it keeps older data than the server's.
@@ -66,6 +75,7 @@ impl Host {
         Gauges {
             links: self.links.count(),
             seated: self.links.seated_count(),
+            queued: crate::lobby::queued(self.crew.first_shard()),
             matches: count(Lifetime::Match),
             persistent_rooms: count(Lifetime::Persistent),
             watchers: self.areas.values().map(|area| area.audience.len()).sum(),
@@ -74,6 +84,8 @@ impl Host {
             units: self.crew.reports().map(|report| report.units).sum(),
             waiting_effects: self.durability.waiting(),
             archive_jobs: self.courier.archive_jobs(),
+            draining: self.counts.draining,
+            lobby_is_open: self.areas.get(&LOBBY).is_some_and(|lobby| lobby.is_open()),
             results_total: self.counts.results,
             voided_total: self.counts.voided,
             panics_total: self.counts.panics,
@@ -83,10 +95,15 @@ impl Host {
 
     /// Every area, the lobby first.
     pub fn rooms(&self) -> impl Iterator<Item = RoomStatus> {
-        self.areas.values().map(|area| RoomStatus {
+        self.rooms_from(LOBBY)
+    }
+
+    pub fn rooms_from(&self, first: AreaId) -> impl Iterator<Item = RoomStatus> {
+        self.areas.range(first..).map(|(_, area)| RoomStatus {
             listing: area.listing(area.present()),
             tick: area.stretch.last_tick(),
             shard: area.shard,
+            is_match: area.lifetime() == Lifetime::Match,
             stage: match area.stage {
                 Stage::Running => "running",
                 Stage::Paused { .. } => "paused",
@@ -116,5 +133,17 @@ impl Host {
             _ => None,
         });
         journal.chain(archive).chain(behind).chain(results).chain(frozen).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn refusal_codes_past_the_bound_count_as_other() {
+        let mut counts = Counts::default();
+        (0..1000).chain([0]).for_each(|number| counts.refused(format!("code_{number}").into()));
+        assert_eq!((counts.refusals.len(), counts.refusals["code_0"], counts.refusals["other"]), (129, 2, 872));
     }
 }

@@ -17,6 +17,7 @@ pub enum Order {
     Unload(AreaId),
     Watch { conn: Conn, area: AreaId, seat: Option<UnitId>, incarnation: u16 },
     Unwatch { conn: Conn, area: AreaId },
+    Look(Box<dyn FnOnce(&Shard) + Send>),
 }
 
 /// One shard's work for one tick, and what came of it. It goes back and forth, so that its buffers are used again.
@@ -135,6 +136,7 @@ impl Worker {
                 return Some((conn, area, seat, incarnation));
             }
             Order::Unwatch { conn, area } => self.watchers.get_mut(&area)?.retain(|(other, _)| *other != conn),
+            Order::Look(look) => look(&self.shard),
         }
         None
     }
@@ -191,6 +193,11 @@ impl Crew {
     #[inline]
     pub fn turn(&mut self, shard: usize) -> &mut Turn {
         &mut self.turns[shard]
+    }
+
+    /// The one that holds the lobby.
+    pub fn first_shard(&self) -> &Shard {
+        &self.first.shard
     }
 
     pub fn reports(&self) -> impl Iterator<Item = &Report> {

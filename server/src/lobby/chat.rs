@@ -14,7 +14,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn say(desk: &mut Desk, me: AccountId, Say { channel, to, text }: Say) -> Result<Empty, Refusal> {
-    let text = checked(&text)?;
+    let text = checked_line(&text)?;
     desk.card(me)?;
     let mut audience = audience(desk, me, channel, to)?;
     let (tick, tick_rate, rules) = (desk.tick(), desk.room().tick_rate(), desk.rules());
@@ -26,7 +26,8 @@ fn say(desk: &mut Desk, me: AccountId, Say { channel, to, text }: Say) -> Result
     Ok(Empty {})
 }
 
-fn checked(typed: &str) -> Result<String, Refusal> {
+/// Trimmed, and fit to show.
+pub fn checked_line(typed: &str) -> Result<String, Refusal> {
     let text = typed.trim();
     // Line breaks, and the marks that would turn around the text that a client shows after this.
     let is_control = |c: &char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');

@@ -185,6 +185,7 @@ fn follow_links(desk: &mut Desk, notice: Notice) {
                 desk.get_mut::<Seat>(member).name.clear();
             }
         }
+        Notice::News(News::Expelled(account)) => desk.give_up_places(account, "An operator has removed you."),
         Notice::News(News::Draining { reason: text } | News::Announcement(text)) => {
             desk.tell(desk.accounts(), &Announcement { text });
         }

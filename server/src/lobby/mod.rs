@@ -27,11 +27,13 @@ use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use pulsegate_shared::protocol::LOBBY;
 
 use crate::catalog::Loader;
-use crate::world::{Lifetime, Mode, ModeApp, Phase, Spec};
+use crate::world::{Lifetime, Mode, ModeApp, Phase, Shard, Spec};
 use desk::each_tick;
 
+pub use chat::checked_line;
 pub use members::SEAT_HELD_SECONDS;
 pub use rules::{QueueRules, Rules};
 
@@ -41,6 +43,11 @@ pub struct Lobby;
 #[derive(Component)]
 #[require(index::Index, activity::Unsent, directory::Directory, cards::Errands, queue::Round)]
 pub struct Hall(Arc<Rules>);
+
+/// How many players wait in queues.
+pub fn queued(shard: &Shard) -> usize {
+    shard.get::<index::Index>(LOBBY, 0).map_or(0, |index| index.ticket_of.len())
+}
 
 impl Mode for Lobby {
     const NAME: &'static str = "lobby";

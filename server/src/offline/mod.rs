@@ -8,6 +8,6 @@ mod verify;
 
 pub use bots::Bots;
 pub use exhibition::Exhibition;
-pub use rerun::{Library, Rerun, Unrunnable, catching};
+pub use rerun::{Library, RERUN_STEPS, Rerun, Unrunnable, catching};
 pub use scenario::{Game, Scenario, check_mode};
 pub use verify::{Verified, verify};

@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use pulsegate_shared::protocol::AreaId;
 
 use crate::catalog::{Faults, Files};
 use crate::journal::{Checkpoint, Stretch};
 use crate::world::{GameData, Modes, Output, RoomPulses, Shard, State, Unloadable};
+
+/// Of all reruns in the process. It tells a long recovery from one that hangs.
+pub static RERUN_STEPS: AtomicU64 = AtomicU64::new(0);
 
 /// Why a room's records do not lead where they led before.
 #[derive(Debug, thiserror::Error)]
@@ -152,6 +156,7 @@ impl Rerun {
     }
 
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Shard, &RoomPulses) -> T) -> Result<T, Unrunnable> {
+        RERUN_STEPS.fetch_add(1, Ordering::Relaxed);
         catching(|| work(&mut self.shard, &self.pulses)).map_err(|message| {
             self.shard = Shard::new(&self.modes);
             Unrunnable::Panics { tick: self.tick, message }

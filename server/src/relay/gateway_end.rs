@@ -146,7 +146,7 @@ impl Logic for Calls {
                 connection.pending.insert(connection.last_id, reply);
                 _ = connection.outbox.send(Some((Kind::Call, connection.last_id, encode(&call))));
             }
-            (State::Away(reason), Call::Health) => {
+            (State::Away(reason), Call::Health | Call::Readiness) => {
                 let problem = format!("the logic is away: {reason}");
                 drop(state);
                 reply(Answer::Health(vec![problem]));

@@ -80,7 +80,7 @@ impl Front {
         self.metronome.register_metrics(&mut registry);
         let config = http::Config {
             door: self.gateway.door(),
-            logic,
+            logic: self.metronome.heartbeat.before(logic),
             registry,
             limits: http::Limits::new(self.load_test),
             exposure: self.exposure.clone(),

@@ -9,6 +9,7 @@ use anyhow::Context;
 
 use super::errands::Threads;
 use super::status::Status;
+use super::watchdog::Watchdog;
 use super::{DATABASE, DRAIN, DataSource, StateFolder};
 use crate::accounts::{self, Change, HashCost, Reply};
 use crate::admin::{self, Console, HostLine, LiveData, Task};
@@ -29,8 +30,7 @@ pub struct Logic {
     host: Host,
     tasks: Receiver<Task>,
     desk: Arc<Desk>,
-    steps: u64,
-    tick_rate: u32,
+    watchdog: Watchdog,
     /// Dropping it ends the chores.
     _chores: Sender<()>,
     _watcher: Option<Watcher>,
@@ -41,7 +41,7 @@ pub struct Logic {
 struct Desk {
     accounts: accounts::Service,
     store: StoreThread,
-    status: Status,
+    status: Arc<Status>,
     host: HostLine,
     console: Console,
     live: Arc<LiveData>,
@@ -56,6 +56,7 @@ impl Logic {
         let state = StateFolder::open(&settings.state)?;
         let store = Store::open(&state.path().join(DATABASE))?;
         let last_saved_area = store.last_area()?;
+        let sanctions = store.sanctions((unix_ms() / 1000) as i64)?;
         let store = StoreThread::start(store)?;
         let config = Config {
             modes: modes.clone(),
@@ -69,31 +70,27 @@ impl Logic {
             last_saved_area,
             entropy: rand::random(),
         };
-        let mut host =
-            Host::open(config, unix_ms()).with_context(|| format!("cannot start from {}", state.path().display()))?;
+        let watchdog = Watchdog::start(settings.hang_seconds)?;
+        let opened = watchdog.guard(|| Host::open(config, unix_ms()));
+        let mut host = opened.with_context(|| format!("cannot start from {}", state.path().display()))?;
+        host.recall(sanctions);
         if let rooms @ 1.. = host.rooms().count() - 1 {
             tracing::info!("recovered {rooms} rooms in {} ms", started.elapsed().as_millis());
         }
         let (to_host, tasks) = HostLine::open();
         let offers = to_host.clone();
         let watcher = live.watch(move |data| offers.tell(|host, _| host.offer_data(data)))?;
-        let console = Console::start(state.path(), admin::sections(&live, &to_host))?;
+        let status = Arc::new(Status::new(&host, &store, settings.tick_rate));
+        let mut sections = admin::sections(&live, &to_host, &store);
+        sections.push(("status", Box::new(status.clone())));
+        let console = Console::start(state.path(), &store, sections)?;
         host.open_worlds();
         let accounts = accounts::Service::start(store.clone(), HashCost::STANDARD)?;
-        let desk = Arc::new(Desk { accounts, store, status: Status::new(&host), host: to_host, console, live });
+        let desk = Arc::new(Desk { accounts, store, status, host: to_host, console, live });
         let (chores, stopped) = channel();
         let (chore_desk, drain_file) = (desk.clone(), state.path().join(DRAIN));
         std::thread::Builder::new().name("chores".into()).spawn(move || chore_desk.do_chores(&drain_file, &stopped))?;
-        Ok(Self {
-            host,
-            tasks,
-            desk,
-            steps: 0,
-            tick_rate: settings.tick_rate,
-            _chores: chores,
-            _watcher: watcher,
-            state,
-        })
+        Ok(Self { host, tasks, desk, watchdog, _chores: chores, _watcher: watcher, state })
     }
 
     /// For HTTP, or for the relay.
@@ -106,12 +103,8 @@ impl Logic {
         let started = Instant::now();
         sends.0.clear();
         self.tasks.try_iter().for_each(|task| task(&mut self.host, sends));
-        self.host.step(pulse, unix_ms(), sends);
-        self.desk.status.tick_seconds.observe(started.elapsed().as_secs_f64());
-        if self.steps.is_multiple_of(self.tick_rate.into()) {
-            self.desk.status.publish(&self.host);
-        }
-        self.steps += 1;
+        self.watchdog.guard(|| self.host.step(pulse, unix_ms(), sends));
+        self.desk.status.after_tick(&self.host, started.elapsed(), pulse, sends);
     }
 
     /// The gateway has gone, and every link with it.
@@ -141,7 +134,7 @@ impl Desk {
                 return;
             }
             if let Ok(reason) = std::fs::read_to_string(drain_file) {
-                tracing::info!("draining: {reason:?}");
+                self.console.note_command("server/drain", &serde_json::json!({ "reason": reason }));
                 _ = std::fs::remove_file(drain_file);
                 self.host.tell(move |host, _| host.drain(&reason));
             }
@@ -171,20 +164,20 @@ impl http::Logic for Desk {
                     reply(Answer::Account(outcome));
                 });
             }
-            Call::Health => {
-                let store = self.store.problem().map(|problem| problem.to_string());
-                reply(Answer::Health(self.status.problems().into_iter().chain(store).collect()));
-            }
+            Call::Health => reply(Answer::Health(self.status.problems())),
+            Call::Readiness => reply(Answer::Health(self.status.obstacles())),
+            // The side that keeps the beat answers this.
+            Call::Liveness => {}
             Call::Metrics => {
                 let data_faults = self.live.in_use().faults.map_or(0, |faults| faults.len());
                 reply(Answer::Metrics(self.status.metrics(data_faults)));
             }
-            Call::AdminToken(token) => reply(Answer::AdminToken(self.console.admits(&token))),
-            Call::Console { path, body } => self.console.call(&path, body, reply),
+            Call::Token(token) => reply(Answer::Token(self.console.role_of(&token))),
+            Call::Console(call) => self.console.call(call, reply),
         }
     }
 }
 
-fn unix_ms() -> u64 {
+pub(super) fn unix_ms() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
 }

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::registry::Registry;
 
+use super::watchdog::Heartbeat;
+
 /// The most ticks that run back to back after a stall. The rest are skipped, and game time falls behind the clock.
 const CATCH_UP_TICKS_MAX: u32 = 8;
 const WARNING_INTERVAL: Duration = Duration::from_secs(10);
@@ -16,6 +18,7 @@ pub struct Metronome {
     skipped: Counter,
     /// An overloaded server skips at every tick, and must not also flood its log.
     quiet_until: Instant,
+    pub(super) heartbeat: Heartbeat,
 }
 
 impl Metronome {
@@ -26,6 +29,7 @@ impl Metronome {
             late: Counter::default(),
             skipped: Counter::default(),
             quiet_until: now,
+            heartbeat: Heartbeat::new(now),
         }
     }
 
@@ -41,6 +45,7 @@ impl Metronome {
     /// The first tick is due now.
     pub fn start(&mut self, now: Instant) {
         self.deadline = now;
+        self.heartbeat.beat(now);
     }
 
     pub fn until_due(&self, now: Instant) -> Duration {
@@ -49,6 +54,7 @@ impl Metronome {
 
     /// Takes note that a tick begins.
     pub fn tick(&mut self, now: Instant) {
+        self.heartbeat.beat(now);
         let behind = (now.saturating_duration_since(self.deadline).as_nanos() / self.period.as_nanos()) as u32;
         let skipped = behind.saturating_sub(CATCH_UP_TICKS_MAX);
         if skipped > 0 && now >= self.quiet_until {

@@ -1,5 +1,6 @@
 //! A server as a process: the real clock, threads, signals and folders around the gateway and the host.
 
+mod charts;
 mod data;
 mod errands;
 mod exposure;
@@ -9,6 +10,7 @@ mod metronome;
 mod signals;
 mod state;
 mod status;
+mod watchdog;
 
 pub use data::DataSource;
 pub use front::Front;

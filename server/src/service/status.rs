@@ -1,22 +1,37 @@
-//! Health and metrics of the logic, which other threads read while the tick's thread may be stuck.
+//! Health, metrics and charts of the logic, which other threads read while the tick's thread may be stuck.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::Registry;
+use pulsegate_shared::protocol::Refusal;
+use serde::Deserialize;
+use serde_json::{Value, json};
 
+use super::charts::Charts;
+use super::logic::unix_ms;
+use super::watchdog::stopped_ticks;
+use crate::admin::{Section, read};
 use crate::host::{Gauges, Host};
+use crate::store::StoreThread;
+use crate::stream::{Pulse, Sends};
 
 /// The host publishes once a second.
 const SILENCE_MAX: Duration = Duration::from_millis(2500);
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub struct Status {
     latest: Mutex<Published>,
-    pub tick_seconds: Histogram,
+    charts: Mutex<Charts>,
+    tick_seconds: Histogram,
+    tick_rate: u32,
+    started_unix_ms: u64,
+    store: StoreThread,
 }
 
 struct Published {
@@ -26,31 +41,59 @@ struct Published {
 }
 
 impl Status {
-    pub fn new(host: &Host) -> Self {
+    pub fn new(host: &Host, store: &StoreThread, tick_rate: u32) -> Self {
         Self {
             latest: Mutex::new(Published::of(host)),
+            charts: Mutex::default(),
             tick_seconds: Histogram::new(exponential_buckets(0.000_062_5, 2.0, 14)),
+            tick_rate,
+            started_unix_ms: unix_ms(),
+            store: store.clone(),
         }
     }
 
-    pub fn publish(&self, host: &Host) {
-        *self.latest.lock().unwrap() = Published::of(host);
+    pub fn after_tick(&self, host: &Host, took: Duration, pulse: &Pulse, sends: &Sends) {
+        self.tick_seconds.observe(took.as_secs_f64());
+        let mut charts = self.charts.lock().unwrap();
+        let ticks = charts.count_tick(took, pulse.0.len(), sends.0.len());
+        let mut latest = self.latest.lock().unwrap();
+        // Also by the clock, so that slow ticks are not taken for stopped ones.
+        if ticks >= self.tick_rate || latest.at.elapsed() >= Duration::from_secs(1) {
+            let before = std::mem::replace(&mut *latest, Published::of(host));
+            charts.sample(&latest.gauges, before.at, unix_ms());
+        }
     }
 
     pub fn problems(&self) -> Vec<String> {
-        let latest = self.latest.lock().unwrap();
-        let silence = latest.at.elapsed();
-        let stopped = (silence > SILENCE_MAX).then(|| format!("ticks have stopped for about {} s", silence.as_secs()));
-        stopped.into_iter().chain(latest.problems.iter().cloned()).collect()
+        let of_host = self.latest.lock().unwrap().problems.clone();
+        self.outages().chain(of_host).collect()
+    }
+
+    /// What keeps a new player from signing in and starting a match.
+    pub fn obstacles(&self) -> Vec<String> {
+        let Gauges { draining, lobby_is_open, .. } = self.latest.lock().unwrap().gauges;
+        let draining = draining.then(|| "the server is draining".into());
+        self.outages().chain(draining).chain((!lobby_is_open).then(|| "the lobby is frozen".into())).collect()
+    }
+
+    fn outages(&self) -> impl Iterator<Item = String> {
+        let stopped = stopped_ticks(self.latest.lock().unwrap().at.elapsed(), SILENCE_MAX);
+        stopped.into_iter().chain(self.store.problem().map(|problem| problem.to_string()))
     }
 
     pub fn metrics(&self, data_faults: usize) -> String {
         let now = self.latest.lock().unwrap().gauges.clone();
         let mut registry = Registry::with_prefix("pulsegate");
         registry.register("tick_seconds", "The time that the logic takes for a tick", self.tick_seconds.clone());
+        registry.register("build", "The running build", Info::new([("version", VERSION)]));
         for (name, help, value) in [
+            ("start_time_seconds", "When the logic started, in Unix time", (self.started_unix_ms / 1000) as usize),
+            ("problems", "How many problems /healthz lists", self.problems().len()),
+            ("ready", "Whether /readyz passes", self.obstacles().is_empty().into()),
+            ("draining", "Whether the server starts no more matches", now.draining.into()),
             ("players_online", "Accounts with a link", now.links),
             ("players_seated", "Accounts with a seat in a room", now.seated),
+            ("players_queued", "Accounts that wait for a match", now.queued),
             ("matches", "Matches that run or are being put away", now.matches),
             ("persistent_rooms", "Rooms that stay open", now.persistent_rooms),
             ("watchers", "Links that are sent a running room's snapshots", now.watchers),
@@ -86,6 +129,31 @@ impl Status {
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &registry).expect("writing to a string");
         text
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Since {
+    #[serde(default)]
+    after_unix_ms: u64,
+}
+
+/// The console's one call under `status/`.
+impl Section for Arc<Status> {
+    fn call(&mut self, _: &str, body: &str) -> Result<Value, Refusal> {
+        let Since { after_unix_ms } = read(body)?;
+        let samples = self.charts.lock().unwrap().after(after_unix_ms);
+        let gauges = self.latest.lock().unwrap().gauges.clone();
+        Ok(json!({
+            "version": VERSION,
+            "started_unix_ms": self.started_unix_ms,
+            "unix_ms": unix_ms(),
+            "tick_rate": self.tick_rate,
+            "problems": self.problems(),
+            "gauges": gauges,
+            "samples": samples,
+        }))
     }
 }
 

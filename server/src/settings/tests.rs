@@ -45,6 +45,8 @@ fn the_defaults_listen_on_loopback_with_limits_on() {
         relay: ([127, 0, 0, 1], 8082).into(),
         relay_key: "./relay.key".into(),
         log: "info".into(),
+        log_format: LogFormat::Text,
+        hang_seconds: 30,
     };
     assert_eq!(Settings::default(), expected);
     assert_eq!(SettingsArgs::default().resolve_from(&|_| None, Path::new("no such file")).unwrap(), expected);

@@ -18,6 +18,7 @@ const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/002_results.sql")),
     M::up(include_str!("migrations/003_probe.sql")),
     M::up(include_str!("migrations/004_lobby.sql")),
+    M::up(include_str!("migrations/005_operators.sql")),
 ];
 
 impl Store {

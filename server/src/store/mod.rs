@@ -3,12 +3,15 @@
 //! [`Store`] is synchronous and has no clock, so a simulator can drive it. A server gives it a [`StoreThread`].
 
 mod accounts;
+mod audit;
 mod contacts;
 mod files;
 mod guilds;
+mod lookup;
 mod profiles;
 mod questions;
 mod results;
+mod sanctions;
 mod sql;
 mod standings;
 #[cfg(test)]
@@ -19,10 +22,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use accounts::TokenRow;
+pub use audit::{Act, AuditEntry, AuditFilter};
+pub use lookup::Found;
 pub use profiles::Awards;
 pub use questions::{Asked, Change, ContactChange, Dossier, Dossiers, GuildChange, Question, Reply, Wanted};
 pub use results::SavedResult;
 use rusqlite::{Connection, ErrorCode};
+pub use sanctions::{Sanction, SanctionKind};
 pub use standings::STARTING_POINTS;
 pub use thread::{Busy, StoreThread};
 

@@ -89,6 +89,8 @@ pub enum News {
     Saved(MatchResult),
     /// Persistent rooms are told too.
     AccountDeleted(AccountId),
+    /// An operator has kicked or banned the account.
+    Expelled(AccountId),
     /// Words from the operator, for everyone.
     Announcement(String),
     /// Each persistent mode should have its room, whether or not anyone comes.

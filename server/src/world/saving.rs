@@ -104,6 +104,11 @@ impl Ledger {
         state
     }
 
+    /// In order of unit.
+    pub fn parts_from(&self, first: UnitId) -> impl Iterator<Item = (UnitId, &'static str, &[u8])> {
+        self.entries.range((first, ComponentId::new(0))..).map(|((unit, _), entry)| (*unit, entry.name, &*entry.fields))
+    }
+
     pub fn forget(&mut self, unit: UnitId, component: ComponentId) {
         if let Some(entry) = self.entries.remove(&(unit, component)) {
             self.sum = self.sum.wrapping_sub(entry.hash);

@@ -4,6 +4,8 @@ mod admin;
 mod console;
 mod fixtures;
 mod live_data;
+mod monitoring;
+mod operating;
 mod process;
 mod public;
 

@@ -25,8 +25,9 @@ impl Process {
 
     pub fn start_with(command: &mut Command) -> Self {
         let mut process = Self::spawn(command);
-        BufReader::new(process.child.stdout.as_mut().expect("piped")).read_line(&mut process.ready_line).expect("text");
-        assert!(process.ready_line.starts_with("ready "), "{command:?} did not start");
+        let mut lines = BufReader::new(process.child.stdout.as_mut().expect("piped")).lines().map_while(Result::ok);
+        let ready_line = lines.find(|line| line.starts_with("ready "));
+        process.ready_line = ready_line.unwrap_or_else(|| panic!("{command:?} did not start"));
         process
     }
 

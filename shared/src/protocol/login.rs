@@ -115,12 +115,14 @@ pub enum Goodbye {
     Stopping = 7,
     #[error("The ticket is unknown, used or expired.")]
     BadTicket = 8,
+    #[error("An operator has disconnected you.")]
+    Removed = 9,
 }
 
 impl Goodbye {
     pub fn from_byte(byte: u8) -> Option<Self> {
         use Goodbye::*;
-        let all = [Quit, Superseded, SignedOut, Full, Misbehaved, TooSlow, TimedOut, Stopping, BadTicket];
+        let all = [Quit, Superseded, SignedOut, Full, Misbehaved, TooSlow, TimedOut, Stopping, BadTicket, Removed];
         all.into_iter().find(|goodbye| *goodbye as u8 == byte)
     }
 

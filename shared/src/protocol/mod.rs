@@ -7,6 +7,7 @@ pub mod friends;
 pub mod guilds;
 pub mod login;
 pub mod matches;
+pub mod moderation;
 pub mod parties;
 pub mod profile;
 pub mod queues;

@@ -32,8 +32,8 @@ fn answers_map_onto_this_json() {
 #[test]
 fn goodbyes_keep_their_bytes() {
     use Goodbye::*;
-    let known: Vec<_> = (0..=u8::MAX).map_while(Goodbye::from_byte).take(9).collect();
-    assert_eq!(known, [Quit, Superseded, SignedOut, Full, Misbehaved, TooSlow, TimedOut, Stopping, BadTicket]);
+    let known: Vec<_> = (0..=u8::MAX).map_while(Goodbye::from_byte).collect();
+    assert_eq!(known, [Quit, Superseded, SignedOut, Full, Misbehaved, TooSlow, TimedOut, Stopping, BadTicket, Removed]);
 }
 
 #[test]

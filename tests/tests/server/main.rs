@@ -10,6 +10,7 @@ mod galaxy;
 mod gems;
 mod imports;
 mod mistakes;
+mod moderation;
 mod replays;
 mod sessions;
 mod simulated;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::timeout;
 
-use super::Limits;
+use super::{ConsoleCall, Limits, Role};
 use crate::accounts::{Reply, Request};
 
 /// Calls that the logic answers at once. They have places of their own, so a storm cannot blind the operator.
@@ -20,15 +20,16 @@ const PENDING_CONSOLE_CALLS_MAX: usize = 32;
 pub enum Call {
     /// For [`Service::call`](crate::accounts::Service::call).
     Account(Request),
+    /// Everything that is wrong. This and the next two get an [`Answer::Health`].
     Health,
+    /// What only a restart of this process would mend.
+    Liveness,
+    /// What keeps new players from being served.
+    Readiness,
     Metrics,
-    /// Is this the admin token?
-    AdminToken(String),
-    /// From a caller who has shown the admin token. `path` follows `/api/console/`, and `body` should be JSON.
-    Console {
-        path: String,
-        body: String,
-    },
+    /// Whose token is this?
+    Token(String),
+    Console(ConsoleCall),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -38,7 +39,7 @@ pub enum Answer {
     Health(Vec<String>),
     /// OpenMetrics text, with or without its `# EOF` line.
     Metrics(String),
-    AdminToken(bool),
+    Token(Option<Role>),
     /// JSON.
     Console(Result<String, Refusal>),
 }
@@ -102,9 +103,9 @@ impl Caller {
         timeout(self.probe_wait, self.ask(call, place)).await.ok()?.ok()
     }
 
-    pub async fn console(&self, path: String, body: String) -> Result<String, Refusal> {
+    pub async fn console(&self, call: ConsoleCall) -> Result<String, Refusal> {
         let place = Arc::clone(&self.console_places).try_acquire_owned().map_err(|_| no_answer())?;
-        match timeout(self.call_wait, self.ask(Call::Console { path, body }, place)).await {
+        match timeout(self.call_wait, self.ask(Call::Console(call), place)).await {
             Ok(Ok(Answer::Console(outcome))) => outcome,
             _ => Err(no_answer()),
         }

@@ -11,6 +11,7 @@ mod files;
 mod guesses;
 mod limits;
 mod logic;
+mod monitoring;
 mod origins;
 mod peer;
 mod refusals;
@@ -24,6 +25,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 pub use accepting::bind;
+pub use console::{ConsoleCall, Role, bad_token};
 pub use door::{Arrival, Door};
 pub use files::Pages;
 pub(super) use limits::household;
@@ -31,6 +33,7 @@ pub use limits::{Limits, PerAddress, Rate};
 pub use logic::{Answer, Call, Logic, OnAnswer};
 pub use peer::Proxies;
 use prometheus_client::registry::Registry;
+pub use refusals::FORBIDDEN;
 pub use tls::Tls;
 use tokio::sync::watch;
 

@@ -12,6 +12,7 @@ pub const CROSS_ORIGIN: &str = "cross_origin";
 pub const NEEDS_TLS: &str = "needs_tls";
 /// A failed handshake: counted, but never sent.
 pub const BAD_TLS: &str = "bad_tls";
+pub const FORBIDDEN: &str = "forbidden";
 pub const WRONG_METHOD: &str = "wrong_method";
 pub const TOO_SLOW: &str = "too_slow";
 
@@ -24,6 +25,8 @@ const STATUSES: &[(&str, StatusCode)] = &[
     (Refusal::WRONG_CREDENTIALS, StatusCode::UNAUTHORIZED),
     (Refusal::BAD_TOKEN, StatusCode::UNAUTHORIZED),
     (CROSS_ORIGIN, StatusCode::FORBIDDEN),
+    (FORBIDDEN, StatusCode::FORBIDDEN),
+    (Refusal::BANNED, StatusCode::FORBIDDEN),
     (Refusal::NOT_FOUND, StatusCode::NOT_FOUND),
     (WRONG_METHOD, StatusCode::METHOD_NOT_ALLOWED),
     (TOO_SLOW, StatusCode::REQUEST_TIMEOUT),

@@ -1,4 +1,4 @@
-//! Every path, what is checked before any of them, and the handlers that are not about accounts.
+//! Every path, what is checked before any of them, and the WebSocket upgrade.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -6,23 +6,20 @@ use std::time::Instant;
 
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::http::{HeaderValue, Method, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
-use axum::{Extension, Json, Router};
-use prometheus_client::encoding::text::encode_registry;
+use axum::{Extension, Router};
 use pulsegate_shared::protocol::Refusal;
-use serde_json::json;
 
 use super::limits::Cost;
 use super::peer::Peer;
 use super::refusals::{CROSS_ORIGIN, Label, Refused, WRONG_METHOD};
-use super::{Answer, Call, Shared, api, console, files};
+use super::{Shared, api, console, files, monitoring};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
-const END_OF_METRICS: &str = "# EOF\n";
 
 pub fn router(shared: &Arc<Shared>) -> Router {
     Router::new()
@@ -35,8 +32,7 @@ pub fn router(shared: &Arc<Shared>) -> Router {
         .route("/api/delete", post(api::delete))
         .route(&format!("{}{{*path}}", console::PREFIX), post(console::call))
         .route("/ws", get(websocket))
-        .route("/healthz", get(health))
-        .route("/metrics", get(metrics))
+        .merge(monitoring::routes())
         .method_not_allowed_fallback(async |method: Method| wrong_method(&method))
         .fallback(files::serve)
         .layer(from_fn_with_state(Arc::clone(shared), guard))
@@ -91,23 +87,4 @@ async fn websocket(
         .map_err(|error| Refused::new(Refusal::MALFORMED, format!("This path takes a WebSocket upgrade. {error}")))?;
     _ = peer.line.upgraded_for.set(peer.address);
     Ok(response)
-}
-
-async fn health(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
-    let problems = match shared.logic.probe(Call::Health).await {
-        Some(Answer::Health(problems)) => problems,
-        _ => vec!["the logic does not answer".into()],
-    };
-    let status = if problems.is_empty() { StatusCode::OK } else { StatusCode::SERVICE_UNAVAILABLE };
-    (status, Json(json!({ "ok": problems.is_empty(), "problems": problems })))
-}
-
-/// The gateway's metrics are served without the logic's too: that is when they are needed most.
-async fn metrics(State(shared): State<Arc<Shared>>) -> impl IntoResponse {
-    let mut text = String::new();
-    encode_registry(&mut text, &shared.registry).expect("writing to a string cannot fail");
-    if let Some(Answer::Metrics(logic)) = shared.logic.probe(Call::Metrics).await {
-        text += logic.trim_end_matches(END_OF_METRICS);
-    }
-    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text + END_OF_METRICS)
 }

@@ -3,6 +3,7 @@
 mod accounts;
 mod guesses;
 mod limits;
+mod monitoring;
 mod pages;
 mod proxies;
 mod tls;
@@ -77,9 +78,13 @@ impl Logic for FakeLogic {
         }
         match call {
             Call::Account(request) => self.accounts.call(request, |outcome| reply(Answer::Account(outcome))),
-            Call::Health => reply(Answer::Health(self.problems.lock().unwrap().clone())),
+            Call::Health | Call::Liveness | Call::Readiness => {
+                reply(Answer::Health(self.problems.lock().unwrap().clone()))
+            }
             Call::Metrics => reply(Answer::Metrics("rooms 3\n# EOF\n".into())),
-            Call::AdminToken(_) | Call::Console { .. } => reply(Answer::AdminToken(false)),
+            // A role's name is its token.
+            Call::Token(token) => reply(Answer::Token(serde_json::from_value(token.into()).ok())),
+            Call::Console(_) => {}
         }
     }
 }
@@ -148,7 +153,7 @@ impl Site {
     }
 
     fn get(&self, path: &str) -> Page {
-        self.send(&format!("GET {path}"), "", "").page()
+        self.send_raw(format!("GET {path} HTTP/1.1\r\nhost: localhost\r\n\r\n")).page()
     }
 
     fn begin(&self, call: &str, body: Value) -> Visit {

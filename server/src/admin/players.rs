@@ -1,0 +1,190 @@
+//! The console's calls under `players/`: finding a player, and what can be done to one.
+
+use pulsegate_shared::protocol::{AccountId, Refusal};
+use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::console::{done, failed, no_such_call, read, words};
+use super::store_line::{ask, unix_s};
+use super::{HostLine, Section};
+use crate::accounts::HashCost;
+use crate::host::Whereabouts;
+use crate::store::{Found, Sanction, SanctionKind, StoreThread};
+
+const LISTED_MAX: usize = 100;
+const QUERY_CHARS_MAX: usize = 100;
+const TERM_SECONDS_MAX: u32 = 10 * 365 * 24 * 60 * 60;
+/// None of these is easily taken for another. Sixteen of them hold 79 bits.
+const PASSWORD_LETTERS: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
+
+pub struct Players {
+    pub store: StoreThread,
+    pub host: HostLine,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    #[serde(flatten)]
+    found: Found,
+    #[serde(flatten)]
+    whereabouts: Whereabouts,
+    sanctions: Vec<Sanction>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Search {
+    query: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Who {
+    account: AccountId,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Kick {
+    account: AccountId,
+    reason: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Sentence {
+    account: AccountId,
+    reason: String,
+    /// Without it, until it is lifted.
+    seconds: Option<u32>,
+}
+
+impl Section for Players {
+    fn call(&mut self, name: &str, body: &str) -> Result<Value, Refusal> {
+        match name {
+            "find" => self.find(read(body)?),
+            "online" => self.list(self.host.ask(|host| host.online().take(LISTED_MAX + 1).collect())?),
+            "sanctioned" => self.sanctioned(),
+            "show" => self.show(read(body)?),
+            "kick" => self.kick(read(body)?),
+            "mute" => self.impose(SanctionKind::Mute, read(body)?),
+            "unmute" => self.lift(SanctionKind::Mute, read(body)?),
+            "ban" => self.impose(SanctionKind::Ban, read(body)?),
+            "unban" => self.lift(SanctionKind::Ban, read(body)?),
+            "reset_password" => self.reset_password(read(body)?),
+            _ => Err(no_such_call()),
+        }
+    }
+}
+
+impl Players {
+    fn find(&self, Search { query }: Search) -> Result<Value, Refusal> {
+        if !(1..=QUERY_CHARS_MAX).contains(&query.trim().chars().count()) {
+            return Err(Refusal::new(Refusal::MALFORMED, format!("A query has 1 to {QUERY_CHARS_MAX} characters.")));
+        }
+        self.list(ask(&self.store, move |store| store.search(&query, LISTED_MAX as u32 + 1))?)
+    }
+
+    fn sanctioned(&self) -> Result<Value, Refusal> {
+        let sanctions = ask(&self.store, |store| store.sanctions(unix_s()))?;
+        let mut accounts: Vec<AccountId> = sanctions.iter().rev().map(|sanction| sanction.account).collect();
+        accounts.dedup();
+        self.list(accounts)
+    }
+
+    fn list(&self, mut accounts: Vec<AccountId>) -> Result<Value, Refusal> {
+        let more = accounts.len() > LISTED_MAX;
+        accounts.truncate(LISTED_MAX);
+        Ok(json!({ "players": self.describe(accounts)?, "more": more }))
+    }
+
+    /// Deleted accounts are left out.
+    fn describe(&self, accounts: Vec<AccountId>) -> Result<Vec<Listed>, Refusal> {
+        let places: Vec<_> =
+            self.host.ask(|host| accounts.into_iter().map(|account| (account, host.whereabouts(account))).collect())?;
+        ask(&self.store, move |store| {
+            let mut listed = Vec::new();
+            for (account, whereabouts) in places {
+                let sanctions = store.sanctions_of(account, unix_s())?;
+                listed.extend(store.found(account)?.map(|found| Listed { found, whereabouts, sanctions }));
+            }
+            Ok(listed)
+        })
+    }
+
+    fn show(&self, Who { account }: Who) -> Result<Value, Refusal> {
+        let player = self.describe(vec![account])?.pop().ok_or_else(no_such_player)?;
+        let found = player.found.clone();
+        let (profile, matches) = ask(&self.store, move |store| store.career(found))?;
+        let record = json!({
+            "experience": profile.experience,
+            "wins": profile.wins,
+            "losses": profile.losses,
+            "escapes": profile.escapes,
+            "ratings": profile.ratings,
+            "guild": profile.guild,
+        });
+        Ok(json!({ "player": player, "record": record, "matches": matches }))
+    }
+
+    fn existing(&self, account: AccountId) -> Result<Found, Refusal> {
+        ask(&self.store, move |store| store.found(account))?.ok_or_else(no_such_player)
+    }
+
+    fn kick(&self, Kick { account, reason }: Kick) -> Result<Value, Refusal> {
+        let (reason, Found { name, .. }) = (words("reason", &reason)?, self.existing(account)?);
+        let was_here = self.host.act(move |host, sends| host.kick(account, &reason, sends))?;
+        was_here.then(done).ok_or_else(|| failed(format!("{name} is not online.")))
+    }
+
+    fn impose(&self, kind: SanctionKind, Sentence { account, reason, seconds }: Sentence) -> Result<Value, Refusal> {
+        if seconds.is_some_and(|seconds| !(1..=TERM_SECONDS_MAX).contains(&seconds)) {
+            let reason = format!("`seconds` is from 1 to {TERM_SECONDS_MAX}. Leave it out for no end.");
+            return Err(Refusal::new(Refusal::MALFORMED, reason));
+        }
+        let reason = words("reason", &reason)?;
+        self.existing(account)?;
+        let ends_unix_s = seconds.map(|seconds| unix_s() + i64::from(seconds));
+        let sanction = Sanction { account, kind, reason, ends_unix_s };
+        let sanction = ask(&self.store, move |store| store.impose(&sanction).map(|()| sanction))?;
+        self.host.tell(move |host, sends| host.impose(sanction, sends));
+        Ok(done())
+    }
+
+    fn lift(&self, kind: SanctionKind, Who { account }: Who) -> Result<Value, Refusal> {
+        let name = self.existing(account)?.name;
+        if !ask(&self.store, move |store| store.lift(account, kind, unix_s()))? {
+            return Err(failed(format!(
+                "{name} is not {}.",
+                if kind == SanctionKind::Ban { "banned" } else { "muted" }
+            )));
+        }
+        self.host.tell(move |host, sends| host.lift(account, kind, sends));
+        Ok(done())
+    }
+
+    /// The server makes the password up, so that it is a strong one and in no request that the audit log keeps.
+    fn reset_password(&self, Who { account }: Who) -> Result<Value, Refusal> {
+        if self.existing(account)?.guest {
+            return Err(failed("A guest has no password."));
+        }
+        let letter = |_| char::from(*PASSWORD_LETTERS.choose(&mut rand::rng()).expect("there are letters"));
+        let password = [(); 4].map(|()| (0..4).map(letter).collect::<String>()).join("-");
+        let hash = HashCost::STANDARD.hash(&password, &mut rand::rng())?;
+        let reset = ask(&self.store, move |store| {
+            store.transaction(|store| {
+                store.set_password(account, &hash)?;
+                store.revoke_tokens(account, 0)?;
+                store.account(account)
+            })
+        });
+        let last_session = reset?.ok_or_else(no_such_player)?.session;
+        self.host.tell(move |host, sends| host.revoke(account, last_session, sends));
+        Ok(json!({ "ok": true, "password": password }))
+    }
+}
+
+fn no_such_player() -> Refusal {
+    Refusal::new(Refusal::NOT_FOUND, "There is no such player.")
+}

@@ -1,0 +1,23 @@
+//! The way from the console's threads to the store.
+
+use std::sync::mpsc::channel;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use pulsegate_shared::protocol::Refusal;
+
+use crate::store::{Busy, Store, StoreError, StoreThread};
+
+/// Waits for the outcome, however long: a write must not happen after its caller has given it up.
+pub fn ask<T: Send + 'static>(
+    store: &StoreThread,
+    work: impl FnOnce(&mut Store) -> Result<T, StoreError> + Send + 'static,
+) -> Result<T, Refusal> {
+    let (answer, answered) = channel();
+    _ = store.submit(Box::new(move |store| _ = answer.send(work(store))));
+    let outcome = answered.recv().map_err(|_| Busy.to_string()).and_then(|done| done.map_err(|why| why.to_string()));
+    outcome.map_err(|why| Refusal::new(Refusal::UNAVAILABLE, format!("Nothing was done, because {why}.")))
+}
+
+pub fn unix_s() -> i64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as i64
+}

@@ -1,0 +1,82 @@
+//! A rule that loops for ever cannot be interrupted. So liveness fails, and in the end the process ends itself.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use crate::gateway::http::{Answer, Call, Logic, OnAnswer};
+use crate::offline::RERUN_STEPS;
+
+const SILENCE_MAX: Duration = Duration::from_secs(5);
+/// `EX_SOFTWARE`.
+const HUNG_EXIT_CODE: i32 = 70;
+
+/// When the thread that keeps the beat last began a tick.
+#[derive(Clone)]
+pub struct Heartbeat(Arc<Mutex<Instant>>);
+
+impl Heartbeat {
+    pub fn new(now: Instant) -> Self {
+        Self(Arc::new(Mutex::new(now)))
+    }
+
+    pub fn beat(&self, now: Instant) {
+        *self.0.lock().unwrap() = now;
+    }
+
+    /// Answers for liveness in this process, so that a gateway is not restarted for what ails its logic.
+    pub fn before(&self, logic: Arc<dyn Logic>) -> Arc<dyn Logic> {
+        Arc::new((self.clone(), logic))
+    }
+}
+
+impl Logic for (Heartbeat, Arc<dyn Logic>) {
+    fn call(&self, call: Call, reply: OnAnswer) {
+        let (Heartbeat(last), logic) = self;
+        let Call::Liveness = call else { return logic.call(call, reply) };
+        let silence = last.lock().unwrap().elapsed();
+        reply(Answer::Health(stopped_ticks(silence, SILENCE_MAX).into_iter().collect()));
+    }
+}
+
+pub fn stopped_ticks(silence: Duration, silence_max: Duration) -> Option<String> {
+    (silence > silence_max).then(|| format!("ticks have stopped for about {} s", silence.as_secs()))
+}
+
+/// Counts the starts and ends of guarded work, so it is odd during it.
+pub struct Watchdog(Arc<AtomicU64>);
+
+impl Watchdog {
+    /// With no `hang_seconds` it never ends the process.
+    pub fn start(hang_seconds: u32) -> io::Result<Self> {
+        let edges = Arc::<AtomicU64>::default();
+        let watched = Arc::downgrade(&edges);
+        // Its own wake-ups are counted, and not the clock, so that a debugger or a sleeping machine is no hang.
+        let watch = move || {
+            let (mut seen, mut stuck_seconds) = ((0, 0), 0);
+            while let Some(edges) = watched.upgrade() {
+                let now = (edges.load(Ordering::Relaxed), RERUN_STEPS.load(Ordering::Relaxed));
+                stuck_seconds = if now == seen && now.0 % 2 == 1 { stuck_seconds + 1 } else { 0 };
+                if stuck_seconds == hang_seconds {
+                    tracing::error!("one tick has run for {hang_seconds} s, so the process ends, to be started again");
+                    std::process::exit(HUNG_EXIT_CODE);
+                }
+                seen = now;
+                std::thread::sleep(Duration::from_secs(1));
+            }
+        };
+        if hang_seconds > 0 {
+            std::thread::Builder::new().name("watchdog".into()).spawn(watch)?;
+        }
+        Ok(Self(edges))
+    }
+
+    /// A recovery may take any time, as long as it gets from one tick to the next.
+    pub fn guard<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.0.fetch_add(1, Ordering::Relaxed);
+        let outcome = work();
+        self.0.fetch_add(1, Ordering::Relaxed);
+        outcome
+    }
+}

@@ -1,0 +1,32 @@
+//! What an operator does to one player.
+
+use serde::{Deserialize, Serialize};
+
+use super::Refusal;
+use crate::event;
+
+impl Refusal {
+    /// The reason says why, and for how long.
+    pub const BANNED: &str = "banned";
+    /// For a chat line. The reason says why, and for how long.
+    pub const MUTED: &str = "muted";
+}
+
+/// After a kick or a ban nothing more is answered, and the link soon ends with
+/// [`Goodbye::Removed`](super::login::Goodbye::Removed).
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Moderated {
+    pub measure: Measure,
+    /// For the player to read: what was done, why, and for how long.
+    pub text: String,
+}
+event!(Moderated, LOGIN, "moderated");
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Measure {
+    Kicked,
+    Banned,
+    Muted,
+    Unmuted,
+}
