@@ -37,7 +37,7 @@ test("a designer edits a hero and meets the new value in a match, then changes i
   await box(designer, "Hp").fill("2345");
   await save(designer);
   await player.sees("/ 2345");
-  await designer.click("Rooms", "link");
+  await designer.click("Rollout", "link");
   await designer.page.getByRole("row", { name: /moba.*Newest/ }).waitFor();
 });
 
@@ -147,7 +147,7 @@ test("a wrong token opens nothing", async (t) => {
   const [server, visitor] = [await startServer(t), await newPlayer()];
   visitor.expectError(/401/);
   await visitor.page.goto(`${server.url}/console`);
-  await box(visitor, "Admin token").fill("0".repeat(64));
+  await box(visitor, "Token").fill("0".repeat(64));
   await visitor.click("Open the console");
-  await visitor.sees("This needs the admin token");
+  await visitor.sees("admin-token or designer-token");
 });

@@ -12,10 +12,10 @@ export const hasToken = () => sessionStorage.getItem(TOKEN_KEY) !== null;
 const callWith = (token, path, body) =>
   post(location.origin, `console/${path}`, body, { authorization: `Bearer ${token}` });
 
-/** Fails with a `Refusal` if it is not the admin token. @param {string} token */
+/** Fails with a `Refusal` if it is not a token for the console. @param {string} token */
 export async function signIn(token) {
   if (!/^[0-9a-f]{64}$/i.test(token)) throw new Refusal("bad_token", "The token is 64 digits and letters from a to f.");
-  await callWith(token, "data/status", {});
+  await callWith(token, "tokens/me", {});
   sessionStorage.setItem(TOKEN_KEY, token);
 }
 
@@ -24,12 +24,30 @@ export function signOut() {
   location.reload();
 }
 
+/** While the token is being replaced, when other calls must wait for the new one. @type {Promise<unknown> | undefined} */
+let rotating;
+
+/** Gives the role's new token, and goes on with it if it is the tab's own. @param {string} role */
+export function rotateToken(role) {
+  const rotated = call("tokens/rotate", { role }).then(({ token }) => {
+    if (role === "operator") sessionStorage.setItem(TOKEN_KEY, token);
+    return token;
+  });
+  rotating = Promise.allSettled([rotated]);
+  return rotated;
+}
+
 /** @param {string} path As `SECTION/NAME`. @param {object} [body] @returns {Promise<any>} */
 export async function call(path, body = {}) {
+  if (path !== "tokens/rotate") await rotating;
+  const token = sessionStorage.getItem(TOKEN_KEY);
   try {
-    return await callWith(sessionStorage.getItem(TOKEN_KEY) ?? "", path, body);
+    return await callWith(token ?? "", path, body);
   } catch (error) {
-    if (error instanceof Refusal && error.code === "bad_token" && hasToken()) signOut();
+    if (error instanceof Refusal && error.code === "bad_token") {
+      // Not awaited, since this may be the call that replaces it.
+      void Promise.resolve(rotating).then(() => token && token === sessionStorage.getItem(TOKEN_KEY) && signOut());
+    }
     throw error;
   }
 }

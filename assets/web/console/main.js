@@ -2,10 +2,15 @@
 
 import { fill, h } from "../shell/dom.js";
 import { field, form, toasts } from "../shell/widgets.js";
-import { hasToken, signIn, signOut } from "./api.js";
+import { call, hasToken, poll, signIn, signOut } from "./api.js";
 import { balanceScreen } from "./balance.js";
 import { dataScreen } from "./data/screen.js";
-import { roomsScreen } from "./rooms.js";
+import { auditScreen } from "./operate/audit.js";
+import { overviewScreen } from "./operate/overview.js";
+import { playersScreen } from "./operate/players.js";
+import { roomsScreen } from "./operate/rooms.js";
+import { tokensScreen } from "./operate/tokens.js";
+import { rolloutScreen } from "./rollout.js";
 import { statusBadge, watchStatus } from "./status.js";
 import { versionsScreen } from "./versions.js";
 
@@ -18,10 +23,17 @@ import { versionsScreen } from "./versions.js";
 
 /** The bar has a group of links for each audience. @type {Record<string, Screen[]>} */
 const AUDIENCES = {
+  Operate: [
+    { path: "overview", title: "Overview", open: overviewScreen },
+    { path: "players", title: "Players", open: playersScreen },
+    { path: "rooms", title: "Rooms", open: roomsScreen },
+    { path: "audit", title: "Audit", open: auditScreen },
+    { path: "tokens", title: "Tokens", open: tokensScreen },
+  ],
   Design: [
     { path: "data", title: "Data", open: dataScreen },
     { path: "versions", title: "Versions", open: versionsScreen },
-    { path: "rooms", title: "Rooms", open: roomsScreen },
+    { path: "rollout", title: "Rollout", open: rolloutScreen },
     { path: "balance", title: "Balance", open: balanceScreen },
   ],
 };
@@ -29,26 +41,38 @@ const AUDIENCES = {
 const brand = () => h("h1", { class: "row" }, h("img", { src: "/favicon.svg", alt: "" }), h("span", {}, "Console"));
 
 function showDoor() {
-  const enter = form(
+  const door = form(
     "Open the console",
-    ({ token }) => signIn(token.trim()).then(showConsole),
+    ({ token }) => signIn(token.trim()).then(enter),
     brand(),
-    h("p", { class: "muted" }, "The server made a token at its first start. It is in the state folder:"),
-    h("pre", {}, "cat state/admin-token"),
-    field("Admin token", { name: "token", type: "password", autocomplete: "current-password", autofocus: true }),
+    h("p", { class: "muted" }, "The server keeps a token for operators and one for designers in its state folder:"),
+    h("pre", {}, "cat state/admin-token\ncat state/designer-token"),
+    field("Token", { name: "token", type: "password", autocomplete: "current-password", autofocus: true }),
   );
-  fill(document.body, h("div", { class: "door panel" }, enter));
+  fill(document.body, h("div", { class: "door panel" }, door));
 }
 
-function showConsole() {
-  const [main, screens] = [h("main"), Object.values(AUDIENCES).flat()];
+/** Waits for the server to say whose token it is. */
+function enter() {
+  const known = new AbortController();
+  fill(document.body, h("p", { class: "door muted" }, "Waiting for the server…"));
+  poll(async () => {
+    const { role } = await call("tokens/me");
+    known.abort();
+    showConsole(role === "operator" ? AUDIENCES : { Design: AUDIENCES.Design });
+  }, known.signal);
+}
+
+/** @param {Record<string, Screen[]>} audiences */
+function showConsole(audiences) {
+  const [main, screens] = [h("main"), Object.values(audiences).flat()];
   const link = (/** @type {Screen} */ { path, title }) => h("a", { href: `#/${path}` }, title);
-  const groups = Object.entries(AUDIENCES).map(([name, own]) => h("nav", { "aria-label": name }, ...own.map(link)));
+  const groups = Object.entries(audiences).map(([name, own]) => h("nav", { "aria-label": name }, ...own.map(link)));
   const bar = h(
     "header",
     { class: "top" },
     brand(),
-    ...groups,
+    h("div", { class: "tabs" }, ...groups),
     statusBadge,
     h("a", { class: "button", href: "/", target: "_blank", rel: "noopener" }, "Play"),
     h("button", { class: "button", onclick: signOut }, "Sign out"),
@@ -63,6 +87,7 @@ function showConsole() {
     current?.leaving.abort();
     current = { screen, leaving: new AbortController() };
     for (const each of bar.querySelectorAll("a")) each.ariaCurrent = each.hash === `#/${screen.path}` ? "page" : null;
+    bar.querySelector("[aria-current]")?.scrollIntoView({ inline: "nearest", block: "nearest" });
     fill(main, screen.open(current.leaving.signal));
   };
   addEventListener("hashchange", route);
@@ -70,5 +95,5 @@ function showConsole() {
   watchStatus();
 }
 
-if (hasToken()) showConsole();
+if (hasToken()) enter();
 else showDoor();

@@ -13,7 +13,7 @@ import { counted } from "./parts.js";
  * @property {Fault[]} faults
  */
 
-export const statusBadge = h("a", { class: "badge", href: "#/data", role: "status" });
+export const statusBadge = h("a", { class: "badge", href: "#/data", role: "status", title: "Game data" });
 
 /** @param {Status} status @returns {[text: string, tone: string]} */
 function summary({ folder, in_use, saved, faults }) {

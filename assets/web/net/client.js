@@ -15,6 +15,7 @@ import { Room } from "./room.js";
  * @property {Room} entered
  * @property {Left} left
  * @property {string} announcement
+ * @property {string} moderated An operator has muted or unmuted the player, and this says so.
  * @property {Envelope} event Every event from the server, after the client has taken note of it.
  */
 
@@ -141,14 +142,18 @@ export class Client extends Emitter {
       ended: async (why) => {
         // Signing in or out ends the old link, which can be heard of before the call's own answer.
         await Promise.allSettled([this.#signingIn]);
-        if (this.#link !== link) return;
-        this.#endSession(Goodbye.QUIT, why);
-        this.emit("ended", why);
+        if (this.#link === link) this.#end(why);
       },
     });
     this.#link = link;
     this.#ping(link);
     this.emit("signedIn", signedIn);
+  }
+
+  /** @param {Refusal} why */
+  #end(why) {
+    this.#endSession(Goodbye.QUIT, why);
+    this.emit("ended", why);
   }
 
   /** @param {number} goodbye @param {Refusal} why */
@@ -189,6 +194,10 @@ export class Client extends Emitter {
     switch (`${type} ${command}`) {
       case `${Module.LOGIN} welcome`:
         this.#welcome(message);
+        break;
+      case `${Module.LOGIN} moderated`:
+        if (["kicked", "banned"].includes(message.measure)) this.#end(new Refusal(message.measure, message.text));
+        else this.emit("moderated", message.text);
         break;
       case `${Module.MATCH} entered`:
         this.#closeRoom();

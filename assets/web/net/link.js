@@ -14,7 +14,7 @@ const RETRY_MS_MIN = 200;
 const RETRY_MS_MAX = 2500;
 /** How long an answer may be overdue, with nothing else heard either, before another socket is sought. */
 const SILENCE_MS_MAX = 4000;
-const FINAL_REFUSALS = ["bad_token", "superseded", "wrong_protocol"];
+const FINAL_REFUSALS = ["bad_token", "banned", "superseded", "wrong_protocol"];
 
 /** The WebSocket of one session, replaced by itself whenever it drops or falls silent. */
 export class Link {

@@ -18,6 +18,7 @@ export const Goodbye = {
   TIMED_OUT: 4006,
   STOPPING: 4007,
   BAD_TICKET: 4008,
+  REMOVED: 4009,
 };
 
 /** The goodbyes after which a client must not come back by itself, with their refusal codes. */
@@ -27,6 +28,7 @@ export const FINAL_GOODBYES = new Map([
   [Goodbye.SIGNED_OUT, "signed_out"],
   [Goodbye.FULL, "full"],
   [Goodbye.MISBEHAVED, "misbehaved"],
+  [Goodbye.REMOVED, "removed"],
 ]);
 
 /** Why something was not carried out: a code for programs, and a message for people. */

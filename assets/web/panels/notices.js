@@ -10,14 +10,7 @@ const STATUS_DELAY_MS = 300;
 /** What the player should know about the connection and the server. @type {Panel} */
 export function notices(app) {
   const status = h("p", { class: "status toast", role: "status", hidden: true });
-  const announcement = h("div", { class: "announcement toast", role: "alert", hidden: true });
   const ended = h("div", { class: "ended", hidden: true });
-
-  app.client.on("announcement", (text) => {
-    const dismiss = iconButton("close", "Dismiss", () => (announcement.hidden = true));
-    fill(announcement, h("p", {}, text), dismiss);
-    announcement.hidden = !text;
-  });
 
   let fineAt = performance.now();
   /** @type {Refusal | undefined} */
@@ -34,7 +27,21 @@ export function notices(app) {
     ended.hidden = !problem;
     fill(ended, problem && farewell(app, problem));
   });
-  return h("div", {}, ended, h("div", { class: "notices" }, status, announcement, toasts));
+  const banners = [banner(app, "announcement"), banner(app, "moderated")];
+  return h("div", {}, ended, h("div", { class: "notices" }, status, ...banners, toasts));
+}
+
+/** An operator's words. @param {App} app @param {"announcement" | "moderated"} event */
+function banner({ client }, event) {
+  const element = h("div", { class: "announcement toast", role: "alert", hidden: true });
+  const hide = () => (element.hidden = true);
+  client.on(event, (text) => {
+    fill(element, h("p", {}, text), iconButton("close", "Dismiss", hide));
+    element.hidden = !text;
+  });
+  // Word of a restart must not outlast it. A server that is still draining says so again.
+  client.on("welcome", hide);
+  return element;
 }
 
 /** @param {App} app */
@@ -53,7 +60,7 @@ function statusText({ client, session, stage }) {
 /** Nothing reconnects until the player says so: two pages would take the account from each other for ever. @param {App} app @param {Refusal} why */
 function farewell({ session }, why) {
   const elsewhere = why.code === "superseded";
-  const title = elsewhere ? "Signed in somewhere else" : "Disconnected";
+  const title = elsewhere ? "Signed in somewhere else" : why.code === "banned" ? "Banned" : "Disconnected";
   const outdated = why.code === "wrong_protocol";
   return h(
     "section",

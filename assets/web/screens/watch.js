@@ -17,16 +17,23 @@ async function ask(app, command, message) {
   return (asking = app.client.request(Module.WATCH, command, message).finally(() => (asking = undefined)));
 }
 
-/** Running matches to spectate, and replays of finished ones. @type {Screen} */
+/** Running matches to spectate, and replays of finished ones. `#/watch/AREA` spectates that match. @type {Screen} */
 export const watch = {
   path: "watch",
   tab: "Watch",
-  open(app, signal) {
+  open(app, signal, wanted) {
     const live = new Matches(app, "Live now", "spectate", "Nobody is playing just now.");
     const replays = new Matches(app, "Replays", "replay", "Every finished match leaves a replay here.");
     const problem = h("p", { class: "problem", role: "alert" });
     const refresh = async () => {
       if (app.client.state !== "online" || document.hidden || asking) return;
+      if (wanted) {
+        // Or leaving the match would lead back into it.
+        history.replaceState(null, "", "#/watch");
+        const area = Number(wanted);
+        wanted = "";
+        await attempt(() => ask(app, "spectate", { area }));
+      }
       /** @type {MatchList} */
       const list = await ask(app, "list");
       setText(problem, "");

@@ -5,13 +5,13 @@ import { join } from "node:path";
 import { newPlayer } from "./player.js";
 import { eventually } from "./wait.js";
 
-const DESK = { viewport: { width: 1280, height: 800 } };
+export const DESK = { viewport: { width: 1280, height: 800 } };
 
-/** Opens the console at `path` and gets in as a designer does. */
-export async function openConsole(server, path = "") {
-  const designer = await newPlayer(DESK);
+/** Opens the console at `path` and gets in as a designer does, or with the token of another file. */
+export async function openConsole(server, path = "", { token = "designer-token", ...options } = DESK) {
+  const designer = await newPlayer(options);
   await designer.page.goto(`${server.url}/console#/${path}`);
-  await box(designer, "Admin token").fill(await readFile(join(server.state, "admin-token"), "utf8"));
+  await box(designer, "Token").fill(await readFile(join(server.state, token), "utf8"));
   await designer.click("Open the console");
   return designer;
 }

@@ -27,7 +27,7 @@ function cells(entry) {
 }
 
 /** @param {AbortSignal} signal */
-export function roomsScreen(signal) {
+export function rolloutScreen(signal) {
   const list = h("div", { class: "panel scrolling" });
   const show = (/** @type {{ rooms: Entry[], more: number }} */ { rooms, more }) =>
     fill(
@@ -36,5 +36,5 @@ export function roomsScreen(signal) {
       more > 0 && h("p", { class: "muted" }, `And ${counted(more, "more room")}.`),
     );
   follow("versions/rooms", show, signal);
-  return h("div", { class: "sheet stack" }, h("h2", {}, "Rooms"), h("p", { class: "muted" }, ABOUT), list);
+  return h("div", { class: "sheet stack" }, h("h2", {}, "Rollout"), h("p", { class: "muted" }, ABOUT), list);
 }

@@ -1,0 +1,114 @@
+// How the server is doing, and what concerns every player.
+
+import { h } from "../../shell/dom.js";
+import { choice } from "../../shell/widgets.js";
+import { call, poll } from "../api.js";
+import { counted, notice } from "../parts.js";
+import { Chart } from "./chart.js";
+import { action, badge, heading, sheet, spanText, update, wordsField } from "./kit.js";
+
+/**
+ * @import { Plan, Sample } from "./chart.js"
+ * @typedef {object} Now
+ * @property {string} version
+ * @property {number} started_unix_ms
+ * @property {number} unix_ms
+ * @property {number} tick_rate
+ * @property {string[]} problems
+ * @property {{ draining: boolean, matches: number }} gauges
+ * @property {Sample[]} samples
+ */
+
+const SPANS_MINUTES = [1, 5, 15];
+const SAMPLES_MAX = 1000;
+
+const brief = (/** @type {number} */ value) => value.toLocaleString(undefined, { maximumSignificantDigits: 3 });
+
+/** @param {number} bytes */
+function rateText(bytes) {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return `${brief(bytes / 1000 ** power)} ${["B", "kB", "MB", "GB"][power]}/s`;
+}
+
+/** @type {Plan[]} */
+const CHARTS = [
+  { title: "Players", lines: { online: "Online", seated: "In rooms" } },
+  { title: "Rooms", lines: { matches: "Matches", persistent_rooms: "Persistent" } },
+  { title: "Match queues", lines: { queued: "Players waiting" } },
+  {
+    title: "Tick time",
+    lines: { tick_mean_us: "Mean", tick_max_us: "Longest" },
+    text: (us) => `${brief(us / 1000)} ms`,
+    least: 1000,
+  },
+  { title: "Game traffic", lines: { bytes_out_per_s: "Out", bytes_in_per_s: "In" }, text: rateText, least: 1000 },
+  { title: "Disk queues", lines: { waiting_effects: "Saves", archive_jobs: "Replays" } },
+];
+
+const announce = () =>
+  action(
+    {
+      label: "Announce",
+      title: "Announce",
+      about: "Everyone who is online sees it until they dismiss it.",
+      fields: () => [wordsField("Text", "text")],
+    },
+    ({ text }) => call("server/announce", { text }).then(() => "Announced."),
+  );
+
+const drain = () =>
+  action(
+    {
+      label: "Drain",
+      title: "Drain the server",
+      about: "No new match starts. When the last one has ended the server saves and stops. This cannot be undone.",
+      grave: true,
+      fields: () => [wordsField("Reason, for players", "reason", "The server is about to restart.")],
+    },
+    ({ reason }) => call("server/drain", { reason }).then(() => "The server is draining."),
+  );
+
+/** @param {Now} now */
+function summary({ version, started_unix_ms, unix_ms, tick_rate, problems, gauges }) {
+  const calm = gauges.draining ? badge("Draining", "warn") : badge("Healthy", "good");
+  const tick = `${brief(1000 / tick_rate)} ms for each tick`;
+  const about = `Up for ${spanText((unix_ms - started_unix_ms) / 1000)} · ${tick} · version ${version}`;
+  return [problems.length > 0 ? badge("Unwell", "bad") : calm, about];
+}
+
+/** @param {Now} now */
+const alerts = ({ problems, gauges: { draining, matches } }) => [
+  problems.length > 0 && notice("bad", counted(problems.length, "problem"), ...problems.map((why) => h("p", {}, why))),
+  draining && notice("warn", "No new match starts", `The server stops when its matches are over: ${matches} to go.`),
+];
+
+/** @param {AbortSignal} signal */
+export function overviewScreen(signal) {
+  const [state, notices] = [h("span", { class: "state" }), h("div", { class: "stack" })];
+  const charts = CHARTS.map((plan) => new Chart(plan));
+  /** @type {Sample[]} */
+  let samples = [];
+  let [minutes, endMs] = [SPANS_MINUTES[0], 0];
+  const draw = () => charts.forEach((chart) => chart.show(samples, endMs, minutes * 60_000));
+
+  poll(async () => {
+    /** @type {Now} */
+    const now = await call("status/now", { after_unix_ms: samples.at(-1)?.unix_ms }).catch((error) => {
+      update(state, badge("No answer", "bad"), error.message);
+      update(notices);
+      throw error;
+    });
+    [samples, endMs] = [[...samples, ...now.samples].slice(-SAMPLES_MAX), now.unix_ms];
+    update(state, ...summary(now));
+    update(notices, ...alerts(now));
+    draw();
+  }, signal);
+
+  const spans = SPANS_MINUTES.map((span) => /** @type {[string, number]} */ ([`${span} min`, span]));
+  const span = choice("Time shown", spans, (chosen) => {
+    minutes = chosen;
+    draw();
+  });
+  const grid = h("div", { class: "live-charts" }, ...charts.map((chart) => chart.element));
+  return sheet(heading("Overview", state, span, announce(), drain()), notices, grid);
+}

@@ -1,0 +1,128 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { DESK, box, openConsole } from "./kit/console.js";
+import { eventually } from "./kit/index.js";
+import { PASSWORD, openNamed, part, press, submit } from "./kit/lobby.js";
+import { startTankServer } from "./kit/tanks.js";
+
+const NAME = "<u>Ada</u>";
+const REASON = "<u>Rude</u> & loud";
+
+const openAsOperator = (server, path, options = DESK) =>
+  openConsole(server, path, { token: "admin-token", ...options });
+
+/** Opens an action's dialog, fills in its words and confirms it. */
+async function act(operator, label, words) {
+  await operator.click(label);
+  const dialog = operator.page.getByRole("dialog");
+  if (words) await dialog.getByRole("textbox").fill(words);
+  await press(dialog, label);
+}
+
+const hasMarkup = ({ page }) => page.evaluate(() => document.querySelector("body u") !== null);
+const isOnline = (player) => player.until(({ client }) => client.state === "online");
+
+test("a player sees each thing that an operator does, and the audit log has it", async (t) => {
+  const server = await startTankServer(t);
+  const [operator, ada] = [await openAsOperator(server), await openNamed(server.url, NAME, { path: "" })];
+  ada.expectError(/status of 40[13]/);
+  await ada.play();
+  await operator.page.getByRole("figure", { name: "Players" }).filter({ hasText: "Online1In rooms1" }).waitFor();
+  await act(operator, "Announce", "Cake at <u>noon</u>");
+  await ada.sees("Cake at <u>noon</u>");
+  await ada.click("Dismiss");
+
+  await operator.click("Rooms", "link");
+  await operator.page.getByRole("link", { name: /^tanks/ }).click();
+  await box(operator, "Component").selectOption("seat");
+  await part(operator, "Entities").getByText(`"${NAME}"`).waitFor();
+  const [spectator] = await Promise.all([operator.page.waitForEvent("popup"), operator.click("Watch", "link")]);
+  await spectator.getByText("Spectating").waitFor();
+  await spectator.close();
+  await act(operator, "Void", REASON);
+  await ada.sees(`counts for nobody. Reason: ${REASON}`);
+
+  await operator.click("Players", "link");
+  await box(operator, "Find a player").fill("ada");
+  await operator.click(NAME, "link");
+  await act(operator, "Mute", REASON);
+  await ada.sees(`You are muted for 1 hour. Reason: ${REASON}`);
+  await ada.click("Dismiss");
+  await ada.play();
+  await ada.click("Chat");
+  await submit(part(ada, "Chat"), "Message", "hello");
+  await ada.sees("You are muted");
+  await operator.click("Unmute");
+  await ada.sees("You can chat again.");
+
+  await act(operator, "Kick", REASON);
+  await ada.sees(`An operator has disconnected you. Reason: ${REASON}`);
+  await ada.click("Connect again");
+  await isOnline(ada);
+  await act(operator, "Ban", REASON);
+  await ada.sees(`This account is banned for 1 hour. Reason: ${REASON}`);
+  await ada.click("Connect again");
+  await ada.page.getByRole("button", { name: "Connect again", disabled: false }).waitFor();
+  assert.equal(await ada.read(({ session }) => session.problem.code), "banned");
+  assert.deepEqual([await hasMarkup(ada), await hasMarkup(operator)], [false, false]);
+  await operator.click("Unban");
+  await operator.sees("Lifted the ban");
+  await ada.click("Connect again");
+  await isOnline(ada);
+
+  await act(operator, "Reset password");
+  const password = await operator.page.locator(".secret").textContent();
+  await operator.click("Close");
+  await ada.sees("This account has been signed out.");
+  await ada.click("Connect again");
+  await isOnline(ada);
+  await ada.signIn(NAME, PASSWORD);
+  await ada.sees("The name or the password is wrong.");
+  await ada.signIn(NAME, password);
+  await ada.signedInAs(NAME);
+
+  await operator.click("Audit", "link");
+  await operator.sees("Reset the password of");
+  await operator.sees("Announce");
+  const verbs = (await operator.page.locator(".act b").allInnerTexts()).map((line) => line.split(" ")[0]);
+  assert.deepEqual(verbs.reverse(), ["Announce", "Void", "Mute", "Unmute", "Kick", "Ban", "Unban", "Reset"]);
+
+  await ada.play();
+  await operator.click("Overview", "link");
+  await act(operator, "Drain", "Back at noon.");
+  await ada.sees("Back at noon.");
+  await operator.sees("No new match starts");
+});
+
+test("on a phone every screen fits, and a replaced token signs out those who held it", async (t) => {
+  const server = await startTankServer(t);
+  const [operator, designer] = [
+    await openAsOperator(server, "", { phone: true }),
+    await openConsole(server, "players"),
+  ];
+  await designer.page.getByRole("navigation", { name: "Design" }).waitFor();
+  assert.equal(await designer.page.getByRole("navigation", { name: "Operate" }).count(), 0);
+  const screens = {
+    overview: "Healthy",
+    players: "Nobody is online",
+    "rooms/1": "#0",
+    audit: "Audit log",
+    tokens: "Replace",
+  };
+  for (const [path, text] of Object.entries(screens)) {
+    await operator.page.goto(`${server.url}/console#/${path}`);
+    await (path === "players" ? operator.page.locator(`[data-empty^="${text}"]`).waitFor() : operator.sees(text));
+    assert.equal(await operator.page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth), 0, path);
+  }
+
+  for (const page of [operator, designer]) page.expectError(/status of 401/);
+  for (const role of ["Operator", "Designer"]) {
+    await press(operator.page.getByRole("listitem").filter({ hasText: role }), "Replace");
+    await press(operator.page.getByRole("dialog"), "Replace");
+    await eventually(() => operator.page.locator(".secret").isVisible());
+    await operator.click("Close");
+  }
+  await designer.sees("Open the console");
+  await operator.click("Audit", "link");
+  await operator.sees("for designer");
+});
