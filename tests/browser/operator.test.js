@@ -35,10 +35,12 @@ test("a player sees each thing that an operator does, and the audit log has it",
   await operator.click("Rooms", "link");
   await operator.page.getByRole("link", { name: /^tanks/ }).click();
   await box(operator, "Component").selectOption("seat");
-  await part(operator, "Entities").getByText(`"${NAME}"`).waitFor();
+  await part(operator, "Entities").getByText(`"${NAME}"`).first().waitFor();
   const [spectator] = await Promise.all([operator.page.waitForEvent("popup"), operator.click("Watch", "link")]);
   await spectator.getByText("Spectating").waitFor();
   await spectator.close();
+  // The room's screen may ask once more before it closes.
+  operator.expectError(/status of 404.*console\/rooms/);
   await act(operator, "Void", REASON);
   await ada.sees(`counts for nobody. Reason: ${REASON}`);
 

@@ -41,6 +41,7 @@ function banner({ client }, event) {
   });
   // Word of a restart must not outlast it. A server that is still draining says so again.
   client.on("welcome", hide);
+  client.on("ended", hide);
   return element;
 }
 

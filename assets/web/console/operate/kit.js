@@ -107,10 +107,10 @@ export const backLink = (path, title) => h("a", { class: "back", href: `#/${path
 export const dateText = (unixSeconds) =>
   new Date(unixSeconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** In the largest unit of which it has two. @param {number} seconds */
+/** In the largest unit that it fills exactly, or twice. @param {number} seconds */
 export function spanText(seconds) {
   const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
-  const [unit, length] = units.find(([, each]) => seconds >= 2 * each) ?? ["second", 1];
+  const [unit, length] = units.find(([, each]) => seconds === each || seconds >= 2 * each) ?? ["second", 1];
   return Math.round(seconds / length).toLocaleString("en", { style: "unit", unit, unitDisplay: "long" });
 }
 

@@ -71,7 +71,7 @@ const drain = () =>
 /** @param {Now} now */
 function summary({ version, started_unix_ms, unix_ms, tick_rate, problems, gauges }) {
   const calm = gauges.draining ? badge("Draining", "warn") : badge("Healthy", "good");
-  const tick = `${brief(1000 / tick_rate)} ms for each tick`;
+  const tick = `${tick_rate} ticks a second`;
   const about = `Up for ${spanText((unix_ms - started_unix_ms) / 1000)} · ${tick} · version ${version}`;
   return [problems.length > 0 ? badge("Unwell", "bad") : calm, about];
 }

@@ -56,7 +56,7 @@ function row(player) {
 
 /** @param {AbortSignal} signal */
 function everyone(signal) {
-  const search = h("input", { type: "search", "aria-label": "Find a player", placeholder: "Name or account number" });
+  const search = h("input", { type: "search", "aria-label": "Find a player", placeholder: "Name or number" });
   /** @type {[string, [path: string, empty: string]][]} */
   const groups = [
     ["Online", ["players/online", "Nobody is online."]],

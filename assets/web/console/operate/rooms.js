@@ -12,6 +12,7 @@ import { Pager } from "./pager.js";
  * @typedef {Listing & { tick: number, shard: number, stage: string, is_match: boolean, data_version: string }} Room
  */
 
+const NAMES_MAX = 2;
 const ENTITIES_PER_PAGE = 25;
 /** The rest of a component is left to the API. */
 const SHOWN_CHARS_MAX = 4000;
@@ -29,7 +30,8 @@ function offer(select, all, names) {
 
 /** @param {Room} room */
 function row(room) {
-  const about = h("bdi", {}, [`Room ${room.area}`, room.players.join(", ")].filter(Boolean).join(" · "));
+  const names = room.players.slice(0, NAMES_MAX).join(", ") + (room.players.length > NAMES_MAX ? " and more" : "");
+  const about = h("bdi", {}, [`Room ${room.area}`, names].filter(Boolean).join(" · "));
   const clock = room.is_match && h("time", { class: "muted" }, clockText(room.seconds));
   return listRow(roomLink(room.area, titleOf(room)), about, clock, stageOf(room));
 }
@@ -86,6 +88,8 @@ function summary({ room, people, seated }) {
 
 /** As JSON without the quotes around keys. @param {unknown} value @returns {string} */
 function valueText(value) {
+  // A browser has rounded it.
+  if (Number.isInteger(value) && !Number.isSafeInteger(value)) return `≈${value}`;
   if (value === null || typeof value !== "object") return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(valueText).join(", ")}]`;
   return `{${Object.entries(value)
