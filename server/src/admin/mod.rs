@@ -21,6 +21,7 @@ pub use console::{Console, Section, Sections, read};
 pub use host_line::{HostLine, Task};
 pub use live_data::LiveData;
 
+use crate::host::Host;
 use crate::store::StoreThread;
 
 /// The calls under `/api/console/`, by the first part of their path. Each must also be listed in `calls.rs`.
@@ -34,4 +35,9 @@ pub fn sections(live: &Arc<LiveData>, host: &HostLine, store: &StoreThread) -> S
         ("rooms", Box::new(rooms::Rooms(host.clone()))),
         ("server", Box::new(server::Server(host.clone()))),
     ]
+}
+
+/// How many players wait for a match.
+pub fn queued(host: &Host) -> usize {
+    crate::lobby::queued(host.lobby_shard())
 }

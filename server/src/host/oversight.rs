@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::Host;
 use super::worker::Order;
-use crate::world::{Page, PageRequest, Person};
+use crate::world::{Page, PageRequest, Person, Shard};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Whereabouts {
@@ -15,6 +15,10 @@ pub struct Whereabouts {
 }
 
 impl Host {
+    pub fn lobby_shard(&self) -> &Shard {
+        self.crew.first_shard()
+    }
+
     pub fn mode_names(&self) -> impl Iterator<Item = &'static str> {
         self.modes.iter().map(|mode| mode.name)
     }

@@ -35,7 +35,6 @@ impl Counts {
 pub struct Gauges {
     pub links: usize,
     pub seated: usize,
-    pub queued: usize,
     pub matches: usize,
     pub persistent_rooms: usize,
     /// Links that are sent snapshots of a running room.
@@ -48,7 +47,7 @@ pub struct Gauges {
     pub waiting_effects: usize,
     pub archive_jobs: usize,
     pub draining: bool,
-    pub lobby_is_open: bool,
+    pub lobby_is_frozen: bool,
     pub results_total: u64,
     pub voided_total: u64,
     pub panics_total: u64,
@@ -75,7 +74,6 @@ impl Host {
         Gauges {
             links: self.links.count(),
             seated: self.links.seated_count(),
-            queued: crate::lobby::queued(self.crew.first_shard()),
             matches: count(Lifetime::Match),
             persistent_rooms: count(Lifetime::Persistent),
             watchers: self.areas.values().map(|area| area.audience.len()).sum(),
@@ -85,7 +83,7 @@ impl Host {
             waiting_effects: self.durability.waiting(),
             archive_jobs: self.courier.archive_jobs(),
             draining: self.counts.draining,
-            lobby_is_open: self.areas.get(&LOBBY).is_some_and(|lobby| lobby.is_open()),
+            lobby_is_frozen: self.areas.get(&LOBBY).is_some_and(|lobby| !lobby.is_loaded()),
             results_total: self.counts.results,
             voided_total: self.counts.voided,
             panics_total: self.counts.panics,

@@ -53,7 +53,7 @@ impl Charts {
         totals.ticks
     }
 
-    pub fn sample(&mut self, gauges: &Gauges, since: Instant, unix_ms: u64) {
+    pub fn sample(&mut self, gauges: &Gauges, queued: usize, since: Instant, unix_ms: u64) {
         let Totals { ticks, took, longest, bytes_in, bytes_out } = std::mem::take(&mut self.since_sample);
         let per_s = |bytes: usize| (bytes as f64 / since.elapsed().as_secs_f64()) as u64;
         if self.samples.len() == SAMPLES_MAX {
@@ -63,7 +63,7 @@ impl Charts {
             unix_ms,
             online: gauges.links,
             seated: gauges.seated,
-            queued: gauges.queued,
+            queued,
             matches: gauges.matches,
             persistent_rooms: gauges.persistent_rooms,
             tick_mean_us: (took / ticks.max(1)).as_micros() as u64,

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::charts::Charts;
 use super::logic::unix_ms;
 use super::watchdog::stopped_ticks;
-use crate::admin::{Section, read};
+use crate::admin::{Section, queued, read};
 use crate::host::{Gauges, Host};
 use crate::store::StoreThread;
 use crate::stream::{Pulse, Sends};
@@ -34,9 +34,11 @@ pub struct Status {
     store: StoreThread,
 }
 
+#[derive(Clone)]
 struct Published {
     at: Instant,
     gauges: Gauges,
+    queued: usize,
     problems: Vec<String>,
 }
 
@@ -60,7 +62,7 @@ impl Status {
         // Also by the clock, so that slow ticks are not taken for stopped ones.
         if ticks >= self.tick_rate || latest.at.elapsed() >= Duration::from_secs(1) {
             let before = std::mem::replace(&mut *latest, Published::of(host));
-            charts.sample(&latest.gauges, before.at, unix_ms());
+            charts.sample(&latest.gauges, latest.queued, before.at, unix_ms());
         }
     }
 
@@ -71,9 +73,9 @@ impl Status {
 
     /// What keeps a new player from signing in and starting a match.
     pub fn obstacles(&self) -> Vec<String> {
-        let Gauges { draining, lobby_is_open, .. } = self.latest.lock().unwrap().gauges;
+        let Gauges { draining, lobby_is_frozen, .. } = self.latest.lock().unwrap().gauges;
         let draining = draining.then(|| "the server is draining".into());
-        self.outages().chain(draining).chain((!lobby_is_open).then(|| "the lobby is frozen".into())).collect()
+        self.outages().chain(draining).chain(lobby_is_frozen.then(|| "the lobby is frozen".into())).collect()
     }
 
     fn outages(&self) -> impl Iterator<Item = String> {
@@ -82,7 +84,7 @@ impl Status {
     }
 
     pub fn metrics(&self, data_faults: usize) -> String {
-        let now = self.latest.lock().unwrap().gauges.clone();
+        let Published { gauges: now, queued, .. } = self.latest.lock().unwrap().clone();
         let mut registry = Registry::with_prefix("pulsegate");
         registry.register("tick_seconds", "The time that the logic takes for a tick", self.tick_seconds.clone());
         registry.register("build", "The running build", Info::new([("version", VERSION)]));
@@ -93,7 +95,7 @@ impl Status {
             ("draining", "Whether the server starts no more matches", now.draining.into()),
             ("players_online", "Accounts with a link", now.links),
             ("players_seated", "Accounts with a seat in a room", now.seated),
-            ("players_queued", "Accounts that wait for a match", now.queued),
+            ("players_queued", "Accounts that wait for a match", queued),
             ("matches", "Matches that run or are being put away", now.matches),
             ("persistent_rooms", "Rooms that stay open", now.persistent_rooms),
             ("watchers", "Links that are sent a running room's snapshots", now.watchers),
@@ -159,6 +161,6 @@ impl Section for Arc<Status> {
 
 impl Published {
     fn of(host: &Host) -> Self {
-        Self { at: Instant::now(), gauges: host.gauges(), problems: host.problems() }
+        Self { at: Instant::now(), gauges: host.gauges(), queued: queued(host), problems: host.problems() }
     }
 }

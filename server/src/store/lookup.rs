@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::sql::Sql;
 use super::{Store, StoreError, profiles};
-use crate::accounts::names;
+use crate::names;
 
 /// No index finds the middle of a name, so that search reads only this many of the newest accounts.
 const SCANNED_ACCOUNTS_MAX: u32 = 20_000;
