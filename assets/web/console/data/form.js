@@ -140,7 +140,13 @@ function fields(form, { shape, path, value, set, optional }) {
     .toSorted((one, other) => isLast(one) - isLast(other))
     .map((slot) => labelled(form, slot, !known.includes(slot.path[path.length])));
   if (!entry) return h("div", { class: "fields" }, ...shown);
-  const key = h("input", { placeholder: "name", "aria-label": `New name in ${path.join(" ")}` });
+  const label = { "aria-label": `New name in ${path.join(" ")}` };
+  const references = shape["x-table"] ? form.references(shape["x-table"]) : [];
+  const unused = references.filter(([id]) => !Object.hasOwn(own, id));
+  const key =
+    references.length > 0
+      ? setOptions(h("select", label), [["", "choose"], ...unused], "")
+      : h("input", { placeholder: "name", ...label });
   const add = () => {
     if (key.value === "" || Object.hasOwn(own, key.value)) return key.focus();
     put(key.value, blank(resolve(entry, form.root), form.root));

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../../shell/dom.js";
 import { attempt } from "../../shell/widgets.js";
+import { follow } from "../api.js";
 import { notice, placedFault, withCode } from "../parts.js";
 import { followStatus } from "../status.js";
 import { Inspector } from "./inspector.js";
@@ -48,7 +49,29 @@ export function dataScreen(signal) {
     inspector?.element.requestSubmit();
   };
   addEventListener("keydown", saveByKey, { signal });
-  return h("div", { class: "split" }, list.element, h("div", { class: "detail stack" }, banner, holder));
+  return h(
+    "div",
+    { class: "split" },
+    list.element,
+    h("div", { class: "detail stack" }, banner, refusals(signal), holder),
+  );
+}
+
+/** The rooms that have declined the saved data, with their reasons. @param {AbortSignal} signal */
+function refusals(signal) {
+  const element = h("div", { class: "stack", hidden: true });
+  let shown = "";
+  const show = (/** @type {{ rooms: import("../rooms.js").Entry[] }} */ { rooms }) => {
+    const texts = rooms.flatMap(({ room: { mode, map, declined } }) =>
+      declined ? `${mode}, ${map}: ${declined}` : [],
+    );
+    if (`${texts}` === shown) return;
+    [shown, element.hidden] = [`${texts}`, texts.length === 0];
+    const reasons = texts.map((text) => h("p", {}, text));
+    fill(element, notice("bad", "A running room has declined the saved data, and keeps its own", ...reasons));
+  };
+  follow("versions/rooms", show, signal);
+  return element;
 }
 
 /** @param {Status} status */
