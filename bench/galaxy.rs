@@ -1,4 +1,5 @@
-//! Times each tick of a big universe beside a tank match on the same shard, and fails if one is late.
+//! Times each tick of a big universe beside a tank match on the same shard, and fails if one is late: in play, at an
+//! edit of the data, and from the fall of every colony to the next galaxy.
 //!
 //! `cargo run --release -p pulsegate-tests --example galaxy-bench -- [STARS] [CORPORATIONS] [SECONDS]`
 //!
@@ -10,14 +11,15 @@ use std::time::{Duration, Instant};
 
 use pulsegate::journal::JOURNAL;
 use pulsegate_client::bot::Wish;
-use pulsegate_shared::galaxy::{BannerRow, SettlementRow};
+use pulsegate_shared::galaxy::{BannerRow, EpochRow, SettlementRow};
 use pulsegate_tests::simulator::galaxy::{UNIVERSE, venturer};
 use pulsegate_tests::{Setup, TestServer, set};
 
 const TANK_PLAYERS: usize = 8;
 
 fn main() -> ExitCode {
-    let argument = |at, default| std::env::args().nth(at).map_or(default, |text| text.parse().expect("a whole number"));
+    let number = |text: String| text.parse::<std::num::NonZeroU32>().expect("a whole number above 0").get();
+    let argument = |at, default| std::env::args().nth(at).map_or(default, number);
     let (stars, corporations, seconds): (u32, u32, u32) = (argument(1, 10_000), argument(2, 1000), argument(3, 300));
     let mut setup = Setup { shards: 1, tick_rate: 30, ..Setup::default() };
     let usual = format!("stars = {stars}\n{}", setup.files.get(UNIVERSE).expect("built in"));
@@ -29,36 +31,57 @@ fn main() -> ExitCode {
     set(&mut setup.files, UNIVERSE, "history_seconds", 5);
     let mut server = setup.start();
     server.host().open_worlds();
-    println!("making the galaxy: worst tick {:.1?}", time(&mut server, 1).last().expect("ticks"));
+    let mut late = time("making the galaxy", &mut server, |_, second| second == 10);
     server.run_seconds(2 * seconds);
     server.edit_data(|files| *files = usual);
-    println!("taking edited data: worst tick {:.1?}", time(&mut server, 2).last().expect("ticks"));
 
     venturer(&mut server);
     for _ in 0..TANK_PLAYERS {
         server.bot(Wish { mode: "tanks".into(), map: None }).expect("a guest");
     }
     server.run_until("everyone to play", 30, |server| server.players.iter().all(|player| player.area().is_some()));
-    let (times, budget) = (time(&mut server, seconds), Duration::from_secs(1) / server.setup.tick_rate);
-    let (frame, late) = (server.players[0].frame(), times.iter().filter(|time| **time > budget).count());
+    let frame = server.players[0].frame();
     let (traders, colonies) = (frame.rows::<BannerRow>().count(), frame.rows::<SettlementRow>().count());
-    println!("{stars} stars, {traders} traders, {colonies} colonies, {TANK_PLAYERS} tank players, {seconds} s");
-    let [median, high, worst] = [times.len() / 2, times.len() * 99 / 100, times.len() - 1].map(|at| times[at]);
-    println!("tick: median {median:.2?}, 99% {high:.2?}, worst {worst:.2?}; {late} over {budget:.1?}");
-    let journal_bytes: usize = server.disk.paths(JOURNAL).iter().map(|path| server.disk.bytes(path).len()).sum();
-    println!("journal: {} kB", journal_bytes / 1000);
+    println!("{stars} stars, {traders} traders, {colonies} colonies, {TANK_PLAYERS} tank players");
+    let before = journal_bytes(&server);
+    late += time("play", &mut server, |_, second| second == seconds);
+    println!("journal: {} kB written in {seconds} s", (journal_bytes(&server) - before) / 1000);
+
+    server.edit_data(|files| set(files, "galaxy/items.toml", "price", 11));
+    late += time("taking edited data", &mut server, |_, second| second == 2);
+    server.edit_data(|files| set(files, "galaxy/items.toml", "code", 60));
+    late += time("declining edited data", &mut server, |_, second| second == 2);
+    server.edit_data(|files| {
+        set(files, "galaxy/items.toml", "code", 1);
+        set(files, UNIVERSE, "epoch_seconds", 10);
+    });
+    late += time("the end of the epoch, and a new galaxy", &mut server, |server, _| {
+        matches!(server.players[0].frame().row(0), Some(EpochRow { number: 2.., stars: 1.., .. }))
+    });
     if late == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// Each tick's, from the shortest.
-fn time(server: &mut TestServer, seconds: u32) -> Vec<Duration> {
-    let ticks = 0..seconds.max(1) * server.setup.tick_rate;
-    let timed = |_| {
-        let started = Instant::now();
-        server.run_ticks(1);
-        started.elapsed()
-    };
-    let mut times: Vec<_> = ticks.map(timed).collect();
+fn journal_bytes(server: &TestServer) -> usize {
+    server.disk.paths(JOURNAL).iter().map(|path| server.disk.bytes(path).len()).sum()
+}
+
+/// Prints the times of the ticks until `is_over`, which is asked after each second. Gives how many were late.
+fn time(what: &str, server: &mut TestServer, is_over: impl Fn(&TestServer, u32) -> bool) -> usize {
+    let (tick_rate, mut times) = (server.setup.tick_rate, Vec::new());
+    for second in 1.. {
+        for _ in 0..tick_rate {
+            let started = Instant::now();
+            server.run_ticks(1);
+            times.push(started.elapsed());
+        }
+        if is_over(server, second) {
+            break;
+        }
+    }
     times.sort();
-    times
+    let budget = Duration::from_secs(1) / tick_rate;
+    let (ticks, late) = (times.len(), times.iter().filter(|time| **time > budget).count());
+    let [median, high, worst] = [ticks / 2, ticks * 99 / 100, ticks - 1].map(|at| times[at]);
+    println!("{what}: median {median:.2?}, 99% {high:.2?}, worst {worst:.2?}; {late} of {ticks} over {budget:.1?}");
+    late
 }

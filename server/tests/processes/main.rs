@@ -3,6 +3,7 @@
 mod admin;
 mod console;
 mod fixtures;
+mod galaxy;
 mod live_data;
 mod monitoring;
 mod operating;

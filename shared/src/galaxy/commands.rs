@@ -22,7 +22,8 @@ macro_rules! requests {
 pub(super) use requests;
 
 requests! {
-    /// Once an epoch: a corporation with a home colony, which is the reply, and five roles with people at work.
+    /// A corporation with a home colony, which is the reply, and five roles with people at work. One that has lost
+    /// every colony gets a new home, with only `settlers` people and no credits or goods.
     Found = "found" -> Made { name: String }
     /// Defines or redefines one of the corporation's roles.
     DefineRole = "define_role" -> Empty {
@@ -48,7 +49,7 @@ requests! {
     Settle = "settle" -> Made { colony: UnitId, star: StarId }
     /// Trades at once with the best offers at `price` or better, at their prices, and leaves the rest as an order.
     /// What is sold comes from the depot at that star, then from the ship if it is docked there. What is bought
-    /// goes to the depot.
+    /// goes to the depot. An order that could meet one's own is refused.
     Trade = "trade" -> Traded { star: StarId, good: Good, side: Side, amount: i64, price: i64 }
     /// Withdraws an order, a job, or a contract that nobody has taken, and gives back what it holds.
     Cancel = "cancel" -> Empty { unit: UnitId }
@@ -74,6 +75,8 @@ requests! {
 
     /// Chooses the one zone whose vessels are sent, or none. Launching and arriving choose the ship's.
     Watch = "watch" -> Empty { star: Option<StarId> }
+    /// Counts all of [`StepsRow`](super::StepsRow) as done.
+    SkipSteps = "skip_steps" -> Empty {}
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -117,6 +120,7 @@ pub mod refused {
     pub const NO_GOODS: &str = "no_goods";
     pub const NO_PEOPLE: &str = "no_people";
     pub const NO_MARKET: &str = "no_market";
+    pub const OWN_ORDER: &str = "own_order";
     pub const LOCKED: &str = "locked";
     pub const BUSY: &str = "busy";
     pub const TOO_FAR: &str = "too_far";

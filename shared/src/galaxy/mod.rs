@@ -6,11 +6,13 @@
 
 mod briefing;
 mod commands;
+mod flight;
 mod readings;
 mod rows;
 
 pub use briefing::*;
 pub use commands::*;
+pub use flight::*;
 pub use readings::*;
 pub use rows::*;
 
@@ -47,7 +49,8 @@ pub fn grade_of(good: Good) -> usize {
     usize::from(good) % GRADES
 }
 
-/// The bits of an input, which steer the player's ship while it flies. Send one each tick while any is held.
+/// The bits of an input, which steer the player's ship while it flies. Send one each tick until it is at rest: after
+/// a quarter of a second without any, the ship coasts on by itself.
 pub mod controls {
     /// Thrust towards smaller y.
     pub const UP: u32 = 1;

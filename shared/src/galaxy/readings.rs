@@ -14,7 +14,7 @@ requests! {
     /// The stars from `page * PAGE_STARS`. The chart holds until [`EpochRow::number`](super::EpochRow) changes.
     ReadChart = "chart" -> ChartPage { page: u32 }
     ReadZone = "zone" -> Survey { star: StarId }
-    /// A line for each item in grade 0, and for each other good that has orders or has been traded there.
+    /// A line for each good.
     ReadMarket = "market" -> Quotes { star: StarId }
     ReadBook = "book" -> Book { star: StarId, good: Good }
     /// The nearest contracts that nobody has taken, within `haul_links_max` links of a star.
@@ -121,6 +121,7 @@ pub struct Ranking {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standing {
+    /// Empty once its account has been deleted.
     pub name: String,
     pub bot: bool,
     /// Credits, and goods and buildings at their usual prices.

@@ -11,6 +11,7 @@ row! {
         /// From 1.
         number: u32 = Number(1),
         started_tick: u32 = Tick(7),
+        /// 0 between epochs, when requests are refused.
         stars: u32 = Number(14),
         /// Rises from 0, and at 1000 no defence holds.
         hostility: u32 = Number(1),
@@ -61,6 +62,17 @@ row! {
         /// The credits are `billions * 1_000_000_000 + credits`.
         billions: u32 = Number(1),
         credits: u32 = Number(10),
+    }
+}
+
+row! {
+    /// On the player's own trader, from its first step: which of these requests it has made in this epoch.
+    pub struct StepsRow = "steps" {
+        produce: bool = Number(1),
+        trade: bool = Number(1),
+        research: bool = Number(1),
+        build: bool = Number(1),
+        launch: bool = Number(1),
     }
 }
 
@@ -182,6 +194,8 @@ row! {
         gear: [Good; HARDPOINTS] = List(7, HARDPOINTS),
         degrees: [u32; HARDPOINTS] = List(2, HARDPOINTS),
         performance: [u32; HARDPOINTS] = List(2, HARDPOINTS),
+        /// Zone units a second, with its engines as warm as they are.
+        speed: u32 = Number(3),
         /// When it leaves for `jump_star`, or 0.
         jump_tick: u32 = Tick(7),
         jump_star: StarId = Number(14),

@@ -2,7 +2,7 @@ import { Module } from "../../net/protocol.js";
 import { fill, h } from "../../shell/dom.js";
 import { toast } from "../../shell/widgets.js";
 import { flightScreen } from "./flight/screen.js";
-import { FirstSteps } from "./newcomer.js";
+import { firstSteps } from "./newcomer.js";
 import { figure, note } from "./parts.js";
 import { Scope } from "./scope.js";
 import { colonyScreen } from "./screens/colony.js";
@@ -59,9 +59,8 @@ export class GalaxyGame {
   enter(room) {
     this.#stay.abort();
     this.#stay = new AbortController();
-    const steps = new FirstSteps(this.#client.account?.id);
     const before = this.universe;
-    const universe = (this.universe = new Universe(this.#client, room, (command) => steps.note(command)));
+    const universe = (this.universe = new Universe(this.#client, room));
     // A reconnection or an edit of the data enters the same room again.
     if (before?.room.area === room.area) {
       const { chart, tab, chosen, good, camera } = before;
@@ -74,7 +73,7 @@ export class GalaxyGame {
       (shown, inner) => h("div", { class: "screen" }, (shown ? SCREENS[shown.tab] : waiting)(universe, inner)),
     );
     const header = h("header", {}, tabs(universe, scope), standing(universe, scope));
-    fill(this.element, header, room.seat !== undefined && steps.view(universe, scope), screen);
+    fill(this.element, header, room.seat !== undefined && firstSteps(universe, scope), screen);
   }
 
   /** Canvases draw themselves. @param {number} now */
@@ -131,7 +130,7 @@ function standing(universe, scope) {
 /** @type {View} */
 function waiting(universe, scope) {
   const text = () =>
-    universe.epoch?.stars === 0 ? "No galaxy has been made yet." : universe.chart.problem || "Charting the stars…";
+    universe.epoch?.stars === 0 ? "A new galaxy is being made…" : universe.chart.problem || "Charting the stars…";
   const share = () => universe.chart.stars.length / universe.chart.size;
   return h("div", { class: "alone stack" }, note(scope.text(text)), scope.meter("Stars charted", share));
 }

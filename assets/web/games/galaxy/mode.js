@@ -1,4 +1,5 @@
 import { Module } from "../../net/protocol.js";
+import { h } from "../../shell/dom.js";
 import { actionButton } from "../../shell/widgets.js";
 import { drawCover } from "./art/cover.js";
 
@@ -18,8 +19,16 @@ export const galaxy = {
   ],
   cover: drawCover,
   // There is one world for everyone, and so no private match.
-  actions: ({ client }, { name }) =>
-    actionButton("Play", () => client.request(Module.MATCH, "play", { mode: name }), "primary big"),
+  actions({ client }, { name: mode, maps }) {
+    const play = (/** @type {string | undefined} */ map) => () => client.request(Module.MATCH, "play", { mode, map });
+    const others = maps.filter((map) => map !== maps.find(({ in_rotation }) => in_rotation));
+    return h(
+      "div",
+      { class: "stack" },
+      actionButton("Play", play(undefined), "primary big"),
+      ...others.map(({ name, title }) => actionButton(title, play(name))),
+    );
+  },
   load: async () => (game = await import("./game.js")),
   start: (app, signal) => new game.GalaxyGame(app, signal),
 };

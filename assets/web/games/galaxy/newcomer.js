@@ -1,22 +1,16 @@
 // The way in, and the first things to try.
 
 import { h } from "../../shell/dom.js";
-import { actionButton, field, form, iconButton } from "../../shell/widgets.js";
-import { button, card, note } from "./parts.js";
+import { actionButton, attempt, field, form, iconButton } from "../../shell/widgets.js";
+import { button, card, note, scrollToTop } from "./parts.js";
 
-/** @import { Scope } from "./scope.js" */
 /** @import { Universe } from "./universe.js" */
 
 const NAME_LETTERS_MAX = 24;
 
-/** Each is done by a request, or is seen to be. @type {{ command: string, tab: string, text: string, isDone?: (universe: Universe) => unknown }[]} */
+/** Each is done by a request. */
 const STEPS = [
-  {
-    command: "found",
-    tab: "Colony",
-    text: "Found a corporation, or enlist as a pilot. You can be both.",
-    isDone: (it) => it.me,
-  },
+  { command: "found", tab: "Colony", text: "Found a corporation, or enlist as a pilot. You can be both." },
   { command: "produce", tab: "Production", text: "Turn your resources into something dearer." },
   { command: "trade", tab: "Market", text: "Sell something. Prices differ by colony." },
   { command: "research", tab: "Research", text: "Give your scientists a technology to work on." },
@@ -25,45 +19,28 @@ const STEPS = [
 ];
 const PILOT_STEPS = ["found", "launch", "trade"].flatMap((name) => STEPS.filter(({ command }) => command === name));
 
-/** The steps that an account has taken in this browser. */
-export class FirstSteps {
-  #key;
-  #done;
-
-  /** @param {number | undefined} account */
-  constructor(account) {
-    this.#key = `pulsegate.galaxy.steps.${account}`;
-    this.#done = new Set(localStorage.getItem(this.#key)?.split(" "));
-  }
-
-  /** @param {string} command A request that the server has accepted. */
-  note(command) {
-    if (!STEPS.some((step) => step.command === command && !step.isDone)) return;
-    localStorage.setItem(this.#key, [...this.#done.add(command)].join(" "));
-  }
-
-  /** @param {Universe} universe @param {Scope} scope */
-  view(universe, scope) {
-    const read = () => {
-      const steps = universe.ship && !universe.science ? PILOT_STEPS : STEPS;
-      const at = steps.findIndex(({ command, isDone }) => !(isDone?.(universe) ?? this.#done.has(command)));
-      return at >= 0 && { ...steps[at], place: `${at + 1}/${steps.length}`, isThere: universe.tab === steps[at].tab };
-    };
-    const skip = () => STEPS.forEach(({ command }) => this.note(command));
-    return scope.part(
-      read,
-      (step) =>
-        step &&
-        h(
-          "aside",
-          { class: "steps row", "aria-label": "First steps" },
-          h("b", {}, step.place),
-          h("p", {}, step.text),
-          step.command !== "found" && !step.isThere && button("Show me", () => (universe.tab = step.tab)),
-          step.command !== "found" && iconButton("close", "Skip the first steps", skip),
-        ),
-    );
-  }
+/** The next thing to try, until all are done. @type {import("./parts.js").View} */
+export function firstSteps(universe, scope) {
+  const read = () => {
+    const steps = universe.ship && !universe.science ? PILOT_STEPS : STEPS;
+    const done = { found: universe.me, ...universe.rows("steps").get(universe.me ?? 0) };
+    const at = universe.chart.isWhole ? steps.findIndex(({ command }) => !done[command]) : -1;
+    return at >= 0 && { ...steps[at], place: `${at + 1}/${steps.length}`, isThere: universe.tab === steps[at].tab };
+  };
+  const skip = () => attempt(() => universe.ask("skip_steps"));
+  return scope.part(
+    read,
+    (step) =>
+      step &&
+      h(
+        "aside",
+        { class: "steps row", "aria-label": "First steps" },
+        h("b", {}, step.place),
+        h("p", {}, step.text),
+        step.command !== "found" && !step.isThere && button("Show me", () => (universe.tab = step.tab)),
+        step.command !== "found" && iconButton("close", "Skip the first steps", skip),
+      ),
+  );
 }
 
 /** @param {Universe} universe */
@@ -71,7 +48,13 @@ export function foundCard(universe) {
   const found = async (/** @type {Record<string, string>} */ { name }) => {
     await universe.ask("found", { name });
     [universe.chosen, universe.camera.scale] = [undefined, 0];
+    scrollToTop();
   };
+  if (universe.science) {
+    const terms = `Your last colony has fallen. ${universe.rules.settlers} survivors can start again at another star, with your credits and all that you know.`;
+    const again = () => found({ name: universe.traderName(universe.me ?? 0) });
+    return card("Start again", note(terms), actionButton("Found a new home", again, "primary"));
+  }
   return card(
     "Found a corporation",
     note("You get a colony, people and credits. They work on while you are away."),

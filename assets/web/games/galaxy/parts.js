@@ -15,6 +15,8 @@ const AMOUNT_MAX = 1_000_000;
 export const card = (title, ...content) =>
   h("section", { class: "panel stack", "aria-label": title }, h("h3", {}, title), ...content);
 
+export const scrollToTop = () => document.querySelector(".galaxy .screen")?.scrollTo(0, 0);
+
 /** @param {Child[]} content */
 export const note = (...content) => h("p", { class: "muted" }, ...content);
 

@@ -27,14 +27,14 @@ export class Universe {
   good = 0;
   /** Where the map looks, and its pixels to a unit of the chart, which are 0 until it has been drawn. */
   camera = { x: 0, y: 0, scale: 0 };
+  /** Of the flight that was last on show. @type {import("./flight/helm.js").Helm | undefined} */
+  helm;
   #client;
   #frameAt = performance.now();
-  #accepted;
 
-  /** @param {Client} client @param {Room} room @param {(command: string, reply: any) => void} accepted */
-  constructor(client, room, accepted) {
+  /** @param {Client} client @param {Room} room */
+  constructor(client, room) {
     this.#client = client;
-    this.#accepted = accepted;
     this.room = room;
     this.timeline = new Timeline(room);
     /** @type {Briefing} */
@@ -53,10 +53,8 @@ export class Universe {
   }
 
   /** @param {string} command @param {object} message @returns {Promise<any>} */
-  async ask(command, message = {}) {
-    const reply = await this.#client.request(Module.FIGHT, command, message, this.room.area);
-    this.#accepted(command, reply);
-    return reply;
+  ask(command, message = {}) {
+    return this.#client.request(Module.FIGHT, command, message, this.room.area);
   }
 
   /** @param {string} kind @returns {Map<number, any>} */

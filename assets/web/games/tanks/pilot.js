@@ -1,20 +1,16 @@
 import { FIRE } from "../../controls/bits.js";
+import { Correction } from "../../net/correction.js";
 import { Metronome } from "../../net/metronome.js";
 import { Prediction, SHOT_SLACK_INPUTS } from "./prediction.js";
 
 /** @import { Room } from "../../net/room.js" */
 /** @import { Point } from "./rules.js" */
 
-/** The time in which a correction fades to about a third. */
-const CORRECTION_FADE_MS = 110;
-
 /** Turns the controls into one input a tick, and says where the player's own tank is between ticks. */
 export class Pilot {
   #room;
   #metronome;
-  /** What is left to show of the corrections, as of `#driftAt`. */
-  #drift = { x: 0, y: 0 };
-  #driftAt = 0;
+  #correction = new Correction();
   #firedByInput = -Infinity;
 
   /** @param {Room} room @param {number} seat */
@@ -23,11 +19,9 @@ export class Pilot {
     this.#metronome = new Metronome(room.tickMs);
     this.seat = seat;
     this.prediction = new Prediction(room.briefing, seat);
-    room.on("frame", (frame) => {
-      const now = performance.now();
-      const [drift, shift] = [this.#driftLeft(now), this.prediction.reconcile(frame, room.pending)];
-      [this.#drift, this.#driftAt] = [{ x: drift.x - shift.x, y: drift.y - shift.y }, now];
-    });
+    room.on("frame", (frame) =>
+      this.#correction.hide(this.prediction.reconcile(frame, room.pending), performance.now()),
+    );
   }
 
   /**
@@ -63,16 +57,6 @@ export class Pilot {
   /** @param {number} now @returns {Point} */
   position(now) {
     const { previous, pose } = this.prediction;
-    const [share, drift] = [this.#metronome.share(now), this.#driftLeft(now)];
-    return {
-      x: previous.x + (pose.x - previous.x) * share + drift.x,
-      y: previous.y + (pose.y - previous.y) * share + drift.y,
-    };
-  }
-
-  /** @param {number} now */
-  #driftLeft(now) {
-    const left = Math.exp(-Math.max(0, now - this.#driftAt) / CORRECTION_FADE_MS);
-    return { x: this.#drift.x * left, y: this.#drift.y * left };
+    return this.#correction.between(previous, pose, this.#metronome.share(now), now);
   }
 }

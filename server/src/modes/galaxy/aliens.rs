@@ -1,18 +1,18 @@
 //! Aliens: raids on colonies, which are fought a cycle at a time, and their hunt for ships, tick by tick.
 
-use pulsegate_shared::galaxy::StarId;
+use pulsegate_shared::galaxy::{Point, StarId, drift};
 use pulsegate_shared::protocol::UnitId;
 
 use super::colonies::{Colony, INTEGRITY_MAX, Settlement};
 use super::epoch::{Epoch, OVERRUN};
-use super::flight::{HULL_POINT, InZone, Point, Vessel};
+use super::flight::{HULL_POINT, InZone, Vessel};
 use super::index::{Due, Key};
 use super::ledger::Flow;
 use super::ships::{self, Ship};
 use super::universe::{ROOM, Universe, capped};
 use super::{contracts, industry};
 
-const RAIDERS_MAX: u32 = 6;
+pub const RAIDERS_MAX: u32 = 6;
 /// An alien goes for ships within this many times its range.
 const SIGHT_RANGES: u32 = 4;
 /// A prowler leaves a zone that it finds empty, and looks this often.
@@ -65,11 +65,8 @@ pub fn hunt(universe: &mut Universe, star: StarId) {
         let prey = universe.nearest(Key::Flying(star), alien.at).filter(is_seen);
         let chased = prey.filter(|(_, at)| !at.is_within(alien.at, rules.range / 2));
         alien.target = prey.filter(|(_, at)| at.is_within(alien.at, rules.range)).map_or(0, |(ship, _)| ship);
-        alien.drift(
-            chased.map_or_else(Point::default, |(_, at)| alien.at.to(at).with_length(rules.speed)),
-            radius,
-            tick_rate,
-        );
+        let wanted = chased.map_or_else(Point::default, |(_, at)| alien.at.to(at).with_length(rules.speed));
+        (alien.at, alien.velocity) = drift(alien.at, alien.velocity, wanted, radius, tick_rate);
         *universe.edit::<Vessel>(unit) = alien;
         if alien.target != 0 && wound(universe, alien.target, rules.damage * HULL_POINT / tick_rate) {
             universe.destroy_all(Flow::Aliens, alien.target);

@@ -1,25 +1,28 @@
-//! The epoch's map. It follows from the saved [`Plan`], so it is kept beside the room, and outlives a reload of it.
+//! The epoch's map. It follows from the saved [`Plan`], so it is not saved itself.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::pin::Pin;
 use std::sync::{Arc, OnceLock};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_shared::galaxy::{Body, ChartPage, ChartStar, Code, PAGE_STARS, ReadChart, ReadZone, StarId, Survey};
-use pulsegate_shared::protocol::AreaId;
 use serde::{Deserialize, Serialize};
 
 use super::data::GalaxyData;
 use super::epoch::Epoch;
-use super::generator::{self, BodyKind, CannotFit, Settings, Star, Zone};
+use super::generator::{self, BodyKind, CannotFit, Pace, Settings, Star, Zone};
 use super::universe::{GalaxyApp, Outcome, ROOM, Universe, no_such};
-use crate::world::{ModeApp, Room, Seat};
+use crate::world::{ModeApp, Seat};
 
 /// A search for the stars near one stops at this many.
 const NEARBY_MAX: usize = 1000;
+/// Of the generator. Changing this changes the tick at which an epoch begins.
+const STEPS_PER_TICK: u64 = 5000;
+const ZONES_DROPPED_PER_TICK: usize = 1000;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Atlases>().save::<Plan>("galaxy.plan").serve_anyone(read_chart).serve_anyone(read_zone);
+    app.save::<Plan>("galaxy.plan").serve_anyone(read_chart).serve_anyone(read_zone);
 }
 
 /// On the room. With its own copy of the settings, an edit of those waits for the next epoch.
@@ -29,8 +32,16 @@ pub struct Plan {
     pub seed: u64,
 }
 
-#[derive(Default, Resource)]
-struct Atlases(BTreeMap<AreaId, Arc<Atlas>>);
+type Drawn = Result<Atlas, CannotFit>;
+
+/// On the room, unsaved. A room that has been loaded makes up for what it lacks when that is first needed.
+#[derive(Default, Component)]
+pub struct MapTable {
+    atlas: OnceLock<Arc<Atlas>>,
+    drawing: Option<Pin<Box<dyn Future<Output = Drawn> + Send + Sync>>>,
+    /// The last epoch's. Freeing them all at once would take too long for a tick.
+    scraps: Vec<OnceLock<Zone>>,
+}
 
 pub struct Atlas {
     plan: Plan,
@@ -40,10 +51,11 @@ pub struct Atlas {
 }
 
 impl Atlas {
-    fn new(plan: Plan) -> Result<Self, CannotFit> {
-        let galaxy = generator::generate(&plan.settings, plan.seed)?;
+    async fn new(plan: Plan, pace: &mut Pace) -> Drawn {
+        let galaxy = generator::generate_in_turns(&plan.settings, plan.seed, pace).await?;
         let mut links = vec![Vec::new(); galaxy.stars.len()];
         for &(one, other) in &galaxy.links {
+            pace.spend(1).await;
             links[one as usize].push(other);
             links[other as usize].push(one);
         }
@@ -93,25 +105,34 @@ impl Atlas {
 
 impl Universe<'_> {
     /// Panics while the epoch has no stars.
-    pub fn atlas(&mut self) -> Arc<Atlas> {
-        let (area, plan) = (self.of::<Room>(ROOM).area(), self.of::<Plan>(ROOM));
-        match self.world.resource::<Atlases>().0.get(&area) {
-            Some(atlas) if atlas.plan.seed == plan.seed => atlas.clone(),
-            _ => self.draw(plan.clone()).expect("this plan has fitted before"),
-        }
+    pub fn atlas(&self) -> Arc<Atlas> {
+        let draw = || {
+            let drawn = generator::at_once(async |pace| Atlas::new(self.of::<Plan>(ROOM).clone(), pace).await);
+            Arc::new(drawn.expect("this plan has fitted before"))
+        };
+        self.of::<MapTable>(ROOM).atlas.get_or_init(draw).clone()
     }
 
-    pub fn draw(&mut self, plan: Plan) -> Result<Arc<Atlas>, CannotFit> {
-        let (area, atlas) = (self.of::<Room>(ROOM).area(), Arc::new(Atlas::new(plan)?));
-        self.world.resource_mut::<Atlases>().0.insert(area, atlas.clone());
-        Ok(atlas)
+    /// A tick's share of making the plan's galaxy, after `turns_before` others. Gives its count of stars at the end.
+    pub fn draw(&mut self, turns_before: u32) -> Option<Result<u32, CannotFit>> {
+        let (plan, table) = (self.of::<Plan>(ROOM).clone(), self.edit::<MapTable>(ROOM));
+        if let Some(old) = table.atlas.take().and_then(Arc::into_inner) {
+            table.scraps = old.zones;
+        }
+        table.scraps.truncate(table.scraps.len().saturating_sub(ZONES_DROPPED_PER_TICK));
+        let turns = if table.drawing.is_some() { 1 } else { turns_before + 1 };
+        let begin = async move { Atlas::new(plan, &mut Pace::new(STEPS_PER_TICK)).await };
+        let drawing = table.drawing.get_or_insert_with(|| Box::pin(begin));
+        let drawn = (0..turns).find_map(|_| generator::take_turn(drawing.as_mut()))?;
+        *table = MapTable::default();
+        Some(drawn.map(|atlas| table.atlas.get_or_init(|| Arc::new(atlas)).links.len() as u32))
     }
 
     pub fn check_star(&self, star: StarId) -> Outcome<()> {
         if star < self.of::<Epoch>(ROOM).stars { Ok(()) } else { Err(no_such("star")) }
     }
 
-    pub fn star_name(&mut self, star: StarId) -> String {
+    pub fn star_name(&self, star: StarId) -> String {
         self.atlas().zone(star).name.clone()
     }
 }

@@ -30,7 +30,9 @@ const COLONIES_MAX: usize = 16;
 const HOME_WALK_LINKS: u32 = 8;
 /// Gathering is counted in this many parts of a unit: work, times richness, times a percentage.
 const UNIT_PARTS: u64 = 100 * 1000 * 100;
-const FIRST_ROLES: [&str; TASKS] = ["Gatherers", "Builders", "Scientists", "Crafters", "Guards"];
+/// Each with its percentage of a new home's people.
+const FIRST_ROLES: [(&str, u32); TASKS] =
+    [("Gatherers", 40), ("Builders", 10), ("Scientists", 10), ("Crafters", 10), ("Guards", 10)];
 
 pub fn plugin(app: &mut App) {
     app.save::<Settlement>("galaxy.settlement").save::<Colony>("galaxy.colony").save::<Role>("galaxy.role");
@@ -123,8 +125,8 @@ fn found(universe: &mut Universe, seat: &Seat, Found { name }: Found) -> Outcome
 
 pub fn incorporate(universe: &mut Universe, trader: Trader) -> Outcome<Made> {
     let known = universe.trader_of(trader.account);
-    let is_new = known.is_none_or(|me| universe.get::<Science>(me).is_none());
-    ensure(is_new, refused::ALREADY_DONE, "You have founded a corporation in this epoch.")?;
+    let is_homeless = known.is_none_or(|me| universe.first(Key::Owner(me, Kind::Colony)).is_none());
+    ensure(is_homeless, refused::ALREADY_DONE, "You have a corporation.")?;
     let is_free = universe.all(traders::name_key(&trader.name)).into_iter().all(|other| Some(other) == known);
     ensure(is_free, Refusal::NAME_TAKEN, "Another trader has that name.")?;
     check_not_overrun(universe)?;
@@ -132,23 +134,31 @@ pub fn incorporate(universe: &mut Universe, trader: Trader) -> Outcome<Made> {
     let free = (0..stars).find(|star| universe.first(Key::Colony(*star)).is_none());
     let free = free.ok_or_else(|| Refusal::new(Refusal::FULL, "No star is free. You can still fly as a pilot."))?;
     let me = traders::register(universe, trader.clone())?;
-    universe.put(me, (trader, Science::default()));
+    universe.put(me, trader);
     let (data, star) = (universe.data.clone(), choose_home(universe, stars).unwrap_or(free));
-    let mut assigned = [0; ROLES];
-    for (slot, name) in FIRST_ROLES.into_iter().enumerate() {
+    let is_first = universe.get::<Science>(me).is_none();
+    if is_first {
+        endow(universe, me, star);
+    }
+    let people = if is_first { data.rules.corporation.people } else { data.rules.colony.settlers };
+    let assigned = std::array::from_fn(|slot| people * FIRST_ROLES.get(slot).map_or(0, |(_, percent)| *percent) / 100);
+    let unit = plant(universe, me, Colony { star, people, assigned, ..Colony::default() });
+    traders::appraise(universe, me);
+    Ok(Made { unit })
+}
+
+/// What a corporation is given once in an epoch.
+fn endow(universe: &mut Universe, me: UnitId, star: StarId) {
+    universe.put(me, Science::default());
+    for (slot, (name, _)) in FIRST_ROLES.into_iter().enumerate() {
         let effort = std::array::from_fn(|task| if task == slot { 100 } else { 0 });
         universe.spawn_for(me, Kind::Role, Role { slot: slot as u8, name: name.into(), effort, resource: 0 });
-        assigned[slot] = data.rules.corporation.people * if slot == Task::Gather as usize { 40 } else { 10 } / 100;
     }
+    let (data, depot) = (universe.data.clone(), universe.depot(me, star));
     universe.mint(Flow::Grant, me, data.rules.corporation.credits.into());
-    let depot = universe.depot(me, star);
     for &(item, units) in &data.first_goods {
         universe.create(Flow::Grant, depot, good(item, 0), units.into());
     }
-    let unit =
-        plant(universe, me, Colony { star, people: data.rules.corporation.people, assigned, ..Colony::default() });
-    traders::appraise(universe, me);
-    Ok(Made { unit })
 }
 
 fn choose_home(universe: &mut Universe, stars: u32) -> Option<StarId> {

@@ -48,7 +48,7 @@ pub struct Contract {
     /// 0 for a bounty.
     pub good: Good,
     pub amount: u32,
-    reward: u32,
+    pub reward: u32,
     until_tick: u32,
 }
 
@@ -92,6 +92,12 @@ pub fn take(universe: &mut Universe, me: UnitId, Take { contract: unit }: Take) 
     let accounts = [contract.accounts[0], universe.of::<Owned>(me).account];
     universe.put(unit, Contract { taker: Some(me), accounts, ..contract });
     Ok(Empty {})
+}
+
+/// Puts a taken contract on offer again.
+pub fn release(universe: &mut Universe, unit: UnitId) {
+    let contract = *universe.of::<Contract>(unit);
+    universe.put(unit, Contract { taker: None, accounts: [contract.accounts[0], None], ..contract });
 }
 
 pub fn deliver(universe: &mut Universe, me: UnitId, Deliver { contract: unit }: Deliver) -> Outcome<Empty> {

@@ -1,35 +1,36 @@
-//! The loop: hostility rises, the last colony falls, the richest are remembered, and a new galaxy is made.
+//! The loop: hostility rises, the last colony falls, the richest are remembered, and a new galaxy is made. The change
+//! of epochs is spread over ticks, so that it holds up no other room.
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate_shared::galaxy::{EpochRow, Era, Ranking, ReadRanking, StarId};
+use pulsegate_shared::galaxy::{EpochRow, StarId};
+use pulsegate_shared::protocol::UnitId;
 use serde::{Deserialize, Serialize};
 
 use super::atlas::Plan;
-use super::index::Key;
+use super::fame::{self, HallOfFame};
+use super::index::{Key, Kind};
 use super::ledger::{Ledger, audit};
-use super::universe::{GalaxyApp, Outcome, ROOM, Universe};
-use super::{bots, traders};
+use super::traders;
+use super::universe::{ROOM, Universe};
 use crate::result::MatchResult;
-use crate::world::{ModeApp, Notice, Room, Seat, Unit};
+use crate::world::{ModeApp, Notice, Room};
 
 /// The hostility at which no defence holds.
 pub const OVERRUN: u32 = 1000;
-const ERAS_MAX: usize = 100;
-const ERA_STANDINGS: usize = 10;
-const RANKING_STANDINGS: usize = 50;
 /// Between tries at a galaxy whose stars have not fitted.
 const RETRY_SECONDS: u32 = 60;
+const APPRAISED_PER_TICK: usize = 64;
+const CLEARED_PER_TICK: usize = 256;
 
 pub fn plugin(app: &mut App) {
-    app.save::<Epoch>("galaxy.epoch").save::<HallOfFame>("galaxy.hall_of_fame");
+    app.save::<Epoch>("galaxy.epoch").on_notice(open);
     app.replicate(|&Epoch { number, started_tick, stars, hostility, .. }| EpochRow {
         number,
         started_tick,
         stars,
         hostility,
     });
-    app.on_notice(open).serve_anyone(read_ranking);
 }
 
 /// On the room.
@@ -37,8 +38,9 @@ pub fn plugin(app: &mut App) {
 #[serde(default)]
 pub struct Epoch {
     pub number: u32,
+    pub stage: Stage,
     started_tick: u32,
-    /// 0 until a galaxy has been made.
+    /// 0 in every stage but [`Stage::Playing`].
     pub stars: u32,
     pub hostility: u32,
     /// Whether the aliens have taken a colony yet.
@@ -48,8 +50,22 @@ pub struct Epoch {
     pub bot_pilots: u32,
 }
 
-#[derive(Default, Component, Serialize, Deserialize)]
-struct HallOfFame(Vec<Era>);
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Drawing {
+        turns: u32,
+    },
+    /// The stars have not fitted.
+    Barren,
+    #[default]
+    Playing,
+    /// The last appraisal of each trader, from this one on.
+    Counting {
+        next: UnitId,
+    },
+    Clearing,
+}
 
 fn open(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
     if notice == Notice::Opened {
@@ -62,63 +78,91 @@ fn begin(universe: &mut Universe, number: u32) {
     let seed = u64::from(universe.roll(u32::MAX)) << 32 | u64::from(universe.roll(u32::MAX));
     let mut plan = Plan { settings: universe.data.generator.clone(), seed };
     plan.settings.stars = universe.map.stars.unwrap_or(plan.settings.stars);
-    let drawn = universe.draw(plan.clone()).inspect_err(|why| tracing::warn!("no galaxy can be made: {why}"));
-    let stars = drawn.map_or(0, |atlas| atlas.links.len() as u32);
-    universe
-        .put(ROOM, (plan, Ledger::default(), Epoch { number, started_tick: universe.now, stars, ..Epoch::default() }));
+    let epoch = Epoch { number, stage: Stage::Drawing { turns: 0 }, started_tick: universe.now, ..Epoch::default() };
+    universe.put(ROOM, (plan, Ledger::default(), epoch));
 }
 
-pub fn advance(universe: &mut Universe) {
+/// Whether the epoch is in play after that.
+pub fn advance(universe: &mut Universe) -> bool {
+    // Counting everything takes too long for a tick of a big universe.
+    if !universe.map.lasting && universe.now.is_multiple_of(universe.tick_rate) {
+        check_ledger(universe);
+    }
     let epoch = *universe.of::<Epoch>(ROOM);
     let age = universe.now - epoch.started_tick;
-    if epoch.stars == 0 {
-        if age >= RETRY_SECONDS * universe.tick_rate {
-            begin(universe, epoch.number);
-        }
-        return;
+    match epoch.stage {
+        Stage::Drawing { turns } => draw(universe, turns),
+        Stage::Barren if age >= RETRY_SECONDS * universe.tick_rate => begin(universe, epoch.number),
+        Stage::Barren => {}
+        Stage::Playing => play(universe, epoch, age),
+        Stage::Counting { next } => count(universe, next, epoch.number, age),
+        Stage::Clearing => clear(universe, epoch.number),
     }
+    universe.of::<Epoch>(ROOM).stage == Stage::Playing
+}
+
+/// A fault ends a short map, where it is being looked for. It is not worth a lasting one.
+fn check_ledger(universe: &Universe) {
+    if let Err(why) = audit(universe.world, universe.room) {
+        assert!(universe.map.lasting, "money and goods are not conserved: {why}");
+        tracing::error!("money and goods have not been conserved in this epoch: {why}");
+    }
+}
+
+fn draw(universe: &mut Universe, turns: u32) {
+    let (drawn, now) = (universe.draw(turns), universe.now);
+    let epoch = universe.edit::<Epoch>(ROOM);
+    match drawn {
+        None => epoch.stage = Stage::Drawing { turns: turns + 1 },
+        Some(Ok(stars)) => (epoch.stage, epoch.stars, epoch.started_tick) = (Stage::Playing, stars, now),
+        Some(Err(why)) => {
+            tracing::warn!("no galaxy can be made: {why}");
+            epoch.stage = Stage::Barren;
+        }
+    }
+}
+
+fn play(universe: &mut Universe, epoch: Epoch, age: u32) {
     let hostility = (u64::from(age) * u64::from(OVERRUN) / u64::from(universe.map.epoch_ticks)).min(OVERRUN.into());
     if hostility as u32 != epoch.hostility {
         universe.edit::<Epoch>(ROOM).hostility = hostility as u32;
-        // Counting everything takes too long for a tick of a big universe.
-        if !universe.map.lasting {
-            audit(universe.world, universe.room).expect("money and goods are conserved");
-        }
     }
     let is_empty = universe.between(Key::Colony(0), Key::Colony(StarId::MAX)).next().is_none();
     if is_empty && (epoch.has_fallen || epoch.hostility == OVERRUN) {
-        end(universe, epoch.number, age);
-    } else {
-        bots::arrive(universe);
-    }
-}
-
-fn end(universe: &mut Universe, number: u32, age_ticks: u32) {
-    traders::ranked(universe).collect::<Vec<_>>().into_iter().for_each(|trader| traders::appraise(universe, trader));
-    let richest = traders::standings(universe, ERA_STANDINGS);
-    let era = Era { epoch: number, seconds: age_ticks / universe.tick_rate, richest };
-    let hall = &mut universe.edit::<HallOfFame>(ROOM).0;
-    hall.push(era);
-    hall.drain(..hall.len().saturating_sub(ERAS_MAX));
-    if !universe.map.lasting && number == 1 {
-        universe.edit::<Room>(ROOM).finish(MatchResult::default());
-    }
-    // From the newest, so that each row leaves the end of its table.
-    for entity in universe.units().iter().collect::<Vec<_>>().into_iter().rev() {
-        if universe.world.get::<Seat>(entity).is_some() {
-            traders::watch_from(universe, entity, None);
-        } else if universe.world.get::<Unit>(entity).is_some_and(|unit| unit.id != ROOM) {
-            universe.world.despawn(entity);
+        universe.put(ROOM, Epoch { stage: Stage::Counting { next: 0 }, stars: 0, ..epoch });
+        for seat in universe.units().seats().collect::<Vec<_>>() {
+            traders::watch_from(universe, seat, None);
         }
     }
-    begin(universe, number + 1);
 }
 
-fn read_ranking(universe: &mut Universe, seat: &Seat, _: ReadRanking) -> Outcome<Ranking> {
-    let place = universe.trader_of(seat.account()).and_then(|me| traders::ranked(universe).position(|one| one == me));
-    Ok(Ranking {
-        richest: traders::standings(universe, RANKING_STANDINGS),
-        place: place.map(|place| place as u32 + 1),
-        hall_of_fame: universe.of::<HallOfFame>(ROOM).0.clone(),
-    })
+/// Traders from one on, each followed by what it owns.
+fn owned<'u>(universe: &'u Universe, first: UnitId) -> impl Iterator<Item = (Key, UnitId)> + 'u {
+    universe.between(Key::Owner(first, Kind::Trader), Key::Owner(UnitId::MAX, Kind::Contract))
+}
+
+fn count(universe: &mut Universe, next: UnitId, number: u32, age_ticks: u32) {
+    let waiting = owned(universe, next).filter(|(key, _)| matches!(key, Key::Owner(_, Kind::Trader)));
+    let batch: Vec<UnitId> = waiting.map(|(_, trader)| trader).take(APPRAISED_PER_TICK).collect();
+    batch.iter().for_each(|trader| traders::appraise(universe, *trader));
+    if batch.is_empty() {
+        fame::remember(universe, number, age_ticks / universe.tick_rate);
+    }
+    universe.edit::<Epoch>(ROOM).stage =
+        batch.last().map_or(Stage::Clearing, |last| Stage::Counting { next: last + 1 });
+}
+
+fn clear(universe: &mut Universe, number: u32) {
+    let left = owned(universe, 0).chain(universe.between(Key::Alien(0), Key::Alien(StarId::MAX)));
+    let batch: Vec<UnitId> = left.map(|(_, unit)| unit).take(CLEARED_PER_TICK).collect();
+    if !batch.is_empty() {
+        return batch.into_iter().for_each(|unit| universe.forfeit(unit));
+    }
+    check_ledger(universe);
+    let (is_short, is_deserted) = (!universe.map.lasting, universe.units().seats().len() == 0);
+    let room = universe.edit::<Room>(ROOM);
+    if is_short && !room.is_finished() {
+        room.finish(MatchResult::default());
+    }
+    if is_short && is_deserted { room.close() } else { begin(universe, number + 1) }
 }

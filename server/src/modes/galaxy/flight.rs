@@ -2,15 +2,13 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate_shared::galaxy::{
-    Code, GearKind, HARDPOINTS, POSITION_SCALE, StarId, VesselRow, controls, good, grade_of,
-};
+use pulsegate_shared::galaxy::{Code, GearKind, HARDPOINTS, Point, StarId, VesselRow, controls, drift, good, thrust};
 use pulsegate_shared::protocol::UnitId;
 use pulsegate_shared::snapshot::Audience;
 use serde::{Deserialize, Serialize};
 
 use super::atlas::{Atlas, deposits};
-use super::heat::{self, DEGREE, Duty};
+use super::heat::{self, Duty};
 use super::index::{Filed, Key, Kind, file, zone_audience};
 use super::ledger::{Flow, Stock};
 use super::ships::{self, Ship};
@@ -21,9 +19,7 @@ use crate::world::{Audiences, ModeApp, Room, Seat};
 
 /// Hull is counted in this many parts of a point.
 pub const HULL_POINT: u32 = 1000;
-/// A ship closes this many times the gap to the velocity it wants, each second.
-const AGILITY: i64 = 3;
-/// Controls last for this part of a second, which bridges inputs that are late.
+/// A ship waits for late inputs for this part of a second, with its gear still at work. Then it coasts.
 const HELD_PER_SECOND: u32 = 4;
 
 pub fn plugin(app: &mut App) {
@@ -32,36 +28,6 @@ pub fn plugin(app: &mut App) {
         let (hull, hull_max) = (hull.div_ceil(HULL_POINT), hull_max.div_ceil(HULL_POINT));
         VesselRow { star, owner, x: at.x, y: at.y, vx: velocity.x, vy: velocity.y, hull, hull_max, target, mining }
     });
-}
-
-/// In zone units times [`POSITION_SCALE`]. Lengths that are `u32` are in whole zone units.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Point {
-    pub x: i32,
-    pub y: i32,
-}
-
-impl Point {
-    pub fn of((x, y): (i32, i32)) -> Self {
-        Self { x: x * POSITION_SCALE, y: y * POSITION_SCALE }
-    }
-
-    pub fn to(self, other: Self) -> Self {
-        Self { x: other.x - self.x, y: other.y - self.y }
-    }
-
-    pub fn length(self) -> i64 {
-        (i64::from(self.x).pow(2) + i64::from(self.y).pow(2)).isqrt()
-    }
-
-    pub fn is_within(self, other: Self, range: u32) -> bool {
-        self.to(other).length() <= i64::from(range) * i64::from(POSITION_SCALE)
-    }
-
-    pub fn with_length(self, length: u32) -> Self {
-        let (from, to) = (self.length().max(1), i64::from(length) * i64::from(POSITION_SCALE));
-        Self { x: (i64::from(self.x) * to / from) as i32, y: (i64::from(self.y) * to / from) as i32 }
-    }
 }
 
 /// On a ship in flight and on an alien. See [`VesselRow`].
@@ -77,22 +43,6 @@ pub struct Vessel {
     pub hull_max: u32,
     pub target: UnitId,
     pub mining: bool,
-}
-
-impl Vessel {
-    /// One tick towards a velocity, within its zone.
-    pub fn drift(&mut self, wanted: Point, radius: u32, tick_rate: u32) {
-        let rate = i64::from(tick_rate);
-        let advance = |at: &mut i32, velocity: &mut i32, wanted: i32| {
-            *velocity = wanted - (i64::from(wanted - *velocity) * (rate - AGILITY).max(0) / rate) as i32;
-            *at += *velocity / tick_rate as i32;
-        };
-        advance(&mut self.at.x, &mut self.velocity.x, wanted.x);
-        advance(&mut self.at.y, &mut self.velocity.y, wanted.y);
-        if !self.at.is_within(Point::default(), radius) {
-            self.at = self.at.with_length(radius);
-        }
-    }
 }
 
 #[derive(Component, Serialize, Deserialize)]
@@ -143,12 +93,20 @@ fn take_inputs(universe: &mut Universe) {
     }
 }
 
+/// Takes one input's step.
 pub fn steer(universe: &mut Universe, unit: UnitId, controls: u32) {
     let (now, ship) = (universe.now, universe.edit::<Ship>(unit));
-    ship.controls = controls;
+    (ship.controls, ship.input_tick) = (controls, now);
     if controls != 0 {
         ship.steered_tick = now;
     }
+    step(universe, unit, controls);
+}
+
+fn step(universe: &mut Universe, unit: UnitId, controls: u32) {
+    let (&Ship { star, speed, .. }, tick_rate) = (universe.of(unit), universe.tick_rate);
+    let (radius, vessel) = (universe.atlas().star(star).radius, universe.edit::<Vessel>(unit));
+    (vessel.at, vessel.velocity) = drift(vessel.at, vessel.velocity, thrust(controls, speed), radius, tick_rate);
 }
 
 fn fly_ship(universe: &mut Universe, unit: UnitId) {
@@ -164,9 +122,10 @@ fn fly_ship(universe: &mut Universe, unit: UnitId) {
             ships::tow(universe, unit);
             universe.report(owner, false, |_| "Your ship lay idle, and has been towed to port.".into());
         }
+        _ if now - ship.input_tick <= universe.tick_rate / HELD_PER_SECOND => work(universe, unit, ship, ship.controls),
         _ => {
-            let is_fresh = now - ship.steered_tick <= universe.tick_rate / HELD_PER_SECOND;
-            work(universe, unit, ship, if is_fresh { ship.controls } else { 0 });
+            step(universe, unit, 0);
+            work(universe, unit, ship, 0);
         }
     }
 }
@@ -174,14 +133,12 @@ fn fly_ship(universe: &mut Universe, unit: UnitId) {
 fn work(universe: &mut Universe, unit: UnitId, mut ship: Ship, pressed: u32) {
     let (data, atlas, tick_rate) = (universe.data.clone(), universe.atlas(), universe.tick_rate);
     let (rules, mut vessel, holds) = (&data.rules.ship, *universe.of::<Vessel>(unit), |control| pressed & control != 0);
-    let axis = |less, more| i32::from(holds(more)) - i32::from(holds(less));
-    let thrust = Point::of((axis(controls::LEFT, controls::RIGHT), axis(controls::UP, controls::DOWN)));
     let prey = universe.nearest(Key::Alien(ship.star), vessel.at);
     let target = prey.filter(|(_, at)| holds(controls::FIRE) && at.is_within(vessel.at, rules.weapon_range));
     let has_room = universe.of::<Stock>(unit).total() < rules.hold.into();
     let ores = if holds(controls::MINE) && has_room { ores_in_reach(universe, &atlas, &vessel) } else { Vec::new() };
     let duty = Duty {
-        thrusts: thrust != Point::default(),
+        thrusts: thrust(pressed, ship.speed) != Point::default(),
         fires: target.is_some(),
         mines: !ores.is_empty(),
         mends: vessel.hull < vessel.hull_max,
@@ -189,12 +146,9 @@ fn work(universe: &mut Universe, unit: UnitId, mut ship: Ship, pressed: u32) {
 
     // In thousandths, by kind of gear.
     let (mut power, mut made, mut shed) = ([0; 5], [0; HARDPOINTS], [0; HARDPOINTS]);
-    for (at, good) in ship.gear.into_iter().enumerate() {
-        let Some(gear) = data.gear(good) else { continue };
-        ship.performance[at] = heat::performance(&gear.curve, ship.heat[at] / DEGREE);
+    ship.rate_gear(&data);
+    for (at, gear, given) in ship.powers(&data) {
         if duty.uses(gear) {
-            let percents = ship.performance[at] * data.rules.grades[grade_of(good)].worth_percent;
-            let given = u64::from(gear.power) * u64::from(percents) / 10;
             power[gear.kind as usize] += given;
             made[at] = gear.heat;
             shed[at] = if gear.kind == GearKind::Radiator { capped(given / 1000) } else { 0 };
@@ -203,8 +157,6 @@ fn work(universe: &mut Universe, unit: UnitId, mut ship: Ship, pressed: u32) {
     heat::flow(&mut ship.heat, made, shed, rules, tick_rate);
     let power = |kind: GearKind| power[kind as usize];
 
-    let speed = rules.speed + capped(power(GearKind::Engine) / 1000);
-    vessel.drift(thrust.with_length(speed), atlas.star(ship.star).radius, tick_rate);
     let mended = capped(power(GearKind::Shield) / u64::from(60 * tick_rate));
     vessel.hull = vessel.hull.saturating_add(mended).min(vessel.hull_max);
     vessel.target = target.filter(|_| power(GearKind::Weapon) > 0).map_or(0, |(alien, _)| alien);

@@ -69,6 +69,8 @@ pub enum Flow {
     Settling,
     Freight,
     Aliens,
+    /// What is left at the end of an epoch, or of an account.
+    Forfeit,
 }
 
 /// On the room: what has entered by each flow in this epoch, less what has left by it.
@@ -218,6 +220,17 @@ impl Universe<'_> {
         for (good, amount) in self.goods(unit) {
             let depot = self.depot(owner, star);
             self.carry(unit, depot, good, amount);
+        }
+        self.despawn(unit);
+    }
+
+    /// Removes a unit with all that it holds.
+    pub fn forfeit(&mut self, unit: UnitId) {
+        if let credits @ 1.. = self.credits(unit) {
+            self.burn(Flow::Forfeit, unit, credits);
+        }
+        for (good, amount) in held_by(self.world, self.units().get(unit).expect("a unit")).collect::<Vec<_>>() {
+            self.count(Flow::Forfeit, good, -(amount as i64));
         }
         self.despawn(unit);
     }

@@ -1,11 +1,11 @@
 //! Each colony's market: an order book for each good, in which the colony itself bids for what its people use.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_shared::galaxy::{
-    Book, Code, Good, OrderRow, Quote, Quotes, ReadBook, ReadMarket, Side, StarId, Trade, Traded, good, item_of,
+    Book, Code, GOODS, Good, OrderRow, Quote, Quotes, ReadBook, ReadMarket, Side, StarId, Trade, Traded, item_of,
     refused,
 };
 use pulsegate_shared::protocol::{Refusal, UnitId};
@@ -14,6 +14,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::atlas::Plan;
 use super::colonies::Colony;
+use super::generator::FULL;
 use super::index::{Filed, Key, Kind, Owned, file};
 use super::ledger::{Flow, Purse, Stock};
 use super::universe::{GalaxyApp, Outcome, ROOM, Universe, capped, counted, ensure};
@@ -81,15 +82,21 @@ impl Universe<'_> {
         filed.map(|(_, unit)| (unit, *self.of::<Order>(unit)))
     }
 
+    /// How much a place wants an item, up to [`FULL`]: a resource by its scarcity there, and any other by taste.
+    fn want(&self, star: StarId, item: Code) -> u64 {
+        if let Some((resource, _)) = self.data.resources.iter().find(|(_, code)| **code == item) {
+            return (FULL - self.atlas().richness(star, resource)).into();
+        }
+        let place = u64::from(star) << 8 | u64::from(item);
+        xxh3_64_with_seed(&place.to_le_bytes(), self.of::<Plan>(ROOM).seed) % u64::from(FULL + 1)
+    }
+
     /// A colony's own bids as prices and units, from the best.
     fn demand(&self, colony: UnitId, good: Good) -> impl Iterator<Item = (u32, u32)> + use<> {
         let (item, star, lot) = (item_of(good), self.of::<Colony>(colony).star, self.data.items[&item_of(good)].demand);
         let bought = capped(self.of::<Demand>(colony).0.get(&item).map_or(0, |parts| parts.div_ceil(1000)));
-        let (spread, place) =
-            (u64::from(self.data.rules.market.spread_percent), u64::from(star) << 8 | u64::from(item));
-        let taste =
-            100 - spread + xxh3_64_with_seed(&place.to_le_bytes(), self.of::<Plan>(ROOM).seed) % (2 * spread + 1);
-        let top = self.data.price(good) * taste;
+        let spread = u64::from(self.data.rules.market.spread_percent);
+        let top = self.data.price(good) * (100 - spread + 2 * spread * self.want(star, item) / u64::from(FULL));
         let price = move |step: u32| capped(top * (100 - STEP_PERCENT * u64::from(step)) / 10_000);
         let bids = (bought.checked_div(lot).unwrap_or(STEPS)..STEPS)
             .map(move |step| (price(step), lot.min((step + 1) * lot - bought)));
@@ -110,11 +117,9 @@ pub fn trade(universe: &mut Universe, me: UnitId, Trade { star, good, side, amou
         Side::Buy => universe.check_credits(me, cost)?,
         Side::Sell => universe.check_at_hand(me, star, good, amount.into())?,
     }
-    universe.check_room_for_more(me)?;
-    let mine = universe.all(Key::Owner(me, Kind::Order));
-    let has_room = mine.into_iter().filter(|order| universe.of::<Order>(*order).star == star).count() < ORDERS_MAX;
-    ensure(has_room, Refusal::FULL, &format!("A trader has at most {ORDERS_MAX} orders in one market."))?;
-    let unit = universe.spawn_for(me, Kind::Order, Order { star, good, side, price, amount });
+    let order = Order { star, good, side, price, amount };
+    check_beside_own_orders(universe, me, order)?;
+    let unit = universe.spawn_for(me, Kind::Order, order);
     if side == Side::Buy {
         universe.put(unit, Purse::default());
         universe.pay(me, unit, cost);
@@ -123,6 +128,28 @@ pub fn trade(universe: &mut Universe, me: UnitId, Trade { star, good, side, amou
         universe.hand_over(me, star, unit, good, amount.into());
     }
     Ok(fill(universe, colony, unit))
+}
+
+fn check_beside_own_orders(universe: &Universe, me: UnitId, new: Order) -> Outcome<()> {
+    let mine = universe.all(Key::Owner(me, Kind::Order));
+    // Or a trader with nothing but depots could never empty one.
+    if new.side == Side::Buy || !mine.is_empty() {
+        universe.check_room_for_more(me)?;
+    }
+    let here = || mine.iter().map(|unit| universe.of::<Order>(*unit)).filter(|order| order.star == new.star);
+    ensure(
+        here().count() < ORDERS_MAX,
+        Refusal::FULL,
+        &format!("A trader has at most {ORDERS_MAX} orders in one market."),
+    )?;
+    // A trade with oneself costs nothing, and would paint any price on the chart.
+    let crosses = |old: &Order| match (new.side, old.side) {
+        (Side::Buy, Side::Sell) => new.price >= old.price,
+        (Side::Sell, Side::Buy) => new.price <= old.price,
+        _ => false,
+    };
+    let is_clear = !here().any(|old| old.good == new.good && crosses(old));
+    ensure(is_clear, refused::OWN_ORDER, "That would meet an order of your own. Cancel it first.")
 }
 
 /// Trades an order against the best offers for as long as they meet its price.
@@ -143,10 +170,12 @@ fn fill(universe: &mut Universe, colony: UnitId, unit: UnitId) -> Traded {
         let credits = u64::from(units) * u64::from(price);
         if let Some(other) = other {
             let (seller, buyer) = if sells { (unit, other) } else { (other, unit) };
-            let depot = universe.depot(universe.owner(buyer), star);
+            let (depot, waiter) = (universe.depot(universe.owner(buyer), star), universe.owner(other));
             universe.carry(seller, depot, good, units.into());
             universe.pay(buyer, universe.owner(seller), credits);
-            reduce(universe, other, units, true);
+            if reduce(universe, other, units) {
+                report_filled(universe, waiter, star, good);
+            }
         } else {
             universe.destroy(Flow::Demand, unit, good, units.into());
             universe.mint(Flow::Demand, universe.owner(unit), credits);
@@ -155,28 +184,27 @@ fn fill(universe: &mut Universe, colony: UnitId, unit: UnitId) -> Traded {
         if !sells {
             universe.pay(unit, universe.owner(unit), u64::from(units) * u64::from(limit - price));
         }
-        reduce(universe, unit, units, false);
+        reduce(universe, unit, units);
         record(universe, colony, good, price, units);
         (traded.amount, traded.credits) = (traded.amount + u64::from(units), traded.credits + credits);
     }
     Traded { order: None, ..traded }
 }
 
-fn reduce(universe: &mut Universe, unit: UnitId, units: u32, was_resting: bool) {
-    let (order, owner) = (*universe.of::<Order>(unit), universe.owner(unit));
-    if order.amount > units {
-        return universe.put(unit, Order { amount: order.amount - units, ..order });
+/// Whether that fills it.
+fn reduce(universe: &mut Universe, unit: UnitId, units: u32) -> bool {
+    let order = *universe.of::<Order>(unit);
+    match order.amount - units {
+        0 => universe.dissolve(unit, order.star),
+        amount => universe.put(unit, Order { amount, ..order }),
     }
-    universe.dissolve(unit, order.star);
-    if was_resting {
-        universe.report(owner, false, |universe| {
-            format!(
-                "Your order for {} is filled at {}.",
-                universe.data.name(order.good),
-                universe.star_name(order.star)
-            )
-        });
-    }
+    order.amount == units
+}
+
+fn report_filled(universe: &mut Universe, owner: UnitId, star: StarId, good: Good) {
+    universe.report(owner, false, |universe| {
+        format!("Your order for {} is filled at {}.", universe.data.name(good), universe.star_name(star))
+    });
 }
 
 fn record(universe: &mut Universe, colony: UnitId, good: Good, price: u32, units: u32) {
@@ -204,10 +232,11 @@ pub fn consume(universe: &mut Universe, colony: UnitId) {
     for unit in universe.orders_at(star) {
         // Once one order of a good is left waiting, so are its dearer ones.
         let selling = universe.get::<Order>(unit).filter(|order| order.side == Side::Sell && order.good != unmet);
-        if let Some(&Order { good, .. }) = selling
-            && fill(universe, colony, unit).order.is_some()
-        {
-            unmet = good;
+        let Some(&Order { good, .. }) = selling else { continue };
+        let owner = universe.owner(unit);
+        match fill(universe, colony, unit).order {
+            Some(_) => unmet = good,
+            None => report_filled(universe, owner, star, good),
         }
     }
 }
@@ -215,16 +244,14 @@ pub fn consume(universe: &mut Universe, colony: UnitId) {
 fn read_market(universe: &mut Universe, _: &Seat, ReadMarket { star }: ReadMarket) -> Outcome<Quotes> {
     let colony = universe.market(star)?;
     let history = &universe.of::<History>(colony).0;
-    let mut goods: BTreeSet<Good> = universe.data.items.keys().map(|item| good(*item, 0)).collect();
-    goods.extend(history.keys().filter(|good| universe.data.check_good(**good).is_ok()));
-    goods.extend(universe.orders_at(star).into_iter().map(|order| universe.of::<Order>(order).good));
+    let goods = (0..GOODS as Good).filter(|good| universe.data.check_good(*good).is_ok());
     let quote = |good| Quote {
         good,
         bid: universe.best_bid(colony, good),
         ask: universe.book(star, good, Side::Sell).next().map(|(_, order)| order.price),
         last: history.get(&good).and_then(VecDeque::back).map(|(_, price, _)| *price),
     };
-    Ok(Quotes { quotes: goods.into_iter().map(quote).collect() })
+    Ok(Quotes { quotes: goods.map(quote).collect() })
 }
 
 fn read_book(universe: &mut Universe, _: &Seat, ReadBook { star, good }: ReadBook) -> Outcome<Book> {

@@ -9,7 +9,10 @@ mod bots;
 mod colonies;
 mod contracts;
 mod data;
+mod departures;
 mod epoch;
+mod fame;
+mod first_steps;
 mod flight;
 pub mod generator;
 mod hauls;
@@ -34,6 +37,7 @@ use pulsegate_shared::protocol::login::MapOffer;
 
 use crate::catalog::Loader;
 use crate::world::{Lifetime, Mode, ModeApp, Phase, Room, Spec};
+use atlas::MapTable;
 use data::{GalaxyData, Map};
 use index::{Index, Key, Kind, Owned};
 pub use ledger::{Flow, Ledger, audit};
@@ -46,7 +50,7 @@ pub struct Galaxy;
 
 /// On a galaxy room's entity.
 #[derive(Component)]
-#[require(Index)]
+#[require(Index, MapTable)]
 pub struct Setup {
     data: Arc<GalaxyData>,
     map: Map,
@@ -81,6 +85,7 @@ impl Mode for Galaxy {
         app.add_plugins((index::plugin, ledger::plugin, atlas::plugin, epoch::plugin, traders::plugin));
         app.add_plugins((colonies::plugin, science::plugin, industry::plugin, markets::plugin, hauls::plugin));
         app.add_plugins((contracts::plugin, ships::plugin, flight::plugin));
+        app.add_plugins((fame::plugin, first_steps::plugin, departures::plugin));
         app.add_rules(Phase::Act, tick);
     }
 
@@ -92,9 +97,12 @@ impl Mode for Galaxy {
 fn tick(world: &mut World, rooms: &mut QueryState<Entity, (With<Setup>, With<Room>)>) {
     for room in rooms.iter(world).collect::<Vec<_>>() {
         Universe::with(world, room, |universe| {
-            epoch::advance(universe);
-            run_agenda(universe);
-            flight::fly(universe);
+            departures::call_the_roll(universe);
+            if epoch::advance(universe) {
+                bots::arrive(universe);
+                run_agenda(universe);
+                flight::fly(universe);
+            }
         });
     }
 }

@@ -3,7 +3,8 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_shared::galaxy::{
-    Dock, Enlist, Fit, Good, HARDPOINTS, Jump, Launch, Load, Made, ShipRow, StarId, good, item_of, refused,
+    Dock, Enlist, Fit, Gear, GearKind, Good, HARDPOINTS, Jump, Launch, Load, Made, Point, ShipRow, StarId, good,
+    grade_of, item_of, refused,
 };
 use pulsegate_shared::protocol::login::Empty;
 use pulsegate_shared::protocol::{Refusal, UnitId};
@@ -11,13 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use super::aliens;
 use super::colonies::Colony;
+use super::data::GalaxyData;
 use super::epoch::Epoch;
-use super::flight::{HULL_POINT, InZone, Point, Vessel};
+use super::flight::{HULL_POINT, InZone, Vessel};
 use super::heat::{DEGREE, performance};
 use super::index::{Key, Kind, Owned};
 use super::ledger::{Flow, Stock};
 use super::traders::{self, Trader};
-use super::universe::{GalaxyApp, Outcome, ROOM, Universe, counted, ensure, no_such};
+use super::universe::{GalaxyApp, Outcome, ROOM, Universe, capped, counted, ensure, no_such};
 use crate::world::{ModeApp, Seat};
 
 /// How far a ship is towed to find a colony.
@@ -37,11 +39,14 @@ pub struct Ship {
     /// In parts of a [`DEGREE`].
     pub heat: [u32; HARDPOINTS],
     pub performance: [u32; HARDPOINTS],
+    pub speed: u32,
     /// When it leaves, and for where.
     pub jump: Option<(u32, StarId)>,
     pub kills: u32,
-    /// The last controls that were pressed, and when.
+    /// The last input, and its tick.
     pub controls: u32,
+    pub input_tick: u32,
+    /// When a control was last pressed.
     pub steered_tick: u32,
     /// Towards the next unit.
     pub mined: u64,
@@ -49,9 +54,25 @@ pub struct Ship {
 
 impl Ship {
     fn row(&self) -> ShipRow {
-        let &Self { star, gear, performance, kills, .. } = self;
+        let &Self { star, gear, performance, speed, kills, .. } = self;
         let ((jump_tick, jump_star), degrees) = (self.jump.unwrap_or_default(), self.heat.map(|heat| heat / DEGREE));
-        ShipRow { star, docked: !self.flying, gear, degrees, performance, jump_tick, jump_star, kills }
+        ShipRow { star, docked: !self.flying, gear, degrees, performance, speed, jump_tick, jump_star, kills }
+    }
+
+    /// Brings its performance and its speed in line with its heat.
+    pub fn rate_gear(&mut self, data: &GalaxyData) {
+        let rate = |at: usize| data.gear(self.gear[at]).map_or(0, |it| performance(&it.curve, self.heat[at] / DEGREE));
+        self.performance = std::array::from_fn(rate);
+        let engines = self.powers(data).filter(|(_, gear, _)| gear.kind == GearKind::Engine);
+        self.speed = data.rules.ship.speed + capped(engines.map(|(.., power)| power).sum::<u64>() / 1000);
+    }
+
+    /// Each hardpoint that has gear, with that gear and the power that it would give now, in thousandths.
+    pub fn powers<'a>(&'a self, data: &'a GalaxyData) -> impl Iterator<Item = (usize, &'a Gear, u64)> {
+        self.gear.into_iter().enumerate().filter_map(|(at, good)| {
+            let (gear, grade) = (data.gear(good)?, &data.rules.grades[grade_of(good)]);
+            Some((at, gear, u64::from(gear.power) * u64::from(self.performance[at] * grade.worth_percent) / 10))
+        })
     }
 }
 
@@ -100,7 +121,6 @@ pub fn commission(universe: &mut Universe, trader: Trader) -> Outcome<Made> {
     let (data, stars) = (universe.data.clone(), universe.of::<Epoch>(ROOM).stars);
     let has_ship = universe.trader_of(trader.account).is_some_and(|me| of(universe, me).is_ok());
     ensure(!has_ship, refused::ALREADY_DONE, "You have a ship.")?;
-    ensure(stars > 0, Refusal::UNAVAILABLE, "No galaxy has been made yet.")?;
     let me = traders::register(universe, trader)?;
     let rolled = universe.roll(stars);
     let port = universe.first(Key::Owner(me, Kind::Colony)).or_else(|| universe.colony_from(rolled));
@@ -120,9 +140,10 @@ pub fn commission(universe: &mut Universe, trader: Trader) -> Outcome<Made> {
 /// Docks a ship, cold and whole.
 fn berth(universe: &mut Universe, unit: UnitId, star: StarId) {
     let &Ship { gear, kills, star: from, .. } = universe.of(unit);
-    let performance = gear.map(|good| universe.data.gear(good).map_or(0, |gear| performance(&gear.curve, 0)));
+    let mut ship = Ship { star, gear, kills, ..Ship::default() };
+    ship.rate_gear(&universe.data);
     universe.strip::<(Vessel, InZone)>(unit);
-    universe.put(unit, Ship { star, gear, kills, performance, ..Ship::default() });
+    universe.put(unit, ship);
     if star != from {
         follow(universe, unit, star);
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate_shared::galaxy::{BannerRow, Cancel, Standing, StarId, Watch, refused};
+use pulsegate_shared::galaxy::{BannerRow, Cancel, StarId, Watch, refused};
 use pulsegate_shared::protocol::login::Empty;
 use pulsegate_shared::protocol::{AccountId, Refusal, UnitId};
 use pulsegate_shared::snapshot::Audience;
@@ -67,7 +67,7 @@ pub fn name_key(name: &str) -> Key {
 
 #[derive(Component, Serialize, Deserialize)]
 #[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
-struct Worth(u64);
+pub struct Worth(pub u64);
 
 impl Filed for Worth {
     fn keys(&self) -> [Option<Key>; 2] {
@@ -114,14 +114,6 @@ pub fn appraise(universe: &mut Universe, trader: UnitId) {
 /// Every trader, from the richest.
 pub fn ranked(universe: &Universe) -> impl Iterator<Item = UnitId> {
     universe.between(Key::Rank(Reverse(u64::MAX)), Key::Rank(Reverse(0))).map(|(_, trader)| trader)
-}
-
-pub fn standings(universe: &Universe, count: usize) -> Vec<Standing> {
-    let standing = |unit| {
-        let trader = universe.of::<Trader>(unit);
-        Standing { name: trader.name.clone(), bot: trader.bot.is_some(), worth: universe.of::<Worth>(unit).0 }
-    };
-    ranked(universe).take(count).map(standing).collect()
 }
 
 fn welcome(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {

@@ -8,9 +8,10 @@ use bevy_ecs::prelude::*;
 use pulsegate_shared::galaxy::{AMOUNT_MAX, Bulletin, refused};
 use pulsegate_shared::protocol::{AccountId, Command, Refusal, UnitId};
 
-use super::Setup;
 use super::data::{GalaxyData, Map};
+use super::epoch::Epoch;
 use super::index::{Due, Index, Key, Kind, Owned};
+use super::{Setup, first_steps};
 use crate::world::{ModeApp, Request, Room, Seat, Units};
 
 pub const ROOM: UnitId = 0;
@@ -41,7 +42,10 @@ impl GalaxyApp for App {
     fn serve_anyone<C: Command>(&mut self, rule: fn(&mut Universe, &Seat, C) -> Outcome<C::Reply>) -> &mut Self {
         self.handle(move |In(request): In<Request<C>>, world: &mut World| -> Outcome<C::Reply> {
             let seat = world.get::<Seat>(request.seat).expect("a seat").clone();
-            Universe::with(world, request.room, |universe| rule(universe, &seat, request.command))
+            Universe::with(world, request.room, |universe| {
+                universe.check_in_play()?;
+                rule(universe, &seat, request.command)
+            })
         })
     }
 
@@ -49,9 +53,10 @@ impl GalaxyApp for App {
         self.handle(move |In(request): In<Request<C>>, world: &mut World| -> Outcome<C::Reply> {
             let account = world.get::<Seat>(request.seat).expect("a seat").account();
             Universe::with(world, request.room, |universe| {
+                universe.check_in_play()?;
                 let newcomer = || Refusal::new(refused::NEWCOMER, "Found a corporation or enlist as a pilot first.");
                 let me = universe.trader_of(account).ok_or_else(newcomer)?;
-                rule(universe, me, request.command)
+                rule(universe, me, request.command).inspect(|_| first_steps::note(universe, me, C::NAME))
             })
         })
     }
@@ -65,6 +70,10 @@ impl Universe<'_> {
         let outcome = act(&mut universe);
         universe.remove_empty_depots();
         outcome
+    }
+
+    fn check_in_play(&self) -> Outcome<()> {
+        ensure(self.of::<Epoch>(ROOM).stars > 0, Refusal::UNAVAILABLE, "A new galaxy is being made. Try again shortly.")
     }
 
     pub fn units(&self) -> &Units {

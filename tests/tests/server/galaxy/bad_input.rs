@@ -4,7 +4,7 @@ use super::*;
 
 /// With cycles so far apart that only requests change anything.
 fn still() -> Game {
-    corporations(|files| set(files, pulsegate_tests::simulator::galaxy::UNIVERSE, "cycle_seconds", 3600))
+    corporations(|files| set(files, UNIVERSE, "cycle_seconds", 3600))
 }
 
 #[track_caller]
@@ -55,6 +55,7 @@ fn nothing_is_spent_twice_and_nobody_commands_what_is_anothers() {
     refuses(&mut game, 0, sale.clone(), refused::NO_GOODS);
     refuses(&mut game, 0, Haul { from: star, to, good, amount: 1 }, refused::NO_GOODS);
     refuses(&mut game, 0, Build { colony, building: 2 }, refused::NO_GOODS);
+    refuses(&mut game, 0, Trade { side: Side::Buy, amount: 1, ..sale }, refused::OWN_ORDER);
     refuses(&mut game, 1, Cancel { unit: order }, refused::NOT_YOURS);
     game.request(0, &Cancel { unit: order }).unwrap();
     refuses(&mut game, 0, Cancel { unit: order }, Refusal::NOT_FOUND);

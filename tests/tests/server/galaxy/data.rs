@@ -17,7 +17,7 @@ fn an_edit_takes_effect_at_once_but_leaves_the_map_and_running_jobs_alone() {
     game.offer_data(|files| {
         replace(files, ITEMS, "price = 55", "price = 5500");
         replace(files, "galaxy/blueprints.toml", "iron = 3", "iron = 300");
-        set(files, pulsegate_tests::simulator::galaxy::UNIVERSE, "stars", 60);
+        set(files, UNIVERSE, "stars", 60);
     })
     .unwrap();
     game.run_until(20, |game| stored(&game.frame(0), star, ALLOY) == 2);
@@ -42,6 +42,12 @@ fn data_that_would_orphan_what_a_player_owns_is_declined() {
         let why = game.offer_data(recode).unwrap_err();
         assert!(why.contains(name), "{why}");
     }
+    let swap = |files: &mut Files| {
+        replace(files, ITEMS, "code = 10\n", "code = 5\n");
+        replace(files, ITEMS, "code = 5\n", "code = 10\n");
+    };
+    assert!(game.offer_data(swap).unwrap_err().contains("Alloy (code 5), whose code the new data gives to Robot"));
+    game.offer_data(|files| replace(files, ITEMS, "\"Alloy\"", "\"Steel\"")).expect("a new name orphans nothing");
     game.offer_data(|files| replace(files, ITEMS, "code = 10\n", "code = 60\n")).expect("nobody has a robot");
 }
 

@@ -116,3 +116,31 @@ fn a_client_holds_its_own_affairs_what_is_public_and_the_zone_that_it_watches() 
     game.request(2, &Watch { star: Some(home(&game, 1).1) }).unwrap();
     assert_eq!(count::<VesselRow>(&game, 2), 0);
 }
+
+#[test]
+fn a_resource_is_dearer_where_it_is_scarce_and_every_grade_has_a_bid() {
+    let mut game = corporations(|files| set(files, UNIVERSE, "bot_corporations", 10));
+    let chart = game.run_ticks(10).request(0, &ReadChart { page: 0 }).unwrap();
+    let (crystal, markets) = (chart.resources[0], game.frame(0));
+    let mut bids = Vec::new();
+    for (_, SettlementRow { star, .. }) in markets.rows() {
+        let quotes = game.request(0, &ReadMarket { star }).unwrap().quotes;
+        let bid = |good| quotes.iter().find(|quote| quote.good == good).unwrap().bid.unwrap();
+        assert!(bid(ALLOY) < bid(ALLOY + 1) && bid(ALLOY + 1) < bid(ALLOY + 2));
+        let demand = game.request(0, &ReadBook { star, good: good(crystal, 0) }).unwrap().demand;
+        bids.push((chart.stars[star as usize].richness[0], demand[0].0));
+    }
+    bids.sort();
+    assert!(bids.is_sorted_by(|poor, rich| poor.1 >= rich.1) && bids[0].1 > bids[bids.len() - 1].1, "{bids:?}");
+}
+
+#[test]
+fn first_steps_belong_to_the_account() {
+    let mut game = corporations(|_| {});
+    refusal(&mut game, 0, &Launch {});
+    game.request(0, &Research { technology: 1 }).unwrap();
+    game.request(1, &SkipSteps {}).unwrap();
+    game.leave(0).run_ticks(1).join(0).run_ticks(1);
+    let [one, other] = [0, 1].map(|player| own::<StepsRow>(&game, player).1);
+    assert!(one.research && !one.launch && other.launch && other.build);
+}

@@ -3,33 +3,28 @@ use std::collections::BTreeSet;
 use pulsegate::journal::JOURNAL;
 use pulsegate::modes::galaxy::{Flow, Ledger};
 use pulsegate::offline::Exhibition;
-use pulsegate_shared::protocol::matches::Play;
+use pulsegate_shared::protocol::matches::{Leave, Play};
 use pulsegate_shared::protocol::{LOBBY, Refusal};
-use pulsegate_tests::simulator::galaxy::{GALAXY, UNIVERSE, audit_journal, venturer};
+use pulsegate_tests::simulator::galaxy::{GALAXY, audit_journal, venturer};
 use pulsegate_tests::simulator::run_seeds;
-use pulsegate_tests::{Setup, TestServer};
 
 use super::*;
 use crate::{area_of, run_until_all_are_back};
 
-fn server(edit: impl FnOnce(&mut Files)) -> TestServer {
-    let mut setup = Setup { tick_rate: 10, ..Setup::default() };
-    edit(&mut setup.files);
-    setup.start()
-}
+const SPRINT: &str = "galaxy/maps/sprint.toml";
 
 #[test]
 fn bots_use_the_whole_economy_through_a_sprint_and_the_richest_are_remembered() {
     let mut game = Scenario::new(&built_in(), MODE).map("sprint").tick_rate(10).players(1).start();
     let mut flows = BTreeSet::new();
-    while game.result().is_none() {
+    while epoch(&game).number == 1 || epoch(&game).stars == 0 {
         let ledger = game.run_ticks(50).get::<Ledger>(0).unwrap();
         flows.extend(ledger.credits.keys().chain(ledger.goods.keys()).copied());
         assert!(game.tick() < 6200, "an epoch ends soon after hostility is at its height");
     }
     use Flow::*;
     let all = [Grant, Gathering, Mining, Production, Demand, Kills, Construction, Settling, Freight, Aliens];
-    assert_eq!(flows, all.into());
+    assert!(flows.is_superset(&all.into()), "{flows:?}");
     let [era] = &game.request(0, &ReadRanking {}).unwrap().hall_of_fame[..] else { panic!("one epoch has ended") };
     assert!(era.seconds > 400 && era.richest.len() == 10 && era.richest[0].worth > 5000, "{era:?}");
 }
@@ -37,10 +32,73 @@ fn bots_use_the_whole_economy_through_a_sprint_and_the_richest_are_remembered() 
 #[test]
 fn simulate_plays_one_short_epoch_for_a_match() {
     let (modes, mut files) = (built_in(), Files::built_in());
-    set(&mut files, "galaxy/maps/sprint.toml", "epoch_seconds", 10);
+    set(&mut files, SPRINT, "epoch_seconds", 10);
     let exhibition = Exhibition::new(&modes, &modes.load(&files, 10).unwrap(), 10, MODE, None).unwrap();
     let game = exhibition.play(1, 1).unwrap();
-    assert_eq!(game.spectator_frame().row::<EpochRow>(0).unwrap().number, 2);
+    assert!(game.is_closed() && epoch(&game).hostility == 1000);
+}
+
+#[test]
+#[should_panic(expected = "1 credits are missing")]
+fn a_sprint_notices_within_a_second_that_money_is_not_conserved() {
+    let mut game = Scenario::new(&built_in(), MODE).map("sprint").tick_rate(10).start();
+    game.run_ticks(20).edit(|world, room| world.get_mut::<Ledger>(room).unwrap().credits.insert(Flow::Settling, 1));
+    game.run_ticks(10);
+}
+
+#[test]
+fn a_sprint_goes_on_while_someone_is_in_it_and_closes_after_an_epoch_without() {
+    let mut server = server(|files| {
+        set(files, SPRINT, "epoch_seconds", 10);
+        set(files, SPRINT, "bot_corporations", 1);
+    });
+    server.player_in(MODE, "sprint");
+    server.run_until("a second epoch", 40, |server| server.players[0].frame().row::<EpochRow>(0).unwrap().number == 2);
+    server.call(0, LOBBY, &Leave {}).unwrap();
+    server.run_until("it to close", 40, |server| server.host().gauges().persistent_rooms == 0);
+    server.run_seconds(2);
+    assert_eq!(server.host().gauges().persistent_rooms, 0);
+    server.player_in(MODE, "sprint");
+}
+
+#[test]
+fn a_big_galaxy_is_made_and_cleared_over_many_ticks_and_restores_at_any_of_them() {
+    let files = |files: &mut Files| {
+        small_universe(files, 10, 45);
+        for (key, value) in [("stars", 240.0), ("cycle_seconds", 0.4), ("bot_pilots", 0.0)] {
+            set(files, UNIVERSE, key, value);
+        }
+    };
+    let mut game = Scenario::new(&built_in(), MODE).map("universe").files(files).tick_rate(10).players(1).start();
+    assert_eq!(refusal(&mut game, 0, &Enlist {}), Refusal::UNAVAILABLE);
+    game.run_until(10, |game| epoch(game).stars == 240);
+    game.run_until(200, |game| epoch(game).stars == 0);
+    let mut traders = BTreeSet::new();
+    while epoch(&game).stars == 0 {
+        traders.insert(count::<BannerRow>(&game, 0));
+        let (world, room) = game.run_ticks(1).world();
+        audit(world, room).unwrap();
+    }
+    assert!(traders.len() > 2 && traders.contains(&45) && traders.contains(&0), "{traders:?}");
+    assert_eq!(game.request(0, &ReadRanking {}).unwrap().hall_of_fame[0].richest.len(), 10);
+    finish(game);
+}
+
+#[test]
+fn a_corporation_that_has_lost_its_last_colony_starts_again_without_a_grant() {
+    let mut game = corporations(|files| {
+        set(files, UNIVERSE, "epoch_seconds", 200);
+        set(files, RULES, "raid_hull", 2000);
+        set(files, RULES, "siege_percent", 100);
+    });
+    game.request(0, &Assign { colony: home(&game, 0).0, slot: 4, people: 0 }).unwrap();
+    game.request(1, &Assign { colony: home(&game, 1).0, slot: 0, people: 0 }).unwrap();
+    game.request(1, &Assign { colony: home(&game, 1).0, slot: 4, people: 70 }).unwrap();
+    game.run_until(1000, |game| count::<ColonyRow>(game, 0) == 0);
+    game.request(0, &Found { name: "Acme".into() }).unwrap();
+    assert_eq!((own::<ColonyRow>(&game, 0).1.people, credits(&game, 0)), (30, 50_000));
+    assert_eq!((count::<RoleRow>(&game, 0), count::<DepotRow>(&game, 0)), (5, 0));
+    finish(game);
 }
 
 #[test]
@@ -52,7 +110,7 @@ fn an_epoch_is_played_through_kills_to_the_reset_and_always_adds_up() {
     let first_chart = server.call(0, area, &ReadChart { page: 0 }).unwrap();
     for round in 0.. {
         server.run_seconds(9);
-        if server.players[0].frame().row::<EpochRow>(0).unwrap().number == 2 {
+        if let Some(EpochRow { number: 2, stars: 1.., .. }) = server.players[0].frame().row(0) {
             break;
         }
         assert!(round < 8, "the epoch has not ended");

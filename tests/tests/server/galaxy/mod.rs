@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod data;
+mod departures;
 mod economy;
 mod epochs;
 mod pilots;
@@ -13,8 +14,8 @@ use pulsegate::offline::{Game, Scenario};
 use pulsegate_shared::galaxy::*;
 use pulsegate_shared::protocol::{Command, UnitId};
 use pulsegate_shared::snapshot::{Frame, Row};
-use pulsegate_tests::set;
-use pulsegate_tests::simulator::galaxy::small_universe;
+use pulsegate_tests::simulator::galaxy::{UNIVERSE, small_universe};
+use pulsegate_tests::{Setup, TestServer, set};
 
 const RULES: &str = "galaxy/rules.toml";
 const CYCLE_TICKS: u32 = 5;
@@ -34,6 +35,16 @@ fn corporations(edit: impl FnOnce(&mut Files)) -> Game {
         game.request(player, &Found { name: name.into() }).unwrap();
     }
     game
+}
+
+fn server(edit: impl FnOnce(&mut Files)) -> TestServer {
+    let mut setup = Setup { tick_rate: 10, ..Setup::default() };
+    edit(&mut setup.files);
+    setup.start()
+}
+
+fn epoch(game: &Game) -> EpochRow {
+    game.spectator_frame().row(0).unwrap()
 }
 
 fn own<R: Row>(game: &Game, player: u32) -> (UnitId, R) {

@@ -1,5 +1,3 @@
-use pulsegate_tests::simulator::galaxy::UNIVERSE;
-
 use super::*;
 
 /// Player 2 in a ship at a colony, with the star, and the player who owns the colony.
@@ -100,4 +98,39 @@ fn a_pilot_beats_off_a_raid_for_a_bounty() {
     let ship = own::<ShipRow>(&game, 2).1;
     assert_eq!((ship.star, ship.kills, credits(&game, 2)), (star, 1, 300 + 60 + 700));
     finish(game);
+}
+
+#[test]
+fn a_ship_takes_one_step_for_each_input_however_unevenly_they_come() {
+    let (mut game, star, _) = pilot(|_| {});
+    let radius = game.request(2, &ReadZone { star }).unwrap().radius;
+    game.request(2, &Launch {}).unwrap();
+    let motion = |game: &Game| {
+        let VesselRow { x, y, vx, vy, .. } = own(game, 2).1;
+        (Point { x, y }, Point { x: vx, y: vy })
+    };
+    let (mut foreseen, pressed) = (motion(&game), controls::UP | controls::LEFT);
+    for inputs in [1, 0, 0, 3, 1, 0, 2] {
+        for _ in 0..inputs {
+            foreseen = drift(foreseen.0, foreseen.1, thrust(pressed, own::<ShipRow>(&game, 2).1.speed), radius, 10);
+            game.input(2, pressed);
+        }
+        assert_eq!(motion(game.run_ticks(1)), foreseen);
+    }
+    game.run_until(50, |game| motion(game).1 == Point::default());
+    finish(game);
+}
+
+#[test]
+fn a_bot_pilot_delivers_only_for_a_fair_reward() {
+    let deliveries = |reward| {
+        let mut game = corporations(|files| set(files, UNIVERSE, "bot_pilots", 4));
+        for (player, item) in [0, 1].into_iter().flat_map(|player| (1..=4).map(move |item| (player, item))) {
+            game.request(player, &Post { colony: home(&game, player).0, good: good(item, 0), amount: 1, reward })
+                .unwrap();
+        }
+        game.run_ticks(800);
+        8 - count::<ContractRow>(&game, 0) - count::<ContractRow>(&game, 1)
+    };
+    assert!(deliveries(1) == 0 && deliveries(100) > 0);
 }

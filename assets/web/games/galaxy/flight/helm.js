@@ -1,29 +1,28 @@
 import { DRIVE, FIRE as TRIGGER, OFFSETS } from "../../../controls/bits.js";
 import { Pad } from "../../../controls/pad.js";
 import { Metronome } from "../../../net/metronome.js";
+import { Prediction } from "./prediction.js";
+import { DOWN, FIRE, LEFT, MINE, POSITION_SCALE, RIGHT, UP } from "./rules.js";
 
 /** @import { Point } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
 /** @typedef {Point & { vx: number, vy: number, owner: number, hull: number, hull_max: number, target: number, mining: number }} Sighting */
 
-const POSITION_SCALE = 256;
-/** The bits of an input, as `controls` in `shared/src/galaxy` has them. */
-const [UP, DOWN, LEFT, RIGHT, FIRE, MINE] = [1, 2, 4, 8, 16, 32];
 /** A course ends this near its goal on both axes, in zone units. */
 const ARRIVED_UNITS = 40;
 /** A ship that stops thrusting drifts as far as it would fly in this time. */
 const COAST_SECONDS = 0.4;
 
-/** A vessel's row in zone units, part of the way from an earlier one. @param {any} row @returns {Sighting} */
-function sighting(row, before = row, share = 1) {
+/** A vessel's row in zone units, part of the way from an earlier one. @param {any} row @param {any} before @param {number} share @returns {Sighting} */
+function sighting(row, before, share) {
   const [x, y, vx, vy] = ["x", "y", "vx", "vy"].map(
     (it) => (before[it] + (row[it] - before[it]) * share) / POSITION_SCALE,
   );
   return { ...row, x, y, vx, vy };
 }
 
-/** A zone's vessels at the playhead. @param {Universe} universe @param {number} star @param {number} now */
-export function sightings({ timeline }, star, now) {
+/** A zone's vessels at the playhead, and the player's own as predicted. @param {Universe} universe @param {number} star @param {number} now */
+export function sightings({ timeline, helm, shipUnit }, star, now) {
   timeline.advance(now);
   const { from, to, share } = timeline.around(timeline.tick);
   /** @type {Map<number, Sighting>} */
@@ -32,7 +31,8 @@ export function sightings({ timeline }, star, now) {
     const before = from.rows("vessel").get(unit);
     if (row.star === star) seen.set(unit, sighting(row, before?.star === star ? before : row, Math.min(1, share)));
   }
-  return seen;
+  const own = helm?.vessel;
+  return own && shipUnit ? seen.set(shipUnit, own) : seen;
 }
 
 /** Turns the pad, a set course and the mining switch into the inputs of one flight in one zone. */
@@ -45,19 +45,21 @@ export class Helm {
   #pad;
   #sent = 0;
 
-  /** @param {Universe} universe @param {AbortSignal} signal */
-  constructor(universe, signal) {
+  /** @param {Universe} universe @param {number} star @param {AbortSignal} signal */
+  constructor(universe, star, signal) {
     this.#universe = universe;
+    this.prediction = new Prediction(universe, star, signal);
     this.#metronome = new Metronome(universe.room.tickMs);
     this.#pad = new Pad((now) => this.#steer(now), signal);
     this.element = this.#pad.element;
     addEventListener("keydown", (event) => this.#press(event), { signal });
   }
 
-  /** The player's ship in the newest snapshot. */
+  /** The player's ship, where it is predicted to be. @returns {Sighting | undefined} */
   get vessel() {
     const row = this.#universe.rows("vessel").get(this.#universe.shipUnit ?? 0);
-    return row ? sighting(row) : undefined;
+    const now = performance.now();
+    return row && { ...row, ...this.prediction.sighting(this.#metronome.share(now), now) };
   }
 
   /** @param {KeyboardEvent} event */
@@ -72,8 +74,11 @@ export class Helm {
     const due = room.takesInput ? this.#metronome.take(now) : 0;
     for (let count = 0; count < due; count++) {
       const controls = this.#read();
-      // One empty input lets go of the controls. More would only lengthen the journal.
-      if (controls || this.#sent) room.addInput(controls, Math.round(timeline.tick));
+      // At rest, one empty input lets go of the controls. More would only lengthen the journal.
+      if (controls || this.#sent || this.prediction.isMoving) {
+        room.addInput(controls, Math.round(timeline.tick));
+        this.prediction.apply(controls);
+      } else this.prediction.rest();
       this.#sent = controls;
     }
     if (due > 0 && room.pending.length > 0) room.flush();

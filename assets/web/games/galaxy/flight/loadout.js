@@ -21,6 +21,9 @@ const GLOWING_DEGREES = 250;
 /** @param {Universe} universe @param {number} good */
 const gearOf = (universe, good) => coded(universe.rules.items, itemOf(good))?.gear;
 
+/** @param {Universe} universe */
+export const hasMiner = (universe) => [...universe.ship.gear].some((good) => gearOf(universe, good)?.kind === "miner");
+
 /** The hardpoints as they lie on the ship, in two columns from the bow. @type {import("../parts.js").View} */
 export function loadoutCard(universe, scope) {
   /** @type {() => number[]} */

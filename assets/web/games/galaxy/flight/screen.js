@@ -2,11 +2,11 @@ import { everyFrame, h } from "../../../shell/dom.js";
 import { actionButton, attempt } from "../../../shell/widgets.js";
 import { ZoneArt, nearestBelt } from "../art/zone.js";
 import { enlistCard } from "../newcomer.js";
-import { button, card, figure } from "../parts.js";
+import { button, card, figure, scrollToTop } from "../parts.js";
 import { contractsCard } from "../screens/contracts.js";
 import { count, phrases } from "../words.js";
 import { Helm, sightings } from "./helm.js";
-import { holdCard, loadoutCard } from "./loadout.js";
+import { hasMiner, holdCard, loadoutCard } from "./loadout.js";
 
 /** @import { Scope } from "../scope.js" */
 /** @import { Survey } from "../types.js" */
@@ -28,10 +28,10 @@ export function flightScreen(universe, scope) {
       const ask = () => (asked = asked?.catch(look) ?? look());
       const survey = inner.reading(ask);
       // On a phone, what launches or jumps may be below the view.
-      document.querySelector(".galaxy .screen")?.scrollTo(0, 0);
+      scrollToTop();
       const art = new ZoneArt(universe, star);
       everyFrame((now) => survey.answer && art.draw(survey.answer, sightings(universe, star, now)), inner.signal);
-      const helm = hasShip && !isDocked ? new Helm(universe, inner.signal) : undefined;
+      const helm = (universe.helm = hasShip && !isDocked ? new Helm(universe, star, inner.signal) : undefined);
       const controls = inner.part(
         () => survey.answer !== undefined,
         (_isSurveyed, parts) =>
@@ -73,7 +73,8 @@ function shipGauges(universe, scope, helm) {
     if (!helm) return "Docked";
     if (jump_tick) return `Jumping to ${universe.starName(jump_star)} in ${universe.timeUntil(jump_tick)}`;
     if (universe.cargo >= universe.rules.hold) return "The hold is full";
-    if (helm.mines) return helm.vessel?.mining ? "Mining" : "Mining needs a drill, and a belt in reach";
+    if (helm.mines && helm.vessel?.mining) return "Mining";
+    if (helm.mines && !helm.course) return hasMiner(universe) ? "No belt is in reach" : "No drill is fitted";
     return helm.course ? "On course" : "In flight";
   };
   return h(

@@ -15,10 +15,9 @@ import { rolesCard } from "./roles.js";
 /** A screen about one of the player's colonies. @param {(universe: Universe, scope: Scope, colony: Colony) => HTMLElement} render @returns {View} */
 export const aboutColony = (render) => (universe, scope) =>
   scope.part(
-    () => ({ unit: universe.colony, hasFounded: universe.science !== undefined }),
-    ({ unit, hasFounded }, inner) => {
-      const fallen = "Your last colony has fallen. You can still trade and fly, and found anew in the next epoch.";
-      if (unit === undefined) return h("div", { class: "alone" }, hasFounded ? note(fallen) : foundCard(universe));
+    () => universe.colony,
+    (unit, inner) => {
+      if (unit === undefined) return h("div", { class: "alone" }, foundCard(universe));
       const row = () => universe.rows("colony").get(unit);
       /** @type {() => [number, string][]} */
       const places = () => [...universe.rows("colony").values()].map(({ star }) => [star, universe.starName(star)]);

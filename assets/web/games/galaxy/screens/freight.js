@@ -1,3 +1,4 @@
+import { h } from "../../../shell/dom.js";
 import { actionButton, toast } from "../../../shell/widgets.js";
 import { amountField, card, columns, entry, fields, list, note, numberForm, picker, unitList } from "../parts.js";
 import { FULL, GRADES } from "../universe.js";
@@ -13,7 +14,18 @@ import { idleAt } from "./roles.js";
 const FEE_UNITS = 100;
 const DESTINATIONS_MAX = 60;
 
-export const freightScreen = aboutColony((universe, scope, colony) =>
+/** Without a colony, one can still haul from a depot. @type {import("../parts.js").View} */
+export const freightScreen = (universe, scope) =>
+  scope.part(
+    () => universe.colony === undefined && universe.units("depot").length + universe.units("haul").length > 0,
+    (onlyHauls, inner) => {
+      if (!onlyHauls) return colonyFreight(universe, inner);
+      const [depot, haul] = ["depot", "haul"].map((kind) => [...universe.rows(kind).values()][0]);
+      return h("div", { class: "alone" }, haulCard(universe, inner, depot?.star ?? haul.from));
+    },
+  );
+
+const colonyFreight = aboutColony((universe, scope, colony) =>
   columns(
     [haulCard(universe, scope, colony.star), depotCard(universe, scope, colony.star)],
     [settleCard(universe, scope, colony), postCard(universe, scope, colony)],

@@ -49,8 +49,8 @@ export function mapScreen(universe, scope) {
         (star, inner) => star !== undefined && starCard(universe, inner, star, map),
       ),
       scope.part(
-        () => !universe.science,
-        (isNew) => isNew && foundCard(universe),
+        () => universe.colony === undefined,
+        (isHomeless) => isHomeless && foundCard(universe),
       ),
       scope.part(
         () => !universe.ship,

@@ -48,7 +48,8 @@ function market(universe, scope, star) {
   const quotes = scope.reading(ask);
   const goods = () => {
     const all = [...universe.rules.items.map(({ code }) => code * GRADES), ...universe.atHand(star).keys()];
-    return [...new Set([...all, ...(quotes.answer?.quotes.map(({ good }) => good) ?? [])])].sort((a, b) => a - b);
+    const traded = quotes.answer?.quotes.filter((quote) => quote.ask || quote.last).map(({ good }) => good) ?? [];
+    return [...new Set([...all, ...traded])].sort((a, b) => a - b);
   };
   let held = universe.atHand(star);
   scope.keep(() => (held = universe.atHand(star)));
@@ -112,12 +113,14 @@ function tradingDesk(universe, scope, star, good, traded) {
   /** @type {"sell" | "buy"} */
   let side = "sell";
   let isPriced = false;
+  const { items, grades } = universe.rules;
+  const usual = Math.floor(((coded(items, itemOf(good))?.price ?? 1) * grades[good % GRADES].worth_percent) / 100);
   const [amount, price] = [amountField("Units", "amount", 1), amountField("Limit price", "price", 1)];
   const priceInput = /** @type {HTMLInputElement} */ (price.lastElementChild);
   // It follows the best offer until the player takes it in hand.
   priceInput.addEventListener("focus", () => (isPriced = true));
   scope.keep(() => {
-    const best = (side === "sell" ? bids() : asks())[0]?.[0] ?? coded(universe.rules.items, itemOf(good))?.price;
+    const best = (side === "sell" ? bids() : asks())[0]?.[0] ?? usual;
     if (!isPriced) priceInput.value = `${best}`;
   });
   const receipt = h("p", { class: "gain", role: "status" });
@@ -141,7 +144,7 @@ function tradingDesk(universe, scope, star, good, traded) {
     ticket.querySelector("button")?.replaceChildren(chosen === "sell" ? "Sell" : "Buy");
   });
   const advice = () =>
-    `You have ${count(universe.atHand(star).get(good) ?? 0)} here. What finds no match at your limit or better waits as an order.`;
+    `You have ${count(universe.atHand(star).get(good) ?? 0)} here, and the usual price is ${count(usual)}. What finds no match at your limit or better waits as an order.`;
   /** @type {(heading: string, offers: () => Offers, tone: string) => HTMLElement} */
   const depth = (heading, offers, tone) => {
     /** @type {(best: Offers) => HTMLElement[]} */

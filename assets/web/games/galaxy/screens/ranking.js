@@ -39,7 +39,12 @@ function standings(scope, all, ownPlace) {
       "li",
       { class: at + 1 === ownPlace && "chosen" },
       h("span", { class: "muted" }, `${at + 1}`),
-      h("span", {}, h("bdi", {}, name), bot && h("small", { class: "muted" }, " bot")),
+      h(
+        "span",
+        {},
+        name ? h("bdi", {}, name) : h("i", { class: "muted" }, "Deleted account"),
+        bot && h("small", { class: "muted" }, " bot"),
+      ),
       scope.meter("Share of the richest's worth", () => worth / all[0].worth),
       h("b", {}, count(worth)),
     ),

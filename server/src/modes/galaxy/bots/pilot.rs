@@ -1,10 +1,13 @@
 //! A bot pilot: fights what it meets, mines until it has a load, sells that, and moves on now and then.
 
-use pulsegate_shared::galaxy::{Deliver, Dock, Jump, Launch, POSITION_SCALE, Side, StarId, Take, Trade, controls};
+use pulsegate_shared::galaxy::{
+    Deliver, Dock, Jump, Launch, POSITION_SCALE, Point, Side, StarId, Take, Trade, controls,
+};
 use pulsegate_shared::protocol::UnitId;
 
+use crate::modes::galaxy::aliens::RAIDERS_MAX;
 use crate::modes::galaxy::contracts::{self, Contract};
-use crate::modes::galaxy::flight::{self, Point, Vessel};
+use crate::modes::galaxy::flight::{self, Vessel};
 use crate::modes::galaxy::index::Key;
 use crate::modes::galaxy::ledger::Stock;
 use crate::modes::galaxy::universe::Universe;
@@ -17,8 +20,7 @@ pub fn think(universe: &mut Universe, me: UnitId) {
     let Ok((unit, ship)) = ships::of(universe, me) else { return };
     let (star, has_market) = (ship.star, universe.market(ship.star).is_ok());
     for contract in universe.all(Key::Contract(star)) {
-        let &Contract { good, amount, .. } = universe.of(contract);
-        if good == 0 || universe.of::<Stock>(unit).amount(good) >= amount.into() {
+        if is_worth_taking(universe, unit, universe.of(contract)) {
             _ = contracts::take(universe, me, Take { contract });
             _ = contracts::deliver(universe, me, Deliver { contract });
         }
@@ -39,6 +41,15 @@ pub fn think(universe: &mut Universe, me: UnitId) {
             _ = ships::jump(universe, me, Jump { star });
         }
     }
+}
+
+/// A bounty that one raid can fulfil, or a delivery that is in its hold and pays the usual price.
+fn is_worth_taking(universe: &Universe, ship: UnitId, &Contract { good, amount, reward, .. }: &Contract) -> bool {
+    if good == 0 {
+        return amount <= RAIDERS_MAX;
+    }
+    let amount = u64::from(amount);
+    universe.of::<Stock>(ship).amount(good) >= amount && u64::from(reward) >= amount * universe.data.price(good)
 }
 
 fn wants_port(universe: &Universe, ship: UnitId) -> bool {

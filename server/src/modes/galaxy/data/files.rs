@@ -17,7 +17,8 @@ pub struct Units(#[schemars(range(min = 1, max = 100_000))] pub u32);
 pub struct MapFile {
     #[schemars(length(min = 1, max = 40))]
     pub title: String,
-    /// Whether it opens with the server and takes players who name no map. `simulate` plays those that do not.
+    /// Whether it opens with the server. Otherwise it opens for its first player, and closes after an epoch that
+    /// ends with none.
     pub lasting: bool,
     /// The most players in it at once.
     #[schemars(range(min = 1, max = 10_000))]
@@ -25,7 +26,7 @@ pub struct MapFile {
     /// In place of the generator's own count, from the next epoch on.
     #[schemars(range(min = 2, max = 100_000))]
     pub stars: Option<u32>,
-    /// Until no defence holds.
+    /// An epoch's length, until no defence holds. It counts for the running epoch too: less than its age ends it.
     #[schemars(range(min = 10, max = 16_000_000))]
     pub epoch_seconds: u32,
     /// The economy's step, by which all its other times are counted.
@@ -106,6 +107,7 @@ pub struct BlueprintFile {
     /// An item's key.
     #[schemars(extend("x-table" = "galaxy/items"))]
     pub makes: String,
+    #[schemars(extend("x-table" = "galaxy/items"))]
     pub needs: Needs,
     /// One person does one work a cycle.
     #[schemars(range(min = 1, max = 1_000_000))]
@@ -125,6 +127,7 @@ pub struct BuildingFile {
     pub name: String,
     #[schemars(range(min = 0, max = 1_000_000))]
     pub credits: u32,
+    #[schemars(extend("x-table" = "galaxy/items"))]
     pub needs: Needs,
     #[schemars(range(min = 1, max = 1_000_000))]
     pub work: u32,

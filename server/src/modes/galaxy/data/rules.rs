@@ -38,6 +38,7 @@ pub struct CorporationRules {
     pub credits: u32,
     #[schemars(range(min = 1, max = 10_000))]
     pub people: u32,
+    #[schemars(extend("x-table" = "galaxy/items"))]
     pub goods: Needs,
 }
 
@@ -75,7 +76,7 @@ pub struct ColonyRules {
 
 #[derive(Deserialize, JsonSchema)]
 pub struct MarketRules {
-    /// How far a colony's taste moves its bids from an item's price.
+    /// How far a colony's bids lie from an item's price: by its taste, or for a resource by how scarce it is there.
     #[schemars(range(min = 0, max = 90))]
     pub spread_percent: u32,
     /// The share of an item's demand that a hundred people use up each cycle.

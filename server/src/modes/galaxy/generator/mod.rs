@@ -6,6 +6,7 @@
 mod dice;
 mod field;
 mod links;
+mod pace;
 mod picture;
 mod placing;
 mod settings;
@@ -14,6 +15,7 @@ mod tests;
 mod zones;
 
 use field::Field;
+pub use pace::{Pace, at_once, take_turn};
 pub use picture::{NoSuchLayer, svg};
 pub use placing::CannotFit;
 pub use settings::{ARMS_MAX, DISTANCE_MAX, FILE, Layer, Layers, RADIUS_MAX, STARS_MAX, Settings, TWIST_MAX};
@@ -43,17 +45,21 @@ pub struct Star {
 
 /// Expects settings within the ranges of their table.
 pub fn generate(settings: &Settings, seed: u64) -> Result<Galaxy, CannotFit> {
-    let places = placing::place(settings, seed)?;
+    at_once(async |pace| generate_in_turns(settings, seed, pace).await)
+}
+
+pub async fn generate_in_turns(settings: &Settings, seed: u64, pace: &mut Pace) -> Result<Galaxy, CannotFit> {
+    let places = placing::place(settings, seed, pace).await?;
     let [size, life] = ["zone_radius", "life"].map(|name| Field::built_in(settings, seed, name));
     let (smallest, largest) = (f64::from(settings.zone_radius_min), f64::from(settings.zone_radius_max));
-    let star = |&(x, y): &(i32, i32)| Star {
-        x,
-        y,
-        radius: (smallest + (largest - smallest) * size.at(x, y)) as u32,
-        life: (life.at(x, y) * f64::from(FULL)) as u32,
-    };
-    let links = links::link(&places, settings.sparsity);
-    Ok(Galaxy { radius: settings.field_radius(), stars: places.iter().map(star).collect(), links })
+    let mut stars = Vec::with_capacity(places.len());
+    for &(x, y) in &places {
+        pace.spend(2).await;
+        let radius = (smallest + (largest - smallest) * size.at(x, y)) as u32;
+        stars.push(Star { x, y, radius, life: (life.at(x, y) * f64::from(FULL)) as u32 });
+    }
+    let links = links::link(&places, settings.sparsity, pace).await;
+    Ok(Galaxy { radius: settings.field_radius(), stars, links })
 }
 
 fn distance_squared(one: (i32, i32), other: (i32, i32)) -> i64 {

@@ -2,7 +2,7 @@
 
 use super::dice::Dice;
 use super::field::Field;
-use super::{Settings, distance_squared};
+use super::{Pace, Settings, distance_squared};
 
 /// Bounds the work for a request that does not fit.
 const DARTS_PER_STAR: u32 = 30;
@@ -32,13 +32,14 @@ pub fn check_room(settings: &Settings) -> Result<(), CannotFit> {
     if stars <= most { Ok(()) } else { Err(CannotFit::TooSmall { stars, min_distance, radius, most }) }
 }
 
-pub fn place(settings: &Settings, seed: u64) -> Result<Vec<(i32, i32)>, CannotFit> {
+pub async fn place(settings: &Settings, seed: u64, pace: &mut Pace) -> Result<Vec<(i32, i32)>, CannotFit> {
     check_room(settings)?;
     let (&Settings { stars, min_distance, .. }, radius) = (settings, settings.field_radius());
-    let (board, mut dice) = (Board::new(settings, seed)?, Dice::new(seed, "the darts"));
+    let (board, mut dice) = (Board::new(settings, seed, pace).await?, Dice::new(seed, "the darts"));
     let mut sky = Sky::new(radius, min_distance, stars);
     let mut places = Vec::with_capacity(stars as usize);
     for _ in 0..stars * DARTS_PER_STAR + DARTS_SPARE {
+        pace.spend(1).await;
         let dart = board.throw(&mut dice);
         if distance_squared(dart, (0, 0)) <= i64::from(radius).pow(2) && sky.admit(dart) {
             places.push(dart);
@@ -58,13 +59,14 @@ struct Board {
 }
 
 impl Board {
-    fn new(settings: &Settings, seed: u64) -> Result<Self, CannotFit> {
+    async fn new(settings: &Settings, seed: u64, pace: &mut Pace) -> Result<Self, CannotFit> {
         let (side, mut total) = ((settings.stars.isqrt() as usize * 3 / 2).max(48), 0.0);
-        let add = |density| {
+        let (field, mut running_totals) = (Field::built_in(settings, seed, "stars"), Vec::with_capacity(side * side));
+        for density in field.raster(side) {
+            pace.spend(1).await;
             total += density;
-            total
-        };
-        let running_totals = Field::built_in(settings, seed, "stars").raster(side).map(add).collect();
+            running_totals.push(total);
+        }
         let board = Self { radius: settings.field_radius().into(), side, running_totals };
         if total > 0.0 { Ok(board) } else { Err(CannotFit::NoDensity) }
     }

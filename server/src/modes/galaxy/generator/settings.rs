@@ -53,6 +53,7 @@ pub struct Settings {
     pub zone_radius_max: u32,
     pub layers: Layers,
     /// How rich planets and belts are, by the key of the resource's item.
+    #[schemars(extend("x-table" = "galaxy/items"))]
     pub resources: BTreeMap<String, Layer>,
 }
 

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use pathfinding::directed::bfs::bfs_reach;
+use pathfinding::undirected::kruskal::kruskal_indices;
 
 use super::*;
 use crate::catalog::Files;
@@ -20,6 +21,10 @@ fn reachable(galaxy: &Galaxy) -> usize {
         neighbours[other as usize].push(one);
     }
     bfs_reach(0, |star| neighbours[*star as usize].clone()).count()
+}
+
+fn link(places: &[(i32, i32)], sparsity: f64) -> Vec<(u32, u32)> {
+    at_once(async |pace| links::link(places, sparsity, pace).await)
 }
 
 #[test]
@@ -49,6 +54,18 @@ fn any_galaxy_has_its_stars_apart_and_connected() {
 }
 
 #[test]
+fn the_sparsest_links_are_a_minimum_spanning_tree() {
+    for seed in 0..10 {
+        let galaxy = generate(&Settings { sparsity: 1.0, ..with_stars(80) }, seed).unwrap();
+        let places = places(&galaxy);
+        let length = |one: usize, other: usize| distance_squared(places[one], places[other]);
+        let pairs = (0..80).flat_map(|one| (0..one).map(move |other| (one, other, length(one, other))));
+        let least: i64 = kruskal_indices(80, pairs.collect::<Vec<_>>()).map(|(.., length)| length).sum();
+        assert_eq!(galaxy.links.iter().map(|&(one, other)| length(one as usize, other as usize)).sum::<i64>(), least);
+    }
+}
+
+#[test]
 fn links_never_cross() {
     for seed in 0..10 {
         let galaxy = generate(&Settings { sparsity: 0.0, ..with_stars(80) }, seed).unwrap();
@@ -67,7 +84,7 @@ fn links_never_cross() {
 #[test]
 fn sparsity_drops_its_share_of_the_spare_links() {
     let places = places(&generate(&with_stars(500), 1).unwrap());
-    let [all, half, tree] = [0.0, 0.5, 1.0].map(|sparsity| BTreeSet::from_iter(links::link(&places, sparsity)));
+    let [all, half, tree] = [0.0, 0.5, 1.0].map(|sparsity| BTreeSet::from_iter(link(&places, sparsity)));
     assert!(tree.is_subset(&half) && half.is_subset(&all));
     assert_eq!((tree.len(), half.len()), (499, (all.len() + 499).div_ceil(2)));
 }
@@ -75,13 +92,13 @@ fn sparsity_drops_its_share_of_the_spare_links() {
 #[test]
 fn the_long_redundant_link_goes_first() {
     // A flat triangle below the link 0-1, and a tall one above it, whose sides are longer but save more.
-    let links = links::link(&[(0, 0), (100, 0), (50, -30), (50, 110)], 0.5);
+    let links = link(&[(0, 0), (100, 0), (50, -30), (50, 110)], 0.5);
     assert_eq!(links, [(0, 2), (0, 3), (1, 2), (1, 3)]);
 }
 
 #[test]
 fn stars_in_a_line_are_linked_in_a_chain() {
-    assert_eq!(links::link(&[(0, 0), (20, 20), (10, 10)], 0.5), [(0, 2), (1, 2)]);
+    assert_eq!(link(&[(0, 0), (20, 20), (10, 10)], 0.5), [(0, 2), (1, 2)]);
 }
 
 #[test]
