@@ -41,4 +41,10 @@ test("the generator's preview shows each layer, follows unsaved edits and says w
   assert.match(await next(), /321 stars/);
   await box(designer, "Min distance").fill("100");
   await designer.sees("321 stars cannot fit 100 apart");
+
+  await designer.click("Revert");
+  await designer.click("gas", "link");
+  await designer.page.getByRole("heading", { name: "gas" }).waitFor();
+  await box(designer, "Base").fill("0.9");
+  assert.ok((await next()).includes("gas"));
 });

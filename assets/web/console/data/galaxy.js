@@ -7,7 +7,7 @@ import { button, setOptions, spoken, withCode } from "../parts.js";
 
 /** @import { Fields } from "./draft.js" */
 
-export const GENERATOR_TABLE = "galaxy/generator";
+const [GENERATOR, RESOURCES] = ["galaxy/generator", "galaxy/generator.resources"];
 const REDUCED = "This is a smaller galaxy of the same shape and density.";
 
 export class GalaxyPreview {
@@ -28,12 +28,36 @@ export class GalaxyPreview {
   #asked = "";
   #isWaiting = false;
 
+  /** The one whose row is being edited, if it is not the whole table. @type {string | undefined} */
+  #resource;
+  /** The saved table, of which that row is a part. @type {Promise<Fields | undefined> | undefined} */
+  #saved;
+
+  /** None for a row of another table. @param {string} table @param {string} id */
+  static of(table, id) {
+    if (table !== GENERATOR && table !== RESOURCES) return undefined;
+    const preview = new GalaxyPreview();
+    preview.#resource = table === RESOURCES ? id : undefined;
+    return preview;
+  }
+
+  /** @param {Fields} fields The row's. */
+  async show(fields) {
+    if (this.#resource === undefined) return this.#showTable(fields);
+    this.#saved ??= call("data/row", { table: GENERATOR, id: "" }).then(
+      ({ row }) => row?.fields,
+      () => (this.#saved = undefined),
+    );
+    const saved = await this.#saved;
+    return saved && this.#showTable({ ...saved, resources: { ...saved.resources, [this.#resource]: fields } });
+  }
+
   /** @param {Fields} fields */
-  show(fields) {
+  #showTable(fields) {
     const names = Object.keys({ ...fields.layers, ...fields.resources });
     const options = [["", "Galaxy"], ...names.map((name) => [name, spoken(name)])];
     if (`${[...this.#layer.options].map(({ value }) => value)}` !== `${["", ...names]}`)
-      setOptions(this.#layer, options);
+      setOptions(this.#layer, options, this.#resource);
     this.#fields = fields;
     this.#update();
   }

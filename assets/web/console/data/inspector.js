@@ -7,7 +7,7 @@ import { button, counted, notice, placedFault, spoken, table as grid, withCode }
 import { offerCopy, offerRemoval } from "./dialogs.js";
 import { Draft, same } from "./draft.js";
 import { rowForm, showFaults } from "./form.js";
-import { GENERATOR_TABLE, GalaxyPreview } from "./galaxy.js";
+import { GalaxyPreview } from "./galaxy.js";
 import { levelPlots } from "./plot.js";
 import { helpOf } from "./schema.js";
 import { addressOf, drafts, isIn, known, labelOf, loadTables, references } from "./tables.js";
@@ -67,7 +67,8 @@ export class Inspector {
   constructor(table, id, changed) {
     [this.#table, this.#id, this.#changed] = [table, id, changed];
     this.address = addressOf(table, id);
-    if (table.name === GENERATOR_TABLE) fill(this.#plots, (this.#preview = new GalaxyPreview()).element);
+    this.#preview = GalaxyPreview.of(table.name, id);
+    if (this.#preview) fill(this.#plots, this.#preview.element);
   }
 
   get #draft() {
