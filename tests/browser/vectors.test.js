@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { createCipheriv, createDecipheriv } from "node:crypto";
 import { test } from "node:test";
 import { decode } from "@msgpack/msgpack";
+import * as flight from "../../assets/web/games/galaxy/flight/rules.js";
 import { Prediction } from "../../assets/web/games/moba/prediction.js";
 import { Ending, distance, pointOf } from "../../assets/web/games/moba/rules.js";
 import { Terrain, ahead, drive, flightUnits } from "../../assets/web/games/tanks/rules.js";
@@ -137,6 +138,19 @@ test("a MOBA hero is predicted up to half a second ahead, within the rounding of
         const error = distance(prediction.place(me, tickMs / 2, lead * tickMs), truth);
         assert.ok(error < 2, `${name}: ${lead} ticks after tick ${from}, it is off by ${error}`);
       }
+    }
+  }
+});
+
+test("a ship flies as the server has it, to the part", () => {
+  const { position_scale, controls, flights } = vectors("galaxy-flight");
+  assert.equal(flight.POSITION_SCALE, position_scale);
+  for (const [name, bit] of Object.entries(controls)) assert.equal(flight[name], bit, name);
+  for (const { from, speed, radius, tick_rate, steps } of flights) {
+    let motion = { at: from, velocity: { x: 0, y: 0 } };
+    for (const [pressed, x, y, vx, vy] of steps) {
+      motion = flight.drift(motion, flight.thrust(pressed, speed), radius, tick_rate);
+      assert.deepEqual(motion, { at: { x, y }, velocity: { x: vx, y: vy } });
     }
   }
 });
