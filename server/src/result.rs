@@ -1,4 +1,4 @@
-//! How a match ended: what a room hands to the store.
+//! What a room hands to the store: how its match ended, and whom it still knows.
 
 use std::collections::BTreeMap;
 
@@ -44,4 +44,10 @@ pub struct Participant {
     pub escaped: bool,
     /// Whatever the mode counts, such as kills.
     pub stats: BTreeMap<String, i64>,
+}
+
+/// A lasting room's question for the store. The reply lists those of the accounts that have been deleted.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct RollCall {
+    pub accounts: Vec<AccountId>,
 }

@@ -13,6 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::profiles::Awards;
 use super::{Store, StoreError, contacts, guilds, profiles, standings};
+use crate::result::RollCall;
 
 /// How many writes are remembered. Far more than can be unanswered at a crash.
 const ANSWERS_KEPT: i64 = 65_536;
@@ -164,7 +165,7 @@ fn split<T>(outcome: Result<T, Denied>) -> rusqlite::Result<Result<T, Refusal>> 
 }
 
 impl Store {
-    /// Answers an encoded [`Asked`]. A write that comes again from the same `asker`, an area and the sequence number
+    /// Answers an encoded [`Asked`] or [`RollCall`]. A write that comes again from the same `asker`, an area and the sequence number
     /// of its effect, gets its first outcome and changes nothing.
     pub fn answer(
         &mut self,
@@ -173,12 +174,20 @@ impl Store {
         writes: bool,
         unix_s: i64,
     ) -> Result<Vec<u8>, StoreError> {
+        if let Ok(RollCall { accounts }) = decode(question) {
+            return Ok(encode(&deleted_among(&self.db, accounts)?));
+        }
         let asked = decode::<Asked<serde::de::IgnoredAny>>(question).ok().filter(|it| it.question.writes() == writes);
         let asked = asked.ok_or_else(|| StoreError::Failed("it does not know this question".into()))?;
         let key = (asker.0, asker.1.cast_signed(), xxh3_64(question).cast_signed());
         let reply = |db: &Connection| split(reply(db, asked.question, key, unix_s));
         Ok(encode(&if writes { self.write(reply)? } else { reply(&self.db)? }))
     }
+}
+
+fn deleted_among(db: &Connection, accounts: Vec<AccountId>) -> rusqlite::Result<Vec<AccountId>> {
+    let look_up = |account| split(profiles::player(db, account)).map(|found| found.is_err().then_some(account));
+    accounts.into_iter().map(look_up).filter_map(Result::transpose).collect()
 }
 
 type AnswerKey = (AreaId, i64, i64);

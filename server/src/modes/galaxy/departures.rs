@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate_shared::protocol::{AccountId, Refusal, UnitId, decode};
+use pulsegate_shared::protocol::{AccountId, UnitId, decode};
 
 use super::colonies::Colony;
 use super::epoch::{Epoch, Stage};
@@ -12,7 +12,7 @@ use super::fame::HallOfFame;
 use super::index::{Key, Kind};
 use super::universe::{ROOM, Universe};
 use super::{aliens, contracts};
-use crate::store::{Asked, Question, Reply, Wanted};
+use crate::result::RollCall;
 use crate::world::{ModeApp, News, Notice, Room};
 
 /// Each roll call asks for one share of the accounts, so each is asked for once in ten minutes.
@@ -36,29 +36,19 @@ pub fn call_the_roll(universe: &mut Universe) {
     let known = living.chain(universe.of::<HallOfFame>(ROOM).accounts());
     let due: BTreeSet<AccountId> = known.filter(|account| account % SHARES == universe.now / period % SHARES).collect();
     if !due.is_empty() {
-        let question = Question::Dossiers(due.into_iter().map(|account| (account, Wanted::default())).collect());
-        universe.edit::<Room>(ROOM).ask(&Asked { question, context: () }, false);
+        universe.edit::<Room>(ROOM).ask(&RollCall { accounts: due.into_iter().collect() }, false);
     }
-}
-
-/// Those who were asked for and have no dossier.
-fn missing(question: &[u8], reply: &[u8]) -> Option<Vec<AccountId>> {
-    let Question::Dossiers(asked) = decode::<Asked<()>>(question).ok()?.question else { return None };
-    let Ok(Reply::Dossiers(found)) = decode::<Result<Reply, Refusal>>(reply).ok()? else { return None };
-    let found: BTreeSet<AccountId> = found.players.into_iter().map(|(account, _)| account).collect();
-    let missing = asked.into_iter().map(|(account, _)| account).filter(|account| !found.contains(account));
-    Some(missing.take(REMOVED_PER_CALL_MAX).collect())
 }
 
 fn hear(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
     let deleted = match notice {
         Notice::News(News::AccountDeleted(account)) => vec![account],
-        Notice::Replied { question, reply: Ok(reply) } => missing(&question, &reply).unwrap_or_default(),
+        Notice::Replied { reply: Ok(reply), .. } => decode(&reply).expect("the reply to a roll call"),
         _ => return,
     };
     Universe::with(world, room, |universe| {
         let is_being_cleared = universe.of::<Epoch>(ROOM).stage == Stage::Clearing;
-        for account in deleted {
+        for account in deleted.into_iter().take(REMOVED_PER_CALL_MAX) {
             universe.edit::<HallOfFame>(ROOM).forget(account);
             if let Some(trader) = universe.trader_of(Some(account)).filter(|_| !is_being_cleared) {
                 remove(universe, trader);
