@@ -105,7 +105,7 @@ class Peer(Subject):
 class RustPeer(Peer):
     def __init__(self, folder: str, variant: str, packages: list[str], players_max: int = Peer.players_max) -> None:
         workspace = mirror("rust")
-        binary = cargo_build(workspace, "--package", f"{folder}-peer")
+        binary = cargo_build(workspace, "--package", f"{folder}-peer", "--examples")
         pins = tomllib.loads((workspace / folder / "Cargo.toml").read_text())["dependencies"]
         versions = [f"{name} " + re.findall(r"=([\d.]+)", str(pins[name]))[0] for name in packages]
         self.version = ", ".join([*versions, tool_version("rustc")])
