@@ -70,6 +70,13 @@ test("snapshots and deltas, and those that are rejected", () => {
   }
 });
 
+test("a few bytes cannot unfold into more words than a snapshot may hold", () => {
+  const { incarnation, huge } = vectors("snapshots");
+  for (const { layout, bytes: hex, is_taken } of huge) {
+    assert.equal(new Receiver(layout, incarnation).receive(bytes(hex)) !== "mismatch", is_taken, hex);
+  }
+});
+
 test("a room reads snapshots by the layout that it was entered with", () => {
   const { area, message } = envelope("entered");
   const whole = vectors("snapshots").snapshots.find(({ name }) => name === "whole");

@@ -1,6 +1,6 @@
 import { Malformed, Reader } from "./bytes.js";
 import { Frame } from "./frame.js";
-import { decodeView } from "./view.js";
+import { WORDS_MAX, decodeView } from "./view.js";
 
 /** @import { Kind } from "./protocol.js" */
 /** @typedef {"stale" | "no_baseline" | "mismatch"} Rejected */
@@ -55,10 +55,10 @@ export class Receiver {
     const baseline = usable.find((old) => tick - old.tick === age);
     if (age > 0 && !baseline) return "no_baseline";
 
-    const views = new Map();
+    const [views, span, budget] = [new Map(), { tick, age }, { words: WORDS_MAX }];
     while (!reader.done) {
       const audience = reader.varint();
-      const view = decodeView(new Reader(reader.block()), this.#layout, baseline?.views.get(audience), { tick, age });
+      const view = decodeView(new Reader(reader.block()), this.#layout, baseline?.views.get(audience), span, budget);
       if (typeof view === "string") return view;
       views.set(audience, view);
     }

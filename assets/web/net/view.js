@@ -12,7 +12,8 @@ import { Malformed, unzigzag } from "./bytes.js";
  * @typedef {{ tick: number, age: number }} Span When a view is from, and how many ticks older its baseline is.
  */
 
-const TABLE_WORDS_MAX = 1 << 22;
+/** For all tables of a snapshot together. Bounds what a few bytes can make a client allocate. */
+export const WORDS_MAX = 1 << 22;
 const LIST_SKIP_ORDER = 2;
 const ID_STEP_ORDER = 2;
 
@@ -21,13 +22,19 @@ const ID_STEP_ORDER = 2;
  * @param {Kind[]} layout
  * @param {View | undefined} baseline
  * @param {Span} span
+ * @param {{ words: number }} budget What the snapshot may still hold. The view's words are taken from it.
  * @returns {View | "no_baseline" | "mismatch"}
  */
-export function decodeView(bits, layout, baseline, span) {
+export function decodeView(bits, layout, baseline, span, budget) {
   const before = bits.flag() ? baseline : layout.map(() => []);
   if (!before) return "no_baseline";
   const expected = bits.flag() ? bits.bits(32) : undefined;
-  const view = layout.map((kind, at) => (bits.flag() ? decodeTable(bits, kind, before[at], span) : before[at]));
+  const view = layout.map((kind, at) => {
+    const table = bits.flag() ? decodeTable(bits, kind, before[at], span) : before[at];
+    budget.words -= table.length * (1 + (table[0]?.words.length ?? 0));
+    if (budget.words < 0) throw new Malformed("row count");
+    return table;
+  });
   return expected === undefined || expected === checksum(view) ? view : "mismatch";
 }
 
@@ -60,7 +67,7 @@ function decodeTable(bits, kind, before, span) {
     skip = bits.golomb(0);
   }
   const added = bits.golomb(0);
-  if (skip > 0 || (rows.length + added) * (width + 1) > TABLE_WORDS_MAX) throw new Malformed("row count");
+  if (skip > 0 || (rows.length + added) * (width + 1) > WORDS_MAX) throw new Malformed("row count");
   let id = before.at(-1)?.id ?? 0;
   for (let count = 0; count < added; count++) {
     id = (id + unzigzag(bits.golomb(ID_STEP_ORDER))) >>> 0;

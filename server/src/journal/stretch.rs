@@ -90,7 +90,7 @@ impl Stretch {
 
     #[inline]
     pub fn push(&mut self, items: &[u8]) {
-        self.ticks += 1;
+        self.ticks = self.ticks.saturating_add(1);
         put_block(&mut self.items, items);
     }
 
@@ -117,7 +117,7 @@ impl Stretch {
             && self.checkpoint.rules == next.checkpoint.rules;
         follows.then(|| Self {
             checkpoint: self.checkpoint.clone(),
-            ticks: self.ticks + next.ticks,
+            ticks: self.ticks.saturating_add(next.ticks),
             items: [&self.items[..], &next.items].concat(),
             hashes: [&self.hashes[..], &next.hashes].concat(),
         })

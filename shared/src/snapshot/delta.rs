@@ -7,8 +7,8 @@ use super::{Field, FieldKind, Kind, Layout, Rejected, Table, View};
 use crate::bytes::{Malformed, unzigzag, zigzag};
 use crate::protocol::UnitId;
 
-/// Bounds what a few bytes can make a client allocate.
-const TABLE_WORDS_MAX: usize = 1 << 22;
+/// For all tables of a snapshot together. Bounds what a few bytes can make a client allocate.
+pub(super) const WORDS_MAX: usize = 1 << 22;
 const LIST_SKIP_ORDER: u32 = 2;
 const ID_STEP_ORDER: u32 = 2;
 
@@ -124,10 +124,12 @@ pub fn decode_view(layout: &Layout, baseline: Option<&View>, span: Span, bytes: 
     let mut bits = BitReader::new(bytes);
     let mut view = if bits.flag()? { baseline.ok_or(Rejected::NoBaseline)?.clone() } else { View::empty(layout) };
     let checksum = if bits.flag()? { Some(bits.bits(32)?) } else { None };
+    let mut words_left = WORDS_MAX;
     for (kind, table) in layout.0.iter().zip(&mut view.0) {
         if bits.flag()? {
             *table = Arc::new(decode_table(&mut bits, kind, table, span)?);
         }
+        words_left = words_left.checked_sub(table.words.len()).ok_or(Malformed("row count"))?;
     }
     if checksum.is_some_and(|checksum| checksum != view.checksum()) {
         return Err(Rejected::Mismatch);
@@ -151,7 +153,7 @@ fn decode_table(bits: &mut BitReader, kind: &Kind, before: &Table, span: Span) -
         skip = bits.golomb(0)?;
     }
     let added = bits.golomb(0)? as usize;
-    if skip > 0 || added.saturating_mul(width).saturating_add(words.len()) > TABLE_WORDS_MAX {
+    if skip > 0 || added.saturating_mul(width).saturating_add(words.len()) > WORDS_MAX {
         return Err(Malformed("row count"));
     }
     let mut id = before.rows().last().map_or(0, |row| row.0);

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::delta::WORDS_MAX;
 use super::{Audience, Layout, Row, Span, View, decode_view};
 use crate::bytes::{Malformed, Reader, put_varint};
 use crate::inputs::Ack;
@@ -146,6 +147,7 @@ impl Receiver {
             _ => Some(self.frames.iter().find(|old| tick - old.tick == age).ok_or(Rejected::NoBaseline)?),
         };
         let mut views: Vec<(Audience, View)> = Vec::with_capacity(1);
+        let mut words_left = WORDS_MAX;
         while !reader.is_empty() {
             let audience = reader.varint()?;
             if views.last().is_some_and(|(previous, _)| *previous >= audience) {
@@ -153,6 +155,8 @@ impl Receiver {
             }
             let before = baseline.and_then(|frame| frame.views.iter().find(|(key, _)| *key == audience));
             let view = decode_view(&self.layout, before.map(|(_, view)| view), Span { tick, age }, reader.block()?)?;
+            let words = view.0.iter().map(|table| table.words.len()).sum();
+            words_left = words_left.checked_sub(words).ok_or(Malformed("row count"))?;
             views.push((audience, view));
         }
         Ok((Frame { layout: self.layout.clone(), tick, last_input, views }, age))

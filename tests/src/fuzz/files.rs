@@ -92,11 +92,14 @@ pub fn replay_seeds() -> Vec<Vec<u8>> {
 pub fn rerun(input: &[u8]) {
     thread_local! {
         static RERUN: RefCell<Rerun> = RefCell::new(Rerun::new(&built_in()));
-        static REPLAY: Replay = tank_battle().replay();
+        static LIBRARY: RefCell<Library> = RefCell::new(Library::new(&built_in(), tank_battle().replay().data));
     }
     let Ok(history) = decode::<Vec<Stretch>>(input) else { return };
-    let mut library = Library::new(&built_in(), REPLAY.with(|replay| replay.data.clone()));
-    _ = RERUN.with_borrow_mut(|rerun| verify(rerun, &mut library, &history, u32::MAX));
+    // The library keeps the data for each tick rate that it meets, which must not add up over a long run.
+    if history.iter().any(|stretch| (256..u32::MAX - 1).contains(&stretch.checkpoint.tick_rate)) {
+        return;
+    }
+    _ = RERUN.with_borrow_mut(|rerun| LIBRARY.with_borrow_mut(|library| verify(rerun, library, &history, u32::MAX)));
 }
 
 pub fn rerun_seeds() -> Vec<Vec<u8>> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pulsegate_shared::bytes::{put_block, put_varint};
 use pulsegate_shared::row;
 use pulsegate_shared::snapshot::{
-    Audience, FrameHeader, Kind, Layout, Receiver, Rejected, Row, Span, View, encode_view,
+    Audience, Field, FieldKind, FrameHeader, Kind, Layout, Receiver, Rejected, Row, Span, View, encode_view,
 };
 use pulsegate_tests::vectors::check;
 use serde_json::{Value, json};
@@ -110,6 +110,30 @@ fn stay() -> Vec<(&'static str, Vec<u8>, Result<u32, &'static str>)> {
     stay
 }
 
+/// A table may be this wide and long, but a snapshot may not hold two such, in one view or in two.
+fn oversized() -> Value {
+    let field = Field { name: "cells".into(), kind: FieldKind::List, bits: 1, len: u16::MAX };
+    let layout = Layout(["a", "b"].map(|name| Kind { name: name.into(), fields: vec![field.clone()].into() }).into());
+    let mut view = View::empty(&layout);
+    (1..=33).for_each(|id| Arc::make_mut(&mut view.0[0]).set(id, &vec![0; field.len.into()]));
+    let [one_table, two_tables] = [view.clone(), View(vec![view.0[0].clone(); 2])].map(|view| {
+        let mut block = Vec::new();
+        encode_view(&layout, None, &view, Span { tick: 1, age: 0 }, false, &mut block);
+        block
+    });
+    let case = |views: &[&[u8]], is_taken: bool| {
+        let mut bytes = Vec::new();
+        FrameHeader { incarnation: INCARNATION, tick: 1, age: 0, last_input: 0 }.encode(&mut bytes);
+        for (audience, view) in (0..).zip(views) {
+            put_varint(&mut bytes, audience);
+            put_block(&mut bytes, view);
+        }
+        assert_eq!(Receiver::new(layout.clone(), INCARNATION).receive(&bytes).is_ok(), is_taken);
+        json!({ "layout": layout, "bytes": hex::encode(bytes), "is_taken": is_taken })
+    };
+    json!([case(&[&one_table], true), case(&[&two_tables], false), case(&[&one_table, &one_table], false)])
+}
+
 #[test]
 fn snapshots() {
     let mut receiver = Receiver::new(layout(), INCARNATION);
@@ -128,5 +152,6 @@ fn snapshots() {
         json!({ "name": name, "bytes": hex::encode(bytes), "outcome": outcome, "then_ack_tick": receiver.ack().tick })
     };
     let snapshots: Vec<_> = stay().into_iter().map(case).collect();
-    check("snapshots", json!({ "incarnation": INCARNATION, "layout": layout(), "snapshots": snapshots }));
+    let (layout, huge) = (layout(), oversized());
+    check("snapshots", json!({ "incarnation": INCARNATION, "layout": layout, "snapshots": snapshots, "huge": huge }));
 }
