@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readdir } from "node:fs/promises";
+import { readFile, readdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { eventually, openPlayer, slowLink, startServer } from "./kit/index.js";
@@ -50,8 +50,9 @@ test("a mode's own page is shown and predicts, and its match outlives a crash", 
   assert.deepEqual([await inMatch(player), await climber(player)], [area, before]);
 });
 
-test("without its page it is played as plain shapes, orders included", async (t) => {
-  const player = await openPlayer((await startHill(t, { shove_seconds: 999 })).url + "#/friends");
+test("without its page it is played as plain shapes, with orders and live data", async (t) => {
+  const server = await startHill(t, { shove_seconds: 999 });
+  const player = await openPlayer(`${server.url}#/friends`);
   await player.read(async (app) => (await import("/games/index.js")).MODES.delete("hill") && app.go(""));
   await startPractice(player, "Hill");
   await player.sees(/^16:\d\d$/);
@@ -60,13 +61,16 @@ test("without its page it is played as plain shapes, orders included", async (t)
   await player.page.keyboard.press("Digit1");
   await player.click("Shove");
   await player.sees("You are still out of breath.");
+
+  const file = join(server.data, "hill/rules.toml");
+  await writeFile(file, (await readFile(file, "utf8")).replace("hill_radius = 80", "hill_radius = 150"));
+  await player.until(({ client }) => client.room?.latest?.rows("hill").get(0).radius === 150);
 });
 
 test("two strangers are matched, and the match leaves a result and a replay", async (t) => {
   const server = await startHill(t, { match_seconds: 3 });
   const players = [await openPlayer(server.url), await openPlayer(server.url)];
   for (const player of players) await press(player.page.getByRole("article", { name: "King of the hill" }), "Play");
-  for (const player of players) await player.click("Enter");
   for (const player of players) await player.sees("Draw");
 
   const folder = join(server.state, "replays");

@@ -87,7 +87,7 @@ saved! {
     /// On the room's entity.
     struct Hill { x: i32, y: i32, radius: i32, held_ticks: [u32; 2], scores: [u32; 2], ends_tick: u32 }
     /// On a seat.
-    struct Climber { x: i32, y: i32, team: u8, rested_tick: u32 }
+    struct Climber { x: i32, y: i32, team: u8, rested_tick: u32, pushed: (i32, i32) }
 }
 
 // What clients see. The number is how many bits a usual change needs.
@@ -115,7 +115,7 @@ fn enter(In((room, notice)): In<(Entity, Notice)>, fields: Query<&Field>, slots:
     let Notice::Seated(seat) = notice else { return };
     let (Field(rules), team) = (fields.get(room).unwrap(), slots.get(seat).unwrap().team);
     let x = rules.width * i32::from(team);
-    commands.entity(seat).insert(Climber { x, y: rules.height / 2, team, rested_tick: 0 });
+    commands.entity(seat).insert(Climber { x, y: rules.height / 2, team, ..Climber::default() });
 }
 
 fn move_hill(rooms: Query<(&mut Room, &mut Hill, &Field)>) {
@@ -128,11 +128,16 @@ fn move_hill(rooms: Query<(&mut Room, &mut Hill, &Field)>) {
     }
 }
 
-fn walk(rooms: Query<(&Room, &Field)>, mut climbers: Query<&mut Climber>) {
-    for (room, Field(rules)) in rooms {
+fn walk(rooms: Query<(&Room, &Field, &Units)>, mut climbers: Query<&mut Climber>) {
+    for (room, Field(rules), units) in rooms {
+        for seat in units.seats() {
+            let mut climber = climbers.get_mut(seat).unwrap();
+            let pushed = std::mem::take(&mut climber.pushed);
+            climber.step(pushed, rules.shove_distance.into(), rules);
+        }
         for (seat, input) in room.inputs() {
-            let (way, units) = (Controls::from(input.controls).step(), rules.speed / room.tick_rate() as i32);
-            climbers.get_mut(*seat).unwrap().step(way, units, rules);
+            let (way, stride) = (Controls::from(input.controls).step(), rules.speed / room.tick_rate() as i32);
+            climbers.get_mut(*seat).unwrap().step(way, stride, rules);
         }
     }
 }
@@ -155,7 +160,8 @@ fn shove(
         let (dx, dy) = (other.x - x, other.y - y);
         if other.team != team && is_within(dx, dy, rules.shove_reach.into()) {
             let home = if other.team == 0 { -1 } else { 1 };
-            other.step((if dx == 0 { home } else { dx.signum() }, dy.signum()), rules.shove_distance.into(), rules);
+            // It moves in `walk`, or the first of two shoves in one tick would put the second out of reach.
+            other.pushed = (if dx == 0 { home } else { dx.signum() }, dy.signum());
         }
     }
     Ok(Empty {})

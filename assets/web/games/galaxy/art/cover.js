@@ -1,5 +1,6 @@
 import { h } from "../../../shell/dom.js";
-import { INK, TURN, dart, disc, glow, scatter } from "./ink.js";
+import { TAU } from "../../pen.js";
+import { INK, dart, disc, glow, scatter } from "./ink.js";
 
 const [WIDTH, HEIGHT] = [840, 420];
 const [STARS, ARMS] = [1600, 4];
@@ -15,7 +16,7 @@ export function drawCover() {
   glow(pen, { x: 0, y: 0 }, 400, "#5a4bd666");
   for (let star = 0; star < STARS; star++) {
     const out = scatter(star);
-    const angle = (TURN * star) / ARMS + out * 4.5 + scatter(star + 0.3) * 0.6;
+    const angle = (TAU * star) / ARMS + out * 4.5 + scatter(star + 0.3) * 0.6;
     const at = { x: Math.cos(angle) * out * 430, y: Math.sin(angle) * out * 190 };
     disc(pen, at, 0.7 + 2 * scatter(star + 0.6) ** 4, out < 0.3 ? "#ffe9bd" : "#a9cdff");
   }

@@ -1,5 +1,6 @@
+import { freshPen } from "../../pen.js";
 import { count, duration } from "../words.js";
-import { INK, caption, disc, freshPen, trace } from "./ink.js";
+import { INK, caption, disc, trace } from "./ink.js";
 
 /** @import { Gear, History } from "../types.js" */
 

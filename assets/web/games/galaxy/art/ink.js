@@ -1,6 +1,6 @@
 // Strokes that the map, the zone and the charts share.
 
-import { fitCanvas } from "../../../shell/dom.js";
+import { TAU, disc as discAt, placed } from "../../pen.js";
 
 /** @import { Point } from "../types.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
@@ -14,31 +14,17 @@ export const INK = {
   text: "#e9eef3",
   muted: "#9aa9b7",
 };
-export const TURN = 2 * Math.PI;
-
-/** A cleared canvas's pen, in CSS pixels. @param {HTMLCanvasElement} canvas */
-export function freshPen(canvas) {
-  const pen = /** @type {Pen} */ (fitCanvas(canvas).getContext("2d"));
-  pen.reset();
-  pen.scale(devicePixelRatio, devicePixelRatio);
-  return pen;
-}
 
 /** The same number from 0 to 1 for the same seed. @param {number} seed */
 export const scatter = (seed) => Math.abs(Math.sin(seed * 12.9898 + 1) * 43_758.5453) % 1;
 
 /** @param {Pen} pen @param {Point} at @param {number} radius @param {string | CanvasGradient} colour */
-export function disc(pen, { x, y }, radius, colour) {
-  pen.beginPath();
-  pen.arc(x, y, radius, 0, TURN);
-  pen.fillStyle = colour;
-  pen.fill();
-}
+export const disc = (pen, { x, y }, radius, colour) => discAt(pen, colour, x, y, radius);
 
 /** @param {Pen} pen @param {Point} at @param {number} radius @param {string} colour @param {number[]} dashes */
 export function ring(pen, { x, y }, radius, colour, width = 1.5, dashes = []) {
   pen.beginPath();
-  pen.arc(x, y, radius, 0, TURN);
+  pen.arc(x, y, radius, 0, TAU);
   [pen.strokeStyle, pen.lineWidth] = [colour, width];
   pen.setLineDash(dashes);
   pen.stroke();
@@ -70,12 +56,9 @@ export function caption(pen, text, x, y, colour = INK.muted, align = "center") {
 
 /** A ship, pointing along `angle`. @param {Pen} pen @param {Point} at @param {number} angle @param {number} size @param {string} colour */
 export function dart(pen, at, angle, size, colour) {
-  pen.save();
-  pen.translate(at.x, at.y);
-  pen.rotate(angle);
-  pen.scale(size, size);
-  pen.fillStyle = colour;
-  pen.fill(new Path2D("M1.2 0L0 .35L-.8 .85L-.5 0L-.8 -.85L0 -.35z"));
-  disc(pen, { x: 0.2, y: 0 }, 0.16, INK.space);
-  pen.restore();
+  placed(pen, at, angle, size, () => {
+    pen.fillStyle = colour;
+    pen.fill(new Path2D("M1.2 0L0 .35L-.8 .85L-.5 0L-.8 -.85L0 -.35z"));
+    disc(pen, { x: 0.2, y: 0 }, 0.16, INK.space);
+  });
 }

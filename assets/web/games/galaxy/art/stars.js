@@ -1,5 +1,6 @@
+import { freshPen } from "../../pen.js";
 import { FULL } from "../universe.js";
-import { INK, caption, dart, disc, freshPen, glow, ring, scatter, trace } from "./ink.js";
+import { INK, caption, dart, disc, glow, ring, scatter, trace } from "./ink.js";
 
 /** @import { Point, Star } from "../types.js" */
 /** @import { Universe } from "../universe.js" */

@@ -1,6 +1,7 @@
 import { h } from "../../../shell/dom.js";
+import { TAU, freshPen } from "../../pen.js";
 import { GRADES } from "../universe.js";
-import { INK, TURN, caption, dart, disc, freshPen, glow, ring, scatter, trace } from "./ink.js";
+import { INK, caption, dart, disc, glow, ring, scatter, trace } from "./ink.js";
 
 /** @import { Sighting } from "../flight/helm.js" */
 /** @import { Body, Point, Survey } from "../types.js" */
@@ -90,7 +91,7 @@ export class ZoneArt {
     const radius = belt.radius * scale;
     glow(pen, at, radius * 1.3, "#8f86752e");
     for (let rock = 0; rock < ROCKS; rock++) {
-      const [angle, out] = [TURN * scatter(belt.x + rock), radius * Math.sqrt(scatter(belt.y + rock + 0.4))];
+      const [angle, out] = [TAU * scatter(belt.x + rock), radius * Math.sqrt(scatter(belt.y + rock + 0.4))];
       const size = (2 + 8 * scatter(rock) ** 3) * scale + 0.6;
       disc(
         pen,
@@ -108,7 +109,7 @@ export class ZoneArt {
   #drawVessel(pen, unit, vessel, at) {
     const [colour, moves] = [this.#colourOf(vessel), Math.hypot(vessel.vx, vessel.vy) > 10];
     if (moves) this.#headings.set(unit, Math.atan2(vessel.vy, vessel.vx));
-    const angle = this.#headings.get(unit) ?? -TURN / 4;
+    const angle = this.#headings.get(unit) ?? -TAU / 4;
     if (vessel.owner === 0) {
       glow(pen, at, 26, `${colour}66`);
       ring(pen, at, 11, colour, 7, [3, 5.6]);
