@@ -1,6 +1,6 @@
 import { Module } from "../net/protocol.js";
 import { clockText, everyFrame, h, setText } from "../shell/dom.js";
-import { actionButton, attempt, iconButton } from "../shell/widgets.js";
+import { attempt, iconButton } from "../shell/widgets.js";
 
 /** @import { Steer } from "../net/protocol.js" */
 
@@ -20,7 +20,7 @@ export function playback({ client, stage }) {
     { "aria-label": "Speed" },
     ...SPEEDS_PERCENT.map((percent) => h("option", { value: `${percent}` }, `${percent / 100}×`)),
   );
-  const otherTeam = actionButton("Other team", () => steer({ team: stage.room?.playback?.team ? 0 : 1 }));
+  const otherTeam = iconButton("swap", "Other team", () => steer({ team: stage.room?.playback?.team ? 0 : 1 }));
   otherTeam.title = "Show what the other team saw";
   speed.addEventListener("change", () => steer({ speed_percent: Number(speed.value) }));
 

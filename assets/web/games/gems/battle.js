@@ -47,8 +47,8 @@
 export const Special = { PLAIN: 0, BOMB: 1, STAR: 2 };
 export const Effect = { STRIKE: 0, BLAST: 1, DRAIN: 2, HEAL: 3, SHIELD: 4 };
 
-/** @param {Frame} frame @param {number | undefined} ownSeat @returns {Battle | undefined} */
-export function readBattle(frame, ownSeat) {
+/** @param {Frame} frame @param {Room} room @returns {Battle | undefined} */
+export function readBattle(frame, room) {
   const course = frame.rows("battle").get(0);
   if (!course) return undefined;
   /** @type {(kind: string, unit: number) => any} */
@@ -78,8 +78,8 @@ export function readBattle(frame, ownSeat) {
       target: row("aim", unit).target,
     };
   }
-  const me = fighters.find(({ seat }) => seat === ownSeat);
-  const own = me?.player.team ?? 0;
+  const me = fighters.find(({ seat }) => seat === room.seat);
+  const own = me?.player.team ?? room.playback?.team ?? 0;
   return { teams: [team(own), team(1 - own)], me, course };
 }
 

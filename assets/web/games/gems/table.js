@@ -48,7 +48,7 @@ export class Table {
     this.boards = [new BoardView(this.#rules), new BoardView(this.#rules)];
     this.hand = new Hand(this.boards[0], this.#rules, (command, message) => this.#ask(command, message));
     room.on("frame", (frame) => {
-      const battle = readBattle(frame, room.seat);
+      const battle = readBattle(frame, room);
       if (battle) this.#show(battle, performance.now());
     });
   }

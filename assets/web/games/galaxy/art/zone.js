@@ -64,7 +64,7 @@ export class ZoneArt {
       ring(pen, at, reach, INK.good, 1.5, [6, 6]);
       caption(pen, `Dock of ${universe.traderName(settlement.owner)}`, at.x, at.y + reach + 12, INK.good);
     }
-    if (universe.ship?.docked && universe.ship.star === this.#star) dart(pen, place(dock), -TURN / 4, 15, INK.own);
+    if (universe.ship?.docked && universe.ship.star === this.#star) dart(pen, place(dock), -TAU / 4, 15, INK.own);
     if (own && [...vessels.values()].some(({ owner }) => owner === 0)) {
       ring(pen, place(own), universe.rules.weapon_range * scale, `${INK.own}33`);
     }
