@@ -14,7 +14,7 @@ use super::exposure::{addresses_of, exposure};
 use crate::gateway::http::{self, Exposure, HttpServer, Tls};
 use crate::gateway::sockets::{BUFFER_BYTES, SystemSockets};
 use crate::gateway::{Gateway, Limits};
-use crate::settings::Settings;
+use crate::settings::{Settings, is_loopback};
 use crate::world::Modes;
 
 pub struct Front {
@@ -54,6 +54,9 @@ impl Front {
             Some(url) => vec![url.clone()],
             None => addresses_of(listener.local_addr()?)?.into_iter().map(|at| url(&exposure, at)).collect(),
         };
+        if settings.lan && addresses_of(http)?.into_iter().all(is_loopback) {
+            tracing::warn!("this machine is on no network, so nobody else can join; connect it and start again");
+        }
         let (public_url, to_share) = (urls[0].clone(), settings.lan.then_some(urls));
         let public_udp = settings.public_udp.clone().unwrap_or(udp.to_string());
         gateway.advertise_udp(&public_udp);

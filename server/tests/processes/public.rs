@@ -5,13 +5,14 @@ use std::net::UdpSocket;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use pulsegate_client::{Client, Options, Server, Transport};
+use pulsegate_client::{Client, Options, Server, Transport, crypto_provider};
 use pulsegate_shared::protocol::LOBBY;
 use pulsegate_shared::protocol::account::{Credentials, SignedIn};
 use pulsegate_shared::protocol::login::Ping;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use ureq::tls::TlsConfig;
 
 use crate::process::{Process, pulsegate, wait_until};
 use crate::{FREE_PORTS, run};
@@ -158,4 +159,25 @@ fn a_running_server_deletes_expired_guests_and_keeps_members() {
     database.execute_batch("PRAGMA busy_timeout = 60000; UPDATE tokens SET expires_at = 0").unwrap();
     let names = || database.query_one("SELECT group_concat(name) FROM accounts", [], |row| row.get::<_, String>(0));
     wait_until("the guest to go", || names().unwrap() == "Ada");
+}
+
+#[test]
+fn the_alerts_name_metrics_that_the_server_has() {
+    let folder = TempDir::new().unwrap();
+    let process = Process::start(folder.path(), &DUAL_STACK);
+    // A labelled counter has no series until it counts: here a refusal and a goodbye.
+    let server = pinned(&process, "127.0.0.1");
+    server.post::<Value>("login", &()).unwrap_err();
+    let mut client = Client::guest(&server, Options::default()).unwrap();
+    client.call(LOBBY, &Ping {}).unwrap();
+    client.quit();
+    let tls = TlsConfig::builder().disable_verification(true).unversioned_rustls_crypto_provider(crypto_provider());
+    let agent = ureq::Agent::config_builder().proxy(None).tls_config(tls.build()).build().new_agent();
+    let scrape = || agent.get(url(&process, "127.0.0.1") + "/metrics").call()?.body_mut().read_to_string();
+    let words = include_str!("../../../docs/deploy/alerts.yml").split(|c: char| !c.is_alphanumeric() && c != '_');
+    let names: Vec<_> = words.filter(|word| word.starts_with("pulsegate_")).collect();
+    assert!(names.len() >= 10);
+    for name in names {
+        wait_until(name, || scrape().unwrap().lines().any(|line| line.split([' ', '{']).next() == Some(name)));
+    }
 }
