@@ -61,7 +61,7 @@ export function dataScreen(signal) {
 function refusals(signal) {
   const element = h("div", { class: "stack", hidden: true });
   let shown = "";
-  const show = (/** @type {{ rooms: import("../rooms.js").Entry[] }} */ { rooms }) => {
+  const show = (/** @type {{ rooms: import("../rollout.js").Entry[] }} */ { rooms }) => {
     const texts = rooms.flatMap(({ room: { mode, map, declined } }) =>
       declined ? `${mode}, ${map}: ${declined}` : [],
     );
