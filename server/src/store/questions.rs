@@ -165,8 +165,8 @@ fn split<T>(outcome: Result<T, Denied>) -> rusqlite::Result<Result<T, Refusal>> 
 }
 
 impl Store {
-    /// Answers an encoded [`Asked`] or [`RollCall`]. A write that comes again from the same `asker`, an area and the sequence number
-    /// of its effect, gets its first outcome and changes nothing.
+    /// Answers an encoded [`Asked`] or [`RollCall`]. A write that comes again from the same `asker`, an area and
+    /// the sequence number of its effect, gets its first outcome and changes nothing.
     pub fn answer(
         &mut self,
         asker: (AreaId, u64),
