@@ -26,7 +26,7 @@ pub struct Ack {
     pub tick: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct InputFrame {
     pub ack: Ack,
     inputs: [Input; INPUTS_PER_FRAME_MAX],
@@ -48,21 +48,27 @@ impl InputFrame {
         }
     }
 
-    #[inline]
     pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
+        let mut frame = Self::default();
+        frame.overwrite(bytes).map(|()| frame)
+    }
+
+    /// Decodes in place, since moving a fresh frame costs as much as reading it.
+    #[inline]
+    pub fn overwrite(&mut self, bytes: &[u8]) -> Result<(), Malformed> {
         let mut reader = Reader(bytes);
         let ack = Ack { incarnation: reader.u16()?, tick: reader.varint()? };
-        let mut frame = Self { ack, inputs: Default::default(), len: 0 };
+        (self.ack, self.len) = (ack, 0);
         let first = if reader.is_empty() { 0 } else { reader.varint()? };
         while !reader.is_empty() {
-            *frame.inputs.get_mut(frame.len).ok_or(Malformed("input count"))? = Input {
-                number: first.checked_add(frame.len as u32).ok_or(Malformed("input number"))?,
+            *self.inputs.get_mut(self.len).ok_or(Malformed("input count"))? = Input {
+                number: first.checked_add(self.len as u32).ok_or(Malformed("input number"))?,
                 controls: reader.varint()?,
                 seen_tick: ack.tick.wrapping_sub(unzigzag(reader.varint()?) as u32),
             };
-            frame.len += 1;
+            self.len += 1;
         }
-        Ok(frame)
+        Ok(())
     }
 
     /// Oldest first.

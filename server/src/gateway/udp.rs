@@ -1,7 +1,7 @@
 //! The UDP links: datagrams in and out, for every link from its first knock to its last goodbye.
 
 use std::collections::VecDeque;
-use std::net::SocketAddr;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,7 @@ use super::findings::{Event, Findings};
 use super::limits::PACKETS;
 use super::metrics::{Loss, Metrics};
 use super::prefetch::{AHEAD, prefetch};
-use super::sockets::{BATCH_DATAGRAMS, Batch, Datagrams};
+use super::sockets::{BATCH_DATAGRAMS, Batch, Datagrams, Path};
 use super::sweep::Sweep;
 use crate::stream::Conn;
 
@@ -41,7 +41,17 @@ struct Peer {
     /// The round of its last flush.
     flushed_in: u32,
     rested_at: Instant,
+    /// The address of ours that the client sends to.
+    local: Option<IpAddr>,
     link: ServerLink,
+}
+
+impl Peer {
+    /// None until the client has proved an address.
+    #[inline]
+    fn path(&self) -> Option<Path> {
+        self.link.address().map(|remote| Path { remote, local: self.local })
+    }
 }
 
 pub(super) struct UdpLinks {
@@ -164,7 +174,7 @@ impl UdpLinks {
     #[inline]
     pub fn flush_link(&mut self, now: Instant, slot: usize, snapshot: &[u8]) {
         let peer = &mut self.peers.slots[slot];
-        let Some(to) = peer.link.address() else { return };
+        let Some(to) = peer.path() else { return };
         if std::mem::replace(&mut peer.flushed_in, self.round) != self.round || !snapshot.is_empty() {
             peer.link.flush(now, snapshot, |datagram| self.peers.outbox.push(to, datagram));
         }
@@ -216,13 +226,7 @@ impl UdpLinks {
 
 impl Peers {
     #[inline]
-    fn receive(
-        &mut self,
-        now: Instant,
-        from: SocketAddr,
-        datagram: &mut [u8],
-        findings: &mut Findings,
-    ) -> Result<(), Loss> {
+    fn receive(&mut self, now: Instant, from: Path, datagram: &mut [u8], findings: &mut Findings) -> Result<(), Loss> {
         let id = link_id(datagram)?;
         let slot = match self.slot_of.get(&id) {
             Some(slot) => *slot,
@@ -234,7 +238,10 @@ impl Peers {
         if PACKETS.spend(1, &mut peer.rested_at, now).is_err() {
             return Err(Loss::TooFast);
         }
-        let heard = peer.link.receive(now, from, payload, |reply| self.outbox.push(from, reply));
+        let heard = peer.link.receive(now, from.remote, payload, |reply| self.outbox.push(from, reply));
+        if heard == Ok(Heard::Verified) {
+            peer.local = from.local;
+        }
         match (heard, peer.stage) {
             (Ok(Heard::Verified), Stage::Knocking) => {
                 peer.stage = Stage::Candidate;
@@ -282,7 +289,8 @@ impl Peers {
     #[cold]
     fn add(&mut self, now: Instant, id: u32) -> Result<usize, Loss> {
         let link = ServerLink::new(&self.desk.take_keys(id).ok_or(Loss::UnknownLink)?, now);
-        let peer = Peer { id, stage: Stage::Knocking, is_busy: false, flushed_in: 0, rested_at: now, link };
+        let peer =
+            Peer { id, stage: Stage::Knocking, is_busy: false, flushed_in: 0, rested_at: now, local: None, link };
         let slot = self.slots.insert(peer);
         self.slot_of.insert(id, slot);
         Ok(slot)
@@ -304,7 +312,7 @@ impl Peers {
             findings.events.push(Event::Closed(conn, goodbye));
             self.open_links -= 1;
         }
-        let to = peer.link.address();
+        let to = peer.path();
         peer.link
             .close(now, goodbye, |datagram| self.outbox.push(to.expect("only a proved address is told"), datagram));
         self.metrics.count_goodbye(goodbye);

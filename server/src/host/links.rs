@@ -119,7 +119,8 @@ impl Links {
     /// False if the frame cannot be read.
     #[inline]
     fn receive_inputs(&mut self, conn: Conn, bytes: &[u8]) -> bool {
-        let Ok(frame) = &InputFrame::decode(bytes) else { return false };
+        let mut frame = InputFrame::default();
+        let Ok(()) = frame.overwrite(bytes) else { return false };
         let Some(link) = self.get(conn) else { return true };
         if let Some(Stay { incarnation, inputs: Some(inputs), .. }) = &mut link.stay
             && *incarnation == frame.ack.incarnation

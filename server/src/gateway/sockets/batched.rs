@@ -8,7 +8,8 @@ use std::os::fd::AsRawFd;
 
 use socket2::{SockAddr, Socket};
 
-use super::{BATCH_DATAGRAMS, Batch, DATAGRAMS_PER_DRAIN_MAX, Datagrams, RECEIVE_BYTES, new_socket};
+use super::source::{self, Source};
+use super::{BATCH_DATAGRAMS, Batch, DATAGRAMS_PER_DRAIN_MAX, Datagrams, Path, RECEIVE_BYTES, new_socket};
 
 const SOCKETS_MAX: usize = 64;
 /// The kernel charges about 800 bytes for a small datagram. The rest is room for an uneven spread.
@@ -30,7 +31,7 @@ impl BatchedSockets {
         links_max: usize,
         buffer_bytes: usize,
     ) -> io::Result<Vec<Box<dyn Datagrams>>> {
-        let first = new_unfragmenting_socket(address, buffer_bytes)?;
+        let first = new_linux_socket(address, buffer_bytes)?;
         // Sharing is allowed only after binding, so this bind cannot join another server's sockets.
         first.bind(&address.into())?;
         first.set_reuse_port(true)?;
@@ -39,7 +40,7 @@ impl BatchedSockets {
         let per_bay = count.clamp(1, SOCKETS_MAX).div_ceil(bays);
         let mut sockets = vec![first];
         while sockets.len() < per_bay * bays {
-            let socket = new_unfragmenting_socket(address, buffer_bytes)?;
+            let socket = new_linux_socket(address, buffer_bytes)?;
             socket.set_reuse_port(true)?;
             socket.bind(&bound)?;
             sockets.push(socket);
@@ -83,9 +84,11 @@ impl Datagrams for BatchedSockets {
         self.address
     }
 
-    fn receive(&mut self, each: &mut dyn FnMut(SocketAddr, &mut [u8])) {
+    fn receive(&mut self, each: &mut dyn FnMut(Path, &mut [u8])) {
         let (mut headers, mut vectors) = blank_batch();
+        let mut sources = [Source::blank(); BATCH_DATAGRAMS];
         // Once the headers hold these pointers, every access must go through them.
+        let sources = sources.as_mut_ptr();
         let (buffers, peers) = (self.buffers.as_mut_ptr(), self.peers.as_mut_ptr());
         for (index, (header, vector)) in headers.iter_mut().zip(&mut vectors).enumerate() {
             *vector = libc::iovec { iov_base: buffers.wrapping_add(index).cast(), iov_len: RECEIVE_BYTES };
@@ -94,6 +97,7 @@ impl Datagrams for BatchedSockets {
             // All senders are of the socket's own family, so the length of an address never changes.
             let len = peer.len();
             wire(header, vector, peer.as_mut_ptr().cast(), len);
+            Source::offer(sources.wrapping_add(index), &mut header.msg_hdr);
         }
         for socket in &self.sockets {
             for _ in 0..DATAGRAMS_PER_DRAIN_MAX / BATCH_DATAGRAMS / self.sockets.len() {
@@ -102,12 +106,16 @@ impl Datagrams for BatchedSockets {
                 let count =
                     unsafe { libc::recvmmsg(socket, headers.as_mut_ptr(), BATCH_DATAGRAMS as _, 0, no_timeout) };
                 let count = usize::try_from(count).unwrap_or(0);
-                for (index, header) in headers[..count].iter().enumerate() {
-                    // SAFETY: both are in bounds, and the kernel touches them only during the call.
-                    let (peer, buffer) = unsafe { (&*peers.add(index), &mut *buffers.add(index)) };
-                    if let Some(from) = peer.as_socket() {
-                        each(from, &mut buffer[..header.msg_len as usize]);
+                for (index, header) in headers[..count].iter_mut().enumerate() {
+                    // SAFETY: all are in bounds, and the kernel touches them only during the call.
+                    let (peer, buffer, source) =
+                        unsafe { (&*peers.add(index), &mut *buffers.add(index), &*sources.add(index)) };
+                    if let Some(remote) = peer.as_socket() {
+                        let path = Path { remote, local: source.read(&header.msg_hdr) };
+                        each(path, &mut buffer[..header.msg_len as usize]);
                     }
+                    // The kernel has put the length that it used in place of the room.
+                    Source::offer(sources.wrapping_add(index), &mut header.msg_hdr);
                 }
                 if count < BATCH_DATAGRAMS {
                     break;
@@ -118,14 +126,16 @@ impl Datagrams for BatchedSockets {
 
     fn send(&mut self, outbox: &Batch) -> usize {
         let (mut headers, mut vectors) = blank_batch();
+        let mut sources = [Source::blank(); BATCH_DATAGRAMS];
         let (mut datagrams, mut sent) = (outbox.iter(), 0);
         // Out of `self` while the headers point into it.
         let mut peers = std::mem::take(&mut self.peers);
         for _ in 0..outbox.len().div_ceil(BATCH_DATAGRAMS) {
             let mut count = 0;
-            let places = headers.iter_mut().zip(&mut vectors).zip(&mut peers);
-            for (((header, vector), peer), (to, datagram)) in places.zip(&mut datagrams) {
-                *peer = to.into();
+            let places = headers.iter_mut().zip(&mut vectors).zip(peers.iter_mut().zip(&mut sources));
+            for (((header, vector), (peer, source)), (to, datagram)) in places.zip(&mut datagrams) {
+                *peer = to.remote.into();
+                source.choose(to.local, &mut header.msg_hdr);
                 *vector = libc::iovec { iov_base: datagram.as_ptr().cast_mut().cast(), iov_len: datagram.len() };
                 wire(header, vector, peer.as_ptr().cast_mut().cast(), peer.len());
                 count += 1;
@@ -137,13 +147,20 @@ impl Datagrams for BatchedSockets {
     }
 }
 
-/// Our datagrams fit every path, as QUIC's do. Saying so spares the kernel drawing a fragment id for each.
-fn new_unfragmenting_socket(address: SocketAddr, buffer_bytes: usize) -> io::Result<Socket> {
-    let (socket, mode) = (new_socket(address, buffer_bytes)?, libc::IP_PMTUDISC_PROBE);
-    let (value, len) = ((&raw const mode).cast(), size_of_val(&mode) as libc::socklen_t);
-    // SAFETY: the option's value is a live integer of the stated length.
-    match unsafe { libc::setsockopt(socket.as_raw_fd(), libc::IPPROTO_IP, libc::IP_MTU_DISCOVER, value, len) } {
-        0 => Ok(socket),
+fn new_linux_socket(address: SocketAddr, buffer_bytes: usize) -> io::Result<Socket> {
+    let socket = new_socket(address, buffer_bytes)?;
+    // Our datagrams fit every path, as QUIC's do. Saying so spares the kernel drawing a fragment id for each.
+    set_option(&socket, (libc::IPPROTO_IP, libc::IP_MTU_DISCOVER), libc::IP_PMTUDISC_PROBE)?;
+    set_option(&socket, source::option(address), address.ip().is_unspecified().into())?;
+    Ok(socket)
+}
+
+fn set_option(socket: &Socket, (level, name): (libc::c_int, libc::c_int), value: libc::c_int) -> io::Result<()> {
+    // SAFETY: the value is a live integer of the stated length.
+    match unsafe {
+        libc::setsockopt(socket.as_raw_fd(), level, name, (&raw const value).cast(), size_of_val(&value) as _)
+    } {
+        0 => Ok(()),
         _ => Err(io::Error::last_os_error()),
     }
 }

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 
-use super::{Batch, Datagrams};
+use super::{Batch, Datagrams, Path};
 
 type Queue = Arc<Mutex<Vec<(SocketAddr, Vec<u8>)>>>;
 
@@ -41,13 +41,13 @@ impl Datagrams for MemorySocket {
         self.address
     }
 
-    fn receive(&mut self, each: &mut dyn FnMut(SocketAddr, &mut [u8])) {
+    fn receive(&mut self, each: &mut dyn FnMut(Path, &mut [u8])) {
         let arrived = std::mem::take(&mut *self.arrived.lock().unwrap());
-        arrived.into_iter().for_each(|(from, mut datagram)| each(from, &mut datagram));
+        arrived.into_iter().for_each(|(from, mut datagram)| each(from.into(), &mut datagram));
     }
 
     fn send(&mut self, outbox: &Batch) -> usize {
-        self.sent.lock().unwrap().extend(outbox.iter().map(|(to, datagram)| (to, datagram.to_vec())));
+        self.sent.lock().unwrap().extend(outbox.iter().map(|(to, datagram)| (to.remote, datagram.to_vec())));
         outbox.len()
     }
 }

@@ -4,8 +4,10 @@
 mod batched;
 mod memory;
 mod portable;
+#[cfg(target_os = "linux")]
+mod source;
 
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 
 use pulsegate_shared::link::DATAGRAM_BYTES_MAX;
 
@@ -27,43 +29,57 @@ const DATAGRAMS_PER_DRAIN_MAX: usize = 32_768;
 /// What an emptied batch may keep, so that a flood does not cost memory for good.
 const SPARE_BYTES_MAX: usize = 1 << 20;
 
+/// A datagram's two ends.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Path {
+    pub remote: SocketAddr,
+    /// Which of the machine's addresses, if the socket listens on all of them.
+    pub local: Option<IpAddr>,
+}
+
+impl From<SocketAddr> for Path {
+    fn from(remote: SocketAddr) -> Self {
+        Self { remote, local: None }
+    }
+}
+
 /// One bay's share of the port. No method waits.
 pub trait Datagrams: Send {
     /// The address that tickets name.
     fn address(&self) -> SocketAddr;
 
-    /// Hands over the datagrams that have arrived, each with its sender.
-    fn receive(&mut self, each: &mut dyn FnMut(SocketAddr, &mut [u8]));
+    /// Hands over the datagrams that have arrived.
+    fn receive(&mut self, each: &mut dyn FnMut(Path, &mut [u8]));
 
     /// Says how many were sent. The others are lost.
     fn send(&mut self, outbox: &Batch) -> usize;
 }
 
-/// Datagrams with their addresses, in one buffer that is used again and again.
+/// Datagrams with their paths, in one buffer that is used again and again.
 #[derive(Clone, Default)]
 pub struct Batch {
     bytes: Vec<u8>,
     /// With their lengths.
-    datagrams: Vec<(SocketAddr, u32)>,
+    datagrams: Vec<(Path, u32)>,
 }
 
 impl Batch {
     #[inline]
-    pub fn push(&mut self, address: SocketAddr, datagram: &[u8]) {
-        self.datagrams.push((address, datagram.len() as u32));
+    pub fn push(&mut self, path: impl Into<Path>, datagram: &[u8]) {
+        self.datagrams.push((path.into(), datagram.len() as u32));
         self.bytes.extend_from_slice(datagram);
     }
 
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = (SocketAddr, &[u8])> {
+    pub fn iter(&self) -> impl Iterator<Item = (Path, &[u8])> {
         let mut rest = &self.bytes[..];
-        self.datagrams.iter().map_while(move |(address, len)| Some((*address, rest.split_off(..*len as usize)?)))
+        self.datagrams.iter().map_while(move |(path, len)| Some((*path, rest.split_off(..*len as usize)?)))
     }
 
     #[inline]
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (SocketAddr, &mut [u8])> {
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Path, &mut [u8])> {
         let mut rest = &mut self.bytes[..];
-        self.datagrams.iter().map_while(move |(address, len)| Some((*address, rest.split_off_mut(..*len as usize)?)))
+        self.datagrams.iter().map_while(move |(path, len)| Some((*path, rest.split_off_mut(..*len as usize)?)))
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
 
-use super::{Batch, DATAGRAMS_PER_DRAIN_MAX, Datagrams, RECEIVE_BYTES, new_socket};
+use super::{Batch, DATAGRAMS_PER_DRAIN_MAX, Datagrams, Path, RECEIVE_BYTES, new_socket};
 
 pub struct PortableSocket {
     socket: Arc<UdpSocket>,
@@ -35,14 +35,14 @@ impl Datagrams for PortableSocket {
         self.address
     }
 
-    fn receive(&mut self, each: &mut dyn FnMut(SocketAddr, &mut [u8])) {
+    fn receive(&mut self, each: &mut dyn FnMut(Path, &mut [u8])) {
         if !self.reads {
             return;
         }
         let mut buffer = [0; RECEIVE_BYTES];
         for _ in 0..DATAGRAMS_PER_DRAIN_MAX {
             match self.socket.recv_from(&mut buffer) {
-                Ok((len, from)) => each(from, &mut buffer[..len]),
+                Ok((len, from)) => each(from.into(), &mut buffer[..len]),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
                 // Windows reports here a datagram that was too long, or that one of ours was not delivered.
                 Err(_) => {}
@@ -51,6 +51,6 @@ impl Datagrams for PortableSocket {
     }
 
     fn send(&mut self, outbox: &Batch) -> usize {
-        outbox.iter().filter(|(to, datagram)| self.socket.send_to(datagram, to).is_ok()).count()
+        outbox.iter().filter(|(to, datagram)| self.socket.send_to(datagram, to.remote).is_ok()).count()
     }
 }

@@ -23,7 +23,7 @@ fn both_kinds() -> [Box<dyn Datagrams>; 2] {
 fn receive(socket: &mut dyn Datagrams, count: usize) -> Vec<(SocketAddr, Vec<u8>)> {
     let mut received = Vec::new();
     for _ in 0..500 {
-        socket.receive(&mut |from, datagram| received.push((from, datagram.to_vec())));
+        socket.receive(&mut |from, datagram| received.push((from.remote, datagram.to_vec())));
         if received.len() >= count {
             break;
         }
@@ -88,5 +88,30 @@ fn small_buffers_hold_a_whole_tick_of_5000_players() {
         let counts: Vec<_> = shares.iter_mut().map(|share| receive(&mut **share, 4000 / bays).len()).collect();
         assert_eq!(counts.iter().sum::<usize>(), 5000, "{counts:?}");
         assert!(counts.iter().all(|count| *count >= 4000 / bays), "every bay gets its share: {counts:?}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_server_on_every_address_answers_each_client_from_the_one_that_it_asked() {
+    for everywhere in ["0.0.0.0:0", "[::]:0"] {
+        let sockets = SystemSockets::bind(everywhere.parse().unwrap(), 2, 10, BUFFER_BYTES).unwrap();
+        let (port, mut now) = (sockets[0].address().port(), Instant::now());
+        let mut gateway = Gateway::new(sockets, LaneKind::Renet, Limits::new(LaneKind::Renet, false), now).unwrap();
+        for host in 1..=3 {
+            // A connected socket hears no other address.
+            let socket = UdpSocket::bind(any_port()).unwrap();
+            socket.connect(SocketAddr::from(([127, 0, 0, host], port))).unwrap();
+            socket.set_read_timeout(Some(Duration::from_millis(10))).unwrap();
+            let mut link = ClientLink::new(&gateway.door().ticket(who(host.into(), 1), HOME).unwrap(), now).unwrap();
+            while link.next_event().inspect(|event| assert_eq!(*event, LinkEvent::Opened, "{host}")).is_none() {
+                now += TICK;
+                link.transmit(now, |datagram| _ = socket.send(datagram).unwrap());
+                gateway.drain(now);
+                gateway.deliver(now, &Sends::default()).unwrap();
+                let mut buffer = [0; 200];
+                socket.recv(&mut buffer).into_iter().for_each(|len| link.receive(now, &mut buffer[..len]).unwrap());
+            }
+        }
     }
 }

@@ -255,3 +255,20 @@ fn websockets_are_spread_over_threads_and_counted_together() {
         assert_eq!([rig.next_json(browser), rig.next_json(browser)], [json!("to all"), json!(conn / 3)]);
     }
 }
+
+#[test]
+fn a_flood_on_many_sockets_is_read_a_share_at_a_time_and_in_turns() {
+    let mut rig = Rig::new();
+    let mut browsers: Vec<_> = (0..48).map(|account| rig.browse(account, 1)).collect();
+    for browser in &mut browsers {
+        (0..400).for_each(|_| browser.write(Message::binary(vec![1; 90])).unwrap());
+        browser.flush().unwrap();
+    }
+    let mut served_in_a_tick = || {
+        rig.run(1);
+        rig.take_items().into_iter().map(|(conn, _)| conn).collect::<std::collections::BTreeSet<_>>()
+    };
+    let (first, second) = (served_in_a_tick(), served_in_a_tick());
+    assert!((24..48).contains(&first.len()), "{first:?}");
+    assert_eq!(first.union(&second).count(), 48);
+}

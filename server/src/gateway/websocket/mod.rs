@@ -23,6 +23,8 @@ use super::sweep::Sweep;
 use crate::stream::Conn;
 
 const EVENTS_PER_POLL: usize = 1024;
+/// Over twice what a core's worth of players send in a tick. The links that it leaves out go first in the next drain.
+const DRAIN_BYTES_MAX: usize = 512 << 10;
 
 pub(super) struct WebSockets {
     desk: Arc<Desk>,
@@ -90,7 +92,12 @@ impl WebSockets {
     pub fn receive(&mut self, now: Instant, findings: &mut Findings) {
         self.find_readable();
         let (mut to_read, mut bytes) = (std::mem::take(&mut self.to_read), 0);
+        let mut left_out = 0;
         to_read.retain(|&slot| {
+            if bytes >= DRAIN_BYTES_MAX {
+                left_out += 1;
+                return true;
+            }
             let Some(peer) = self.peers.get_mut(slot).filter(|peer| peer.in_to_read) else { return false };
             if let Stage::Candidate(_) = peer.stage {
                 return true;
@@ -107,6 +114,7 @@ impl WebSockets {
                 true
             })
         });
+        to_read.rotate_right(left_out);
         self.to_read = to_read;
         self.metrics.bytes_received.inc_by(bytes as u64);
     }
