@@ -92,7 +92,7 @@ fn a_pair_that_cannot_be_used_is_refused_with_its_cause_and_none_of_the_key() {
 #[test]
 fn plain_http_at_the_tls_port_is_pointed_to_https_and_does_nothing() {
     let site = site(&self_signed(), Limits::new(false));
-    let page = site.get("/console?a=b");
+    let page = site.send("GET /console?a=b", "", "").page();
     assert_eq!((page.status, page.header("location")), (307, Some("https://game.test/console?a=b")));
     site.post("guest", json!({})).assert_refused(400, "needs_tls");
     site.send_raw("GET / HTTP/1.0\r\n\r\n").page().assert_refused(400, "needs_tls");
