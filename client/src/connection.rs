@@ -43,10 +43,47 @@ enum State {
     Ended(Ended),
 }
 
-#[derive(Debug, Clone, Copy)]
-struct Outage {
-    since: Instant,
-    wait_ceiling: Duration,
+/// What a link serves: a [`Connection`], or its session [at a room node](Session::at_node).
+pub trait LinkEnd {
+    fn handle(&mut self, now: Instant, event: LinkEvent);
+    fn next_envelope(&mut self) -> Option<Vec<u8>>;
+    fn next_input_frame(&mut self) -> Option<&[u8]>;
+
+    /// Takes a UDP link's events and gives it what there is to send. Call [`ClientLink::transmit`] next.
+    fn exchange(&mut self, now: Instant, link: &mut ClientLink) {
+        while let Some(event) = link.next_event() {
+            self.handle(now, event);
+        }
+        while let Some(envelope) = self.next_envelope() {
+            // Requests are limited in size and number, so only a link that is about to report its end refuses one.
+            _ = link.send_message(&envelope);
+        }
+        if let Some(frame) = self.next_input_frame() {
+            link.send_inputs(frame);
+        }
+    }
+}
+
+/// The waits between tries: longer each time, and at random, so that a restarted server is not met by everyone at once.
+pub(crate) struct Backoff {
+    ceiling: Duration,
+    jitter: Box<ChaCha8Rng>,
+}
+
+impl Backoff {
+    pub fn new(seed: u64) -> Self {
+        Self { ceiling: RETRY_WAIT_MIN, jitter: Box::new(ChaCha8Rng::seed_from_u64(seed)) }
+    }
+
+    pub fn next_wait(&mut self) -> Duration {
+        let wait = self.jitter.random_range(self.ceiling / 2..=self.ceiling);
+        self.ceiling = RETRY_WAIT_MAX.min(self.ceiling * 2);
+        wait
+    }
+
+    pub fn reset(&mut self) {
+        self.ceiling = RETRY_WAIT_MIN;
+    }
 }
 
 pub struct Connection {
@@ -54,9 +91,9 @@ pub struct Connection {
     account: Identity,
     token: String,
     state: State,
-    /// Lasts until a welcome, so that links that never open are backed off from too.
-    outage: Option<Outage>,
-    jitter: Box<ChaCha8Rng>,
+    /// When it began. It lasts until a welcome, so that links that never open are backed off from too.
+    outage: Option<Instant>,
+    backoff: Backoff,
     disconnects: u32,
     resumes: u32,
 }
@@ -70,7 +107,7 @@ impl Connection {
             token: signed_in.token.clone(),
             state: State::Linked,
             outage: None,
-            jitter: Box::new(ChaCha8Rng::seed_from_u64(seed)),
+            backoff: Backoff::new(seed),
             disconnects: 0,
             resumes: 0,
         }
@@ -114,6 +151,7 @@ impl Connection {
                 self.session.receive_envelope(envelope);
                 if self.session.is_online() && self.outage.take().is_some() {
                     self.resumes += 1;
+                    self.backoff.reset();
                 }
             }
             LinkEvent::Closed(goodbye) => {
@@ -124,18 +162,9 @@ impl Connection {
         }
     }
 
-    /// Takes a UDP link's events and gives it what the session has to send. Call [`ClientLink::transmit`] next.
+    /// See [`LinkEnd::exchange`].
     pub fn exchange(&mut self, now: Instant, link: &mut ClientLink) {
-        while let Some(event) = link.next_event() {
-            self.handle(now, event);
-        }
-        while let Some(envelope) = self.session.next_envelope() {
-            // Requests are limited in size and number, so only a link that is about to report its end refuses one.
-            _ = link.send_message(&envelope);
-        }
-        if let Some(frame) = self.session.next_input_frame() {
-            link.send_inputs(frame);
-        }
+        LinkEnd::exchange(self, now, link);
     }
 
     /// When [`Connection::resume_due`] next gives a call.
@@ -173,14 +202,26 @@ impl Connection {
     }
 
     fn retry(&mut self, now: Instant, failure: &dyn ToString) {
-        let outage = self.outage.get_or_insert(Outage { since: now, wait_ceiling: RETRY_WAIT_MIN });
-        if now >= outage.since + OUTAGE_MAX {
+        let since = *self.outage.get_or_insert(now);
+        // A match on a room node does not need the lobby.
+        if now >= since + OUTAGE_MAX && !self.session.is_at_node() {
             return self.end(Ended::GaveUp { last_failure: failure.to_string() });
         }
-        // At random, so that a restarted server is not met by everyone at once.
-        let wait = self.jitter.random_range(outage.wait_ceiling / 2..=outage.wait_ceiling);
-        outage.wait_ceiling = RETRY_WAIT_MAX.min(outage.wait_ceiling * 2);
-        self.state = State::Waiting { until: now + wait };
+        self.state = State::Waiting { until: now + self.backoff.next_wait() };
+    }
+}
+
+impl LinkEnd for Connection {
+    fn handle(&mut self, now: Instant, event: LinkEvent) {
+        Connection::handle(self, now, event);
+    }
+
+    fn next_envelope(&mut self) -> Option<Vec<u8>> {
+        self.session.next_envelope()
+    }
+
+    fn next_input_frame(&mut self) -> Option<&[u8]> {
+        self.session.next_input_frame()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The server's settings. A flag wins over the environment, that over the file, and that over the default.
 
+mod cluster;
 mod network;
 mod sources;
 #[cfg(test)]
@@ -14,6 +15,7 @@ use pulsegate_shared::link::LaneKind;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::filter::LevelFilter;
 
+pub use self::cluster::ClusterRole;
 pub use self::network::is_loopback;
 use self::sources::{Environment, File, Sources};
 
@@ -127,6 +129,30 @@ settings! {
     "The secret that gateway and logic share; the logic creates it"
     relay_key: PathBuf = "./relay.key", |given| given.path().ok_or("expected a file".into());
 
+    #[arg(value_name = "URLS")]
+    "Joins a cluster through NATS at nats://HOST:PORT or tls://HOST:PORT; commas part several servers"
+    cluster: Option<String> = "", |given| given.optional(|given| Ok(given.text.trim().into()));
+
+    #[arg(value_name = "ROLE")]
+    "In a cluster: lobby, of which there is one, or rooms"
+    role: Option<ClusterRole> = "", |given| given.optional(Given::cluster_role);
+
+    #[arg(value_name = "FILE")]
+    "A file for its owner alone with NATS credentials: a .creds file, an nkey seed, user:password or a token"
+    cluster_credentials: Option<PathBuf> = "", |given| Ok(given.path());
+
+    #[arg(value_name = "FILE")]
+    "The authority that signed NATS's certificate, in PEM; without it, the system's"
+    cluster_ca: Option<PathBuf> = "", |given| Ok(given.path());
+
+    #[arg(value_name = "FILE")]
+    "The certificate to show NATS, in PEM"
+    cluster_cert: Option<PathBuf> = "", |given| Ok(given.path());
+
+    #[arg(value_name = "FILE")]
+    "That certificate's private key, in PEM"
+    cluster_key: Option<PathBuf> = "", |given| Ok(given.path());
+
     #[arg(value_name = "FILTER")]
     "What to log: a level, or a list such as warn,pulsegate::store=debug"
     log: String = "info", Given::log_filter;
@@ -176,6 +202,7 @@ impl SettingsArgs {
         let mut sources = Sources { environment, faults: file.unknown_keys(), file };
         let settings = Settings::read(self, &mut sources).map(Settings::widened_for_lan);
         sources.faults.extend(settings.iter().flat_map(Settings::network_conflicts));
+        sources.faults.extend(settings.iter().flat_map(Settings::cluster_conflicts));
         settings.filter(|_| sources.faults.is_empty()).ok_or(SettingsError(sources.faults))
     }
 }

@@ -1,16 +1,19 @@
 import { post, signIn } from "./api.js";
 import { Emitter } from "./emitter.js";
 import { Link } from "./link.js";
+import { Pings } from "./pings.js";
 import { Goodbye, LOBBY, Module, Refusal } from "./protocol.js";
 import { Requests } from "./requests.js";
 import { Room } from "./room.js";
+import { Visit } from "./visit.js";
 
-/** @import { Envelope, Identity, Left, ModeOffer, SignedIn, Welcome } from "./protocol.js" */
+/** @import { Envelope, Identity, Left, ModeOffer, SeatPass, SignedIn, Welcome } from "./protocol.js" */
 
 /**
  * @typedef {object} ClientEvents
  * @property {SignedIn} signedIn A session has begun. Keep its token to sign in again.
- * @property {Welcome} welcome The link is up, for the first time or again. Any room is void until `entered`.
+ * @property {Welcome} welcome The link is up, for the first time or again. A room is void until `entered`, unless it is
+ *   on a room node.
  * @property {Refusal} ended The server has ended the session, and it is not resumed.
  * @property {Room} entered
  * @property {Left} left
@@ -19,9 +22,8 @@ import { Room } from "./room.js";
  * @property {Envelope} event Every event from the server, after the client has taken note of it.
  */
 
-const PING_INTERVAL_MS = 1000;
-const PINGS_KEPT = 5;
 const NOT_SIGNED_IN = new Refusal("signed_out", "You are not signed in.");
+const NOT_IN_ROOM = new Refusal("not_in_room", "You have left that room.");
 
 /**
  * A player's connection to a server: signs in, stays connected, makes requests and follows the room it is in.
@@ -36,6 +38,8 @@ export class Client extends Emitter {
   modes = [];
   /** @type {Room | undefined} */
   room;
+  /** In a cluster, the link to the room node of the match. @type {Visit | undefined} */
+  visit;
   /** How often a decoded view has differed from the server's. */
   viewMismatches = 0;
   #server;
@@ -45,12 +49,12 @@ export class Client extends Emitter {
   /** @type {Link | undefined} */
   #link;
   #requests = new Requests();
+  /** Apart from the others, so that an outage of either machine holds up only its own. */
+  #nodeRequests = new Requests();
   /** @type {Promise<unknown>} */
   #signingIn = Promise.resolve();
-  /** @type {number[]} */
-  #roundTrips = [];
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #pingTimer;
+  /** @type {Pings | undefined} */
+  #pings;
 
   /**
    * @param {string} server Its HTTP address.
@@ -62,9 +66,9 @@ export class Client extends Emitter {
     this.#WebSocket = options.WebSocket ?? WebSocket;
   }
 
-  /** The least of the last few round trips, since each includes a wait for the server's next tick. */
+  /** The round trip to the machine that runs the player's room. */
   get pingMs() {
-    return this.#roundTrips.length > 0 ? Math.min(...this.#roundTrips) : undefined;
+    return this.visit?.pings.leastMs ?? this.#pings?.leastMs;
   }
 
   guest() {
@@ -117,7 +121,8 @@ export class Client extends Emitter {
    * @returns {Promise<any>} The reply. Fails with a `Refusal`.
    */
   request(type, command, message = {}, area = LOBBY) {
-    return this.#link ? this.#requests.add({ type, area, command, message }) : Promise.reject(NOT_SIGNED_IN);
+    const requests = this.visit?.area === area ? this.#nodeRequests : this.#requests;
+    return this.#link ? requests.add({ type, area, command, message }) : Promise.reject(NOT_SIGNED_IN);
   }
 
   /** @param {Parameters<typeof signIn>[1]} call @param {object} body */
@@ -132,12 +137,15 @@ export class Client extends Emitter {
     this.account = signedIn.account;
     this.#token = signedIn.token;
     this.state = "connecting";
-    const link = new Link(this.#server, this.#WebSocket, signedIn, {
-      received: (data) => (data instanceof Uint8Array ? this.room?.receive(data) : this.#receive(data)),
+    const resume = { token: signedIn.token, session: signedIn.account.session };
+    const renew = async () => (await signIn(this.#server, "resume", resume)).ticket;
+    const tickets = { first: signedIn.ticket, renew };
+    const link = new Link(this.#server, this.#WebSocket, tickets, {
+      received: (data) => this.#receive(data),
       dropped: () => {
         this.state = "reconnecting";
         this.#requests.detach();
-        this.#closeRoom();
+        if (!this.visit) this.#closeRoom();
       },
       ended: async (why) => {
         // Signing in or out ends the old link, which can be heard of before the call's own answer.
@@ -146,7 +154,8 @@ export class Client extends Emitter {
       },
     });
     this.#link = link;
-    this.#ping(link);
+    const ping = () => this.request(Module.LOGIN, "ping");
+    this.#pings = new Pings(link, ping, () => this.state === "online");
     this.emit("signedIn", signedIn);
   }
 
@@ -158,7 +167,8 @@ export class Client extends Emitter {
 
   /** @param {number} goodbye @param {Refusal} why */
   #endSession(goodbye, why) {
-    clearTimeout(this.#pingTimer);
+    this.#pings?.stop();
+    this.#endVisit();
     this.#link?.close(goodbye);
     this.#requests.close(why);
     this.#requests = new Requests();
@@ -172,24 +182,32 @@ export class Client extends Emitter {
     this.room = undefined;
   }
 
-  /** @param {Link} link */
-  async #ping(link) {
-    const [sentAt, wasOnline] = [performance.now(), this.state === "online"];
-    // Snapshots end the wait too, so it is renewed until the answer comes.
-    const watch = setInterval(() => link.expectAnswer(), PING_INTERVAL_MS / 4);
-    const [{ status }] = await Promise.allSettled([this.request(Module.LOGIN, "ping")]);
-    clearInterval(watch);
-    if (this.#link !== link) return;
-    if (wasOnline && status === "fulfilled") {
-      this.#roundTrips = [...this.#roundTrips, performance.now() - sentAt].slice(-PINGS_KEPT);
-    }
-    this.#pingTimer = setTimeout(() => this.#ping(link), wasOnline ? PING_INTERVAL_MS : 0);
+  /** @param {number} area @param {SeatPass} pass */
+  #takePass(area, pass) {
+    const known = this.visit?.area === area ? this.visit : undefined;
+    if (known?.pass.node === pass.node && known.pass.pass === pass.pass) return;
+    if (known) known.close();
+    else this.#endVisit();
+    this.#closeRoom();
+    this.visit = new Visit(area, pass, this.#WebSocket, this.#nodeRequests, {
+      received: (data) => this.#receive(data, this.visit),
+      dropped: () => this.#closeRoom(),
+    });
   }
 
-  /** @param {Envelope} envelope */
-  #receive(envelope) {
+  #endVisit() {
+    if (!this.visit) return;
+    this.visit.close();
+    this.visit = undefined;
+    this.#nodeRequests.close(NOT_IN_ROOM);
+    this.#closeRoom();
+  }
+
+  /** @param {Envelope | Uint8Array} envelope @param {Visit} [from] Without it, from the lobby's link. */
+  #receive(envelope, from) {
+    if (envelope instanceof Uint8Array) return from === this.visit ? this.room?.receive(envelope) : undefined;
     const { type, area, command, message, id } = envelope;
-    if (id) return this.#requests.settle(envelope);
+    if (id) return (from ? this.#nodeRequests : this.#requests).settle(envelope);
     const room = this.room?.area === area ? this.room : undefined;
     switch (`${type} ${command}`) {
       case `${Module.LOGIN} welcome`:
@@ -199,9 +217,14 @@ export class Client extends Emitter {
         if (["kicked", "banned"].includes(message.measure)) this.#end(new Refusal(message.measure, message.text));
         else this.emit("moderated", message.text);
         break;
+      case `${Module.MATCH} pass`:
+        // It is a secret, so no listener sees it.
+        return this.#takePass(area, message);
       case `${Module.MATCH} entered`:
+        if (from) from.enter();
+        else this.#endVisit();
         this.#closeRoom();
-        this.room = new Room(area, message, (frame) => this.#link?.send(frame));
+        this.room = new Room(area, message, (frame) => (from?.link ?? this.#link)?.send(frame));
         // A seek enters the same replay again.
         this.room.playback = room?.playback;
         this.room.on("mismatch", () => this.viewMismatches++);
@@ -209,7 +232,8 @@ export class Client extends Emitter {
         break;
       case `${Module.MATCH} left`:
         // Word of an earlier room can come after the next has been entered.
-        if (this.room && !room) break;
+        if (((this.visit ?? this.room)?.area ?? area) !== area) break;
+        this.#endVisit();
         this.#closeRoom();
         this.emit("left", message);
         break;
@@ -229,7 +253,8 @@ export class Client extends Emitter {
   /** @param {Welcome} welcome */
   #welcome(welcome) {
     const send = (/** @type {Envelope} */ envelope) => this.#link?.send(envelope);
-    this.#closeRoom();
+    if (!welcome.seated || this.visit?.pass.watching) this.#endVisit();
+    if (!this.visit) this.#closeRoom();
     this.account = welcome.account;
     this.modes = welcome.modes;
     this.state = "online";

@@ -1,13 +1,18 @@
-import { signIn } from "./api.js";
 import { FINAL_GOODBYES, Goodbye, Refusal } from "./protocol.js";
 
-/** @import { Envelope, SignedIn } from "./protocol.js" */
+/** @import { Envelope, Ticket } from "./protocol.js" */
 
 /**
  * @typedef {object} LinkListener
  * @property {(data: Envelope | Uint8Array) => void} received
  * @property {() => void} dropped The socket is gone; another one is being sought.
- * @property {(why: Refusal) => void} ended Nothing more will be tried.
+ * @property {(why: Refusal) => void} [ended] Nothing more will be tried. Without this, the link never gives up.
+ */
+
+/**
+ * @typedef {object} Tickets
+ * @property {Ticket} [first]
+ * @property {() => Promise<Ticket>} renew Fails with a `Refusal`.
  */
 
 const RETRY_MS_MIN = 200;
@@ -16,12 +21,12 @@ const RETRY_MS_MAX = 2500;
 const SILENCE_MS_MAX = 4000;
 const FINAL_REFUSALS = ["bad_token", "banned", "superseded", "wrong_protocol"];
 
-/** The WebSocket of one session, replaced by itself whenever it drops or falls silent. */
+/** The WebSocket of one session or one visit, replaced by itself whenever it drops or falls silent. */
 export class Link {
   #server;
   #WebSocket;
   #listener;
-  #signedIn;
+  #renew;
   /** @type {WebSocket | undefined} */
   #socket;
   /** The wait for a sign of life, or for the next try. @type {ReturnType<typeof setTimeout> | undefined} */
@@ -33,15 +38,16 @@ export class Link {
   /**
    * @param {string} server
    * @param {typeof WebSocket} Socket
-   * @param {SignedIn} signedIn
+   * @param {Tickets} tickets
    * @param {LinkListener} listener
    */
-  constructor(server, Socket, signedIn, listener) {
+  constructor(server, Socket, { first, renew }, listener) {
     this.#server = server;
     this.#WebSocket = Socket;
     this.#listener = listener;
-    this.#signedIn = signedIn;
-    this.#open();
+    this.#renew = renew;
+    if (first) this.#open(first);
+    else void this.#resume();
   }
 
   /** Drops what is sent between sockets. @param {Envelope | Uint8Array<ArrayBuffer>} data */
@@ -52,7 +58,7 @@ export class Link {
 
   /** Says that the server owes an answer, so that silence from now on means trouble. */
   expectAnswer() {
-    if (this.#timer === undefined && !this.#resuming) this.#resumeIn(SILENCE_MS_MAX);
+    if (this.#timer === undefined && !this.#resuming && !this.#closed) this.#resumeIn(SILENCE_MS_MAX);
   }
 
   /** @param {number} goodbye `Goodbye.QUIT` gives the seat up; any other leaves it held for a while. */
@@ -62,8 +68,8 @@ export class Link {
     this.#discardSocket(goodbye);
   }
 
-  #open() {
-    const { ticket } = this.#signedIn;
+  /** @param {Ticket} ticket */
+  #open(ticket) {
     const url = new URL(ticket.ws, this.#server);
     url.protocol = url.protocol.replace("http", "ws");
     const socket = (this.#socket = new this.#WebSocket(url));
@@ -90,18 +96,14 @@ export class Link {
 
   /** A silent socket is kept until there is a ticket for another: it outlives a restart of the logic behind it. */
   async #resume() {
-    const { token, account } = this.#signedIn;
     this.#resuming = true;
-    const answer = await signIn(this.#server, "resume", { token, session: account.session }).catch(
-      (/** @type {Refusal} */ refusal) => refusal,
-    );
+    const answer = await this.#renew().catch((/** @type {Refusal} */ refusal) => refusal);
     this.#resuming = false;
     if (this.#closed) return;
     if (!(answer instanceof Refusal)) {
-      this.#signedIn = answer;
       this.#discardSocket(Goodbye.TIMED_OUT);
       this.#listener.dropped();
-      this.#open();
+      this.#open(answer);
     } else if (FINAL_REFUSALS.includes(answer.code)) {
       this.#end(answer);
     } else {
@@ -128,6 +130,7 @@ export class Link {
 
   /** @param {Refusal} why */
   #end(why) {
+    if (!this.#listener.ended) return this.#retry();
     this.close(Goodbye.TIMED_OUT);
     this.#listener.ended(why);
   }

@@ -52,6 +52,7 @@ export class Refusal extends Error {
  * @typedef {{ name: string, kind: "number" | "counter" | "tick" | "list" | "text", bits: number, len: number }} Field
  * @typedef {{ name: string, fields: Field[] }} Kind
  * @typedef {{ why: "finished" | "voided" | "withdrew", next_round: boolean, reason: string }} Left
+ * @typedef {{ node: string, watching: boolean, pass: string }} SeatPass
  * @typedef {{ waiting_for: number, seconds_left: number }} Paused
  * @typedef {{ area: number, mode: string, map: string, seconds: number, players: string[] }} Listing
  * @typedef {{ live: Listing[], replays: Listing[] }} MatchList

@@ -6,6 +6,8 @@ import { actionButton, iconButton, toasts } from "../shell/widgets.js";
 
 /** A wait shorter than this is over before it could be read. */
 const STATUS_DELAY_MS = 300;
+/** Fewer are usual while a match moves to another room node. */
+const NODE_FAILURES_WORTH_TELLING = 8;
 
 /** What the player should know about the connection and the server. @type {Panel} */
 export function notices(app) {
@@ -48,14 +50,19 @@ function banner({ client }, event) {
 /** @param {App} app */
 function statusText({ client, session, stage }) {
   if (session.problem) return session.retrying ? `${session.problem.message} Trying again…` : "";
+  if (client.state === "reconnecting" && client.room) return "The lobby is out of reach. Your match goes on.";
   if (client.state === "reconnecting") return "Connection lost. Reconnecting…";
   if (client.state !== "online") return "Connecting…";
   if (client.room?.paused) {
     const { waiting_for, seconds_left } = client.room.paused;
     const players = waiting_for === 1 ? "1 player" : `${waiting_for} players`;
-    return `The server restarted. Waiting for ${players}, ${seconds_left} s at most…`;
+    const cause = client.visit ? "The match was interrupted." : "The server restarted.";
+    return `${cause} Waiting for ${players}, ${seconds_left} s at most…`;
   }
-  return stage.room && !client.room ? "Joining the match…" : "";
+  if (client.visit && !client.room && client.visit.failures >= NODE_FAILURES_WORTH_TELLING) {
+    return `The match's server, ${client.visit.pass.node}, cannot be reached. Trying again…`;
+  }
+  return (stage.room ?? client.visit) && !client.room ? "Joining the match…" : "";
 }
 
 /** Nothing reconnects until the player says so: two pages would take the account from each other for ever. @param {App} app @param {Refusal} why */

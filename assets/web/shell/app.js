@@ -1,6 +1,7 @@
 import { Lobby } from "../lobby/state.js";
 import { Client } from "../net/client.js";
 import { fill, h } from "./dom.js";
+import { reloadForNewNodes } from "./policy.js";
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 
@@ -37,6 +38,7 @@ export class App {
     this.stage.on("opened", () => this.#route());
     this.stage.on("closed", () => this.#route());
     this.#route();
+    reloadForNewNodes(this.client);
     void this.session.start();
   }
 

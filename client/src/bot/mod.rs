@@ -120,7 +120,7 @@ impl Bot {
         // An order that had to queue would be stale by the time it was carried out.
         let room_in_window = REQUESTS_IN_FLIGHT_MAX.saturating_sub(session.unanswered_requests());
         for order in orders.iter().take(ORDERS_PER_THOUGHT_MAX.min(room_in_window)) {
-            session.request_encoded(|id| order.envelope(area, id));
+            session.request_encoded(area, |id| order.envelope(area, id));
         }
         Ok(())
     }

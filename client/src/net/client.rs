@@ -9,10 +9,9 @@ use pulsegate_shared::protocol::login::{Empty, Goodbye};
 use pulsegate_shared::protocol::{AreaId, Command, Refusal};
 use serde::Serialize;
 
-use super::udp::UdpWire;
-use super::websocket::WebSocketWire;
-use super::{Call, Faults, Server, Traffic, Wire};
-use crate::connection::{Connection, Ended, OUTAGE_MAX};
+use super::node::NodeLink;
+use super::{Call, Server, Traffic, Wire, open_wire};
+use crate::connection::{Connection, Ended, LinkEnd, OUTAGE_MAX};
 use crate::session::Session;
 
 /// How often a waiting client looks at its socket.
@@ -36,7 +35,7 @@ pub struct Options {
 
 type Dialled = Result<(SignedIn, Box<dyn Wire>), Refusal>;
 
-/// Signs in, stays connected and resumes by itself.
+/// Signs in, stays connected and resumes by itself. In a cluster it also follows its match from node to node.
 ///
 /// It works only while it is called: use [`Client::tick`] as the program's clock, or call [`Client::receive`] and
 /// [`Client::send`] from a loop of your own. Dropping it leaves its seat held for a while; [`Client::quit`] frees it.
@@ -44,6 +43,7 @@ pub struct Client {
     connection: Connection,
     wire: Option<Box<dyn Wire>>,
     resuming: Option<Call<Dialled>>,
+    node: NodeLink,
     traffic: Traffic,
     tick_ends_at: Instant,
     server: Server,
@@ -72,9 +72,11 @@ impl Client {
 
     fn sign_in(server: &Server, options: Options, call: &str, body: &impl Serialize) -> Result<Self, Refusal> {
         let (signed_in, wire) = dial(server, options, call, body)?;
+        // With the account in it, clients that were given one seed still spread their retries.
+        let seed = options.seed ^ u64::from(signed_in.account.id) << 32;
         Ok(Self {
-            // With the account in it, clients that were given one seed still spread their retries.
-            connection: Connection::new(&signed_in, options.seed ^ u64::from(signed_in.account.id) << 32),
+            connection: Connection::new(&signed_in, seed),
+            node: NodeLink::new(Options { seed, ..options }),
             wire: Some(wire),
             resuming: None,
             traffic: Traffic::default(),
@@ -99,6 +101,11 @@ impl Client {
 
     pub fn traffic(&self) -> Traffic {
         self.traffic
+    }
+
+    /// Why the room node of its match cannot be reached, if the last try has failed.
+    pub fn node_failure(&self) -> Option<&Refusal> {
+        self.node.failure.as_ref()
     }
 
     /// Ends this tick, sends what it produced, and serves the link until the next one begins.
@@ -140,6 +147,7 @@ impl Client {
             self.wire = None;
             self.seek_link(now);
         }
+        self.node.receive(now, &self.server.nodes, &mut self.connection.session, &mut self.traffic);
         self.connection.ended().cloned().map_or(Ok(()), Err)
     }
 
@@ -148,12 +156,16 @@ impl Client {
         if let Some(wire) = &mut self.wire {
             wire.send(now, &mut self.connection);
         }
+        self.node.send(now, &mut self.connection.session);
     }
 
     /// Drops the link without a word and resumes from a new socket, as after a change of network.
     pub fn reconnect(&mut self) {
+        let now = Instant::now();
         self.wire = None;
-        self.connection.handle(Instant::now(), LinkEvent::Closed(Goodbye::TimedOut));
+        self.connection.handle(now, LinkEvent::Closed(Goodbye::TimedOut));
+        self.node.lose_wire(now);
+        self.connection.session.at_node().handle(now, LinkEvent::Closed(Goodbye::TimedOut));
     }
 
     /// Ends the session and gives up the seat. The token stays valid.
@@ -162,6 +174,7 @@ impl Client {
             wire.quit(Instant::now());
         }
         self.connection.end(Ended::Goodbye(Goodbye::Quit));
+        self.node.follow(Instant::now(), &self.connection.session);
     }
 
     /// Quits, and revokes this token or all of the account's.
@@ -200,10 +213,6 @@ impl Client {
 
 fn dial(server: &Server, options: Options, call: &str, body: &impl Serialize) -> Dialled {
     let signed_in = server.sign_in(call, body)?;
-    let faults = Faults { conditions: options.conditions, seed: options.seed };
-    let wire: Box<dyn Wire> = match options.transport {
-        Transport::Udp => Box::new(UdpWire::open(server, &signed_in.ticket, faults)?),
-        Transport::WebSocket => Box::new(WebSocketWire::open(server, &signed_in.ticket, faults)?),
-    };
+    let wire = open_wire(server, &signed_in.ticket, options)?;
     Ok((signed_in, wire))
 }

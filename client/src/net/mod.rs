@@ -2,6 +2,7 @@
 
 mod client;
 mod https;
+mod node;
 mod server;
 mod stream;
 mod tls;
@@ -14,13 +15,15 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use pulsegate_shared::link::lossy::Conditions;
+use pulsegate_shared::protocol::Refusal;
+use pulsegate_shared::protocol::account::Ticket;
 
 pub use client::{Client, Options, Transport};
 pub use server::Server;
 pub use tls::{Fingerprint, crypto_provider};
 pub(crate) use workers::Call;
 
-use crate::connection::Connection;
+use crate::connection::LinkEnd;
 
 /// The most datagrams or frames that one call reads, so that a flood cannot hold its caller.
 const READS_PER_CALL_MAX: usize = 1024;
@@ -37,10 +40,18 @@ pub struct Traffic {
 
 /// One link and its socket. Nothing blocks, and a failure is reported to the connection as the link's end.
 trait Wire: Send {
-    fn receive(&mut self, now: Instant, connection: &mut Connection, traffic: &mut Traffic);
-    fn send(&mut self, now: Instant, connection: &mut Connection);
+    fn receive(&mut self, now: Instant, connection: &mut dyn LinkEnd, traffic: &mut Traffic);
+    fn send(&mut self, now: Instant, connection: &mut dyn LinkEnd);
     /// Says goodbye at once, past any simulated faults.
     fn quit(&mut self, now: Instant);
+}
+
+fn open_wire(server: &Server, ticket: &Ticket, options: Options) -> Result<Box<dyn Wire>, Refusal> {
+    let faults = Faults { conditions: options.conditions, seed: options.seed };
+    Ok(match options.transport {
+        Transport::Udp => Box::new(udp::UdpWire::open(server, ticket, faults)?),
+        Transport::WebSocket => Box::new(websocket::WebSocketWire::open(server, ticket, faults)?),
+    })
 }
 
 /// The simulated faults of one link.

@@ -14,6 +14,7 @@ use ureq::unversioned::transport::{Connector, TcpConnector};
 
 use super::CALL_WAIT;
 use super::https::Https;
+use super::node::Nodes;
 use super::tls::{Fingerprint, Tls};
 use super::workers::{Call, Workers};
 
@@ -27,6 +28,7 @@ pub struct Server {
     tls: Option<Tls>,
     agent: ureq::Agent,
     workers: Workers,
+    pub(super) nodes: Nodes,
 }
 
 impl Server {
@@ -68,7 +70,13 @@ impl Server {
             ),
             None => config.new_agent(),
         };
-        Ok(Self { host_and_port: format!("{host}:{port}"), tls, agent, workers: Workers::default() })
+        Ok(Self {
+            host_and_port: format!("{host}:{port}"),
+            tls,
+            agent,
+            workers: Workers::default(),
+            nodes: Nodes::default(),
+        })
     }
 
     /// Posts to `/api/{call}` and waits. Getting no proper answer is [`Refusal::UNAVAILABLE`].

@@ -11,7 +11,7 @@ use pulsegate_shared::protocol::account::Ticket;
 use pulsegate_shared::protocol::login::Goodbye;
 
 use super::{Faults, READS_PER_CALL_MAX, Server, Traffic, Wire, first_reached};
-use crate::connection::Connection;
+use crate::connection::LinkEnd;
 
 pub(super) struct UdpWire {
     socket: UdpSocket,
@@ -56,7 +56,7 @@ fn is_refusal(error: &io::Error) -> bool {
 }
 
 impl Wire for UdpWire {
-    fn receive(&mut self, now: Instant, connection: &mut Connection, traffic: &mut Traffic) {
+    fn receive(&mut self, now: Instant, connection: &mut dyn LinkEnd, traffic: &mut Traffic) {
         // One byte more, so that an oversized datagram is not cut to a valid size.
         let mut buffer = [0; DATAGRAM_BYTES_MAX + 1];
         for _ in 0..READS_PER_CALL_MAX {
@@ -85,7 +85,7 @@ impl Wire for UdpWire {
         }
     }
 
-    fn send(&mut self, now: Instant, connection: &mut Connection) {
+    fn send(&mut self, now: Instant, connection: &mut dyn LinkEnd) {
         connection.exchange(now, &mut self.link);
         // Any other failure is a lost datagram, which the link copes with.
         let mut send = |datagram: &[u8]| self.refused |= self.socket.send(datagram).is_err_and(|e| is_refusal(&e));

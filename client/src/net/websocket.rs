@@ -18,7 +18,7 @@ use tungstenite::{Bytes, Message, WebSocket};
 
 use super::stream::Stream;
 use super::{Faults, READS_PER_CALL_MAX, Server, Traffic, Wire};
-use crate::connection::Connection;
+use crate::connection::LinkEnd;
 
 /// The library clears this much before every read, so its default of 128 KB is costly.
 const READ_BUFFER_BYTES: usize = 2048;
@@ -68,7 +68,7 @@ fn connect(server: &Server, ticket: &Ticket) -> Result<WebSocket<Stream>, Box<dy
 }
 
 impl Wire for WebSocketWire {
-    fn receive(&mut self, now: Instant, connection: &mut Connection, traffic: &mut Traffic) {
+    fn receive(&mut self, now: Instant, connection: &mut dyn LinkEnd, traffic: &mut Traffic) {
         for _ in 0..READS_PER_CALL_MAX {
             let message = match self.socket.read() {
                 Ok(message) => message,
@@ -96,11 +96,11 @@ impl Wire for WebSocketWire {
         }
     }
 
-    fn send(&mut self, now: Instant, connection: &mut Connection) {
-        while let Some(envelope) = connection.session.next_envelope() {
+    fn send(&mut self, now: Instant, connection: &mut dyn LinkEnd) {
+        while let Some(envelope) = connection.next_envelope() {
             self.queue(now, Message::text(to_json(&envelope)));
         }
-        if let Some(frame) = connection.session.next_input_frame() {
+        if let Some(frame) = connection.next_input_frame() {
             self.queue(now, Message::binary(frame.to_vec()));
         }
         if self.pinged_at.is_none() && now >= self.heard_at + CLIENT_KEEPALIVE {
@@ -135,7 +135,7 @@ fn framed_bytes(payload_bytes: usize) -> u64 {
     header_bytes + payload_bytes as u64
 }
 
-fn deliver(now: Instant, message: Message, connection: &mut Connection) {
+fn deliver(now: Instant, message: Message, connection: &mut dyn LinkEnd) {
     let event = match message {
         // Text that is not JSON becomes an envelope that the session counts as unreadable.
         Message::Text(text) => LinkEvent::Message(encode(&serde_json::from_str::<Value>(&text).unwrap_or_default())),

@@ -104,11 +104,16 @@ impl Requests {
     }
 
     pub fn close(&mut self, why: Refusal) {
+        self.abandon(&why);
+        self.closed = Some(why);
+    }
+
+    /// Those that were never sent are refused with `why`. Later ones are numbered on from them.
+    pub fn abandon(&mut self, why: &Refusal) {
         self.give_up_on_sent();
         for request in self.unanswered.drain(..) {
             request.outcome.get_or_init(|| Err(why.clone()));
         }
-        self.closed = Some(why);
     }
 
     fn give_up_on_sent(&mut self) {

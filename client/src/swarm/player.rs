@@ -86,7 +86,7 @@ impl Player {
 
     /// Why it is not in play yet.
     pub fn obstacle(&self) -> String {
-        match self.bot.as_ref().and_then(Bot::last_refusal) {
+        match self.client.node_failure().or(self.bot.as_ref().and_then(Bot::last_refusal)) {
             Some(refusal) => refusal.to_string(),
             None if self.client.session().is_online() => "the server gives no seat".into(),
             None => "links do not open; see that the server's UDP port can be reached".into(),

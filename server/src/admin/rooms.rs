@@ -110,7 +110,13 @@ impl Rooms {
     fn page(&self, area: AreaId, request: PageRequest) -> Result<Page, Refusal> {
         let (answer, answered) = channel();
         self.0.tell(move |host, _| host.look_into(area, request, move |page| _ = answer.send(page)));
-        answered.recv_timeout(ANSWER_WAIT).map_err(|_| ticks_have_stopped())?.ok_or_else(no_such_room)
+        answered.recv_timeout(ANSWER_WAIT).map_err(|_| ticks_have_stopped())?.ok_or_else(|| self.not_here(area))
+    }
+
+    fn not_here(&self, area: AreaId) -> Refusal {
+        let on_node = move |node: &str| format!("This match runs on a room node. Its entities are at {node}/console.");
+        let reason = self.0.ask(move |host| host.node_of(area).map(on_node)).ok().flatten();
+        reason.map_or_else(no_such_room, |reason| Refusal::new(Refusal::NOT_FOUND, reason))
     }
 
     fn void(&self, Voiding { area, reason }: Voiding) -> Result<Value, Refusal> {

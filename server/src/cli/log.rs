@@ -10,7 +10,9 @@ use crate::settings::{LogFormat, Settings};
 static IS_JSON: AtomicBool = AtomicBool::new(false);
 
 pub fn start(settings: &Settings) {
-    let log = tracing_subscriber::fmt().with_env_filter(EnvFilter::new(&settings.log)).with_writer(std::io::stderr);
+    // It tells of every try to connect. The cluster logs what changes.
+    let filter = EnvFilter::new(format!("async_nats=off,{}", settings.log));
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr);
     match settings.log_format {
         LogFormat::Text => log.with_ansi(std::io::stderr().is_terminal()).init(),
         LogFormat::Json => {

@@ -7,7 +7,7 @@ use crate::stream::Sends;
 use crate::world::Modes;
 
 pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
-    let mut logic = Logic::open(modes, settings)?;
+    let mut logic = Logic::open(modes, settings, Default::default())?;
     let mut relay = LogicEnd::listen(&settings.into())?;
     let stopper = relay.stopper();
     on_stop_signal(move || stopper.stop())?;

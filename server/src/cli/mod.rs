@@ -74,8 +74,8 @@ pub fn main(modes: &Modes) -> ExitCode {
 fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
     match command {
         Command::Serve(flags) => serve::run(modes, &settings_with_log(&flags)?),
-        Command::Gateway(flags) => gateway::run(modes, &settings_with_log(&flags)?),
-        Command::Logic(flags) => logic::run(modes, &settings_with_log(&flags)?),
+        Command::Gateway(flags) => gateway::run(modes, &of_half(&flags)?),
+        Command::Logic(flags) => logic::run(modes, &of_half(&flags)?),
         Command::Drain(command) => command.run(),
         Command::Backup(command) => command.run(),
         Command::Galaxy(command) => command.run(),
@@ -87,6 +87,13 @@ fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
         Command::Replay(command) => command.run(modes),
         Command::Data(command) => command.run(&modes.catalog(Settings::default().tick_rate)),
     }
+}
+
+/// For a gateway or a logic on its own.
+fn of_half(flags: &SettingsArgs) -> anyhow::Result<Settings> {
+    let settings = settings_with_log(flags)?;
+    anyhow::ensure!(settings.cluster.is_none(), "a cluster's machine is one process: use `pulsegate serve`");
+    Ok(settings)
 }
 
 fn settings_with_log(flags: &SettingsArgs) -> anyhow::Result<Settings> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
+use crate::cluster::Address;
 use crate::service::{Front, Logic, on_stop_signal};
 use crate::settings::Settings;
 use crate::stream::{Pulse, Sends};
@@ -14,7 +15,8 @@ pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
     let signalled = stopping.clone();
     on_stop_signal(move || signalled.store(true, Ordering::Relaxed))?;
     let mut front = Front::bind(settings)?;
-    let mut logic = Logic::open(modes, settings)?;
+    let address = Address { url: front.public_url.clone(), fingerprint: front.fingerprint.map(|it| it.to_string()) };
+    let mut logic = Logic::open(modes, settings, address)?;
     front.open(logic.desk(), modes)?;
     let (mut pulse, mut sends) = (Pulse::default(), Sends::default());
     while !stopping.load(Ordering::Relaxed) && !logic.is_drained() {

@@ -45,6 +45,16 @@ pub enum Stage {
         waiting: BTreeSet<AccountId>,
         until_step: u64,
     },
+    /// On a room node, which has last said that it is at this tick, with this game data. Its stretch is its opening.
+    Away {
+        tick: u32,
+        data: u64,
+    },
+    /// Standing still since this step of a room node, which gives it up when its log has all its ticks.
+    Leaving {
+        since_step: u64,
+        until_step: u64,
+    },
     /// It goes on taking answers until it has had one for every effect.
     Closed {
         answered: bool,
@@ -79,6 +89,11 @@ impl Area {
         }
     }
 
+    /// A match that a room node is to hold. It is in no shard.
+    pub fn away(opening: Stretch, data: Option<Arc<GameData>>) -> Self {
+        Self::new(0, Stage::Away { tick: 0, data: opening.checkpoint.data }, opening, data)
+    }
+
     pub fn lifetime(&self) -> Lifetime {
         self.stretch.checkpoint.lifetime
     }
@@ -92,17 +107,29 @@ impl Area {
 
     /// Whether people can be in it.
     pub fn is_open(&self) -> bool {
-        matches!(self.stage, Stage::Running | Stage::Paused { .. })
+        matches!(self.stage, Stage::Running | Stage::Paused { .. } | Stage::Away { .. } | Stage::Leaving { .. })
+    }
+
+    pub fn is_away(&self) -> bool {
+        matches!(self.stage, Stage::Away { .. })
+    }
+
+    /// Its tick, and the version of its game data.
+    pub fn progress(&self) -> (u32, u64) {
+        match self.stage {
+            Stage::Away { tick, data } => (tick, data),
+            _ => (self.stretch.last_tick(), self.stretch.checkpoint.data),
+        }
     }
 
     /// Whether its shard's copy of it still matters.
     pub fn is_loaded(&self) -> bool {
-        !matches!(self.stage, Stage::Frozen { .. } | Stage::Sealing)
+        !matches!(self.stage, Stage::Frozen { .. } | Stage::Sealing | Stage::Away { .. })
     }
 
     /// Whether it will take another tick.
     pub fn takes_items(&self) -> bool {
-        self.is_open() || matches!(self.stage, Stage::Closed { answered: false })
+        self.is_open() && !self.is_away() || matches!(self.stage, Stage::Closed { answered: false })
     }
 
     pub fn note(&mut self, note: Note) {
@@ -141,7 +168,7 @@ impl Area {
     pub fn listing(&self, players: Vec<String>) -> Listing {
         let checkpoint = &self.stretch.checkpoint;
         let (mode, map) = (checkpoint.spec.mode.clone(), checkpoint.spec.map.clone());
-        Listing { area: checkpoint.area, mode, map, seconds: self.stretch.last_tick() / checkpoint.tick_rate, players }
+        Listing { area: checkpoint.area, mode, map, seconds: self.progress().0 / checkpoint.tick_rate, players }
     }
 
     /// The names of those whom the lobby has seated in it now.

@@ -7,6 +7,7 @@ use pulsegate_shared::protocol::AreaId;
 use rand::RngExt;
 
 use super::Host;
+use super::cluster::Outbound;
 use super::effects::Posted;
 use super::errands::Outcome;
 use crate::journal::Writer;
@@ -21,6 +22,11 @@ pub enum Held {
     Effect(Posted),
     Confirmation(Told),
     Seal(AreaId),
+    /// For another machine, from this room or to it.
+    Post(AreaId, Outbound),
+    /// Giving a new match to a room node.
+    Place(AreaId),
+    Purge(AreaId),
 }
 
 pub struct Durability {
@@ -56,6 +62,11 @@ impl Durability {
 
     pub fn waiting(&self) -> usize {
         self.held.len() + self.unstored.len()
+    }
+
+    /// For a room that a node has lost. If it comes back, it may have taken another course.
+    pub fn forget(&mut self, id: AreaId) {
+        self.held.retain(|(_, held)| !matches!(held, Held::Post(area, _) | Held::Seal(area) if *area == id));
     }
 
     fn fail(&mut self, error: &io::Error) {
@@ -133,6 +144,7 @@ impl Host {
                 Outcome::Stored(posted, outcome) => self.take_stored(posted, outcome),
                 Outcome::Sealed(area, outcome) => self.take_sealed(area, outcome.is_ok(), sends),
                 Outcome::Fetched(fetched) => self.take_fetched(fetched, sends),
+                Outcome::Adopted(adopted) => self.take_adopted(*adopted, sends),
                 Outcome::Recorded(_) => {}
             }
         }
@@ -153,6 +165,9 @@ impl Host {
                 Held::Effect(posted) => self.store(posted),
                 Held::Confirmation(told) => self.links.tell(&told, sends),
                 Held::Seal(area) => self.seal(area),
+                Held::Post(area, outbound) => self.release_post(area, outbound),
+                Held::Place(area) => self.place(area),
+                Held::Purge(area) => self.purge(area),
             }
         }
     }

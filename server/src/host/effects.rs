@@ -1,5 +1,7 @@
 //! Carries out what leaves a shard. Any effect may come again after a recovery, so each is safe to repeat.
 
+use std::sync::Arc;
+
 use pulsegate_shared::protocol::{AreaId, LOBBY, Refusal};
 use rand::RngExt;
 
@@ -11,14 +13,14 @@ use super::worker::Order;
 use crate::journal::{Checkpoint, Stretch};
 use crate::store::StoreError;
 use crate::stream::Sends;
-use crate::world::{Effect, Letter, News, Note, Output, Spec};
+use crate::world::{Effect, GameData, Letter, Lifetime, News, Note, Output, Spec};
 
 /// More than the lobby opens, since closed rooms linger while a disk is full.
 const AREAS_MAX: usize = 8192;
 
 /// An effect with its sender and sequence number.
 #[derive(Clone)]
-pub struct Posted(AreaId, u64, Effect);
+pub struct Posted(pub AreaId, pub u64, pub Effect);
 
 impl Host {
     pub(super) fn take_output(&mut self, output: Output, sends: &mut Sends) {
@@ -37,8 +39,16 @@ impl Host {
         effects.into_iter().for_each(|(from, sequence, effect)| self.carry_out(Posted(from, sequence, effect)));
     }
 
-    fn carry_out(&mut self, posted: Posted) {
+    pub(super) fn carry_out(&mut self, posted: Posted) {
+        if let Posted(from, _, Effect::Save(_)) = posted {
+            self.areas.entry(from).and_modify(|area| area.has_result = true);
+        }
+        let is_for_elsewhere = self.post_effect(&posted);
         match posted {
+            Posted(LOBBY, _, Effect::Send { to, letter: Letter::Roster(people) }) if is_for_elsewhere => {
+                self.follow_roster(to, people);
+            }
+            _ if is_for_elsewhere => {}
             Posted(from, sequence, Effect::Open { area, spec }) => {
                 self.note(from, Note::Answered { sequence });
                 if area >= self.next_area {
@@ -55,27 +65,32 @@ impl Host {
                 self.note(to, Note::Letter { from, sequence, letter });
                 roster.into_iter().for_each(|people| self.follow_roster(to, people));
             }
-            Posted(from, _, Effect::Save(_)) => {
-                self.areas.entry(from).and_modify(|area| area.has_result = true);
-                self.hold(Held::Effect(posted));
-            }
             Posted(_, _, Effect::Ask { writes: false, .. }) => self.store(posted),
             Posted(from, sequence, Effect::Ask { .. }) if self.durability.problem.is_some() => {
                 self.note(from, Note::Replied { sequence, reply: Err(cannot_confirm()) });
             }
-            Posted(_, _, Effect::Ask { .. }) => self.hold(Held::Effect(posted)),
+            Posted(_, _, Effect::Save(_) | Effect::Ask { .. }) => self.hold(Held::Effect(posted)),
         }
     }
 
     pub(super) fn open_room(&mut self, id: AreaId, spec: Spec) {
-        let Some((mode, data)) = self.current(&spec.mode).filter(|_| self.areas.len() < AREAS_MAX) else {
-            return self.tell_lobby(News::Gone { area: id, voided: Some("The server cannot open this match.".into()) });
-        };
-        let opening = Checkpoint::opening(id, spec, &mode, &data, self.tick_rate, self.random.random());
-        let area = Area::new(self.crew.place(id), Stage::Running, Stretch::new(opening), Some(data));
-        self.durability.journal.stretch(&area.stretch, area.files());
-        self.areas.insert(id, area);
-        self.load(id);
+        match self.current(&spec.mode).filter(|_| self.areas.len() < AREAS_MAX) {
+            Some((_, data)) => self.open_room_with(id, spec, data),
+            None => self.tell_lobby(News::Gone { area: id, voided: Some("The server cannot open this match.".into()) }),
+        }
+    }
+
+    pub(super) fn open_room_with(&mut self, id: AreaId, spec: Spec, data: Arc<GameData>) {
+        let mode = self.modes.get(&spec.mode).expect("its data has been loaded");
+        let opening = Stretch::new(Checkpoint::opening(id, spec, mode, &data, self.tick_rate, self.random.random()));
+        self.durability.journal.stretch(&opening, Some(&data.files));
+        if self.cluster.is_lobby() && mode.lifetime == Lifetime::Match {
+            self.areas.insert(id, Area::away(opening, Some(data)));
+            self.list_away(id, true);
+        } else {
+            self.areas.insert(id, Area::new(self.crew.place(id), Stage::Running, opening, Some(data)));
+            self.load(id);
+        }
     }
 
     /// Has an area's shard load it from its checkpoint, which must have no ticks after it. Its players and

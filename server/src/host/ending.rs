@@ -41,8 +41,11 @@ impl Host {
     pub(super) fn seal(&mut self, id: AreaId) {
         let Some(area) = self.areas.get(&id) else { return };
         let long_enough = area.stretch.last_tick() >= WORTH_KEEPING_SECONDS * self.tick_rate;
-        if area.lifetime() == Lifetime::Match && (area.has_result || long_enough) {
-            let seal = sealing(area, if area.has_result { Ending::Finished } else { Ending::Abandoned });
+        let is_kept = area.lifetime() == Lifetime::Match && (area.has_result || long_enough);
+        let ending = is_kept.then_some(if area.has_result { Ending::Finished } else { Ending::Abandoned });
+        if self.cluster.is_node() {
+            self.end_log(id, ending.map(|ending| summary(area, ending)));
+        } else if let Some(seal) = ending.map(|ending| sealing(area, ending)) {
             self.courier.archive(move |archive| Outcome::Sealed(id, seal(archive)));
         } else {
             self.courier.archive(move |archive| Outcome::Sealed(id, archive.discard(id)));
@@ -50,13 +53,18 @@ impl Host {
     }
 
     pub(super) fn take_sealed(&mut self, id: AreaId, written: bool, sends: &mut Sends) {
-        if written {
-            self.send_away(id, Parting::Finished, "The match has ended.", sends);
-            self.remove(id);
-            self.tell_lobby(News::Gone { area: id, voided: None });
-        } else if let Some(area) = self.areas.get_mut(&id) {
-            area.stage = Stage::Closed { answered: true };
+        match self.areas.get_mut(&id) {
+            Some(area) if area.is_away() => self.take_sealed_away(id, written, sends),
+            Some(area) if !written => area.stage = Stage::Closed { answered: true },
+            Some(_) => self.remove_finished(id, sends),
+            None => {}
         }
+    }
+
+    pub(super) fn remove_finished(&mut self, id: AreaId, sends: &mut Sends) {
+        self.send_away(id, Parting::Finished, "The match has ended.", sends);
+        self.remove(id);
+        self.tell_lobby(News::Gone { area: id, voided: None });
     }
 
     /// Ends a running match so that it counts for nobody. False if there is none in this area.
@@ -92,25 +100,46 @@ impl Host {
     }
 
     fn void_match(&mut self, id: AreaId, why: &str, told: &str, sends: &mut Sends) {
+        if self.void_away(id, why, told) {
+            return;
+        }
         tracing::error!("match {id} is voided: {why}");
-        self.counts.voided += 1;
-        let seal = sealing(&self.areas[&id], Ending::Voided(why.into()));
+        let (area, ending) = (&self.areas[&id], Ending::Voided(why.into()));
+        if self.cluster.is_node() {
+            self.counts.voided += 1;
+            return self.end_log(id, Some(summary(area, ending)));
+        }
+        let seal = sealing(area, ending);
         self.courier.archive(move |archive| Outcome::Recorded(seal(archive)));
+        self.remove_voided(id, Some(told), sends);
+    }
+
+    pub(super) fn remove_voided(&mut self, id: AreaId, told: Option<&str>, sends: &mut Sends) {
+        let told = told.unwrap_or(VOIDED);
+        self.counts.voided += 1;
         self.send_away(id, Parting::Voided, told, sends);
         self.remove(id);
         self.tell_lobby(News::Gone { area: id, voided: Some(told.into()) });
     }
 
-    fn remove(&mut self, id: AreaId) {
+    pub(super) fn remove(&mut self, id: AreaId) {
         let Some(area) = self.areas.remove(&id) else { return };
         area.roster.iter().for_each(|person| self.links.unassign(person.account, id));
-        self.crew.remove(area.shard, id);
+        if area.is_away() {
+            self.unlist_away(id)
+        } else {
+            self.crew.remove(area.shard, id)
+        }
         self.durability.journal.gone(id);
     }
 }
 
+fn summary(area: &Area, ending: Ending) -> Summary {
+    Summary { listing: area.listing(area.names.clone()), last_tick: area.stretch.last_tick(), ending }
+}
+
 fn sealing(area: &Area, ending: Ending) -> impl FnOnce(&mut crate::journal::Archive) -> std::io::Result<()> + use<> {
-    let summary = Summary { listing: area.listing(area.names.clone()), last_tick: area.stretch.last_tick(), ending };
+    let summary = summary(area, ending);
     let (files, last) = (area.files().cloned().unwrap_or_default(), area.stretch.clone());
     move |archive| archive.seal(summary, files, last)
 }

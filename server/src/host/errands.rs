@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use pulsegate_shared::protocol::AreaId;
 
+use super::cluster::Adopted;
 use super::effects::Posted;
 use super::watching::Fetched;
 use crate::catalog::Files;
@@ -36,6 +37,7 @@ pub(super) enum Outcome {
     Recorded(io::Result<()>),
     Sealed(AreaId, io::Result<()>),
     Fetched(Fetched),
+    Adopted(Box<Adopted>),
     Stored(Posted, Result<Vec<u8>, StoreError>),
 }
 
@@ -92,7 +94,7 @@ impl Courier {
                 self.archive_jobs -= 1;
                 self.archive_problem = written.as_ref().err().map(ToString::to_string);
             }
-            Outcome::Fetched(_) => self.archive_jobs -= 1,
+            Outcome::Fetched(_) | Outcome::Adopted(_) => self.archive_jobs -= 1,
             Outcome::Synced(..) | Outcome::Stored(..) => {}
         }
         Some(outcome)

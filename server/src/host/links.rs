@@ -143,7 +143,7 @@ impl Host {
                 }
                 Ok((conn, Incoming::Message(bytes))) => self.take_message(conn, bytes, sends),
                 Ok((conn, Incoming::Opened(who))) => {
-                    self.open_link(conn, who);
+                    self.open_link(conn, who, sends);
                     self.check_newcomer(conn, sends);
                 }
                 Ok((conn, Incoming::Closed { quit })) => {
@@ -155,7 +155,7 @@ impl Host {
         }
     }
 
-    fn open_link(&mut self, conn: Conn, who: Identity) {
+    fn open_link(&mut self, conn: Conn, who: Identity, sends: &mut Sends) {
         let (greeting, index) = (self.random.random(), usize::from(conn));
         let links = &mut self.links;
         if links.by_conn.len() <= index {
@@ -166,9 +166,14 @@ impl Host {
         links.by_account.insert(who.id, conn);
         // Random, because after a restart of the logic this link's client may still be acknowledging an old one.
         let incarnations = self.random.random();
+        let greeted = self.cluster.is_node();
         links.by_conn[index] =
-            Some(Link { who: who.clone(), greeting, greeted: false, stay: None, fetching: false, incarnations });
-        self.note(LOBBY, Note::Connected { who, greeting });
+            Some(Link { who: who.clone(), greeting, greeted, stay: None, fetching: false, incarnations });
+        if greeted {
+            self.take_visitor(conn, who.id, sends)
+        } else {
+            self.note(LOBBY, Note::Connected { who, greeting })
+        }
     }
 
     fn close_link(&mut self, conn: Conn, quit: bool) {
@@ -177,6 +182,9 @@ impl Host {
         let Some(link) = self.links.by_conn.get_mut(usize::from(conn)).and_then(Option::take) else { return };
         let account = link.who.id;
         self.links.by_account.remove(&account);
+        if self.cluster.is_node() {
+            self.links.assigned.remove(&account);
+        }
         self.note(LOBBY, Note::Disconnected { account, quit });
         if let Some(Stay { area, seat: Some(_), .. }) = stay {
             self.note(area, Note::Disconnected { account, quit });
@@ -229,7 +237,7 @@ impl Host {
         if header.is_command::<Ping>() {
             sends.push(conn, Outgoing::Message(&header.answer(Ok(Empty {}))));
             return Ok(());
-        } else if header.module == module::WATCH {
+        } else if header.module == module::WATCH && !self.cluster.is_node() {
             return self.take_watch_request(conn, header, bytes, sends);
         }
         self.moderation.check_request(link.who.id, header, self.unix_s)?;
@@ -249,7 +257,7 @@ impl Host {
             Some((area, _)) if area.lifetime() == Lifetime::Persistent && self.durability.problem.is_some() => {
                 Err(cannot_confirm())
             }
-            Some((area, seat)) if area.is_open() => {
+            Some((area, seat)) if area.is_open() && !area.is_away() => {
                 Item::Request { seat, envelope: bytes }.encode(&mut area.inbox);
                 Ok(())
             }
@@ -259,6 +267,13 @@ impl Host {
 
     pub(super) fn follow_roster(&mut self, id: AreaId, people: Vec<Person>) {
         let Some(area) = self.areas.get_mut(&id) else { return };
+        // There a link is for the room of its pass, whatever other rooms have yet to hear.
+        if self.cluster.is_node() {
+            return area.roster = people;
+        } else if area.is_away() {
+            // Only the node knows their units.
+            area.seats = people.iter().map(|person| (person.account, 0)).collect();
+        }
         area.roster.iter().for_each(|person| self.links.unassign(person.account, id));
         self.links.assigned.extend(people.iter().map(|person| (person.account, id)));
         let accounts: Vec<AccountId> = people.iter().map(|person| person.account).collect();
@@ -276,6 +291,11 @@ impl Host {
             area.seats.remove(&account);
             self.detach_from(account, id);
         }
+    }
+
+    pub(super) fn assign(&mut self, account: AccountId, id: AreaId) {
+        self.links.assigned.insert(account, id);
+        self.seat_link(account);
     }
 
     /// The lobby has told the account that it has left the room.
@@ -312,6 +332,9 @@ impl Host {
         let incarnation = link.next_incarnation();
         link.stay = Some(Stay { area: id, seat, incarnation, inputs: None });
         area.audience.push(conn);
+        if area.is_away() {
+            return self.owe_pass(conn);
+        }
         self.crew.turn(area.shard).orders.push(Order::Watch { conn, area: id, seat, incarnation });
     }
 

@@ -40,7 +40,8 @@ impl Host {
             let why = format!("its shard keeps panicking: {message}");
             if ids.iter().filter(|id| self.void(**id, &why, sends)).count() == 0 {
                 // Of what is left, the lobby is the last to go.
-                let last = self.areas.iter().rfind(|(_, area)| area.shard == shard && area.is_open());
+                let last =
+                    self.areas.iter().rfind(|(_, area)| area.shard == shard && area.is_open() && !area.is_away());
                 last.map(|(id, _)| *id).into_iter().for_each(|id| self.give_up(id, &why, sends));
             }
         }

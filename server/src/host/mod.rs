@@ -3,6 +3,7 @@
 //! A host has no clock and waits for nothing but its journal's write. All slower work is handed to [`Errands`].
 
 mod area;
+mod cluster;
 mod durability;
 mod effects;
 mod ending;
@@ -14,6 +15,7 @@ mod moderation;
 mod oversight;
 mod recovery;
 mod reload;
+mod restoring;
 mod status;
 mod theatre;
 mod watching;
@@ -23,6 +25,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use area::{Area, Stage};
+use cluster::Cluster;
+pub use cluster::Role;
 use durability::Durability;
 use errands::Courier;
 pub use errands::{Done, Errands, Job, StoreJob};
@@ -36,6 +40,7 @@ pub use status::{Gauges, RoomStatus};
 use theatre::Theatre;
 use worker::{Crew, Report};
 
+use crate::catalog::Files;
 use crate::journal::{CHECKPOINT_SECONDS, Disk, Stretch};
 use crate::stream::{Pulse, Sends};
 use crate::world::{GameData, Lifetime, Modes, News, Note};
@@ -67,6 +72,7 @@ pub struct Host {
     tick_rate: u32,
     /// How many steps this host has taken.
     steps: u64,
+    unix_ms: u64,
     unix_s: i64,
     random: ChaCha20Rng,
     areas: BTreeMap<AreaId, Area>,
@@ -76,6 +82,7 @@ pub struct Host {
     theatre: Theatre,
     durability: Durability,
     courier: Courier,
+    cluster: Cluster,
     /// The steps at which a shard has panicked lately with no room to blame.
     blameless_panics: Vec<u64>,
     counts: status::Counts,
@@ -86,7 +93,7 @@ impl Host {
     /// Runs one tick, and appends to `sends`.
     pub fn step(&mut self, pulse: &Pulse, unix_ms: u64, sends: &mut Sends) {
         self.steps += 1;
-        self.unix_s = (unix_ms / 1000) as i64;
+        (self.unix_ms, self.unix_s) = (unix_ms, (unix_ms / 1000) as i64);
         let second_begins = self.steps.is_multiple_of(self.tick_rate.into());
         self.take_done(sends);
         self.take_pulse(pulse, sends);
@@ -104,6 +111,7 @@ impl Host {
             self.crew.turn(shard).report = report;
         }
         self.theatre.step(self.links.acks(), sends);
+        self.serve_cluster(second_begins, sends);
         self.sync_if_due();
     }
 
@@ -170,12 +178,19 @@ impl Host {
         self.durability.journal.stretch(&area.stretch, area.files());
         (self.durability.unsynced_checkpoint, self.durability.has_play) = (Some(self.steps), true);
         if area.lifetime() == Lifetime::Match {
-            self.courier.record(finished, old_files);
+            self.record(finished, old_files);
         }
     }
 
+    /// Keeps a match's finished stretch for its replay.
+    fn record(&mut self, stretch: Stretch, files: Option<Files>) {
+        if self.cluster.is_node() { self.log_finished(&stretch) } else { self.courier.record(stretch, files) }
+    }
+
     fn note(&mut self, area: AreaId, note: Note) {
-        self.areas.entry(area).and_modify(|area| area.note(note));
+        if !self.post_answer(area, &note) {
+            self.areas.entry(area).and_modify(|area| area.note(note));
+        }
     }
 
     fn tell_lobby(&mut self, news: News) {
@@ -195,9 +210,9 @@ impl Host {
 
     /// Whether it is draining, and every match has ended and been put away.
     pub fn is_drained(&self) -> bool {
-        let lobby_has_heard = self.areas[&LOBBY].inbox.is_empty();
+        let lobby_has_heard = self.areas.get(&LOBBY).is_none_or(|lobby| lobby.inbox.is_empty());
         let has_matches = self.areas.values().any(|area| area.lifetime() == Lifetime::Match);
-        self.counts.draining && lobby_has_heard && !has_matches
+        self.counts.draining && lobby_has_heard && !has_matches && !self.hosts_rooms()
     }
 
     pub fn announce(&mut self, text: &str) {

@@ -1,22 +1,24 @@
 //! Starting a host: every area in the journal's tail is run up to its last tick. A clean stop leaves none to run.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use pulsegate_shared::protocol::{AccountId, AreaId, LOBBY};
+use pulsegate_shared::protocol::{AreaId, LOBBY};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
 use super::area::{Area, Stage};
+use super::cluster::{Cluster, Role};
 use super::durability::Durability;
 use super::errands::{Courier, Outcome};
+use super::restoring::{Restored, Restorer};
 use super::theatre::Theatre;
 use super::worker::Crew;
 use super::{Config, Host};
-use crate::journal::{Archive, Checkpoint, Disk, FileError, Stretch, Writer, read_tail};
-use crate::offline::{Library, Rerun, Unrunnable};
+use crate::catalog::Files;
+use crate::journal::{Archive, Disk, FileError, Stretch, Writer, read_tail};
+use crate::offline::Library;
 use crate::stream::Sends;
-use crate::world::{GameData, Lifetime, LiveRoom, News, Note, Spec};
+use crate::world::{Lifetime, LiveRoom, News, Note, Spec};
 
 /// How long a recovered room waits for its players.
 pub const PAUSE_SECONDS_MAX: u32 = 10;
@@ -35,21 +37,23 @@ pub enum CannotOpen {
     TickRate(u32),
     #[error("this build has no lobby among its modes")]
     NoLobby,
-}
-
-/// An area that `rerun` holds, ready to go on.
-struct Restored {
-    /// The ticks that led to it.
-    before: Stretch,
-    checkpoint: Checkpoint,
-    data: Arc<GameData>,
+    #[error("it holds a lobby, and a room node needs a state folder of its own")]
+    NotANode,
 }
 
 impl Host {
     pub fn open(config: Config, unix_ms: u64) -> Result<Self, CannotOpen> {
+        Self::open_as(Role::Alone, config, unix_ms)
+    }
+
+    pub fn open_as(role: Role, config: Config, unix_ms: u64) -> Result<Self, CannotOpen> {
         let Config { modes, data, tick_rate, disk, .. } = config;
         let tail = read_tail(&*disk)?;
         let mut live = tail.reading.live;
+        let cluster = Cluster::new(role);
+        if cluster.is_node() && live.contains_key(&LOBBY) {
+            return Err(CannotOpen::NotANode);
+        }
         let other_rate = |history: &[Stretch]| {
             history.last().map(|last| last.checkpoint.tick_rate).filter(|rate| *rate != tick_rate)
         };
@@ -77,13 +81,15 @@ impl Host {
             blameless_panics: Vec::new(),
             counts: Default::default(),
             moderation: Default::default(),
+            cluster,
+            unix_ms,
             modes,
             data,
             tick_rate,
             random,
         };
         let rooms = host.recover_all(live, Library::new(&host.modes, tail.reading.data), &*disk);
-        host.greet(rooms, unix_ms)?;
+        host.greet(rooms)?;
         host.begin_segment();
         // On a full disk this fails harmlessly, as did the writing.
         _ = disk.remove(ATTEMPTS);
@@ -101,19 +107,32 @@ impl Host {
         // A line for each start, ending with the area that it did not get past.
         let earlier = String::from_utf8_lossy(&disk.read(ATTEMPTS, u64::MAX).unwrap_or_default()).into_owned();
         let attempts = disk.append(ATTEMPTS).and_then(|file| file.write(b"\n").map(|()| file));
-        let (mut rerun, mut rooms) = (Rerun::new(&self.modes), Vec::new());
+        let (mut restorer, mut rooms) = (Restorer::new(&self.modes, self.data.clone()), Vec::new());
         for (id, history) in live {
+            if let Some(opening) = history.last().filter(|last| self.is_elsewhere(last)) {
+                let (spec, data) = (opening.checkpoint.spec.clone(), library.data(&opening.checkpoint).ok());
+                let people = spec.lineup.iter().filter_map(|slot| slot.person()).collect();
+                rooms.push(LiveRoom { area: id, spec, closed: false, people });
+                self.areas.insert(id, Area::away(opening.clone(), data));
+                self.list_away(id, false);
+                continue;
+            }
+            self.resume_hosting(id);
             let name = format!(" {id}");
             let restored = if earlier.lines().filter(|line| line.ends_with(&name)).count() >= STRIKES_MAX {
                 Err(format!("recovering it has ended the process {STRIKES_MAX} times"))
             } else {
                 _ = attempts.as_ref().map(|file| file.write(name.as_bytes()));
-                self.restore(&mut rerun, &mut library, &history).map_err(|why| why.to_string())
+                restorer.restore(&history, &mut |checkpoint| library.data(checkpoint)).map_err(|why| why.to_string())
             };
             self.record_again(&history, &library);
             let last = history.into_iter().last().expect("a history has a stretch");
             match restored {
-                Ok(restored) => rooms.push(self.adopt(restored, &rerun, &library)),
+                Ok(restored) => {
+                    let (old, seconds) = (&restored.before.checkpoint, if id == LOBBY { 0 } else { PAUSE_SECONDS_MAX });
+                    let old_files = library.files(old).filter(|_| old.data != restored.checkpoint.data).cloned();
+                    rooms.push(self.adopt(restored, seconds, old_files));
+                }
                 Err(why) if id == LOBBY => tracing::error!("the lobby starts anew, as {why}"),
                 Err(reason) => {
                     let (spec, files) = (last.checkpoint.spec.clone(), library.files(&last.checkpoint).cloned());
@@ -127,44 +146,9 @@ impl Host {
         rooms
     }
 
-    /// Tries the newest checkpoint, then the one before it, and at last gives up the ticks since, if that may be.
-    fn restore(&self, rerun: &mut Rerun, library: &mut Library, history: &[Stretch]) -> Result<Restored, Unrunnable> {
-        let (last, earlier) = history.split_last().expect("a history has a stretch");
-        let previous = earlier.last().filter(|previous| previous.checkpoint.data == last.checkpoint.data);
-        let joined = previous.and_then(|previous| previous.joined(last));
-        let mut attempt = |stretch: &Stretch| self.run_to_end(rerun, library, stretch.clone());
-        let why = match attempt(last).or_else(|why| joined.as_ref().and_then(|joined| attempt(joined).ok()).ok_or(why))
-        {
-            Ok(restored) => return Ok(restored),
-            Err(why) => why,
-        };
-        let mut shortened = last.clone();
-        match (last.checkpoint.lifetime, &why) {
-            (Lifetime::Match, Unrunnable::Panics { .. }) => return Err(why),
-            // Nothing of a tick that panics has reached anyone.
-            (_, Unrunnable::Panics { tick, .. }) if *tick == last.last_tick() => {
-                shortened.truncate(tick.saturating_sub(1))
-            }
-            // Its ticks hold confirmed trades.
-            (Lifetime::Persistent, _) => return Err(why),
-            _ => shortened.truncate(last.first_tick()),
-        }
-        tracing::warn!("area {} goes back to tick {}, as {why}", last.area(), shortened.last_tick());
-        attempt(&shortened)
-    }
-
-    fn run_to_end(&self, rerun: &mut Rerun, library: &mut Library, before: Stretch) -> Result<Restored, Unrunnable> {
-        let (old, has_ticks) = (&before.checkpoint, before.last_tick() > before.first_tick());
-        let current = self.current(&old.spec.mode);
-        // A newer build may not read the data of an older one. Without ticks to run, its own will do.
-        let data =
-            library.data(old).or_else(|why| current.clone().map(|(_, data)| data).filter(|_| !has_ticks).ok_or(why))?;
-        let mut checkpoint = old.next(before.last_tick(), rerun.finish(&before, &data)?);
-        checkpoint.rules = current.expect("it has loaded").0.rules;
-        checkpoint.data = data.version;
-        checkpoint.continues = has_ticks
-            || (old.continues && checkpoint.rules == old.rules && checkpoint.state.hash() == old.state.hash());
-        Ok(Restored { before, checkpoint, data })
+    /// A cluster's lobby finishes the matches that it began before it was one.
+    fn is_elsewhere(&self, last: &Stretch) -> bool {
+        self.cluster.is_lobby() && last.checkpoint.lifetime == Lifetime::Match && last.last_tick() == 0
     }
 
     /// The crash may have come before the archive had these.
@@ -172,43 +156,39 @@ impl Host {
         let recent = &history[history.len().saturating_sub(3)..];
         for pair in recent.windows(2).filter(|pair| pair[0].checkpoint.lifetime == Lifetime::Match) {
             let (old, new) = (&pair[0].checkpoint, &pair[1].checkpoint);
-            self.courier.record(pair[0].clone(), library.files(old).filter(|_| old.data != new.data).cloned());
+            self.record(pair[0].clone(), library.files(old).filter(|_| old.data != new.data).cloned());
         }
     }
 
-    fn adopt(&mut self, Restored { before, checkpoint, data }: Restored, rerun: &Rerun, library: &Library) -> LiveRoom {
+    /// `old_files` are the data of the ticks that led to it, if it goes on with other data.
+    pub(super) fn adopt(&mut self, restored: Restored, pause_seconds: u32, old_files: Option<Files>) -> LiveRoom {
+        let Restored { before, checkpoint, data, people, present, is_finished, is_closed } = restored;
         let (id, spec) = (checkpoint.area, checkpoint.spec.clone());
-        let (room, seats) =
-            (rerun.shard.room(id).expect("just restored"), || rerun.shard.seats(id).map(|(_, seat)| seat));
-        let waiting: BTreeSet<AccountId> =
-            seats().filter(|seat| !seat.away).filter_map(|seat| seat.account()).collect();
-        let seconds = if id == LOBBY { 0 } else { PAUSE_SECONDS_MAX };
-        let stage = Stage::Paused { waiting, until_step: u64::from(seconds * self.tick_rate) };
+        let until_step = self.steps + u64::from(pause_seconds * self.tick_rate);
         if checkpoint.lifetime == Lifetime::Match {
-            let old = &before.checkpoint;
-            let files = library.files(old).filter(|_| old.data != checkpoint.data).cloned();
-            self.courier.record(before, files);
+            self.record(before, old_files);
         }
+        let stage = Stage::Paused { waiting: present, until_step };
         let mut area = Area::new(self.crew.place(id), stage, Stretch::new(checkpoint), Some(data));
-        area.has_result = room.is_finished();
+        area.has_result = is_finished;
         self.areas.insert(id, area);
         self.load(id);
-        LiveRoom {
-            area: id,
-            spec,
-            closed: room.is_closed(),
-            people: seats().filter_map(|seat| seat.person()).collect(),
-        }
+        LiveRoom { area: id, spec, closed: is_closed, people }
+    }
+
+    /// Above any sequence number that an earlier run can have used, at a thousand effects a millisecond.
+    pub(super) fn restored_note(&self) -> Note {
+        Note::Restored { sequence_floor: self.unix_ms << 10 }
     }
 
     /// Gives each area its first items.
-    fn greet(&mut self, rooms: Vec<LiveRoom>, unix_ms: u64) -> Result<(), CannotOpen> {
-        if !self.areas.contains_key(&LOBBY) {
+    fn greet(&mut self, rooms: Vec<LiveRoom>) -> Result<(), CannotOpen> {
+        if !self.areas.contains_key(&LOBBY) && !self.cluster.is_node() {
             let lobby = self.modes.iter().find(|mode| mode.lifetime == Lifetime::Lobby).ok_or(CannotOpen::NoLobby)?;
             self.open_room(LOBBY, Spec::new(lobby.name, ""));
         }
-        // Above any sequence number that an earlier run can have used, at a thousand effects a millisecond.
-        self.areas.values_mut().for_each(|area| area.note(Note::Restored { sequence_floor: unix_ms << 10 }));
+        let restored = self.restored_note();
+        self.areas.values_mut().for_each(|area| area.note(restored.clone()));
         let mut sends = Sends::default();
         // The lobby waits for nobody, and must hear who is away before anyone connects.
         self.areas.entry(LOBBY).and_modify(|lobby| lobby.wait(0, self.tick_rate, false, &mut sends));
@@ -217,7 +197,11 @@ impl Host {
             |area: &Area| if let Stage::Frozen { reason, .. } = &area.stage { Some(reason.clone()) } else { None };
         let lost: Vec<_> = self.areas.iter().filter_map(|(id, area)| Some((*id, reason(area)?))).collect();
         lost.into_iter().for_each(|(id, why)| self.give_up(id, &why, &mut sends));
-        self.offer_to_running_rooms();
+        self.publish_data();
+        // A node's own data only stands in until it has the lobby's.
+        if !self.cluster.is_node() {
+            self.offer_to_running_rooms();
+        }
         Ok(())
     }
 }

@@ -11,12 +11,13 @@ impl Host {
     /// Takes what [`Modes::load`](crate::world::Modes::load) has given.
     pub fn offer_data(&mut self, data: Vec<Arc<GameData>>) {
         self.data = data;
+        self.publish_data();
         self.tell_lobby(News::Offers(self.offers()));
         self.offer_to_running_rooms();
     }
 
     pub(super) fn offer_to_running_rooms(&mut self) {
-        for (&id, area) in self.areas.iter_mut().filter(|(_, area)| area.is_open()) {
+        for (&id, area) in self.areas.iter_mut().filter(|(_, area)| area.is_open() && !area.is_away()) {
             let checkpoint = &area.stretch.checkpoint;
             let follows_edits = checkpoint.spec.practice || checkpoint.lifetime != Lifetime::Match;
             let data = self.data.iter().find(|data| data.offer.mode.name == checkpoint.spec.mode);

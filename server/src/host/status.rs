@@ -60,6 +60,8 @@ pub struct RoomStatus {
     #[serde(flatten)]
     pub listing: Listing,
     pub tick: u32,
+    /// In a cluster, the address of the room node that holds it.
+    pub node: Option<String>,
     pub shard: usize,
     pub is_match: bool,
     pub stage: &'static str,
@@ -99,16 +101,19 @@ impl Host {
     pub fn rooms_from(&self, first: AreaId) -> impl Iterator<Item = RoomStatus> {
         self.areas.range(first..).map(|(_, area)| RoomStatus {
             listing: area.listing(area.present()),
-            tick: area.stretch.last_tick(),
+            tick: area.progress().0,
+            node: self.node_of(area.stretch.area()).map(Into::into),
             shard: area.shard,
             is_match: area.lifetime() == Lifetime::Match,
             stage: match area.stage {
                 Stage::Running => "running",
+                Stage::Away { .. } if self.node_of(area.stretch.area()).is_some() => "running",
+                Stage::Away { .. } | Stage::Leaving { .. } => "moving",
                 Stage::Paused { .. } => "paused",
                 Stage::Closed { .. } | Stage::Sealing => "closed",
                 Stage::Frozen { .. } => "frozen",
             },
-            data_version: format!("{:016x}", area.stretch.checkpoint.data),
+            data_version: format!("{:016x}", area.progress().1),
             declined: area.declined.clone(),
         })
     }

@@ -83,8 +83,6 @@ impl Archive {
     pub fn seal(&mut self, summary: Summary, files: Files, last: Stretch) -> io::Result<()> {
         self.catch_up()?;
         let area = last.area();
-        let folder = if matches!(summary.ending, Ending::Voided(_)) { VOIDED } else { REPLAYS };
-        let path = format!("{folder}/{}", replay_name(area));
         let recording = unless_missing(self.disk.read(&recording_path(area), Replay::BYTES_MAX))?.unwrap_or_default();
         let (mut stretches, mut data) = (Vec::new(), BTreeMap::new());
         let recorded =
@@ -93,12 +91,19 @@ impl Archive {
             data.extend(files.map(|files| (stretch.checkpoint.data, files)));
             stretch.append_to(&mut stretches);
         }
-        if unless_missing(self.disk.read(&path, 0))?.is_none() {
-            let bytes = Replay { summary, data, stretches }.encode();
-            self.write_whole(folder, &path, &bytes)?;
-            self.shelve(folder, replay_name(area), bytes.len() as u64)?;
-        }
+        self.keep(area, &summary.ending.clone(), &Replay { summary, data, stretches }.encode())?;
         self.discard(area)
+    }
+
+    /// Writes a finished replay, unless the match has one.
+    pub fn keep(&mut self, area: AreaId, ending: &Ending, replay: &[u8]) -> io::Result<()> {
+        let folder = if matches!(ending, Ending::Voided(_)) { VOIDED } else { REPLAYS };
+        let path = format!("{folder}/{}", replay_name(area));
+        if unless_missing(self.disk.read(&path, 0))?.is_none() {
+            self.write_whole(folder, &path, replay)?;
+            self.shelve(folder, replay_name(area), replay.len() as u64)?;
+        }
+        Ok(())
     }
 
     pub fn discard(&mut self, area: AreaId) -> io::Result<()> {

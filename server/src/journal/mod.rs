@@ -16,7 +16,7 @@ pub use disk::{Disk, DiskFile, Folder, unless_missing};
 pub use reader::{Condition, Reading, Tail, read_tail, segments};
 pub use record::Opening;
 pub use replay::{Ending, Replay, Summary};
-pub use stretch::{BUILD, CHECKPOINT_SECONDS, Checkpoint, Stretch};
+pub use stretch::{BUILD, CHECKPOINT_SECONDS, Checkpoint, Stretch, Ticks};
 pub use writer::{JOURNAL, SyncJob, Writer};
 
 /// The version of every file in a state folder. A build opens this version and all older ones.

@@ -71,6 +71,22 @@ pub struct Stretch {
     pub hashes: Vec<(u32, u64)>,
 }
 
+/// The end of a stretch, for whoever has the rest.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Ticks {
+    after: u32,
+    count: u32,
+    #[serde(with = "serde_bytes")]
+    items: Vec<u8>,
+    hashes: Vec<(u32, u64)>,
+}
+
+impl Ticks {
+    pub fn size_bytes(&self) -> usize {
+        self.items.len()
+    }
+}
+
 impl Stretch {
     pub fn new(checkpoint: Checkpoint) -> Self {
         Self { checkpoint, ticks: 0, items: Vec::new(), hashes: Vec::new() }
@@ -98,6 +114,23 @@ impl Stretch {
     pub fn ticks(&self) -> impl Iterator<Item = (u32, &[u8])> {
         let mut reader = Reader(&self.items);
         (self.first_tick()..self.last_tick()).map_while(move |before| Some((before + 1, reader.block().ok()?)))
+    }
+
+    pub fn since(&self, tick: u32) -> Ticks {
+        let mut reader = Reader(&self.items);
+        let skipped = (self.first_tick()..tick).map_while(|_| reader.block().ok()).count() as u32;
+        let after = self.first_tick() + skipped;
+        let hashes = self.hashes.iter().copied().filter(|(hashed, _)| *hashed > after).collect();
+        Ticks { after, count: self.ticks - skipped, items: reader.0.to_vec(), hashes }
+    }
+
+    /// Does nothing unless they follow its last tick.
+    pub fn extend(&mut self, ticks: &Ticks) {
+        if ticks.after == self.last_tick() {
+            self.ticks += ticks.count;
+            self.items.extend(&ticks.items);
+            self.hashes.extend(&ticks.hashes);
+        }
     }
 
     /// Forgets the ticks after `tick`.

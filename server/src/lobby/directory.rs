@@ -266,6 +266,7 @@ fn follow_news(desk: &mut Desk, notice: Notice) {
                 desk.spawn(Listed { people: 0, frozen: Some(reason), ..listed });
             }
         }
+        News::Moved { area } => desk.send_roster(area),
         News::Draining { reason } => desk.get_mut::<Directory>(desk.hall).draining = Some(reason),
         News::Offers(offers) => {
             let before = desk.modes();

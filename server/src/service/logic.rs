@@ -7,6 +7,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
 
+use super::cluster::{self, ClusterDesk};
 use super::errands::Threads;
 use super::status::Status;
 use super::watchdog::Watchdog;
@@ -14,10 +15,12 @@ use super::{DATABASE, DRAIN, DataSource, StateFolder};
 use crate::accounts::{self, Change, HashCost, Reply};
 use crate::admin::{self, Console, HostLine, LiveData, Task};
 use crate::catalog::Watcher;
+use crate::cluster::Address;
+use crate::cluster::nats::Connection;
 use crate::gateway::http::{self, Answer, Call, OnAnswer};
 use crate::host::{Config, Host};
 use crate::journal::Folder;
-use crate::settings::Settings;
+use crate::settings::{ClusterRole, Settings};
 use crate::store::{Store, StoreThread};
 use crate::stream::{Pulse, Sends};
 use crate::world::Modes;
@@ -30,6 +33,7 @@ pub struct Logic {
     host: Host,
     tasks: Receiver<Task>,
     desk: Arc<Desk>,
+    cluster: Option<Connection>,
     watchdog: Watchdog,
     /// Dropping it ends the chores.
     _chores: Sender<()>,
@@ -45,15 +49,19 @@ struct Desk {
     host: HostLine,
     console: Console,
     live: Arc<LiveData>,
+    cluster: Option<ClusterDesk>,
 }
 
 impl Logic {
-    /// Recovers whatever the state folder holds.
-    pub fn open(modes: &Modes, settings: &Settings) -> anyhow::Result<Self> {
+    /// Recovers whatever the state folder holds. A cluster's other machines are told `address`.
+    pub fn open(modes: &Modes, settings: &Settings, address: Address) -> anyhow::Result<Self> {
         let started = Instant::now();
         let DataSource(data_folder) = DataSource::choose(settings.data.as_deref(), modes);
-        let live = LiveData::load(modes, settings.tick_rate, data_folder, &settings.state)?;
+        // A node gets its game data from its lobby.
+        let is_node = settings.role == Some(ClusterRole::Rooms);
+        let live = LiveData::load(modes, settings.tick_rate, data_folder.filter(|_| !is_node), &settings.state)?;
         let state = StateFolder::open(&settings.state)?;
+        let (role, cluster) = cluster::join(modes, settings, state.path(), address)?;
         let store = Store::open(&state.path().join(DATABASE))?;
         let last_saved_area = store.last_area()?;
         let sanctions = store.sanctions((unix_ms() / 1000) as i64)?;
@@ -71,26 +79,28 @@ impl Logic {
             entropy: rand::random(),
         };
         let watchdog = Watchdog::start(settings.hang_seconds)?;
-        let opened = watchdog.guard(|| Host::open(config, unix_ms()));
+        let opened = watchdog.guard(|| Host::open_as(role, config, unix_ms()));
         let mut host = opened.with_context(|| format!("cannot start from {}", state.path().display()))?;
         host.recall(sanctions);
-        if let rooms @ 1.. = host.rooms().count() - 1 {
+        if let rooms @ 1.. = host.rooms().count() - usize::from(!is_node) {
             tracing::info!("recovered {rooms} rooms in {} ms", started.elapsed().as_millis());
         }
         let (to_host, tasks) = HostLine::open();
         let offers = to_host.clone();
         let watcher = live.watch(move |data| offers.tell(|host, _| host.offer_data(data)))?;
-        let status = Arc::new(Status::new(&host, &store, settings.tick_rate));
+        let for_http =
+            cluster.as_ref().map(|it| ClusterDesk { board: it.board.clone(), is_node, host: to_host.clone() });
+        let status = Arc::new(Status::new(&host, &store, settings.tick_rate, for_http.clone()));
         let mut sections = admin::sections(&live, &to_host, &store);
         sections.push(("status", Box::new(status.clone())));
         let console = Console::start(state.path(), &store, sections)?;
         host.open_worlds();
         let accounts = accounts::Service::start(store.clone(), HashCost::STANDARD)?;
-        let desk = Arc::new(Desk { accounts, store, status, host: to_host, console, live });
+        let desk = Arc::new(Desk { accounts, store, status, host: to_host, console, live, cluster: for_http });
         let (chores, stopped) = channel();
         let (chore_desk, drain_file) = (desk.clone(), state.path().join(DRAIN));
         std::thread::Builder::new().name("chores".into()).spawn(move || chore_desk.do_chores(&drain_file, &stopped))?;
-        Ok(Self { host, tasks, desk, watchdog, _chores: chores, _watcher: watcher, state })
+        Ok(Self { host, tasks, desk, cluster, watchdog, _chores: chores, _watcher: watcher, state })
     }
 
     /// For HTTP, or for the relay.
@@ -103,7 +113,9 @@ impl Logic {
         let started = Instant::now();
         sends.0.clear();
         self.tasks.try_iter().for_each(|task| task(&mut self.host, sends));
+        self.cluster.iter_mut().flat_map(Connection::heard).for_each(|heard| self.host.hear(heard, sends));
         self.watchdog.guard(|| self.host.step(pulse, unix_ms(), sends));
+        self.cluster.iter().for_each(|cluster| self.host.said().for_each(|said| cluster.say(said)));
         self.desk.status.after_tick(&self.host, started.elapsed(), pulse, sends);
     }
 
@@ -152,8 +164,15 @@ impl Desk {
 }
 
 impl http::Logic for Desk {
+    fn cluster(&self) -> Option<&dyn http::Cluster> {
+        Some(self.cluster.as_ref()?)
+    }
+
     fn call(&self, call: Call, reply: OnAnswer) {
         match call {
+            Call::Account(_) if let Some(why) = self.cluster.as_ref().and_then(ClusterDesk::wrong_door) => {
+                reply(Answer::Account(Err(why)));
+            }
             Call::Account(request) => {
                 let to_host = self.host.clone();
                 self.accounts.call(request, move |outcome| {
@@ -170,7 +189,8 @@ impl http::Logic for Desk {
             Call::Liveness => {}
             Call::Metrics => {
                 let data_faults = self.live.in_use().faults.map_or(0, |faults| faults.len());
-                reply(Answer::Metrics(self.status.metrics(data_faults)));
+                let cluster = self.cluster.as_ref().map(|cluster| cluster.board.metrics()).unwrap_or_default();
+                reply(Answer::Metrics(cluster + &self.status.metrics(data_faults)));
             }
             Call::Token(token) => reply(Answer::Token(self.console.role_of(&token))),
             Call::Console(call) => self.console.call(call, reply),

@@ -1,6 +1,7 @@
 //! A server as a process: the real clock, threads, signals and folders around the gateway and the host.
 
 mod charts;
+mod cluster;
 mod data;
 mod errands;
 mod exposure;

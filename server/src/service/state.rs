@@ -61,7 +61,7 @@ impl StateFolder {
 
     /// Whether a file at the top of the folder belongs to the running server alone, and not in a copy.
     pub fn is_transient(name: &str) -> bool {
-        [LOCK, DRAIN].contains(&name) || name.starts_with(DATABASE)
+        [LOCK, DRAIN, super::cluster::CLUSTER_KEY].contains(&name) || name.starts_with(DATABASE)
     }
 
     pub fn path(&self) -> &Path {

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::charts::Charts;
+use super::cluster::ClusterDesk;
 use super::logic::unix_ms;
 use super::watchdog::stopped_ticks;
 use crate::admin::{Section, queued, read};
@@ -32,6 +33,7 @@ pub struct Status {
     tick_rate: u32,
     started_unix_ms: u64,
     store: StoreThread,
+    cluster: Option<ClusterDesk>,
 }
 
 #[derive(Clone)]
@@ -43,7 +45,7 @@ struct Published {
 }
 
 impl Status {
-    pub fn new(host: &Host, store: &StoreThread, tick_rate: u32) -> Self {
+    pub fn new(host: &Host, store: &StoreThread, tick_rate: u32, cluster: Option<ClusterDesk>) -> Self {
         Self {
             latest: Mutex::new(Published::of(host)),
             charts: Mutex::default(),
@@ -51,6 +53,7 @@ impl Status {
             tick_rate,
             started_unix_ms: unix_ms(),
             store: store.clone(),
+            cluster,
         }
     }
 
@@ -68,14 +71,20 @@ impl Status {
 
     pub fn problems(&self) -> Vec<String> {
         let of_host = self.latest.lock().unwrap().problems.clone();
-        self.outages().chain(of_host).collect()
+        self.outages().chain(of_host).chain(self.cluster.as_ref().and_then(|it| it.board.problem())).collect()
     }
 
     /// What keeps a new player from signing in and starting a match.
     pub fn obstacles(&self) -> Vec<String> {
         let Gauges { draining, lobby_is_frozen, .. } = self.latest.lock().unwrap().gauges;
         let draining = draining.then(|| "the server is draining".into());
-        self.outages().chain(draining).chain(lobby_is_frozen.then(|| "the lobby is frozen".into())).collect()
+        // A lobby is worth reaching without its cluster: its players' matches go on.
+        let node = self.cluster.as_ref().filter(|cluster| cluster.is_node).and_then(|node| node.board.problem());
+        self.outages()
+            .chain(draining)
+            .chain(lobby_is_frozen.then(|| "the lobby is frozen".into()))
+            .chain(node)
+            .collect()
     }
 
     fn outages(&self) -> impl Iterator<Item = String> {

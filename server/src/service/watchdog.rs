@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use crate::gateway::http::{Answer, Call, Logic, OnAnswer};
+use crate::gateway::http::{Answer, Call, Cluster, Logic, OnAnswer};
 use crate::offline::RERUN_STEPS;
 
 const SILENCE_MAX: Duration = Duration::from_secs(5);
@@ -32,6 +32,10 @@ impl Heartbeat {
 }
 
 impl Logic for (Heartbeat, Arc<dyn Logic>) {
+    fn cluster(&self) -> Option<&dyn Cluster> {
+        self.1.cluster()
+    }
+
     fn call(&self, call: Call, reply: OnAnswer) {
         let (Heartbeat(last), logic) = self;
         let Call::Liveness = call else { return logic.call(call, reply) };

@@ -80,6 +80,10 @@ pub enum News {
         area: AreaId,
         reason: String,
     },
+    /// Another machine holds the room, which may have gone back a little.
+    Moved {
+        area: AreaId,
+    },
     Draining {
         reason: String,
     },

@@ -34,7 +34,7 @@ fn every_metric_is_in_the_manual_and_no_caller_can_add_a_series() {
             let command = name.clone().into();
             guest
                 .session_mut()
-                .request_encoded(|id| encode(&Envelope { module: 1, area: LOBBY, command, message: (), id }));
+                .request_encoded(LOBBY, |id| encode(&Envelope { module: 1, area: LOBBY, command, message: (), id }));
             assert!(guest.call(LOBBY, &Play { mode: name, map: None }).is_err());
         }
         wait_until("the counts", || server.get("/metrics").1.contains("pulsegate_refusals_total{code=\"not_found\"}"));

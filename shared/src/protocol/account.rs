@@ -51,6 +51,12 @@ pub struct Deletion {
     pub password: Option<String>,
 }
 
+/// `POST /api/seat` on a room node, answered with a [`Ticket`].
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ShownPass {
+    pub pass: String,
+}
+
 /// Who is behind a link.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Identity {

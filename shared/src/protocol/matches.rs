@@ -46,6 +46,27 @@ pub struct Entered {
 }
 event!(Entered, MATCH, "entered");
 
+/// In a cluster, from the lobby: the envelope's area is on this room node, or has moved there. The client shows the
+/// pass at the node's `/api/seat`, and opens a second link with the ticket that it gets. [`Entered`] comes on that.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SeatPass {
+    /// The node's HTTP address.
+    pub node: String,
+    /// The SHA-256 of the node's certificate, if that is self-signed.
+    pub fingerprint: Option<String>,
+    /// Whether it is a spectator's.
+    pub watching: bool,
+    /// Good for as long as the match runs. Keep it secret.
+    pub pass: String,
+}
+event!(SeatPass, MATCH, "pass");
+
+impl std::fmt::Debug for SeatPass {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("SeatPass").field("node", &self.node).finish_non_exhaustive()
+    }
+}
+
 /// The client is no longer in the envelope's area.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Left {

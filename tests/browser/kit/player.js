@@ -62,6 +62,11 @@ class Player {
   /** Loads the page, or without `url` loads it again, and waits until it is signed in. */
   async open(url) {
     await (url ? this.page.goto(url) : this.page.reload());
+    return this.attach();
+  }
+
+  /** For a page that has just been loaded. */
+  async attach() {
     this.#app = await this.page.evaluateHandle(async () => (await import("/main.js")).app);
     await this.until((app) => app.client.state === "online");
     return this;

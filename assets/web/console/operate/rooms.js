@@ -9,7 +9,7 @@ import { Pager } from "./pager.js";
 
 /**
  * @import { Listing } from "../../net/protocol.js"
- * @typedef {Listing & { tick: number, shard: number, stage: string, is_match: boolean, data_version: string }} Room
+ * @typedef {Listing & { tick: number, node: string | null, shard: number, stage: string, is_match: boolean, data_version: string }} Room
  */
 
 const NAMES_MAX = 2;
@@ -76,7 +76,7 @@ function summary({ room, people, seated }) {
   const known = facts([
     ["Running for", clockText(room.seconds)],
     ["Tick", room.tick.toLocaleString()],
-    ["Shard", `${room.shard}`],
+    room.node ? ["Node", room.node] : ["Shard", `${room.shard}`],
     ["Data version", h("code", {}, room.data_version)],
   ]);
   return [

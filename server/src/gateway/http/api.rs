@@ -63,8 +63,8 @@ pub async fn delete(post: Post) -> Outcome<Empty> {
 
 /// A call whose body has arrived, within the limits.
 pub struct Post {
-    shared: Arc<Shared>,
-    peer: Arc<Peer>,
+    pub(super) shared: Arc<Shared>,
+    pub(super) peer: Arc<Peer>,
     body: Bytes,
 }
 
@@ -91,13 +91,13 @@ pub async fn read_body(request: HttpRequest, bytes_max: usize, shared: &Shared) 
 
 impl Post {
     /// Ignores the content type, which people leave out with curl, and the byte order mark that editors add to files.
-    fn json<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
+    pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
         serde_json::from_slice(self.body.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.body)).map_err(|error| {
             Refusal::new(Refusal::MALFORMED, format!("The body is not the JSON that this call takes: {error}"))
         })
     }
 
-    fn spend(&self, cost: Cost) -> Result<(), Refusal> {
+    pub(super) fn spend(&self, cost: Cost) -> Result<(), Refusal> {
         self.shared.spend(&self.peer, cost)
     }
 

@@ -50,6 +50,10 @@ pub trait Logic: Send + Sync {
     /// Must not wait. `reply` may be called on any thread; drop it if the logic is away. Until one of the two
     /// happens, the call counts as pending.
     fn call(&self, call: Call, reply: OnAnswer);
+
+    fn cluster(&self) -> Option<&dyn super::Cluster> {
+        None
+    }
 }
 
 /// Bounds how many calls wait, and for how long.
@@ -72,6 +76,10 @@ impl Caller {
             call_wait: limits.call_wait,
             probe_wait: limits.probe_wait,
         }
+    }
+
+    pub fn cluster(&self) -> Option<&dyn super::Cluster> {
+        self.logic.cluster()
     }
 
     pub async fn account(&self, request: Request) -> Result<Reply, Refusal> {

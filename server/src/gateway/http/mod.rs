@@ -4,6 +4,7 @@
 
 mod accepting;
 mod api;
+mod cluster;
 mod connection;
 mod console;
 mod door;
@@ -25,6 +26,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 pub use accepting::bind;
+pub use cluster::{Cluster, OnAdmission};
 pub use console::{ConsoleCall, Role, bad_token};
 pub use door::{Arrival, Door};
 pub use files::Pages;

@@ -16,10 +16,11 @@ use pulsegate_shared::protocol::Refusal;
 use super::limits::Cost;
 use super::peer::Peer;
 use super::refusals::{CROSS_ORIGIN, Label, Refused, WRONG_METHOD};
-use super::{Shared, api, console, files, monitoring};
+use super::{Shared, api, cluster, console, files, monitoring};
 
+/// A cluster's nodes are added at its end.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
-    img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+    img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; connect-src 'self'";
 
 pub fn router(shared: &Arc<Shared>) -> Router {
     Router::new()
@@ -31,6 +32,7 @@ pub fn router(shared: &Arc<Shared>) -> Router {
         .route("/api/password", post(api::password))
         .route("/api/delete", post(api::delete))
         .route(&format!("{}{{*path}}", console::PREFIX), post(console::call))
+        .route(cluster::SEAT_PATH, post(cluster::seat))
         .route("/ws", get(websocket))
         .merge(monitoring::routes())
         .method_not_allowed_fallback(async |method: Method| wrong_method(&method))
@@ -56,11 +58,12 @@ async fn guard(
     next: Next,
 ) -> Response {
     let acts = !request.method().is_safe() || request.headers().contains_key(header::UPGRADE);
+    let (lobby_origin, nodes) = (shared.lobby_origin(&request), shared.node_sources(request.uri().path()));
     let mut response = if let Err(refusal) = shared.spend(&peer, Cost::Request) {
         Refused(refusal).into_response()
     } else if shared.exposure.tls.is_some() && !peer.is_encrypted {
         shared.exposure.point_to_https(&request)
-    } else if acts && !shared.exposure.admits_origin(&peer, request.headers()) {
+    } else if acts && lobby_origin.is_none() && !shared.exposure.admits_origin(&peer, request.headers()) {
         let reason = "Only pages from this server may call it. If this is one, the server needs it as its public_url.";
         Refused::new(CROSS_ORIGIN, reason).into_response()
     } else {
@@ -72,7 +75,9 @@ async fn guard(
     }
     let headers = response.headers_mut();
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(CONTENT_SECURITY_POLICY));
+    let policy = HeaderValue::try_from(format!("{CONTENT_SECURITY_POLICY}{nodes}")).expect("plain characters");
+    headers.insert(header::CONTENT_SECURITY_POLICY, policy);
+    headers.extend(lobby_origin.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
 }

@@ -1,0 +1,15 @@
+//! Many machines: one lobby, any number of room nodes, and NATS with JetStream between them. `docs/cluster.md`
+//! says how it behaves.
+//!
+//! Only [`nats`] does I/O. What a lobby or a node decides is in the host, which takes [`Heard`] and gives [`Said`].
+
+mod census;
+mod messages;
+pub mod nats;
+mod pass;
+mod pieces;
+
+pub use census::{Census, LEASE_MS, Lookout};
+pub use messages::{Address, Found, Heard, Heartbeat, Herald, Holding, NodeId, Post, Said, ToLobby, ToNode};
+pub use pass::{Admission, LobbyKey, Signer};
+pub use pieces::Piece;

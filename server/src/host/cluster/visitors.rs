@@ -1,0 +1,73 @@
+//! Seat passes: the lobby gives one where it would have put a link in a room, and a node lets in whoever shows one.
+
+use pulsegate_shared::protocol::login::Goodbye;
+use pulsegate_shared::protocol::matches::SeatPass;
+use pulsegate_shared::protocol::{AccountId, AreaId, Envelope, Refusal};
+
+use crate::cluster::{Address, Admission};
+use crate::host::Host;
+use crate::stream::{Conn, Outgoing, Sends};
+
+/// A signature takes tens of microseconds, and a dead node's players all need one at once.
+const PASSES_PER_STEP_MAX: usize = 128;
+
+impl Host {
+    pub(in crate::host) fn owe_pass(&mut self, conn: Conn) {
+        self.cluster.placing.iter_mut().for_each(|placing| placing.passes_due.push_back(conn));
+    }
+
+    /// Whoever waits for a room that nobody holds is owed a pass again when somebody does.
+    pub(super) fn send_passes(&mut self, sends: &mut Sends) {
+        let Some(placing) = &mut self.cluster.placing else { return };
+        for _ in 0..PASSES_PER_STEP_MAX.min(placing.passes_due.len()) {
+            let conn = placing.passes_due.pop_front().expect("counted");
+            let Some(link) = self.links.get(conn) else { continue };
+            let Some((stay, node)) = link.stay.as_ref().and_then(|stay| Some((stay, placing.holder_of(stay.area)?)))
+            else {
+                continue;
+            };
+            let Some(beat) = placing.census.get(node) else {
+                placing.passes_due.push_back(conn);
+                continue;
+            };
+            let (Address { url, fingerprint }, watching) = (beat.address.clone(), stay.seat.is_none());
+            let pass = placing.signer.sign(&Admission { who: link.who.clone(), area: stay.area, watching });
+            let event = Envelope::event(stay.area, &SeatPass { node: url, fingerprint, watching, pass });
+            sends.push(conn, Outgoing::Message(&event));
+        }
+    }
+
+    /// Sends the account's next link to the room of its pass.
+    pub fn admit(&mut self, &Admission { ref who, area, watching }: &Admission) -> Result<(), Refusal> {
+        let is_open = self.areas.get(&area).is_some_and(|area| area.is_open());
+        let not_here = || Refusal::new(Refusal::NOT_FOUND, "That match is not running on this machine.");
+        let hosting = self.cluster.hosting.as_mut().filter(|_| is_open).ok_or_else(not_here)?;
+        let newest = hosting.rooms.get_mut(&area).ok_or_else(not_here)?.sessions.entry(who.id).or_default();
+        if who.session < *newest {
+            return Err(Refusal::new(Refusal::SUPERSEDED, Goodbye::Superseded.to_string()));
+        }
+        *newest = who.session;
+        hosting.admitted.insert(who.id, (area, watching));
+        Ok(())
+    }
+
+    /// A link to a node has no welcome: it is for one room, and enters it as soon as that has its seat.
+    pub(in crate::host) fn take_visitor(&mut self, conn: Conn, account: AccountId, sends: &mut Sends) {
+        match self.cluster.hosting.as_ref().and_then(|hosting| hosting.admitted.get(&account).copied()) {
+            Some((area, true)) => self.attach(conn, area, None),
+            Some((area, false)) => self.assign(account, area),
+            None => sends.push(conn, Outgoing::Dismiss(Goodbye::BadTicket)),
+        }
+    }
+
+    pub(super) fn dismiss_visitors(&mut self, id: AreaId, sends: &mut Sends) {
+        let Some(hosting) = &mut self.cluster.hosting else { return };
+        let visitors: Vec<_> = hosting.admitted.extract_if(.., |_, (area, _)| *area == id).collect();
+        for (account, _) in visitors {
+            self.dismiss(account, Goodbye::Stopping, sends);
+        }
+        for conn in self.areas.get(&id).map(|area| area.audience.clone()).unwrap_or_default() {
+            self.detach(conn);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The real binary as a cluster, on a real `nats-server`. `tests/cluster/run` runs it.
+
+#[allow(dead_code, reason = "it serves the other suite too")]
+#[path = "../processes/admin.rs"]
+mod admin;
+mod bots;
+mod failures;
+mod machines;
+mod nats;
+mod players;
+#[allow(dead_code, reason = "it serves the other suite too")]
+#[path = "../processes/process.rs"]
+mod process;
+mod security;
