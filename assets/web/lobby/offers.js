@@ -1,14 +1,12 @@
 // What the home screen offers beside dropping in: queues, practice and private matches.
 
 import { fill, h } from "../shell/dom.js";
-import { actionButton, choice } from "../shell/widgets.js";
+import { actionButton, narrowChoice } from "../shell/widgets.js";
 import { live } from "./live.js";
 import { lineForm, linkButton } from "./parts.js";
 
 /** @import { ModeOffer, QueueOffer } from "../net/protocol.js" */
 /** @import { App } from "../shell/app.js" */
-
-const CHOICES_IN_A_ROW_MAX = 2;
 
 /** Asks for something that is answered with a party or a room, and shows the party. @param {App} app @param {Promise<{ party: number | null }>} joining */
 export async function goAlong(app, joining) {
@@ -29,7 +27,7 @@ export function queueActions(app, offer, signal) {
   return h(
     "div",
     { class: "stack" },
-    options.length > 1 && (options.length > CHOICES_IN_A_ROW_MAX ? menu : choice)("Queue", options, choose),
+    options.length > 1 && narrowChoice("Queue", options, choose),
     live(
       app,
       signal,
@@ -40,13 +38,6 @@ export function queueActions(app, offer, signal) {
       },
     ),
   );
-}
-
-/** A `choice` that drops down. @type {(label: string, options: [string, QueueOffer][], chosen: (queue: QueueOffer) => void) => HTMLElement} */
-function menu(label, options, chosen) {
-  const select = h("select", { "aria-label": label }, ...options.map(([text]) => h("option", {}, text)));
-  select.addEventListener("change", () => chosen(options[select.selectedIndex][1]));
-  return select;
 }
 
 /** @param {App} app @param {string} mode @param {QueueOffer} offer */

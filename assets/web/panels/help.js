@@ -14,7 +14,13 @@ export function openHelp({ client, stage }) {
 function section({ title, goal, controls }) {
   const keyCaps = (/** @type {string} */ way) => h("div", {}, ...way.split(" ").map((key) => h("kbd", {}, key)));
   const rows = controls.map(({ action, keys, touch }) =>
-    h("tr", {}, h("td", {}, action), h("td", { class: "keys" }, ...keys.map(keyCaps)), h("td", {}, touch)),
+    h(
+      "tr",
+      { class: touch ? "" : "keys-only" },
+      h("td", {}, action),
+      h("td", { class: "keys" }, ...keys.map(keyCaps)),
+      h("td", {}, touch),
+    ),
   );
   const headings = h("tr", {}, ...["", "Keys", "Touch"].map((heading) => h("th", {}, heading)));
   return h(
@@ -22,6 +28,6 @@ function section({ title, goal, controls }) {
     { class: "stack" },
     h("h3", {}, title),
     h("p", { class: "muted" }, goal),
-    h("table", { class: "table" }, h("thead", {}, headings), h("tbody", {}, ...rows)),
+    h("table", { class: "table controls" }, h("thead", {}, headings), h("tbody", {}, ...rows)),
   );
 }

@@ -4,7 +4,7 @@ import { follow } from "../lobby/live.js";
 import { joinByCode, privateButton, queueActions } from "../lobby/offers.js";
 import { Module } from "../net/protocol.js";
 import { everyFrame, fill, h } from "../shell/dom.js";
-import { actionButton, choice } from "../shell/widgets.js";
+import { actionButton, narrowChoice } from "../shell/widgets.js";
 
 /** @import { ModeOffer } from "../net/protocol.js" */
 /** @import { App, Screen } from "../shell/app.js" */
@@ -56,7 +56,7 @@ function dropIn(app, offer) {
   return h(
     "div",
     { class: "stack" },
-    maps.length > 1 && choice("Map", [["Any map", undefined], ...options], (chosen) => (map = chosen)),
+    maps.length > 1 && narrowChoice("Map", [["Any map", undefined], ...options], (chosen) => (map = chosen)),
     actionButton("Play", () => app.client.request(Module.MATCH, "play", { mode: offer.name, map }), "primary big"),
     privateButton(app, () => ({ mode: offer.name, map })),
   );

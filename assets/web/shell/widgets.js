@@ -99,6 +99,7 @@ let groups = 0;
  * A row of options of which one is chosen, at first the first.
  * @template Value
  * @param {string} label @param {[text: string, value: Value][]} options @param {(value: Value) => void} chosen
+ * @returns {HTMLElement}
  */
 export function choice(label, options, chosen) {
   const name = `choice-${++groups}`;
@@ -106,6 +107,14 @@ export function choice(label, options, chosen) {
     h("label", {}, h("input", { type: "radio", name, checked: at === 0, onchange: () => chosen(value) }), text),
   );
   return h("div", { class: "choice", role: "radiogroup", "aria-label": label }, ...radios);
+}
+
+/** A `choice` for a card, which drops down if its options are too many for a row. @type {typeof choice} */
+export function narrowChoice(label, options, chosen) {
+  if (options.length <= 2) return choice(label, options, chosen);
+  const select = h("select", { "aria-label": label }, ...options.map(([text]) => h("option", {}, text)));
+  select.addEventListener("change", () => chosen(options[select.selectedIndex][1]));
+  return select;
 }
 
 /** Opens a dialog, in place of any other. `close()` it when done. @param {string} title @param {Child[]} content */

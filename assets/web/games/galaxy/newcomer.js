@@ -17,7 +17,11 @@ const STEPS = [
   { command: "build", tab: "Colony", text: "Build something. The aliens will come, so think of turrets." },
   { command: "launch", tab: "Flight", text: "Launch a ship, and mine a belt or hunt aliens." },
 ];
-const PILOT_STEPS = ["found", "launch", "trade"].flatMap((name) => STEPS.filter(({ command }) => command === name));
+const PILOT_STEPS = [
+  STEPS[0],
+  { command: "launch", tab: "Flight", text: "Launch your ship." },
+  { command: "trade", tab: "Flight", text: "Fly to a belt and mine. Then dock, open the market and sell." },
+];
 
 /** The next thing to try, until all are done. @type {import("./parts.js").View} */
 export function firstSteps(universe, scope) {

@@ -7,7 +7,11 @@ export const moba = {
   goal: "Programming languages fight it out. Follow your minions, land last hits for gold, topple the towers in order and destroy the enemy base.",
   controls: [
     { action: "Move or attack", keys: ["Click", "Right-click"], touch: "Tap, or hold to keep walking" },
-    { action: "Skill: hold to aim, let go to cast", keys: ["Q W E R"], touch: "Drag from it, or tap it and the field" },
+    {
+      action: "Skill: hold to aim, let go to cast",
+      keys: ["Q W E R"],
+      touch: "Drag from it, or tap it and then the field",
+    },
     { action: "Cancel aiming", keys: ["Esc", "Right-click"], touch: "Tap the skill again" },
     { action: "Raise a skill", keys: ["Shift Q…R"], touch: "Tap its plus" },
     { action: "Attack-move", keys: ["A Click"], touch: "Tap the sword and the field" },
