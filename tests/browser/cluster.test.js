@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { DESK, openConsole } from "./kit/console.js";
 import { eventually, openPlayer, startServer } from "./kit/index.js";
+import { part, press } from "./kit/lobby.js";
 import { startNats } from "./kit/nats.js";
 import { drive, ownTank, seesTank, startTankServer } from "./kit/tanks.js";
 
@@ -52,4 +54,16 @@ test("a page plays on a room node, follows its match to others and outlasts the 
   await drive(player, "KeyW");
   const tank = await ownTank(player);
   assert.deepEqual([tank.area, tank.seat], [area, seat]);
+
+  const operator = await openConsole(lobby, "overview", { token: "admin-token", ...DESK });
+  operator.expectError(CONNECTION_FAILED);
+  await part(operator, "Room nodes")
+    .getByRole("listitem")
+    .filter({ hasText: `${third.url}1 match` })
+    .waitFor();
+  await operator.page.goto(`${lobby.url}/console#/rooms/${area}`);
+  await operator.click("Void");
+  await operator.page.getByRole("dialog").getByRole("textbox").fill("Enough.");
+  await press(operator.page.getByRole("dialog"), "Void");
+  await player.sees("Reason: Enough.");
 });

@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 use area::{Area, Stage};
 use cluster::Cluster;
-pub use cluster::Role;
+pub use cluster::{NodeStatus, Role};
 use durability::Durability;
 use errands::Courier;
 pub use errands::{Done, Errands, Job, StoreJob};

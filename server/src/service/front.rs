@@ -115,7 +115,7 @@ impl Front {
             eprintln!("  Browsers warn once, because the certificate is self-signed. Its SHA-256 fingerprint is");
             eprintln!("  {fingerprint}");
         }
-        eprintln!("  Edit the game at {url}/console, with the state folder's admin-token.\n");
+        eprintln!("  Run it and edit the game at {url}/console, with the state folder's admin-token.\n");
     }
 
     /// Tells every client to come back, and closes the ports.

@@ -18,7 +18,7 @@ use super::cluster::ClusterDesk;
 use super::logic::unix_ms;
 use super::watchdog::stopped_ticks;
 use crate::admin::{Section, queued, read};
-use crate::host::{Gauges, Host};
+use crate::host::{Gauges, Host, NodeStatus};
 use crate::store::StoreThread;
 use crate::stream::{Pulse, Sends};
 
@@ -41,6 +41,7 @@ struct Published {
     at: Instant,
     gauges: Gauges,
     queued: usize,
+    nodes: Option<Vec<NodeStatus>>,
     problems: Vec<String>,
 }
 
@@ -155,7 +156,7 @@ impl Section for Arc<Status> {
     fn call(&mut self, _: &str, body: &str) -> Result<Value, Refusal> {
         let Since { after_unix_ms } = read(body)?;
         let samples = self.charts.lock().unwrap().after(after_unix_ms);
-        let gauges = self.latest.lock().unwrap().gauges.clone();
+        let Published { gauges, nodes, .. } = self.latest.lock().unwrap().clone();
         Ok(json!({
             "version": VERSION,
             "started_unix_ms": self.started_unix_ms,
@@ -163,6 +164,7 @@ impl Section for Arc<Status> {
             "tick_rate": self.tick_rate,
             "problems": self.problems(),
             "gauges": gauges,
+            "nodes": nodes,
             "samples": samples,
         }))
     }
@@ -170,6 +172,12 @@ impl Section for Arc<Status> {
 
 impl Published {
     fn of(host: &Host) -> Self {
-        Self { at: Instant::now(), gauges: host.gauges(), queued: queued(host), problems: host.problems() }
+        Self {
+            at: Instant::now(),
+            gauges: host.gauges(),
+            queued: queued(host),
+            nodes: host.nodes(),
+            problems: host.problems(),
+        }
     }
 }

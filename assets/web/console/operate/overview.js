@@ -6,6 +6,7 @@ import { call, poll } from "../api.js";
 import { counted, notice } from "../parts.js";
 import { Chart } from "./chart.js";
 import { action, badge, heading, sheet, spanText, update, wordsField } from "./kit.js";
+import { nodesPanel } from "./nodes.js";
 
 /**
  * @import { Plan, Sample } from "./chart.js"
@@ -16,6 +17,7 @@ import { action, badge, heading, sheet, spanText, update, wordsField } from "./k
  * @property {number} tick_rate
  * @property {string[]} problems
  * @property {{ draining: boolean, matches: number }} gauges
+ * @property {import("./nodes.js").RoomNode[] | null} nodes
  * @property {Sample[]} samples
  */
 
@@ -85,6 +87,7 @@ const alerts = ({ problems, gauges: { draining, matches } }) => [
 /** @param {AbortSignal} signal */
 export function overviewScreen(signal) {
   const [state, notices] = [h("span", { class: "state" }), h("div", { class: "stack" })];
+  const cluster = h("div", { class: "stack" });
   const charts = CHARTS.map((plan) => new Chart(plan));
   /** @type {Sample[]} */
   let samples = [];
@@ -101,6 +104,7 @@ export function overviewScreen(signal) {
     [samples, endMs] = [[...samples, ...now.samples].slice(-SAMPLES_MAX), now.unix_ms];
     update(state, ...summary(now));
     update(notices, ...alerts(now));
+    update(cluster, now.nodes && nodesPanel(now.nodes));
     draw();
   }, signal);
 
@@ -110,5 +114,5 @@ export function overviewScreen(signal) {
     draw();
   });
   const grid = h("div", { class: "live-charts" }, ...charts.map((chart) => chart.element));
-  return sheet(heading("Overview", state, span, announce(), drain()), notices, grid);
+  return sheet(heading("Overview", state, span, announce(), drain()), notices, grid, cluster);
 }

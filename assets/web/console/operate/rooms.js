@@ -5,6 +5,7 @@ import { call } from "../api.js";
 import { counted, setOptions } from "../parts.js";
 import { action, backLink, badge, facts, heading, list, listOrEntry, listRow, live } from "./kit.js";
 import { panel, playerLink, roomLink, wordsField } from "./kit.js";
+import { nodeLink } from "./nodes.js";
 import { Pager } from "./pager.js";
 
 /**
@@ -76,7 +77,7 @@ function summary({ room, people, seated }) {
   const known = facts([
     ["Running for", clockText(room.seconds)],
     ["Tick", room.tick.toLocaleString()],
-    room.node ? ["Node", room.node] : ["Shard", `${room.shard}`],
+    room.node ? ["Node", nodeLink(room.node, `rooms/${room.area}`)] : ["Shard", `${room.shard}`],
     ["Data version", h("code", {}, room.data_version)],
   ]);
   return [

@@ -4,6 +4,7 @@
 //! Effects cross between machines as they would between areas, once the tick that caused them is safe.
 
 mod hosting;
+mod nodes;
 mod placing;
 mod postbox;
 mod tails;
@@ -19,6 +20,7 @@ use crate::stream::Sends;
 use crate::world::{Effect, Note};
 pub(super) use hosting::Adopted;
 use hosting::Hosting;
+pub use nodes::NodeStatus;
 use placing::Placing;
 pub(super) use postbox::Outbound;
 use postbox::Postbox;

@@ -1,0 +1,26 @@
+// A cluster's room nodes.
+
+import { h } from "../../shell/dom.js";
+import { counted } from "../parts.js";
+import { badge, list, listRow, panel } from "./kit.js";
+
+/** @typedef {{ url: string, matches: number, load: number, shards: number, draining: boolean, problem: string | null }} RoomNode */
+
+/** A link into a node's own console, or only its text if the node has given no web address. @param {string} url */
+export const nodeLink = (url, path = "overview") =>
+  h("a", { href: /^https?:\/\//.test(url) && `${url}/console#/${path}`, target: "_blank", rel: "noopener" }, url);
+
+/** @param {RoomNode} node */
+function row({ url, matches, load, shards, draining, problem }) {
+  const about = `${matches} ${matches === 1 ? "match" : "matches"} · load ${load} on ${counted(shards, "shard")}`;
+  const calm = draining ? badge("Draining", "warn") : badge("Healthy", "good");
+  return listRow(nodeLink(url), problem ? `${about} · ${problem}` : about, problem ? badge("Unwell", "bad") : calm);
+}
+
+/** @param {RoomNode[]} nodes */
+export const nodesPanel = (nodes) =>
+  panel(
+    "Room nodes",
+    h("p", { class: "muted" }, "Each has a console of its own, for its charts, its rooms' entities and draining it."),
+    list("None has been heard.", nodes.toSorted((one, other) => one.url.localeCompare(other.url)).map(row)),
+  );
