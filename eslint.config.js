@@ -34,5 +34,5 @@ export default [
   { ignores: ["assets/web/**"], languageOptions: { globals: globals.node } },
   { files: ["server/examples/**"], languageOptions: { globals: globals.browser } },
   // Tests hand some of their functions to the page.
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/browser/**", "bench/features/frames.js"], languageOptions: { globals: globals.browser } },
 ];

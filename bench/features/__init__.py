@@ -1,0 +1,1 @@
+"""The cases of `bench/wide`, a module for each kind of user."""
