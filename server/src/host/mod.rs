@@ -41,7 +41,7 @@ use theatre::Theatre;
 use worker::{Crew, Report};
 
 use crate::catalog::Files;
-use crate::journal::{CHECKPOINT_SECONDS, Disk, Stretch};
+use crate::journal::{CHECKPOINT_SECONDS, Disk, Shift, Stretch};
 use crate::stream::{Pulse, Sends};
 use crate::world::{GameData, Lifetime, Modes, News, Note};
 
@@ -100,7 +100,9 @@ impl Host {
         self.dismiss_the_expelled(sends);
         if second_begins {
             self.retry_what_failed();
-            self.ask_for_checkpoints();
+        }
+        if let Some(shift) = Shift::at(self.steps, self.tick_rate) {
+            self.ask_for_checkpoints(shift);
         }
         self.complete_pulses(second_begins, sends);
         self.write_journal();
@@ -135,15 +137,15 @@ impl Host {
     }
 
     /// Rooms take turns, so that each second checkpoints a tenth of them.
-    fn ask_for_checkpoints(&mut self) {
+    fn ask_for_checkpoints(&mut self, shift: Shift) {
         let second = self.steps / u64::from(self.tick_rate);
-        (0..self.crew.len()).for_each(|shard| self.crew.turn(shard).settles = true);
+        (0..self.crew.len()).for_each(|shard| self.crew.turn(shard).settles = Some(shift));
         for (&id, area) in self.areas.iter().filter(|(_, area)| area.stage == Stage::Running) {
             let persistent = area.lifetime() == Lifetime::Persistent;
             let megabytes = 1 + (area.stretch.checkpoint.state.0.len() >> 20) as u32;
             let by_size = (megabytes * PERSISTENT_CHECKPOINT_SECONDS).min(PERSISTENT_CHECKPOINT_SECONDS_MAX);
             let every = if persistent { by_size } else { CHECKPOINT_SECONDS };
-            if (second + u64::from(id)).is_multiple_of(every.into()) {
+            if Shift::of(id) == shift && (second + u64::from(id)).is_multiple_of(every.into()) {
                 self.crew.turn(area.shard).checkpoints.push((id, None));
             }
         }

@@ -1,12 +1,13 @@
 //! A shard with its bots and its watchers. The first runs on the host's thread, and each other on its own, in step.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use pulsegate_shared::inputs::Ack;
 use pulsegate_shared::protocol::{AreaId, Envelope, LOBBY, UnitId};
 
+use crate::journal::Shift;
 use crate::offline::{Bots, catching};
 use crate::stream::{Conn, Outgoing, Sends};
 use crate::world::{GameData, Modes, Output, RoomPulses, Shard, State, Watcher};
@@ -26,8 +27,8 @@ pub struct Turn {
     /// Carried out before the step.
     pub orders: Vec<Order>,
     pub pulses: RoomPulses,
-    /// Whether to hash every room after the step.
-    pub settles: bool,
+    /// The rooms to hash after the step.
+    pub settles: Option<Shift>,
     /// The rooms to save after the step, each with any new data to offer it.
     pub checkpoints: Vec<(AreaId, Option<Arc<GameData>>)>,
     acks: Vec<Ack>,
@@ -89,7 +90,7 @@ impl Worker {
         turn.orders.clear();
         turn.pulses.0.clear();
         turn.checkpoints.clear();
-        turn.settles = false;
+        turn.settles = None;
     }
 
     fn take_turn(&mut self, turn: &mut Turn) {
@@ -113,8 +114,8 @@ impl Worker {
                 report.bot_items.push(area, &self.buffer);
             }
         }
-        if turn.settles || !turn.checkpoints.is_empty() {
-            self.save(&mut turn.checkpoints, report);
+        if turn.settles.is_some() || !turn.checkpoints.is_empty() {
+            self.save(turn.settles, &mut turn.checkpoints, report);
         }
     }
 
@@ -146,12 +147,22 @@ impl Worker {
         Some(Entering { conn, incarnation, last_input: entered.last_input, envelope: Envelope::event(area, &entered) })
     }
 
-    fn save(&mut self, checkpoints: &mut Vec<(AreaId, Option<Arc<GameData>>)>, report: &mut Report) {
-        self.shard.settle();
+    fn save(
+        &mut self,
+        shift: Option<Shift>,
+        checkpoints: &mut Vec<(AreaId, Option<Arc<GameData>>)>,
+        report: &mut Report,
+    ) {
+        let saved: BTreeSet<AreaId> = checkpoints.iter().map(|(area, _)| *area).collect();
+        let is_due = |area| Some(Shift::of(area)) == shift || saved.contains(&area);
+        self.shard.settle_rooms(is_due);
         let shard = &self.shard;
-        report
-            .hashes
-            .extend(shard.areas().filter_map(|area| Some((area, shard.room(area)?.tick(), shard.hash(area)?))));
+        report.hashes.extend(
+            shard
+                .areas()
+                .filter(|area| is_due(*area))
+                .filter_map(|area| Some((area, shard.room(area)?.tick(), shard.hash(area)?))),
+        );
         (report.units, report.bots) = (shard.unit_count(), self.bots.count());
         report.saved.extend(checkpoints.drain(..).filter_map(|(area, offered)| {
             let offer = offered.map(|data| shard.accepts(area, &data).map(|()| data));

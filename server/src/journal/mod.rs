@@ -8,6 +8,7 @@ mod frames;
 mod reader;
 mod record;
 mod replay;
+mod shift;
 mod stretch;
 mod writer;
 
@@ -16,6 +17,7 @@ pub use disk::{Disk, DiskFile, Folder, unless_missing};
 pub use reader::{Condition, Reading, Tail, read_tail, segments};
 pub use record::Opening;
 pub use replay::{Ending, Replay, Summary};
+pub use shift::Shift;
 pub use stretch::{BUILD, CHECKPOINT_SECONDS, Checkpoint, Stretch, Ticks};
 pub use writer::{JOURNAL, SyncJob, Writer};
 

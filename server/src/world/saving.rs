@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
+use bevy_ecs::system::SystemChangeTick;
 use pulsegate_shared::bytes::{Malformed, Reader, put_block, put_varint};
 use pulsegate_shared::protocol::{AreaId, UnitId, encode};
 use serde::de::DeserializeOwned;
@@ -78,12 +80,20 @@ impl SavedType {
     }
 }
 
-/// On a room's entity: its saved components as they were when the shard last settled.
-#[derive(Default, Component)]
+/// On a room's entity: its saved components as they were when it was last settled.
+#[derive(Component)]
 pub(super) struct Ledger {
     entries: BTreeMap<(UnitId, ComponentId), Entry>,
     sum: u64,
+    /// Later changes have not been entered.
+    pub settled: Tick,
+    /// Whether the [`settle`] systems are running for this room.
+    pub is_due: bool,
 }
+
+/// No room that is due has a change to enter from this tick or before.
+#[derive(Default, Resource)]
+pub(super) struct Settled(pub Tick);
 
 struct Entry {
     name: &'static str,
@@ -92,6 +102,10 @@ struct Entry {
 }
 
 impl Ledger {
+    pub fn new(settled: Tick) -> Self {
+        Self { entries: BTreeMap::new(), sum: 0, settled, is_due: false }
+    }
+
     pub fn hash(&self) -> u64 {
         self.sum
     }
@@ -116,19 +130,29 @@ impl Ledger {
     }
 }
 
-type ChangedUnits<'w, 's, T> = Query<'w, 's, (&'static Unit, &'static T), (Changed<T>, Allow<Disabled>)>;
+type SavedUnits<'w, 's, T> = Query<'w, 's, (&'static Unit, Ref<'static, T>), Allow<Disabled>>;
+type Ledgers<'w, 's> = Query<'w, 's, &'static mut Ledger, Allow<Disabled>>;
 
-/// The system that enters the changed `T`s in their rooms' ledgers.
+/// The system that enters the changed `T`s in the ledgers that are due. Rooms are settled at different times, so
+/// `Changed`, which counts from the system's last run, would not do.
 pub(super) fn settle<T: Component + Serialize>(
     name: &'static str,
     component: ComponentId,
-) -> impl FnMut(ChangedUnits<T>, Query<&mut Ledger, Allow<Disabled>>) {
-    move |changed, mut ledgers| {
-        for (unit, value) in &changed {
-            let Ledger { entries, sum } = &mut *ledgers.get_mut(unit.room).expect("a unit's room exists");
+) -> impl FnMut(SavedUnits<T>, Ledgers, Res<Settled>, SystemChangeTick) {
+    move |units, mut ledgers, earliest, ticks| {
+        for (unit, value) in &units {
+            let changed_since = |tick| value.last_changed().is_newer_than(tick, ticks.this_run());
+            if !changed_since(earliest.0) {
+                continue;
+            }
+            let Ledger { entries, sum, settled, is_due } =
+                &mut *ledgers.get_mut(unit.room).expect("a unit's room exists");
+            if !*is_due || !changed_since(*settled) {
+                continue;
+            }
             let entry = entries.entry((unit.id, component)).or_insert(Entry { name, fields: Vec::new(), hash: 0 });
             entry.fields.clear();
-            rmp_serde::encode::write_named(&mut entry.fields, value).expect("saved components serialize");
+            rmp_serde::encode::write_named(&mut entry.fields, &*value).expect("saved components serialize");
             let old = std::mem::replace(&mut entry.hash, hash(unit.id, name, &entry.fields));
             *sum = sum.wrapping_sub(old).wrapping_add(entry.hash);
         }

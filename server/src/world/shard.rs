@@ -1,6 +1,6 @@
 //! One ECS world with its rooms, stepped by pulses.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy_app::App;
@@ -13,7 +13,7 @@ use pulsegate_shared::snapshot::Layout;
 use super::app::Registration;
 use super::replication::Source;
 use super::request::Requests;
-use super::saving::{Ledger, Part, ROOM};
+use super::saving::{Ledger, Part, ROOM, Settled};
 use super::seat::LastInput;
 use super::{
     GameData, Holds, Lifetime, ModeApp, ModeEntry, Modes, Output, Room, RoomPulses, Seat, Slot, State, Unit, Units,
@@ -63,7 +63,7 @@ impl Shard {
     }
 
     pub(super) fn build(modes: &Modes, mut app: App) -> Self {
-        app.init_resource::<Output>().insert_resource(modes.clone());
+        app.init_resource::<Output>().init_resource::<Settled>().insert_resource(modes.clone());
         let mut register = |lifetime, plugins: &[fn(&mut App)]| {
             app.insert_resource(Registration::new(lifetime));
             for plugin in plugins {
@@ -131,7 +131,8 @@ impl Shard {
         let mode = mode.ok_or_else(|| Unloadable::Mode(spec.mode.clone()))?;
         let installed = &mut self.modes[mode];
         let views = Views::new(installed.layout.clone(), installed.sources.clone());
-        let mut spawned = self.world.spawn((Units::default(), Ledger::default(), views));
+        let ledger = Ledger::new(self.world.increment_change_tick());
+        let mut spawned = self.world.spawn((Units::default(), ledger, views));
         let entity = spawned.id();
         room.entity = Some(entity);
         spawned.insert((Unit { room: entity, id: 0 }, room));
@@ -207,9 +208,35 @@ impl Shard {
 
     /// Brings every room's hash and state up to date, at a cost in proportion to what changed since the last time.
     pub fn settle(&mut self) {
-        self.core.settle.run(&mut self.world);
-        for mode in self.modes.iter_mut().filter(|mode| mode.rooms > 0) {
-            mode.registration.settle.run(&mut self.world);
+        self.settle_rooms(|_| true);
+    }
+
+    /// Like [`Shard::settle`], for some of the rooms.
+    pub fn settle_rooms(&mut self, is_due: impl Fn(AreaId) -> bool) {
+        let due: Vec<&Loaded> = self.rooms.iter().filter(|(area, _)| is_due(**area)).map(|(_, room)| room).collect();
+        if due.is_empty() {
+            return;
+        }
+        let (world, mut modes) = (&mut self.world, BTreeSet::new());
+        let now = world.change_tick();
+        let mut earliest = now;
+        for loaded in &due {
+            let mut ledger = world.get_mut::<Ledger>(loaded.entity).expect("a room");
+            ledger.is_due = true;
+            if earliest.is_newer_than(ledger.settled, now) {
+                earliest = ledger.settled;
+            }
+            modes.insert(loaded.mode);
+        }
+        world.resource_mut::<Settled>().0 = earliest;
+        self.core.settle.run(world);
+        for mode in modes {
+            self.modes[mode].registration.settle.run(world);
+        }
+        let settled = world.increment_change_tick();
+        for loaded in due {
+            let mut ledger = world.get_mut::<Ledger>(loaded.entity).expect("a room");
+            (ledger.settled, ledger.is_due) = (settled, false);
         }
     }
 

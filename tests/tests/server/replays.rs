@@ -3,6 +3,8 @@ use pulsegate::modes::built_in;
 use pulsegate::offline::{Library, Rerun, Scenario, Unrunnable, Verified, verify};
 use pulsegate::world::{Item, RoomPulses, Shard};
 use pulsegate_client::bot::Wish;
+use pulsegate_shared::protocol::LOBBY;
+use pulsegate_shared::protocol::parties::OpenPrivate;
 use pulsegate_tests::Setup;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -95,4 +97,21 @@ fn a_replay_with_any_byte_changed_or_cut_off_does_not_open() {
         changed[index] ^= 0x10;
         assert!(Replay::decode(&changed).is_err() && Replay::decode(&bytes[..index]).is_err(), "byte {index}");
     }
+}
+
+#[test]
+fn rooms_that_are_hashed_in_different_ticks_replay_and_outlast_a_crash() {
+    let mut server = short_rounds(30).start();
+    for _ in 0..24 {
+        let player = server.guest();
+        server.run_until("a profile", 5, |server| server.players[player].session().lobby().profile.is_some());
+        server.call(player, LOBBY, &OpenPrivate { mode: "tanks".into(), queue: None, map: None }).unwrap();
+    }
+    server.run_seconds(11);
+    server.kill();
+    server.restart();
+    server.run_until("every room's replay", 60, |server| server.replays().len() >= 24);
+    let replays = server.replays();
+    assert!(replays.iter().all(|replay| verified(replay).unwrap().hashes >= 30));
+    assert_eq!(server.host().gauges().voided_total, 0);
 }
