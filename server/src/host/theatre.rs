@@ -13,8 +13,11 @@ use crate::stream::{Conn, Outgoing, Sends};
 use crate::world::{GameData, Holds, Modes, Slot, Watcher};
 
 const VIEWERS_MAX: usize = 32;
-/// What all replays together may run in one of the server's ticks. Past it they play slower.
-const TICKS_PER_STEP_MAX: u32 = 96;
+/// What all replays together may run in one of the server's ticks: their ticks times their units. Past it they play
+/// slower.
+const WORK_PER_STEP_MAX: u32 = 12_000;
+/// A tick costs something however empty its room is.
+const WORK_PER_TICK_MIN: u32 = 125;
 const SPEED_PERCENT: std::ops::RangeInclusive<u32> = 25..=800;
 
 /// A replay with its data loaded and its shard built, which takes too long for the tick's thread.
@@ -128,7 +131,7 @@ impl Theatre {
     }
 
     pub fn step(&mut self, acks: &[Ack], sends: &mut Sends) {
-        let share = TICKS_PER_STEP_MAX / self.viewers.len().max(1) as u32;
+        let share = WORK_PER_STEP_MAX / self.viewers.len().max(1) as u32;
         self.viewers.retain(|&conn, viewer| {
             let area = viewer.screening.opening().area;
             if let Err(why) = viewer.play(share, self.tick_rate) {
@@ -144,18 +147,23 @@ impl Theatre {
 }
 
 impl Viewer {
-    fn play(&mut self, ticks_max: u32, server_tick_rate: u32) -> Result<(), Unrunnable> {
+    fn ticks_max(&self, work: u32) -> u32 {
+        (work / WORK_PER_TICK_MIN.max(self.screening.rerun.shard.unit_count() as u32)).max(1)
+    }
+
+    fn play(&mut self, work: u32, server_tick_rate: u32) -> Result<(), Unrunnable> {
         if !self.playback.paused && !self.watcher.is_empty() {
             self.progress += self.playback.speed_percent * self.screening.opening().tick_rate;
-            let due = (self.progress / (100 * server_tick_rate)).min(ticks_max);
+            let due = (self.progress / (100 * server_tick_rate)).min(self.ticks_max(work));
             self.progress %= 100 * server_tick_rate;
             self.target_tick = (self.target_tick + due).min(self.playback.last_tick);
         }
-        for _ in 0..ticks_max {
-            if self.stretch.is_some() && self.screening.rerun.tick() >= self.target_tick {
-                break;
-            }
+        let mut ticks = 0;
+        // A seek may land among many more units than there were.
+        while ticks < self.ticks_max(work) && (self.stretch.is_none() || self.screening.rerun.tick() < self.target_tick)
+        {
             self.advance()?;
+            ticks += 1;
         }
         if self.target_tick == self.playback.last_tick {
             self.playback_changed |= !std::mem::replace(&mut self.playback.paused, true);
