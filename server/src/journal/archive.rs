@@ -120,18 +120,27 @@ impl Archive {
         self.disk.sync_folder(folder)
     }
 
-    /// Counts a new file, and removes the oldest others past the limit.
-    fn shelve(&mut self, folder: &'static str, name: String, bytes: u64) -> io::Result<()> {
+    /// A folder may hold tens of thousands of files, so it is listed only once.
+    fn shelf(&mut self, folder: &'static str) -> io::Result<&mut Shelf> {
         if !self.shelves.contains_key(folder) {
-            let ours = |(other, _): &(String, u64)| area_of(other).is_some() && *other != name;
-            let files: VecDeque<_> = self.disk.list(folder)?.into_iter().filter(ours).collect();
+            let files: VecDeque<_> =
+                self.disk.list(folder)?.into_iter().filter(|(name, _)| area_of(name).is_some()).collect();
             self.shelves.insert(folder, Shelf { bytes: files.iter().map(|(_, bytes)| bytes).sum(), files });
         }
-        let shelf = self.shelves.get_mut(folder).expect("just listed");
+        Ok(self.shelves.get_mut(folder).expect("just listed"))
+    }
+
+    /// Counts a new file, and removes the oldest others past the limit.
+    fn shelve(&mut self, folder: &'static str, name: String, bytes: u64) -> io::Result<()> {
+        let (disk, bytes_max, is_first) = (self.disk.clone(), self.bytes_max, !self.shelves.contains_key(folder));
+        let shelf = self.shelf(folder)?;
+        if is_first && let Some(listed) = shelf.files.iter().position(|(other, _)| *other == name) {
+            shelf.bytes -= shelf.files.remove(listed).expect("just found").1;
+        }
         shelf.bytes += bytes;
-        while let Some((oldest, bytes)) = shelf.files.pop_front_if(|_| shelf.bytes > self.bytes_max) {
+        while let Some((oldest, bytes)) = shelf.files.pop_front_if(|_| shelf.bytes > bytes_max) {
             shelf.bytes -= bytes;
-            self.disk.remove(&format!("{folder}/{oldest}"))?;
+            disk.remove(&format!("{folder}/{oldest}"))?;
         }
         shelf.files.push_back((name, bytes));
         Ok(())
@@ -157,11 +166,11 @@ impl Archive {
         Ok(last)
     }
 
-    /// The newest readable replays, newest first.
-    pub fn latest(&self, count_max: usize) -> io::Result<Vec<Summary>> {
-        let read =
-            |(name, _): (String, u64)| self.disk.read(&format!("{REPLAYS}/{name}"), Replay::SUMMARY_BYTES_MAX).ok();
-        let newest = self.disk.list(REPLAYS)?.into_iter().rev().take(count_max);
+    /// The readable ones of the replays that were filed last, newest first.
+    pub fn latest(&mut self, count_max: usize) -> io::Result<Vec<Summary>> {
+        let disk = self.disk.clone();
+        let read = |(name, _): &(String, u64)| disk.read(&format!("{REPLAYS}/{name}"), Replay::SUMMARY_BYTES_MAX).ok();
+        let newest = self.shelf(REPLAYS)?.files.iter().rev().take(count_max);
         Ok(newest.filter_map(read).filter_map(|start| Summary::decode(&start).ok()).collect())
     }
 
