@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_shared::protocol::friends::Friend;
-use pulsegate_shared::protocol::guilds::{Guild, GuildId, GuildTag, MyGuild};
+use pulsegate_shared::protocol::guilds::{GuildId, GuildTag};
 use pulsegate_shared::protocol::login::Empty;
 use pulsegate_shared::protocol::{AccountId, Refusal, decode};
 use serde::{Deserialize, Serialize};
@@ -98,17 +98,20 @@ impl Desk<'_> {
         guildmates.into_iter().for_each(|account| self.mark_stale(account, Wanted::GUILD));
     }
 
-    fn take_dossiers(&mut self, Dossiers { players, guilds }: Dossiers) {
-        for (account, dossier) in players {
+    fn take_dossiers(&mut self, Dossiers { players, guilds, .. }: Dossiers) {
+        let mut ties = Vec::new();
+        for (account, mut dossier) in players {
             // A first card is made from a whole dossier, or chat could pass a block that has yet to be read.
             let is_whole = dossier.profile.is_some() && dossier.contacts.is_some();
             if self.member(account).is_some() && (is_whole || self.of::<Card>(account).is_some()) {
-                self.take_dossier(account, dossier, &guilds);
+                ties.extend(dossier.guild.take().map(|own| (account, own)));
+                self.take_dossier(account, dossier);
             }
         }
+        self.show_guilds(ties, &guilds);
     }
 
-    fn take_dossier(&mut self, me: AccountId, dossier: Dossier, guilds: &BTreeMap<GuildId, Guild>) {
+    fn take_dossier(&mut self, me: AccountId, dossier: Dossier) {
         let (before, guild_before) = (self.of::<Card>(me).cloned(), self.guild_of(me));
         let mut card = before.clone().unwrap_or_default();
         if let Some(profile) = dossier.profile {
@@ -135,11 +138,6 @@ impl Desk<'_> {
         if self.guild_of(me) != guild_before {
             self.follow_guild(me);
         }
-        if let Some(ties) = dossier.guild {
-            let guild = ties.member_of.map(|id| self.guild_view(guilds[&id].clone(), me));
-            self.tell([me], &MyGuild { guild, invitations: ties.invitations, applications: ties.applications });
-            self.tell([me], &self.team_rooms(ties.member_of));
-        }
     }
 
     fn answer(&mut self, pending: Pending, question: &Question, reply: Reply) {
@@ -154,11 +152,12 @@ impl Desk<'_> {
                 list.guilds.iter_mut().for_each(|guild| guild.members_max = self.rules().social.guild_members);
                 self.grant(pending, list);
             }
-            Reply::Changed(dossiers, guild) => {
+            Reply::Changed(mut dossiers, guild) => {
                 let fresh: Vec<AccountId> = dossiers.players.iter().map(|(account, _)| *account).collect();
                 let tag = guild.and_then(|id| Some(GuildTag { id, name: dossiers.guilds.get(&id)?.name.clone() }));
+                let audience = dossiers.seen_only_by.take();
                 self.take_dossiers(dossiers);
-                for mate in guild.map(|guild| self.guildmates(guild)).unwrap_or_default() {
+                for mate in audience.or_else(|| guild.map(|guild| self.guildmates(guild))).unwrap_or_default() {
                     if !fresh.contains(&mate) {
                         self.mark_stale(mate, Wanted::GUILD);
                     }

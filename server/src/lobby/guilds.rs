@@ -1,15 +1,17 @@
 //! Guilds. The store keeps them and knows who may do what; the lobby adds who is online.
 
+use std::collections::BTreeMap;
+
 use bevy_app::App;
 use pulsegate_shared::protocol::guilds::{
     ApplyToGuild, CreateGuild, DeclineGuild, GetGuild, Guild, GuildId, InviteToGuild, KickFromGuild, LeaveGuild,
-    ListGuilds, Role, SetGuildRole,
+    ListGuilds, MyGuild, Role, SetGuildRole,
 };
 use pulsegate_shared::protocol::{AccountId, Refusal};
 
 use super::desk::{Desk, LobbyApp};
 use super::index::group;
-use crate::store::{Change, GuildChange, Question};
+use crate::store::{Change, GuildChange, GuildTies, Question};
 
 pub fn plugin(app: &mut App) {
     app.refer(|_, _, ListGuilds { search }| Ok(Question::Guilds { search }))
@@ -27,6 +29,10 @@ fn change(desk: &Desk, by: AccountId, change: GuildChange) -> Result<Question, R
     Ok(Question::Change { by, change: Change::Guild { change, members_max: desk.rules().social.guild_members } })
 }
 
+fn role_in(guild: &Guild, account: AccountId) -> Option<Role> {
+    guild.members.iter().find(|member| member.account == account).map(|member| member.role)
+}
+
 impl Desk<'_> {
     /// Those of a guild who are members of the lobby.
     pub fn guildmates(&self, guild: GuildId) -> Vec<AccountId> {
@@ -35,7 +41,7 @@ impl Desk<'_> {
 
     /// What `viewer` may see of a guild.
     pub fn guild_view(&self, mut guild: Guild, viewer: AccountId) -> Guild {
-        let role = guild.members.iter().find(|member| member.account == viewer).map(|member| member.role);
+        let role = role_in(&guild, viewer);
         if role.is_some() {
             guild.members.iter_mut().for_each(|member| member.presence = self.presence(member.account));
         }
@@ -44,6 +50,26 @@ impl Desk<'_> {
             guild.invited.clear();
         }
         Guild { members_max: self.rules().social.guild_members, ..guild }
+    }
+
+    /// Tells players their guild and its team rooms. Those who see the same share one encoding, since a guild's
+    /// size would otherwise count twice.
+    pub fn show_guilds(&mut self, players: Vec<(AccountId, GuildTies)>, guilds: &BTreeMap<GuildId, Guild>) {
+        let mut alike: BTreeMap<(GuildId, Option<Role>), Vec<AccountId>> = BTreeMap::new();
+        for (me, GuildTies { member_of, invitations, applications }) in players {
+            // Joining drops a player's invitations and applications.
+            if let Some(guild) = member_of {
+                alike.entry((guild, role_in(&guilds[&guild], me))).or_default().push(me);
+            } else {
+                self.tell([me], &MyGuild { guild: None, invitations, applications });
+                self.tell([me], &self.team_rooms(None));
+            }
+        }
+        for ((id, _), members) in alike {
+            let guild = Some(self.guild_view(guilds[&id].clone(), members[0]));
+            self.tell(members.iter().copied(), &MyGuild { guild, ..MyGuild::default() });
+            self.tell(members, &self.team_rooms(Some(id)));
+        }
     }
 
     /// A player's guild has changed, so their team room and their ticket no longer speak for them.

@@ -56,6 +56,23 @@ pub(super) fn read(db: &Connection, guild: GuildId) -> Result<Guild, Denied> {
     Ok(Guild { id, name, members_max: 0, members, applicants: requests(false)?, invited: requests(true)? })
 }
 
+/// Who must hear of a change that has been made, if not every member: only officers see who has asked whom.
+pub(super) fn sole_audience(
+    db: &Connection,
+    guild: GuildId,
+    by: AccountId,
+    change: &GuildChange,
+) -> Result<Option<Vec<AccountId>>> {
+    let is_request = match *change {
+        GuildChange::Decline(_) => true,
+        GuildChange::Apply(_) => role_in(db, guild, by)?.is_none(),
+        GuildChange::Invite(account) => role_in(db, guild, account)?.is_none(),
+        _ => false,
+    };
+    let sql = "SELECT account FROM guild_members WHERE guild = ? AND role >= ?";
+    is_request.then(|| db.rows(sql, [guild, Role::Officer as u32], |row| row.get(0))).transpose()
+}
+
 pub(super) fn list(db: &Connection, search: &str) -> Result<GuildList> {
     let select = "SELECT id, name, (SELECT count(*) FROM guild_members WHERE guild = guilds.id) FROM guilds";
     let read =

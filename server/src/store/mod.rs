@@ -25,7 +25,7 @@ pub(crate) use accounts::TokenRow;
 pub use audit::{Act, AuditEntry, AuditFilter};
 pub use lookup::Found;
 pub use profiles::Awards;
-pub use questions::{Asked, Change, ContactChange, Dossier, Dossiers, GuildChange, Question, Reply, Wanted};
+pub use questions::{Asked, Change, ContactChange, Dossier, Dossiers, GuildChange, GuildTies, Question, Reply, Wanted};
 pub use results::SavedResult;
 use rusqlite::{Connection, ErrorCode};
 pub use sanctions::{Sanction, SanctionKind};

@@ -123,6 +123,9 @@ pub struct Dossiers {
     pub players: Vec<(AccountId, Dossier)>,
     /// Each once, however many of its members are among the players.
     pub guilds: BTreeMap<GuildId, Guild>,
+    /// After a change to a guild that not all its members can see: those who can.
+    #[serde(default)]
+    pub seen_only_by: Option<Vec<AccountId>>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -208,6 +211,10 @@ fn reply(db: &Connection, question: Question, key: AnswerKey, unix_s: i64) -> Re
         Question::SetAwards(awards) => profiles::set_awards(db, awards).map(|()| Reply::AwardsSet)?,
         Question::Change { by, change } => {
             let guild = once(db, key, || apply(db, by, &change, unix_s))?;
+            let seen_only_by = match (&change, guild) {
+                (Change::Guild { change, .. }, Some(guild)) => guilds::sole_audience(db, guild, by, change)?,
+                _ => None,
+            };
             let (other, wanted) = match change {
                 Change::Contact { other, .. } => (Some(other), Wanted::CONTACTS),
                 Change::Guild { change: GuildChange::Invite(other) | GuildChange::Kick(other), .. } => {
@@ -215,7 +222,8 @@ fn reply(db: &Connection, question: Question, key: AnswerKey, unix_s: i64) -> Re
                 }
                 Change::Guild { .. } => (None, Wanted::GUILD.and(Wanted::PROFILE)),
             };
-            Reply::Changed(dossiers(db, [by].into_iter().chain(other).map(|account| (account, wanted)))?, guild)
+            let named = dossiers(db, [by].into_iter().chain(other).map(|account| (account, wanted)))?;
+            Reply::Changed(Dossiers { seen_only_by, ..named }, guild)
         }
     })
 }

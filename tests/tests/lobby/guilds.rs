@@ -45,6 +45,23 @@ fn joining_takes_an_application_and_an_invitation_in_either_order() {
 }
 
 #[test]
+fn a_plain_member_hears_of_who_joins_and_not_of_who_asks() {
+    let mut lobby = Foyer::new(5);
+    let guild = lobby.guild("Reds", &[1, 2, 3]);
+    lobby.ok(1, SetGuildRole { account: 2, role: Role::Officer });
+    let heard = |lobby: &mut Foyer| [2, 3].map(|member| lobby.run_ticks(3).events::<MyGuild>(member).len());
+    let [officer, member] = heard(&mut lobby);
+    lobby.ok(4, ApplyToGuild { guild });
+    assert_eq!(heard(&mut lobby), [officer + 1, member]);
+    lobby.ok(1, InviteToGuild { account: 5 });
+    assert_eq!(heard(&mut lobby), [officer + 2, member]);
+    lobby.ok(5, DeclineGuild { guild });
+    assert_eq!(heard(&mut lobby), [officer + 3, member]);
+    lobby.ok(1, InviteToGuild { account: 4 });
+    assert_eq!(heard(&mut lobby), [officer + 4, member + 1]);
+}
+
+#[test]
 fn roles_decide_who_may_invite_kick_and_promote() {
     let mut lobby = Foyer::new(6);
     lobby.guild("Reds", &[1, 2, 3, 4]);
