@@ -26,12 +26,13 @@ pub fn act_on_a_whim(session: &mut Session, modes: &[&str], accounts: AccountId,
             _ = session.request(LOBBY, &$command)
         };
     }
+    let heroes = lobby.profile.as_ref().map(|profile| profile.heroes.clone()).unwrap_or_default();
     if rng.random_bool(0.5) {
         match (lobby.activity, lobby.party.party.map(|party| party.purpose), queue) {
-            (Some(Activity::Selecting(select)), ..) => match (select.stage, select.heroes.choose(rng)) {
+            (Some(Activity::Selecting(select)), ..) => match (select.stage, heroes.choose(rng)) {
                 (Stage::Entering, _) => ask!(EnterSelect {}),
-                (Stage::Picking, Some(hero)) => {
-                    ask!(Pick { hero: hero.code });
+                (Stage::Picking, Some(&hero)) => {
+                    ask!(Pick { hero });
                     ask!(Ready {});
                 }
                 _ => ask!(Loaded {}),

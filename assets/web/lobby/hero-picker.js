@@ -7,10 +7,9 @@ import { heroSigil, nameplate } from "./parts.js";
 /** @import { App } from "../shell/app.js" */
 /** @import { Hero, Seat, Select } from "./types.js" */
 
-/** The heroes to choose from, the player's pick, and Ready. @param {App} app @param {() => Select} current @param {() => Seat} ownSeat @param {AbortSignal} signal */
-export function heroPicker(app, current, ownSeat, signal) {
+/** The heroes to choose from, the player's pick, and Ready. @param {App} app @param {Hero[]} heroes @param {() => Select} current @param {() => Seat} ownSeat @param {AbortSignal} signal */
+export function heroPicker(app, heroes, current, ownSeat, signal) {
   const { lobby } = app;
-  const { heroes } = current();
   const { level, team } = ownSeat();
   const pick = (/** @type {Hero} */ { code }) => attempt(() => lobby.inSelect("pick", { hero: code }));
   const grid = new HeroGrid(heroes, (hero) => hero.unlock_level <= level, pick);

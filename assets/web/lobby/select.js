@@ -59,9 +59,9 @@ function screen(app, first, signal) {
       live(
         app,
         signal,
-        () => current().stage,
-        (stage, until) => {
-          if (stage === "picking") return heroPicker(app, current, ownSeat, until);
+        () => ({ stage: current().stage, heroes: lobby.heroes[first.mode] ?? [] }),
+        ({ stage, heroes }, until) => {
+          if (stage === "picking") return heroPicker(app, heroes, current, ownSeat, until);
           return (stage === "entering" ? entering : loading)(app, current, ownSeat, until);
         },
       ),
@@ -105,8 +105,8 @@ function countdown({ lobby }, current, signal) {
 /** @param {App} app @param {() => Select} current @param {number} team @param {string} title @param {AbortSignal} signal */
 function teamList(app, current, team, title, signal) {
   const read = () => {
-    const { seats, stage, mode, heroes } = current();
-    const known = heroes.length > 0 ? heroes : app.lobby.heroes[mode];
+    const { seats, stage, mode } = current();
+    const known = app.lobby.heroes[mode];
     const rows = seats.map((seat, at) => ({ at, seat, stage, hero: known?.find(({ code }) => code === seat.hero) }));
     return rows.filter(({ seat }) => seat.team === team);
   };

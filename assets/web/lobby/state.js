@@ -138,12 +138,12 @@ export class Lobby extends Emitter {
         known.profile = message;
         if (this.#loaded) break;
         this.#loaded = true;
-        this.#fetchHeroes();
+        this.#fetchAllHeroes();
         this.emit("stale", undefined);
         break;
       case `${Module.USER} modes`:
         this.#client.modes = message.modes;
-        this.#fetchHeroes();
+        this.#fetchAllHeroes();
         break;
       case `${Module.USER} result`:
         [known.result, known.resultSeen] = [message, false];
@@ -168,6 +168,8 @@ export class Lobby extends Emitter {
         known.teamRooms = message.rooms;
         break;
       case `${Module.MATCH} activity`:
+        // An edit of the data may have changed them since the last select.
+        if (message.state === "selecting" && message.id !== this.select?.id) this.#fetchHeroes(message.mode);
         [known.activity, this.#activityAt] = [message, performance.now()];
         if (message.state === "queued" || message.state === "selecting") known.result = undefined;
         break;
@@ -177,14 +179,17 @@ export class Lobby extends Emitter {
     return true;
   }
 
-  #fetchHeroes() {
-    for (const { name } of this.#client.modes.filter(({ queues }) => queues.length > 0)) {
-      const fetchList = async () => {
-        this.heroes[name] = (await this.user("heroes", { mode: name })).heroes;
-        this.change();
-      };
-      // Only a lost link fails this, and the next link asks again.
-      void attempt(fetchList, () => {});
-    }
+  #fetchAllHeroes() {
+    for (const { name, queues } of this.#client.modes) if (queues.length > 0) this.#fetchHeroes(name);
+  }
+
+  /** @param {string} mode */
+  #fetchHeroes(mode) {
+    const fetchList = async () => {
+      this.heroes[mode] = (await this.user("heroes", { mode })).heroes;
+      this.change();
+    };
+    // Only a lost link fails this, and the next link asks again.
+    void attempt(fetchList, () => {});
   }
 }

@@ -97,7 +97,6 @@
  * @property {number} seconds_left
  * @property {number} stage_seconds
  * @property {Seat[]} seats
- * @property {Hero[]} heroes
  */
 
 /**

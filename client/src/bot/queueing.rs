@@ -5,6 +5,7 @@
 use pulsegate_shared::protocol::guilds::{ApplyToGuild, CreateGuild, InviteToGuild, ListGuilds};
 use pulsegate_shared::protocol::login::{ModeOffer, QueueOffer};
 use pulsegate_shared::protocol::parties::{ConfirmReady, GoToBattle, JoinParty, OpenTeamRoom, Purpose};
+use pulsegate_shared::protocol::profile::ListHeroes;
 use pulsegate_shared::protocol::queues::{Activity, EnterSelect, JoinQueue, Loaded, Pick, Ready, Select, Stage};
 use pulsegate_shared::protocol::{AccountId, LOBBY, Refusal};
 use rand::SeedableRng;
@@ -55,13 +56,14 @@ impl Crowd {
 
 pub(super) struct Queueing {
     choices: ChaCha8Rng,
+    heroes: Option<Asked<ListHeroes>>,
     search: Option<Asked<ListGuilds>>,
     ticks_to_search: u32,
 }
 
 impl Queueing {
     pub fn new(seed: u64) -> Self {
-        Self { choices: ChaCha8Rng::seed_from_u64(seed), search: None, ticks_to_search: 0 }
+        Self { choices: ChaCha8Rng::seed_from_u64(seed), heroes: None, search: None, ticks_to_search: 0 }
     }
 
     /// None while there is nothing to do but wait.
@@ -83,8 +85,13 @@ impl Queueing {
             Stage::Entering => step(session, EnterSelect {}),
             Stage::Picking if own.hero.is_some() => step(session, Ready {}),
             Stage::Picking => {
+                let list = || session.request(LOBBY, &ListHeroes { mode: select.mode.clone() });
+                let listed = self.heroes.get_or_insert_with(list).answer()?;
+                // An edit of the data may change them before the next pick.
+                self.heroes = None;
+                let heroes = listed.ok()?.heroes;
                 let is_free = |code| select.seats.iter().all(|seat| (seat.team, seat.hero) != (own.team, Some(code)));
-                let open = select.heroes.iter().filter(|hero| hero.unlock_level <= own.level && is_free(hero.code));
+                let open = heroes.iter().filter(|hero| hero.unlock_level <= own.level && is_free(hero.code));
                 step(session, Pick { hero: open.choose(&mut self.choices)?.code })
             }
             Stage::Loading => step(session, Loaded {}),

@@ -222,11 +222,6 @@ impl Desk<'_> {
             seconds_left: self.seconds_until(draft.deadline_tick),
             stage_seconds: self.stage_seconds(draft.stage),
             seats: draft.places.iter().map(seat).collect(),
-            heroes: if draft.stage == Stage::Picking {
-                self.heroes(&draft.mode).map(HeroOffer::from).collect()
-            } else {
-                Vec::new()
-            },
         }
     }
 }

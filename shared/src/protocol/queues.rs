@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::login::{Empty, HeroOffer};
+use super::login::Empty;
 use super::{AccountId, AreaId, Refusal};
 use crate::{command, event};
 
@@ -100,10 +100,11 @@ pub enum WaitingFor {
     Turn,
 }
 
-/// A match that has been made and has not begun.
+/// A match that has been made and has not begun. It is sent at every pick, so it leaves out the mode's heroes, which
+/// may be thousands: [`ListHeroes`](super::profile::ListHeroes) gives them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Select {
-    /// Never reused.
+    /// Tells a select from the next.
     pub id: u32,
     pub mode: String,
     pub queue: String,
@@ -116,8 +117,6 @@ pub struct Select {
     pub stage_seconds: u32,
     /// Team 0's, then team 1's, each team's leader first.
     pub seats: Vec<SelectSeat>,
-    /// While picking: the mode's heroes. The player owns those whose `unlock_level` is at most their seat's `level`.
-    pub heroes: Vec<HeroOffer>,
 }
 
 /// Practice begins at `picking`, and a mode without heroes at `loading`.

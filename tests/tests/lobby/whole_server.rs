@@ -36,7 +36,7 @@ fn a_select_goes_on_after_the_server_is_killed_or_stopped() {
         server.call(1, LOBBY, &JoinByCode { code }).unwrap();
         server.call(0, LOBBY, &StartPrivate {}).unwrap();
         players.iter().for_each(|player| _ = server.call(*player, LOBBY, &EnterSelect {}).unwrap());
-        let hero = select_of(&server, 1).unwrap().heroes.iter().find(|hero| hero.unlock_level == 1).unwrap().code;
+        let hero = server.players[0].session().lobby().profile.as_ref().unwrap().heroes[0];
         server.call(0, LOBBY, &Pick { hero }).unwrap();
         server.run_seconds(25);
 
