@@ -14,14 +14,15 @@ use super::desk::{Desk, LobbyApp};
 use super::index::{Entry, Index, Indexed, enter, leave};
 use super::matchmaker::{Found, Teams, Terms, Waiting, players_in};
 use super::select::{Making, Origin};
-use crate::world::{ModeApp, Modes, News, Notice};
+use crate::world::{ModeApp, Modes};
 
 /// What a tick may spend on matching, however long the queues are. A turn costs the people whom it concerns.
 const WORK_PER_TICK_MAX: u32 = 200;
+const DRAINED_PER_TICK_MAX: usize = 500;
 
 pub fn plugin(app: &mut App) {
     app.save::<Ticket>("lobby.ticket").save::<Hindrance>("lobby.hindrance").save::<Round>("lobby.round");
-    app.serve(join).serve(cancel).listen(empty_the_queues);
+    app.serve(join).serve(cancel);
 }
 
 #[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
@@ -278,6 +279,9 @@ fn cancel(desk: &mut Desk, me: AccountId, _: CancelQueue) -> Result<Empty, Refus
 
 /// A round begins each second, unless the last is still going on.
 pub fn give_turns(desk: &mut Desk) {
+    if let Some(reason) = desk.directory().draining.clone() {
+        return empty_the_queues(desk, &reason);
+    }
     let going_on = desk.get::<Round>(desk.hall).next;
     let begins = desk.begins_a_second() && !desk.index().tickets.is_empty();
     let Some(mut from) = going_on.or(begins.then_some((0, 0))) else { return };
@@ -293,9 +297,9 @@ pub fn give_turns(desk: &mut Desk) {
     desk.get_mut::<Round>(desk.hall).next = next;
 }
 
-fn empty_the_queues(desk: &mut Desk, notice: Notice) {
-    let Notice::News(News::Draining { reason }) = notice else { return };
-    while let Some(&ticket) = desk.index().tickets.values().next() {
-        desk.take_ticket(ticket, Some(reason.clone()));
+fn empty_the_queues(desk: &mut Desk, reason: &str) {
+    let tickets: Vec<Entity> = desk.index().tickets.values().take(DRAINED_PER_TICK_MAX).copied().collect();
+    for ticket in tickets {
+        desk.take_ticket(ticket, Some(reason.into()));
     }
 }
