@@ -86,8 +86,7 @@ impl Desk<'_> {
     }
 
     pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
-        let unit = self.room_mut().new_unit();
-        self.world.spawn((unit, bundle)).id()
+        Room::spawn_in(self.world, self.hall, bundle)
     }
 
     pub fn id(&self, entity: Entity) -> UnitId {

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::effect::Outbox;
-use super::{Effect, Letter, Lifetime, Output, Pending, Seat, Slot, Spec, Told, Unit};
+use super::{Effect, Letter, Lifetime, Output, Pending, Seat, Slot, Spec, Told, Unit, Units};
 use crate::result::MatchResult;
 
 pub type Seed = [u8; 32];
@@ -89,6 +89,19 @@ impl Room {
     pub fn new_unit(&mut self) -> Unit {
         self.last_unit = self.last_unit.checked_add(1).expect("a room runs out of ticks before ids");
         Unit { room: self.entity.expect("a loaded room"), id: self.last_unit }
+    }
+
+    /// Spawns a unit at once. The lobby never ends, so after the last id these begin again with the free ones.
+    pub fn spawn_in(world: &mut World, room: Entity, bundle: impl Bundle) -> Entity {
+        loop {
+            let mut own = world.get_mut::<Self>(room).expect("a room");
+            // The highest id is left out, so that every id has a next one to search from.
+            own.last_unit %= UnitId::MAX - 1;
+            let unit = own.new_unit();
+            if world.get::<Units>(room).expect("a room").get(unit.id).is_none() {
+                return world.spawn((unit, bundle)).id();
+            }
+        }
     }
 
     pub fn spawn(&mut self, commands: &mut Commands, bundle: impl Bundle) -> Entity {
@@ -177,5 +190,20 @@ impl Room {
         if self.closed {
             output.closed.push((self.area, self.outbox.is_empty()));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn after_the_last_id_units_get_the_free_ones() {
+        let mut world = World::new();
+        let room = world.spawn(Units::default()).id();
+        world.entity_mut(room).insert(Room { entity: Some(room), last_unit: UnitId::MAX - 2, ..Room::default() });
+        world.spawn(Unit { room, id: 2 });
+        let units = [(); 3].map(|()| Room::spawn_in(&mut world, room, ()));
+        assert_eq!(units.map(|unit| world.get::<Unit>(unit).unwrap().id), [UnitId::MAX - 1, 1, 3]);
     }
 }

@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use pulsegate_shared::protocol::AccountId;
 
 use super::receive::{Reception, room_mut, units};
-use super::{Lifetime, Notice, Person, Seat};
+use super::{Lifetime, Notice, Person, Room, Seat};
 use crate::result::MatchResult;
 
 impl Reception {
@@ -57,8 +57,7 @@ impl Reception {
     }
 
     pub(super) fn seat(&self, world: &mut World, room: Entity, bundle: impl Bundle) -> Entity {
-        let unit = room_mut(world, room).new_unit();
-        let seat = world.spawn((unit, bundle)).id();
+        let seat = Room::spawn_in(world, room, bundle);
         self.notify(world, room, Notice::Seated(seat));
         seat
     }
