@@ -182,15 +182,14 @@ pub(super) fn show_for<T: Component, A: Audiences, R: Row>(
         for (unit, component, chooser) in &changed {
             row(component).write(&mut fields);
             let mut views = views.get_mut(unit.room).expect("a unit's room exists");
-            let mut seen_by = views.seen_by.remove(&(unit.id, kind)).unwrap_or_default();
-            for former in seen_by.drain(..).filter(|former| chooser.audiences().all(|audience| audience != *former)) {
-                views.put(former, kind, unit.id, None);
+            let seen_by = views.seen_by.entry((unit.id, kind)).or_default();
+            if !chooser.audiences().eq(seen_by.iter().copied()) {
+                let formers = std::mem::replace(seen_by, chooser.audiences().collect());
+                for former in formers.into_iter().filter(|former| chooser.audiences().all(|now| now != *former)) {
+                    views.put(former, kind, unit.id, None);
+                }
             }
-            for audience in chooser.audiences() {
-                views.put(audience, kind, unit.id, Some(&fields));
-                seen_by.push(audience);
-            }
-            views.seen_by.insert((unit.id, kind), seen_by);
+            chooser.audiences().for_each(|audience| views.put(audience, kind, unit.id, Some(&fields)));
         }
     }
 }
