@@ -76,20 +76,23 @@ const plays = {
     await step("Matching all into MOBA duels", () =>
       moveTo(players, "entering", (player) => player.request(Module.MATCH, "queue", { mode: "moba", queue: "1v1" })),
     );
-    const areas = await step("Hero select, and opening the rooms", async () => {
+    await step("Their hero select", async () => {
       await moveTo(players, "picking", (player) => ask(player, "enter"));
       await moveTo(players, "loading", (player) => ask(player, "pick", { hero: 1 }).then(() => ask(player, "ready")));
-      return all(players, async (player) => {
-        await Promise.all([next(player, "entered"), ask(player, "loaded")]);
-        return player.room.area;
-      });
     });
-    await step("Surrendering, and saving the results", () =>
-      all(players, (player, index) => {
-        const area = areas[index];
-        const order = areas.indexOf(area) === index && player.request(Module.FIGHT, "surrender", { agree: true }, area);
-        return Promise.all([next(player, "result"), order]);
-      }),
+    const givenUp = new Set();
+    /** @param {Player} player */
+    const playBriefly = async (player) => {
+      await Promise.all([next(player, "entered"), ask(player, "loaded")]);
+      const { room } = player;
+      // One process cannot decode the snapshots of so many matches.
+      room.receive = () => {};
+      if (givenUp.has(room.area)) return;
+      givenUp.add(room.area);
+      await player.request(Module.FIGHT, "surrender", { agree: true }, room.area);
+    };
+    await step("Opening their rooms, surrendering and saving the results", () =>
+      all(players, (player) => Promise.all([next(player, "result"), playBriefly(player)])),
     );
   },
 

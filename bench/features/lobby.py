@@ -36,7 +36,7 @@ def leaderboards(rig: Rig, profiles: int) -> Costs:
 CASES = {
     "guests": Case(crowd("guests"), 200, "guests"),
     "passwords": Case(crowd("passwords"), 10, "accounts"),
-    "matches": Case(crowd("matches"), 30, "players"),
+    "matches": Case(crowd("matches"), 20, "players"),
     "guild": Case(crowd("guild"), 20, "members"),
     "leaderboards": Case(leaderboards, 20_000, "profiles"),
 }
