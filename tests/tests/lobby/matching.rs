@@ -157,13 +157,13 @@ fn draining_empties_queues_and_selects_with_the_reason() {
 #[test]
 fn a_long_queue_drains_over_several_ticks_and_makes_no_match_meanwhile() {
     let (mut lobby, players) = (Foyer::new(600), 1..=600);
-    lobby.run_seconds(1).run_to_eve_of_round().run_ticks(2);
+    lobby.run_to_eve_of_round().run_ticks(2);
     players.clone().for_each(|account| _ = lobby.session_mut(account).request(LOBBY, &queue(HEROES, "1v1")));
     let queued = |lobby: &Foyer| {
         let activities = players.clone().map(|account| &lobby.session(account).lobby().activity);
         activities.filter(|activity| matches!(activity, Some(Activity::Queued(_)))).count()
     };
-    assert_eq!(queued(lobby.run_to_eve_of_round()), 600);
+    assert_eq!(queued(lobby.run_ticks(2)), 600);
     assert_eq!(queued(lobby.news(News::Draining { reason: "Back at noon.".into() }).run_ticks(1)), 100);
     lobby.run_ticks(1);
     players.for_each(|account| assert_eq!(lobby.idle(account), ("Back at noon.".into(), 0)));
