@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use pulsegate_shared::protocol::Refusal;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::audit::{self, Audit};
 use super::calls::{self, Kind, WHO_AM_I};
@@ -139,8 +139,9 @@ impl Job {
     }
 }
 
+/// Takes only what the audit log can read too. serde would fill a struct from an array, and skip any unknown field.
 pub fn read<T: DeserializeOwned>(body: &str) -> Result<T, Refusal> {
-    serde_json::from_str(body).map_err(|error| {
+    serde_json::from_str::<Map<_, _>>(body).and_then(|_| serde_json::from_str(body)).map_err(|error| {
         let reason = format!("The body is not the JSON that this call takes: {:.300}", error.to_string());
         Refusal::new(Refusal::MALFORMED, reason)
     })

@@ -209,6 +209,7 @@ fn the_galaxy_is_read_a_page_at_a_time_and_bad_calls_are_refused_with_the_reason
         ("players/ban", json!({ "account": 1, "reason": " " }), 400, "1 to 300"),
         ("players/ban", json!({ "account": 1, "reason": "x", "seconds": 0 }), 400, "from 1 to"),
         ("players/ban", json!({ "account": 1, "reason": "x", "minutes": 5 }), 400, "unknown field"),
+        ("players/ban", json!([1, "x", null]), 400, "expected a map"),
         ("players/unban", json!({ "account": 1 }), 400, "is not banned"),
         ("players/reset_password", json!({ "account": 1 }), 400, "no password"),
         ("server/announce", json!({ "text": "a\nb" }), 400, "control characters"),
