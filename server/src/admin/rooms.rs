@@ -124,7 +124,7 @@ impl Rooms {
         let why = format!("an operator said {reason:?}");
         let told = format!("An operator has ended this match, and it counts for nobody. Reason: {reason}");
         let was_running = self.0.act(move |host, sends| host.void_telling(area, &why, &told, sends))?;
-        let reason = "No match is running there. The lobby and persistent rooms cannot be voided.";
+        let reason = "No match is running there. The lobby, persistent rooms and decided matches cannot be voided.";
         was_running.then(done).ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, reason))
     }
 }

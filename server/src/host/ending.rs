@@ -67,14 +67,15 @@ impl Host {
         self.tell_lobby(News::Gone { area: id, voided: None });
     }
 
-    /// Ends a running match so that it counts for nobody. False if there is none in this area.
+    /// Ends a running match so that it counts for nobody. False if there is none in this area, or it has its result.
     pub fn void(&mut self, id: AreaId, why: &str, sends: &mut Sends) -> bool {
         self.void_telling(id, why, VOIDED, sends)
     }
 
     /// Like [`Host::void`], with the words for its players.
     pub fn void_telling(&mut self, id: AreaId, why: &str, told: &str, sends: &mut Sends) -> bool {
-        let found = self.areas.get(&id).is_some_and(|area| area.is_open() && area.lifetime() == Lifetime::Match);
+        let is_undecided = |area: &Area| area.is_open() && area.lifetime() == Lifetime::Match && !area.has_result;
+        let found = self.areas.get(&id).is_some_and(is_undecided);
         if found {
             self.void_match(id, why, told, sends);
         }

@@ -11,7 +11,7 @@ use pulsegate_shared::protocol::moderation::{Measure, Moderated};
 use pulsegate_shared::protocol::{LOBBY, Refusal};
 use pulsegate_tests::{Setup, TestServer, toy};
 
-use crate::toy_server;
+use crate::{area_of, result_count, short_rounds, toy_server};
 
 fn impose(server: &mut TestServer, player: usize, kind: SanctionKind, seconds: i64) {
     let (account, ends_unix_s) = (server.players[player].account(), Some((server.unix_ms() / 1000) as i64 + seconds));
@@ -51,4 +51,14 @@ fn a_ticket_from_before_a_ban_or_a_reset_password_opens_a_link_that_can_do_nothi
     }
     assert_eq!(server.players[banned].events::<Moderated>()[0].measure, Measure::Banned);
     assert_eq!(server.host().gauges().seated, 0);
+}
+
+#[test]
+fn a_match_that_has_counted_cannot_be_voided() {
+    let mut server = short_rounds(5).start();
+    server.player_in("tanks", "citadel");
+    let area = area_of(&server, 0);
+    server.run_until("its result", 30, |server| result_count(server) == 1);
+    assert!(server.host().rooms().any(|room| room.listing.area == area && room.stage == "running"));
+    assert!(!server.operate(|host, sends| host.void(area, "too late", sends)));
 }
