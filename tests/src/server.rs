@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 
 use pulsegate::accounts::{self, Change, Entry, HashCost, Reply, Request};
 use pulsegate::catalog::Files;
+use pulsegate::cluster::Signer;
 use pulsegate::gateway::sockets::MemorySocket;
 use pulsegate::gateway::{Gateway, Limits};
-use pulsegate::host::{CannotOpen, Config, Host};
+use pulsegate::host::{CannotOpen, Config, Host, Role};
 use pulsegate::modes::built_in;
 use pulsegate::store::Store;
 use pulsegate::stream::{Pulse, Sends};
@@ -47,6 +48,8 @@ pub struct Setup {
     pub errand_speed: f64,
     pub journal_bytes_max: u64,
     pub replays_bytes_max: u64,
+    /// With one it is a cluster's lobby, and the test plays the nodes.
+    pub cluster_key: Option<[u8; 32]>,
 }
 
 impl Default for Setup {
@@ -63,6 +66,7 @@ impl Default for Setup {
             errand_speed: 1.0,
             journal_bytes_max: 1 << 30,
             replays_bytes_max: 1 << 30,
+            cluster_key: None,
         }
     }
 }
@@ -340,7 +344,8 @@ impl TestServer {
             journal_bytes_max,
             replays_bytes_max,
         };
-        self.host = Some(Host::open(config, self.unix_ms())?);
+        let role = self.setup.cluster_key.map_or(Role::Alone, |key| Role::Lobby(Signer::new(&key).into()));
+        self.host = Some(Host::open(role, config, self.unix_ms())?);
         if !std::mem::replace(&mut self.gateway_is_up, true) {
             self.socket = MemorySocket::new(ADDRESS);
             self.gateway = self.setup.gateway(&self.socket, self.now);

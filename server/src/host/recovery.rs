@@ -42,11 +42,7 @@ pub enum CannotOpen {
 }
 
 impl Host {
-    pub fn open(config: Config, unix_ms: u64) -> Result<Self, CannotOpen> {
-        Self::open_as(Role::Alone, config, unix_ms)
-    }
-
-    pub fn open_as(role: Role, config: Config, unix_ms: u64) -> Result<Self, CannotOpen> {
+    pub fn open(role: Role, config: Config, unix_ms: u64) -> Result<Self, CannotOpen> {
         let Config { modes, data, tick_rate, disk, .. } = config;
         let tail = read_tail(&*disk)?;
         let mut live = tail.reading.live;

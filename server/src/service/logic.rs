@@ -79,7 +79,7 @@ impl Logic {
             entropy: rand::random(),
         };
         let watchdog = Watchdog::start(settings.hang_seconds)?;
-        let opened = watchdog.guard(|| Host::open_as(role, config, unix_ms()));
+        let opened = watchdog.guard(|| Host::open(role, config, unix_ms()));
         let mut host = opened.with_context(|| format!("cannot start from {}", state.path().display()))?;
         host.recall(sanctions);
         if let rooms @ 1.. = host.rooms().count() - usize::from(!is_node) {

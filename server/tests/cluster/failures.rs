@@ -4,8 +4,11 @@ use std::time::{Duration, Instant};
 
 use pulsegate::catalog::Files;
 use pulsegate::cluster::LEASE_MS;
+use pulsegate::store::Store;
 use pulsegate_tests::set;
+use serde_json::json;
 
+use crate::admin::Admin;
 use crate::bots::{Bots, TICK_RATE};
 use crate::machines::{Cluster, short_rounds};
 use crate::nats::Nats;
@@ -107,4 +110,19 @@ fn a_node_keeps_its_result_through_its_own_restart_and_the_loss_of_all_that_nats
 
     cluster.lobby.drain();
     cluster.assert_counted_once(&bots.finished());
+}
+
+#[test]
+fn a_match_that_is_voided_while_nats_is_away_does_not_count_though_its_node_finishes_it() {
+    let mut nats = Nats::start();
+    let cluster = Cluster::start(&short_rounds(5), 1, &["--cluster", &nats.url()]);
+    let bots = Bots::start(&cluster.server(), "tanks", Some("open"), 2);
+    let area = bots.match_at(1..4).area;
+    nats.kill();
+    Admin::new(cluster.lobby.folder.path(), &cluster.lobby).call("rooms/void", json!({ "area": area, "reason": "No" }));
+    bots.await_second(area, 6);
+    nats.restart();
+    let state = cluster.lobby.state();
+    wait_until("the voided match's record", || state.join(format!("voided/{area:010}.replay")).exists());
+    assert!(Store::open_existing(&state.join("pulsegate.db")).unwrap().result(area).unwrap().is_none());
 }

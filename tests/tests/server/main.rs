@@ -11,6 +11,7 @@ mod gems;
 mod imports;
 mod mistakes;
 mod moderation;
+mod placing;
 mod replays;
 mod sessions;
 mod simulated;

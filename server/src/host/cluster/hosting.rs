@@ -83,10 +83,13 @@ impl Host {
                 }
             }
             ToNode::HandOver(area) => self.hand_over(area),
-            ToNode::Void { area, why } => _ = self.void(area, &why, sends),
+            // Also one that has closed: the lobby takes nothing more from it.
+            ToNode::Void { area, why } if self.areas.get(&area).is_some_and(Area::is_loaded) => {
+                self.give_up(area, &why, sends);
+            }
             ToNode::Drop(area) => self.let_go(area, true, sends),
             ToNode::Post(area, post) if self.areas.contains_key(&area) => self.take_post(area, post),
-            ToNode::Post(..) => {}
+            ToNode::Void { .. } | ToNode::Post(..) => {}
         }
     }
 

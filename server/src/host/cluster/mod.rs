@@ -95,6 +95,7 @@ impl Host {
             self.send_passes(sends);
             if second_begins {
                 self.void_the_unplaced(sends);
+                self.void_the_struck_out(sends);
             }
         } else if self.cluster.is_node() {
             self.append_tails();

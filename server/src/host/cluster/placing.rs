@@ -2,29 +2,34 @@
 //!
 //! The journal has only each match's opening. Who holds it is learnt from heartbeats, also after a restart.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use pulsegate_shared::protocol::AreaId;
 
 use crate::cluster::{Census, Holding, NodeId, Said, Signer, ToLobby, ToNode};
 use crate::host::Host;
-use crate::host::area::Stage;
+use crate::host::area::{Area, Stage};
 use crate::host::durability::Held;
 use crate::host::errands::Outcome;
 use crate::journal::{Ending, Summary};
-use crate::stream::{Conn, Sends};
+use crate::stream::Sends;
 use crate::world::{Lifetime, News};
 
 use super::Postbox;
+use super::visitors::PassLine;
 
 /// A new match that no node has taken by then is voided.
 const UNPLACED_SECONDS_MAX: u64 = 30;
+/// A match whose rules hang would stop every node in turn. It is voided when this many have died holding it, each
+/// within so many seconds of play after the last.
+const STRIKES_MAX: u32 = 3;
+const STRIKE_SECONDS: u32 = 10;
 
 pub struct Placing {
     pub signer: Signer,
     pub census: Census,
     pub rooms: BTreeMap<AreaId, Placed>,
-    pub passes_due: VecDeque<Conn>,
+    pub passes_due: PassLine,
 }
 
 #[derive(Default)]
@@ -36,6 +41,8 @@ pub struct Placed {
     beat_ms: u64,
     /// The step at which it opened, until a node has held it.
     unplaced_since: Option<u64>,
+    /// How many of its holders have died in a row, and its tick at the last death.
+    strikes: (u32, u32),
     /// Why it is to be voided, and the words for its players.
     voiding: Option<(String, String)>,
 }
@@ -50,6 +57,8 @@ enum Place {
     Nowhere,
     Asked(NodeId),
     Held(NodeId),
+    /// It is given to no further node, and will be voided.
+    StruckOut,
     Ended,
     /// Its replay is being written.
     Collected {
@@ -59,7 +68,7 @@ enum Place {
 
 impl Placing {
     pub fn new(signer: Signer) -> Self {
-        Self { signer, census: Census::default(), rooms: BTreeMap::new(), passes_due: VecDeque::new() }
+        Self { signer, census: Census::default(), rooms: BTreeMap::new(), passes_due: PassLine::default() }
     }
 
     pub fn holder_of(&self, area: AreaId) -> Option<NodeId> {
@@ -160,6 +169,8 @@ impl Host {
                     self.tend(area);
                 }
             }
+            // Its node may have got to a result before the order got there.
+            ToLobby::Post(area, _) if placing.rooms.get(&area).is_some_and(|room| room.voiding.is_some()) => {}
             ToLobby::Post(area, post) => self.take_post(area, post),
         }
     }
@@ -170,7 +181,7 @@ impl Host {
             return self.cluster.said.push(Said::ToNode(node, ToNode::Drop(id)));
         };
         let is_owner = match room.place {
-            Place::Unsynced | Place::Ended | Place::Collected { .. } => false,
+            Place::Unsynced | Place::StruckOut | Place::Ended | Place::Collected { .. } => false,
             Place::Held(holder) if holder == node => beat_ms >= room.beat_ms,
             // Whatever its sequence, since those begin anew if NATS loses its files.
             Place::Asked(asked) if asked == node => sequence > 0,
@@ -182,7 +193,7 @@ impl Host {
         area.stage = Stage::Away { tick, data };
         (room.sequence, room.beat_ms) = (if sequence > 0 { sequence } else { room.sequence }, beat_ms);
         if std::mem::replace(&mut room.place, Place::Held(node)) != Place::Held(node) {
-            placing.passes_due.extend(&area.audience);
+            area.audience.iter().for_each(|conn| placing.passes_due.join(*conn));
             if room.unplaced_since.take().is_none() {
                 self.tell_lobby(News::Moved { area: id });
             }
@@ -195,7 +206,7 @@ impl Host {
         let Some(Placing { census, rooms, .. }) = &self.cluster.placing else { return };
         let Some(room) = rooms.get(&id) else { return };
         match room.place {
-            Place::Unsynced | Place::Collected { .. } => {}
+            Place::Unsynced | Place::StruckOut | Place::Collected { .. } => {}
             Place::Unknown if !census.is_sure => {}
             Place::Ended => self.cluster.said.push(Said::Collect(id)),
             Place::Held(node) if !census.is_dead(node) => {
@@ -211,6 +222,9 @@ impl Host {
             place => {
                 let Some(node) = census.least_loaded() else { return };
                 if let Place::Held(dead) = place {
+                    if self.strike(id) >= STRIKES_MAX {
+                        return self.set_place(id, Place::StruckOut);
+                    }
                     tracing::warn!("node {dead:016x} is silent, so match {id} goes to node {node:016x}");
                 }
                 self.cluster.placing.iter_mut().for_each(|placing| placing.census.burden(node));
@@ -218,6 +232,15 @@ impl Host {
                 self.ask(id, node);
             }
         }
+    }
+
+    /// Counts the death of its holder, and gives the count.
+    fn strike(&mut self, id: AreaId) -> u32 {
+        let room = self.cluster.placing.as_mut().and_then(|placing| placing.rooms.get_mut(&id));
+        let Some((room, (tick, _))) = room.zip(self.areas.get(&id).map(Area::progress)) else { return 0 };
+        let (count, last_tick) = room.strikes;
+        room.strikes = (if tick < last_tick + STRIKE_SECONDS * self.tick_rate { count + 1 } else { 1 }, tick);
+        room.strikes.0
     }
 
     fn ask(&mut self, id: AreaId, node: NodeId) {
@@ -245,6 +268,14 @@ impl Host {
         for id in overdue.map(|(id, _)| *id).collect::<Vec<_>>() {
             let why = format!("no room node has taken it in {UNPLACED_SECONDS_MAX} seconds");
             self.void_telling(id, &why, "No machine is free to run this match. Try again shortly.", sends);
+        }
+    }
+
+    pub(super) fn void_the_struck_out(&mut self, sends: &mut Sends) {
+        let Some(placing) = &self.cluster.placing else { return };
+        let struck_out = placing.rooms.iter().filter(|(_, room)| room.place == Place::StruckOut);
+        for id in struck_out.map(|(id, _)| *id).collect::<Vec<_>>() {
+            self.give_up(id, &format!("{STRIKES_MAX} nodes in a row have died holding it"), sends);
         }
     }
 

@@ -1,5 +1,7 @@
 //! Seat passes: the lobby gives one where it would have put a link in a room, and a node lets in whoever shows one.
 
+use std::collections::{BTreeSet, VecDeque};
+
 use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::matches::SeatPass;
 use pulsegate_shared::protocol::{AccountId, AreaId, Envelope, Refusal};
@@ -11,23 +13,42 @@ use crate::stream::{Conn, Outgoing, Sends};
 /// A signature takes tens of microseconds, and a dead node's players all need one at once.
 const PASSES_PER_STEP_MAX: usize = 128;
 
+/// The links that wait for a pass. Each stands in it once, so that asking again and again holds up nobody.
+#[derive(Default)]
+pub struct PassLine {
+    order: VecDeque<Conn>,
+    members: BTreeSet<Conn>,
+}
+
+impl PassLine {
+    pub fn join(&mut self, conn: Conn) {
+        if self.members.insert(conn) {
+            self.order.push_back(conn);
+        }
+    }
+
+    fn call_first(&mut self) -> Option<Conn> {
+        self.order.pop_front().inspect(|conn| _ = self.members.remove(conn))
+    }
+}
+
 impl Host {
     pub(in crate::host) fn owe_pass(&mut self, conn: Conn) {
-        self.cluster.placing.iter_mut().for_each(|placing| placing.passes_due.push_back(conn));
+        self.cluster.placing.iter_mut().for_each(|placing| placing.passes_due.join(conn));
     }
 
     /// Whoever waits for a room that nobody holds is owed a pass again when somebody does.
     pub(super) fn send_passes(&mut self, sends: &mut Sends) {
         let Some(placing) = &mut self.cluster.placing else { return };
-        for _ in 0..PASSES_PER_STEP_MAX.min(placing.passes_due.len()) {
-            let conn = placing.passes_due.pop_front().expect("counted");
+        for _ in 0..PASSES_PER_STEP_MAX.min(placing.passes_due.order.len()) {
+            let conn = placing.passes_due.call_first().expect("counted");
             let Some(link) = self.links.get(conn) else { continue };
             let Some((stay, node)) = link.stay.as_ref().and_then(|stay| Some((stay, placing.holder_of(stay.area)?)))
             else {
                 continue;
             };
             let Some(beat) = placing.census.get(node) else {
-                placing.passes_due.push_back(conn);
+                placing.passes_due.join(conn);
                 continue;
             };
             let (Address { url, fingerprint }, watching) = (beat.address.clone(), stay.seat.is_none());
