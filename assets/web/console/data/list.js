@@ -34,6 +34,10 @@ export class RowList {
     fill(this.#groups, ...groups, groups.length === 0 && h("p", { class: "muted" }, "Nothing has that name."));
   }
 
+  revealCurrent() {
+    this.#groups.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
+  }
+
   /** @param {Table} table */
   #table(table) {
     const words = plain(this.#search.value).split(" ").filter(Boolean);

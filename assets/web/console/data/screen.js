@@ -27,6 +27,7 @@ export function dataScreen(signal) {
       ? new URLSearchParams(`id=${location.hash.split("/")[3]}`).get("id")
       : known.rows[table.name][0]?.id;
     list.current = addressOf(table, id ?? "");
+    const shown = inspector?.address;
     if (inspector?.address !== list.current) {
       if (inspector && !drafts.get(inspector.address)?.isChanged) drafts.delete(inspector.address);
       inspector = new Inspector(table, id ?? "", () => list.draw());
@@ -34,6 +35,7 @@ export function dataScreen(signal) {
       holder.parentElement?.scrollTo(0, 0);
     }
     await inspector.refresh();
+    if (shown !== list.current) list.revealCurrent();
   }
 
   followStatus(async (status) => {

@@ -25,6 +25,7 @@ const HEADLINES = {
   "players/mute": (details) => ["Mute", term(details)],
   "players/ban": (details) => ["Ban", term(details)],
   "players/reset_password": () => ["Reset the password of"],
+  "server/announce": ({ text }) => [text === "" ? "Clear the announcement" : "Announce"],
   "rooms/void": ({ area }) => ["Void room", area],
   "tokens/rotate": ({ role }) => ["Replace the token", role && `for ${role}`],
   "data/save": ({ table, edit }) => [
