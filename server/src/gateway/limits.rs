@@ -45,7 +45,7 @@ impl Limits {
     pub fn new(lane: LaneKind, load_test: bool) -> Self {
         let accounts_max = 32_768;
         let (udp_links_max, udp_opens_per_drain_max) = match lane {
-            // Each of these lanes holds 1.7 MB.
+            // Each of these lanes holds about 2 MB.
             LaneKind::Laminar => (1024, 8),
             LaneKind::Renet => (16_384, 256),
         };
