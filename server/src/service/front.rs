@@ -125,5 +125,18 @@ impl Front {
 }
 
 fn url(exposure: &Exposure, address: SocketAddr) -> String {
-    format!("{}://{address}", if exposure.tls.is_some() { "https" } else { "http" })
+    let (scheme, usual_port) = if exposure.tls.is_some() { ("https", ":443") } else { ("http", ":80") };
+    // As a browser writes an origin, with which room nodes compare it.
+    format!("{scheme}://{}", address.to_string().trim_end_matches(usual_port))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_url_leaves_out_its_usual_port() {
+        let plain = |address: &str| url(&Exposure::default(), address.parse().unwrap());
+        assert_eq!([plain("[::80]:80"), plain("10.0.0.1:8080")], ["http://[::80]", "http://10.0.0.1:8080"]);
+    }
 }

@@ -27,6 +27,10 @@ impl Settings {
             (self.tls_cert.is_some() != self.tls_key.is_some(), "tls_cert and tls_key go together: give both"),
             (self.lan && !self.behind_proxy.is_empty(), "lan and behind_proxy exclude each other"),
             (is_plain_url && self.speaks_tls(), "public_url must begin with https://, since this server speaks TLS"),
+            (
+                self.cluster.is_some() && self.tls_cert.is_some() && self.public_url.is_none(),
+                "in a cluster, tls_cert needs public_url, so that players are sent to a name on the certificate",
+            ),
         ];
         conflicts.into_iter().filter(|(applies, _)| *applies).map(|(_, fault)| fault.into())
     }

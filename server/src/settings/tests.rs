@@ -114,6 +114,7 @@ fn network_settings_that_cannot_work_are_refused() {
         ("--tls-cert a", "give both"),
         ("--lan --behind-proxy 10.0.0.1", "exclude each other"),
         ("--lan --public-url http://a.test", "must begin with https://"),
+        ("--cluster nats://127.0.0.1:4222 --role rooms --tls-cert a --tls-key b", "needs public_url"),
         ("--behind-proxy 0.0.0.0/0", "any client could claim"),
         ("--behind-proxy true", "addresses or ranges"),
     ] {
