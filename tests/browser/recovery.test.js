@@ -41,3 +41,15 @@ test("a dropped link is resumed, with the same tank", async (t) => {
   assert.deepEqual(await ownTank(player), tank);
   await drive(player, "KeyW");
 });
+
+test("a server that stands still is said to, until it goes on", async (t) => {
+  const server = await startTankServer(t);
+  const player = await openPlayer(server.url);
+  player.expectError(CONNECTION_FAILED);
+  await player.play();
+  server.signal("SIGSTOP");
+  await player.sees("Waiting for the server");
+  server.signal("SIGCONT");
+  await player.page.getByRole("status").waitFor({ state: "hidden" });
+  await drive(player, "KeyW");
+});

@@ -71,6 +71,11 @@ export class Client extends Emitter {
     return this.visit?.pings.leastMs ?? this.#pings?.leastMs;
   }
 
+  /** Whether that machine has stopped answering though the link holds, as while its logic is being replaced. */
+  get stalled() {
+    return (this.visit?.pings ?? this.#pings)?.overdue ?? false;
+  }
+
   guest() {
     return this.#signIn("guest", {});
   }

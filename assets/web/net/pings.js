@@ -2,6 +2,7 @@
 
 const PING_INTERVAL_MS = 1000;
 const PINGS_KEPT = 5;
+const OVERDUE_MS = 2000;
 
 /** Measures a link's round trip once a second, which is also how the link finds that it has fallen silent. */
 export class Pings {
@@ -10,6 +11,7 @@ export class Pings {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
   #stopped = false;
+  #unansweredSince = Infinity;
 
   /** @param {Link} link @param {() => Promise<unknown>} ping @param {() => boolean} isOnline */
   constructor(link, ping, isOnline) {
@@ -21,6 +23,10 @@ export class Pings {
     return this.#roundTrips.length > 0 ? Math.min(...this.#roundTrips) : undefined;
   }
 
+  get overdue() {
+    return !this.#stopped && performance.now() - this.#unansweredSince > OVERDUE_MS;
+  }
+
   stop() {
     this.#stopped = true;
     clearTimeout(this.#timer);
@@ -29,10 +35,12 @@ export class Pings {
   /** @param {Link} link @param {() => Promise<unknown>} ping @param {() => boolean} isOnline */
   async #measure(link, ping, isOnline) {
     const [sentAt, wasOnline] = [performance.now(), isOnline()];
+    this.#unansweredSince = wasOnline ? sentAt : Infinity;
     // Snapshots end the wait too, so it is renewed until the answer comes.
     const watch = setInterval(() => link.expectAnswer(), PING_INTERVAL_MS / 4);
     const [{ status }] = await Promise.allSettled([ping()]);
     clearInterval(watch);
+    this.#unansweredSince = Infinity;
     if (this.#stopped) return;
     if (wasOnline && status === "fulfilled") {
       this.#roundTrips = [...this.#roundTrips, performance.now() - sentAt].slice(-PINGS_KEPT);

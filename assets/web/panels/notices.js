@@ -62,6 +62,7 @@ function statusText({ client, session, stage }) {
   if (client.visit && !client.room && client.visit.failures >= NODE_FAILURES_WORTH_TELLING) {
     return `The match's server, ${client.visit.pass.node}, cannot be reached. Trying again…`;
   }
+  if (client.stalled) return "Waiting for the server…";
   return (stage.room ?? client.visit) && !client.room ? "Joining the match…" : "";
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 
+use super::say;
 use crate::journal::{Folder, JOURNAL, RECORDINGS, unless_missing};
 use crate::service::{DATABASE, StateFolder};
 use crate::store::Store;
@@ -31,7 +32,7 @@ impl BackupCommand {
         copied
             .inspect_err(|_| _ = fs::remove_dir_all(&draft))
             .with_context(|| format!("cannot write {}", into.display()))?;
-        println!("copied {} to {}", state.display(), into.display());
+        say(format_args!("copied {} to {}", state.display(), into.display()))?;
         Ok(())
     }
 }

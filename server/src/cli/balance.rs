@@ -8,6 +8,7 @@ use anyhow::{Context, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
+use super::say;
 use crate::balance::{self, Plan, Progress, Report, Series, Version};
 use crate::service::DataSource;
 use crate::settings::Settings;
@@ -68,9 +69,9 @@ impl BalanceCommand {
             format!("bots played {} matches of {}: open {}", series.matches(), report.mode, self.output.display());
         if self.json {
             eprintln!("{summary}");
-            println!("{}", json!(report));
+            say(json!(report))?;
         } else {
-            println!("{summary}");
+            say(summary)?;
         }
         Ok(())
     }

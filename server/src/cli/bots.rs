@@ -1,6 +1,5 @@
 //! `pulsegate bots`: real clients, played by a mode's brain.
 
-use std::io::{self, Write};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -12,6 +11,8 @@ use pulsegate_client::swarm::{self, Plan, SwarmError, Until};
 use pulsegate_client::{Fingerprint, Options, Server, Transport};
 use pulsegate_shared::link::lossy::Conditions;
 use pulsegate_shared::protocol::Refusal;
+
+use super::say;
 
 /// Each player takes one of the machine's ports.
 const PLAYERS_MAX: i64 = 20_000;
@@ -98,7 +99,7 @@ impl BotsCommand {
             _ => error.into(),
         })?;
         let text = if self.json { serde_json::to_string(&report)? } else { report.to_string() };
-        Ok(writeln!(io::stdout(), "{text}")?)
+        say(text)
     }
 
     fn game(&self, brains: &dyn Fn(&str) -> Option<&'static [BrainKind]>) -> anyhow::Result<(Wish, BrainKind)> {

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 
 use crate::service::{DRAIN, StateFolder};
 
-const REASON_CHARS_MAX: usize = 200;
+const REASON_CHARS_MAX: usize = 300;
 
 #[derive(Debug, clap::Args)]
 pub struct DrainCommand {

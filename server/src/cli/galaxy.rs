@@ -1,6 +1,5 @@
 //! `pulsegate galaxy`: makes a galaxy without a server, to look at or to use elsewhere.
 
-use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
@@ -8,6 +7,7 @@ use anyhow::{Context, ensure};
 use clap::value_parser;
 use serde::Serialize;
 
+use super::say;
 use crate::catalog::Files;
 use crate::modes::galaxy::generator::{self, ARMS_MAX, DISTANCE_MAX, RADIUS_MAX, STARS_MAX, Settings, TWIST_MAX};
 use crate::service::DataSource;
@@ -82,7 +82,7 @@ impl GalaxyCommand {
             let (stars, links) = (galaxy.stars.len(), links.len());
             format!("{stars} stars at least {min_distance} apart in a radius of {radius}, with {links} links")
         };
-        Ok(writeln!(std::io::stdout(), "{line}")?)
+        say(line)
     }
 }
 

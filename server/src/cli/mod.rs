@@ -13,6 +13,8 @@ mod replay;
 pub mod serve;
 mod simulate;
 
+use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -64,11 +66,22 @@ pub fn main(modes: &Modes) -> ExitCode {
     let cli = Cli::parse();
     match run(cli.command.unwrap_or(Command::Serve(cli.settings)), modes) {
         Ok(()) => ExitCode::SUCCESS,
+        // The reader has left, as `head` does. A shell gives that this status, and no message.
+        Err(error)
+            if error.downcast_ref().is_some_and(|error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::from(141)
+        }
         Err(error) => {
             log::failure(&error);
             ExitCode::FAILURE
         }
     }
+}
+
+/// `println!` panics on a closed pipe.
+fn say(line: impl Display) -> anyhow::Result<()> {
+    Ok(writeln!(io::stdout(), "{line}")?)
 }
 
 fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {

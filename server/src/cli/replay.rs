@@ -9,6 +9,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use pulsegate_shared::protocol::AreaId;
 use serde_json::json;
 
+use super::say;
 use crate::catalog::Files;
 use crate::journal::{JOURNAL, REPLAYS, Reading, Replay, Stretch};
 use crate::offline::{Library, Rerun, Verified, verify};
@@ -64,7 +65,9 @@ fn verify_all(modes: &Modes, paths: &[PathBuf], as_json: bool) -> anyhow::Result
         let rooms = areas.len();
         match &error {
             Some(error) => eprintln!("FAILED {}: {error}", path.display()),
-            None if !as_json => println!("ok {}: {rooms} rooms, {ticks} ticks, {hashes} hashes", path.display()),
+            None if !as_json => {
+                say(format_args!("ok {}: rooms {rooms}, ticks {ticks}, hashes {hashes}", path.display()))?
+            }
             None => {}
         }
         failures += usize::from(error.is_some());
@@ -73,7 +76,7 @@ fn verify_all(modes: &Modes, paths: &[PathBuf], as_json: bool) -> anyhow::Result
         );
     }
     if as_json {
-        println!("{}", json!({ "ok": failures == 0, "checked": reports }));
+        say(json!({ "ok": failures == 0, "checked": reports }))?;
     }
     ensure!(failures == 0, "{failures} of {} did not verify", reports.len());
     Ok(())
@@ -110,8 +113,8 @@ fn show(modes: &Modes, path: &Path, area: Option<AreaId>, tick: Option<u32>) -> 
         .unwrap_or_default()
         .into_iter()
         .map(|(unit, components)| json!({ "unit": unit, "components": components }));
-    println!("{:#}", json!({ "area": area, "tick": rerun.tick(), "hash": hash, "units": units.collect::<Vec<_>>() }));
-    Ok(())
+    let shown = json!({ "area": area, "tick": rerun.tick(), "hash": hash, "units": units.collect::<Vec<_>>() });
+    say(format_args!("{shown:#}"))
 }
 
 fn used_by(history: &[Stretch], data: &BTreeMap<u64, Files>) -> BTreeMap<u64, Files> {

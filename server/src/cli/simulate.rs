@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, anyhow};
 use serde::Serialize;
 
+use super::say;
 use crate::offline::Exhibition;
 use crate::service::DataSource;
 use crate::settings::Settings;
@@ -76,15 +77,14 @@ impl SimulateCommand {
             }
         }
         if self.json {
-            println!("{}", serde_json::to_string(&report)?);
+            say(serde_json::to_string(&report)?)
         } else if !has_teams {
-            println!("{} epochs played to their end in {} ticks", report.matches, report.ticks);
+            say(format_args!("epochs played to their end: {}, in {} ticks", report.matches, report.ticks))
         } else {
             let Report { matches, ticks, wins, draws, timeouts } = report;
-            println!(
-                "{matches} matches in {ticks} ticks: wins by team {wins:?}, {draws} draws, {timeouts} ended by the time limit"
-            );
+            say(format_args!(
+                "matches {matches}, ticks {ticks}, wins by team {wins:?}, draws {draws}, ended by the time limit {timeouts}"
+            ))
         }
-        Ok(())
     }
 }

@@ -49,7 +49,10 @@ impl Store {
         self.write(|db| {
             db.run("DELETE FROM audit WHERE at < ?", [unix_s - KEPT_S])?;
             let values = params![unix_s, actor, address, action, account, details.to_string(), outcome];
-            db.value("INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id", values)
+            // An id that nobody has yet would later name whoever gets it.
+            let sql = "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, (SELECT id FROM accounts WHERE id = ?), ?, ?)
+                RETURNING id";
+            db.value(sql, values)
         })
     }
 

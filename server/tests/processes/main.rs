@@ -205,3 +205,12 @@ fn simulate_gives_the_same_matches_for_a_seed_and_replays_that_verify_until_they
     let (verified, output) = run(folder.path(), &["replay", "verify", "out"]);
     assert!(!verified && output.contains("000002.replay: it is damaged: it is cut short"), "{output}");
 }
+
+#[test]
+fn a_command_whose_reader_has_left_ends_without_a_word() {
+    let (folder, (reader, writer)) = (tempfile::tempdir().unwrap(), std::io::pipe().unwrap());
+    drop(reader);
+    let arguments = ["galaxy", "generate", "--seed", "1", "--stars", "50", "--json"];
+    let ended = pulsegate(folder.path(), &arguments).stdout(writer).output().unwrap();
+    assert_eq!((ended.status.code(), ended.stderr), (Some(141), Vec::new()));
+}

@@ -219,6 +219,8 @@ fn the_galaxy_is_read_a_page_at_a_time_and_bad_calls_are_refused_with_the_reason
     }
 
     let other_program = rusqlite::Connection::open(folder.path().join("state/pulsegate.db")).unwrap();
+    let accounts_named = "SELECT group_concat(DISTINCT account) FROM audit";
+    assert_eq!(other_program.query_one(accounts_named, [], |row| row.get(0)), Ok("1".to_string()));
     other_program.execute_batch("PRAGMA busy_timeout = 60000; BEGIN IMMEDIATE").unwrap();
     let (status, answer) = admin.send("server/drain", r#"{"reason":"Unrecorded."}"#);
     assert!(status == 503 && answer.to_string().contains("Nothing was done"), "{answer}");

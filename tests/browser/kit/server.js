@@ -61,6 +61,10 @@ class Server {
     this.url = url;
   }
 
+  signal(name) {
+    this.#process.kill(name);
+  }
+
   /** `SIGKILL` is a crash, and `SIGTERM` a clean stop. */
   async stop(signal) {
     if (this.#process?.kill(signal)) await once(this.#process, "exit");
