@@ -177,8 +177,11 @@ fn with_the_database_locked_play_goes_on_sign_ins_are_refused_and_health_says_wh
     let intruder = rusqlite::Connection::open(folder.path().join("state/pulsegate.db")).unwrap();
     intruder.execute_batch("PRAGMA busy_timeout = 60000; BEGIN IMMEDIATE").unwrap();
     assert_eq!(report(bots)["disconnects"], 0);
-    let (status, health) = server.get("/healthz");
-    assert!(status == 503 && health.contains("locked") && health.contains("results wait"), "{health}");
+    // A result is not listed while it is being tried again.
+    wait_until("health to name both problems", || {
+        let (status, health) = server.get("/healthz");
+        status == 503 && health.contains("locked") && health.contains("results wait")
+    });
     let address = pulsegate_client::Server::new(&server.address("http")).unwrap();
     assert_eq!(pulsegate_client::Client::guest(&address, Default::default()).err().unwrap().code, "unavailable");
     drop(intruder);
