@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::io;
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 
 use pulsegate_shared::protocol::account::SignedIn;
 use pulsegate_shared::protocol::{PROTOCOL_VERSION, Refusal};
@@ -32,8 +32,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// Takes the address that the server prints, such as `http://127.0.0.1:8080`, with or without its scheme.
-    /// Over `https://`, it trusts the system's root certificates.
+    /// Takes the address that the server prints, such as `http://127.0.0.1:8080`. Without a scheme it means
+    /// `https://`, unless it is a loopback address. Over `https://`, it trusts the system's root certificates.
     pub fn new(url: &str) -> Result<Self, Refusal> {
         Self::at(url, None)
     }
@@ -49,7 +49,8 @@ impl Server {
         let uri: Uri = url.trim().parse().map_err(|_| wrong(example))?;
         let host = uri.host().filter(|host| !host.is_empty()).ok_or_else(|| wrong(example))?;
         let tls = match (uri.scheme_str(), pinned) {
-            (Some("http") | None, None) => None,
+            (Some("http"), None) => None,
+            (None, None) if is_loopback(host) => None,
             (Some("https") | None, _) => Some(Tls::new(host, pinned).ok_or_else(|| wrong(example))?),
             (Some("http"), Some(_)) => return Err(wrong("a fingerprint needs https://")),
             _ => return Err(wrong("this client speaks http:// and https://")),
@@ -128,9 +129,25 @@ impl Server {
     }
 }
 
+fn is_loopback(host: &str) -> bool {
+    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
+    host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.to_canonical().is_loopback())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn without_a_scheme_only_loopback_is_plain() {
+        let is_plain = |url| Server::new(url).unwrap().tls.is_none();
+        assert!(
+            ["localhost:8080", "LOCALHOST", "127.0.0.2:1", "[::1]:8080", "http://play.test"].into_iter().all(is_plain)
+        );
+        let remote = ["play.test", "play.test:80", "192.0.2.1:8080", "[2001:db8::1]:8080", "localhost.play.test"];
+        assert!(!remote.into_iter().any(is_plain));
+        assert_eq!(Server::new("play.test").unwrap().host_and_port, "play.test:443");
+    }
 
     #[test]
     fn addresses_are_taken_as_people_write_them() {
