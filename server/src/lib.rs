@@ -7,6 +7,7 @@ pub mod admin;
 pub mod balance;
 pub mod catalog;
 pub mod cli;
+pub mod clock;
 pub mod cluster;
 pub mod gateway;
 pub mod heroes;

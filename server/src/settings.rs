@@ -94,7 +94,7 @@ settings! {
     self_signed: Option<PathBuf> = "", |given| Ok(given.path());
 
     #[arg(value_name = "RANGES")]
-    "Speaks plain HTTP, and believes X-Forwarded-For from these addresses, such as 127.0.0.1,10.0.0.0/24"
+    "Speaks plain HTTP to these addresses alone, and believes their X-Forwarded-For, such as 127.0.0.1,10.0.0.0/24"
     behind_proxy: Vec<IpNet> = "", Given::address_ranges;
 
     #[arg(value_name = "N")]
@@ -108,6 +108,10 @@ settings! {
     #[arg(value_name = "HZ")]
     "Ticks a second, from 10 to 60"
     tick_rate: u32 = "30", |given| given.number(10..=60);
+
+    #[arg(value_name = "N")]
+    "How many players may share an address, from 10 to 10000; every per-address limit follows it"
+    players_per_address: u32 = "300", |given| given.number(10..=10_000);
 
     #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     "Lifts the per-address limits and the cap on links"

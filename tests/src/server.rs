@@ -1,12 +1,13 @@
 //! The real gateway, host and store, with players, on a fake clock. Everything follows from one seed.
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pulsegate::accounts::{self, Change, Entry, HashCost, Reply, Request};
+use pulsegate::accounts::{self, Change, Entry, HashCost, Reply, Request, Session};
 use pulsegate::catalog::Files;
+use pulsegate::clock::{Clock, Now};
 use pulsegate::cluster::Signer;
 use pulsegate::gateway::sockets::MemorySocket;
 use pulsegate::gateway::{Gateway, Limits};
@@ -29,7 +30,7 @@ use crate::errands::Queues;
 use crate::{Player, SimDisk};
 
 const UNIX_MS_AT_START: u64 = 1_800_000_000_000;
-const ADDRESS: SocketAddr = SocketAddr::new(std::net::IpAddr::V4(std::net::Ipv4Addr::LOCALHOST), 1);
+const ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(std::net::Ipv4Addr::LOCALHOST), 1);
 
 /// A restart takes any change that has been made to this.
 #[derive(Clone)]
@@ -85,6 +86,10 @@ pub fn set(files: &mut Files, path: &str, key: &str, value: impl std::fmt::Displ
 pub struct TestServer {
     pub setup: Setup,
     pub now: Instant,
+    /// How far the wall clock is ahead.
+    pub clock_error_s: i64,
+    /// Where account calls come from.
+    pub caller: IpAddr,
     pub disk: SimDisk,
     pub store: Store,
     pub gateway: Gateway,
@@ -99,6 +104,7 @@ pub struct TestServer {
     sends: Sends,
     queues: Queues,
     started: Instant,
+    clock: Clock,
 }
 
 impl Setup {
@@ -116,6 +122,9 @@ impl Setup {
             sends: Sends::default(),
             queues: Queues::default(),
             started: now,
+            clock: Clock::start(None, now, (UNIX_MS_AT_START / 1000) as i64),
+            clock_error_s: 0,
+            caller: ADDRESS.ip(),
             socket,
             now,
         };
@@ -141,6 +150,8 @@ impl TestServer {
 
     /// For the host's methods that send.
     pub fn operate<T>(&mut self, act: impl FnOnce(&mut Host, &mut Sends) -> T) -> T {
+        let now = self.time();
+        self.host().set_time(now);
         act(self.host.as_mut().expect("the logic is up"), &mut self.sends)
     }
 
@@ -201,10 +212,13 @@ impl TestServer {
         if !self.is_up() {
             return Err(Refusal::new(Refusal::UNAVAILABLE, "The server is down."));
         }
-        let unix_s = (self.unix_ms() / 1000) as i64;
-        let reply = accounts::answer(&mut self.store, request, unix_s, HashCost::TRIVIAL, &mut self.random)?;
+        let now = self.time();
+        let reply = accounts::answer(&mut self.store, request, self.caller, now, HashCost::TRIVIAL, &mut self.random)?;
         if let Some(Change::Deleted(account)) = reply.change() {
             self.operate(|host, sends| host.account_deleted(account, sends));
+        }
+        if let Reply::Entered(Session { probation: Some(probation), .. }) = &reply {
+            self.operate(|host, sends| host.impose(probation.clone(), sends));
         }
         reply.signed_out().into_iter().for_each(|account| self.gateway.door().sign_out(account));
         if let Reply::Checked(next) = reply { self.account_call(&next) } else { Ok(reply) }
@@ -282,10 +296,11 @@ impl TestServer {
     }
 
     fn step_logic(&mut self) {
-        let (unix_ms, mut pulse) = (self.unix_ms(), Pulse::default());
+        let (unix_ms, time, mut pulse) = (self.unix_ms(), self.time(), Pulse::default());
         let Some(host) = &mut self.host else { return };
         self.queues.run(&mut self.store, || !self.disk.has_died() && self.random.random_bool(self.setup.errand_speed));
         self.gateway.pulse(self.now, &mut pulse);
+        host.set_time(time);
         host.step(&pulse, unix_ms, &mut self.sends);
         if self.disk.has_died() {
             return self.kill_logic();
@@ -294,11 +309,19 @@ impl TestServer {
     }
 
     pub fn unix_ms(&self) -> u64 {
-        UNIX_MS_AT_START + (self.now - self.started).as_millis() as u64
+        (UNIX_MS_AT_START + (self.now - self.started).as_millis() as u64)
+            .saturating_add_signed(self.clock_error_s * 1000)
+    }
+
+    /// What things expire by.
+    pub fn time(&mut self) -> Now {
+        self.clock.read(self.now, (self.unix_ms() / 1000) as i64)
     }
 
     /// `kill -9` of `pulsegate logic`: the links stay.
     pub fn kill_logic(&mut self) {
+        let now = self.time();
+        self.store.save_time(now).expect("in memory");
         self.host = None;
         self.sends.0.clear();
         self.queues.forget();
@@ -346,6 +369,10 @@ impl TestServer {
         };
         let role = self.setup.cluster_key.map_or(Role::Alone, |key| Role::Lobby(Signer::new(&key).into()));
         self.host = Some(Host::open(role, config, self.unix_ms())?);
+        self.clock =
+            Clock::start(self.store.saved_time().expect("in memory"), self.now, (self.unix_ms() / 1000) as i64);
+        let sanctions = self.store.sanctions().expect("in memory");
+        self.operate(|host, _| host.recall(sanctions));
         if !std::mem::replace(&mut self.gateway_is_up, true) {
             self.socket = MemorySocket::new(ADDRESS);
             self.gateway = self.setup.gateway(&self.socket, self.now);

@@ -11,15 +11,18 @@ mod sessions;
 #[cfg(test)]
 mod tests;
 
+use std::net::IpAddr;
+
 pub use passwords::HashCost;
 use pulsegate_shared::protocol::account::{Credentials, Deletion, Identity, Logout, PasswordChange, Resume};
 use pulsegate_shared::protocol::{AccountId, Refusal};
 use rand::CryptoRng;
 use serde::{Deserialize, Serialize};
 pub use service::Service;
-pub use sessions::expire;
+pub use sessions::{expire, keep_alive};
 
-use crate::store::{Store, StoreError};
+use crate::clock::Now;
+use crate::store::{Sanction, Store, StoreError};
 
 /// Trusted, so never to be read from a client as a whole. Types here hold secrets, so they have no `Debug`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -77,6 +80,8 @@ pub struct Session {
     pub token: String,
     /// Whether the account was a guest's until this session.
     pub renamed: bool,
+    /// What signing in from this address has brought the account. The host must have it before the link opens.
+    pub probation: Option<Sanction>,
 }
 
 /// What those who remember accounts must be told.
@@ -104,20 +109,22 @@ impl Reply {
     }
 }
 
-/// Carries out a request at once, password hashing included. `rng` makes the tokens and salts.
+/// Carries out a request at once, password hashing included. `rng` makes the tokens and salts. Callers with
+/// the same `from` count as sharing an address.
 pub fn answer(
     store: &mut Store,
     request: &Request,
-    unix_s: i64,
+    from: IpAddr,
+    now: Now,
     cost: HashCost,
     rng: &mut impl CryptoRng,
 ) -> Result<Reply, Refusal> {
     match request {
-        Request::Check(check) => check.run(check.stored_hash(store, unix_s)?, cost, rng),
-        Request::Enter(entry) => sessions::enter(store, entry, unix_s, rng).map(Reply::Entered),
-        Request::Logout(logout) => sessions::log_out(store, logout, unix_s),
-        Request::SetPassword { proof, password_hash } => sessions::set_password(store, proof, password_hash, unix_s),
-        Request::Delete(proof) => sessions::delete(store, proof, unix_s),
+        Request::Check(check) => check.run(check.stored_hash(store, now)?, cost, rng),
+        Request::Enter(entry) => sessions::enter(store, entry, from, now, rng).map(Reply::Entered),
+        Request::Logout(logout) => sessions::log_out(store, logout, now),
+        Request::SetPassword { proof, password_hash } => sessions::set_password(store, proof, password_hash, now),
+        Request::Delete(proof) => sessions::delete(store, proof, now),
     }
 }
 

@@ -10,6 +10,7 @@ use rand::{CryptoRng, RngExt};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Check, Entry, Proof, Reply, Request, sessions, wrong_credentials, wrong_password};
+use crate::clock::Now;
 use crate::names;
 use crate::store::Store;
 
@@ -40,12 +41,12 @@ impl HashCost {
 
 impl Check {
     /// The hash that the password must match. Guests and unknown names have none.
-    pub(super) fn stored_hash(&self, store: &Store, unix_s: i64) -> Result<Option<String>, Refusal> {
+    pub(super) fn stored_hash(&self, store: &Store, now: Now) -> Result<Option<String>, Refusal> {
         match self {
             Self::Registration(_) => Ok(None),
             Self::Login(credentials) => Ok(store.registered(&names::key(&credentials.name))?.map(|(_, hash)| hash)),
             Self::PasswordChange(PasswordChange { token, .. }) | Self::Deletion(Deletion { token, .. }) => {
-                Ok(sessions::valid(store, token, unix_s)?.password_hash)
+                Ok(store.password_hash(sessions::valid(store, token, now)?.owner.id)?)
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Runs account requests where they delay nobody: rows on the store's thread, passwords on a pool of their own.
 
+use std::net::IpAddr;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use pulsegate_shared::protocol::Refusal;
 
@@ -37,20 +37,20 @@ impl Service {
     }
 
     /// Never waits. `reply` is called exactly once, on any thread, after whatever it confirms is on the disk.
-    pub fn call(&self, request: Request, reply: impl FnOnce(Result<Reply, Refusal>) + Send + 'static) {
+    pub fn call(&self, request: Request, from: IpAddr, reply: impl FnOnce(Result<Reply, Refusal>) + Send + 'static) {
         // A full queue drops its job, and with it `reply`, which then refuses.
         let reply = OwedReply(Some(Box::new(reply)));
-        let cost = self.cost;
+        let (cost, now) = (self.cost, self.store.now());
         let Request::Check(check) = request else {
             _ = self.store.submit_grouped(
-                move |store| answer(store, &request, unix_s(), cost, &mut rand::rng()),
+                move |store| answer(store, &request, from, now, cost, &mut rand::rng()),
                 move |outcome| reply.send(outcome),
             );
             return;
         };
         let (looked_up, hashers) = (check.clone(), self.hashers.clone());
         _ = self.store.submit_grouped(
-            move |store| looked_up.stored_hash(store, unix_s()),
+            move |store| looked_up.stored_hash(store, now),
             move |found| match found {
                 Ok(hash) => _ = hashers.try_send(Box::new(move || reply.send(check.run(hash, cost, &mut rand::rng())))),
                 Err(refusal) => reply.send(Err(refusal)),
@@ -75,8 +75,4 @@ impl Drop for OwedReply {
             reply(Err(Refusal::new(Refusal::UNAVAILABLE, "The server is too busy right now. Try again shortly.")));
         }
     }
-}
-
-fn unix_s() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as i64
 }

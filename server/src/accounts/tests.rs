@@ -3,17 +3,20 @@ use std::sync::mpsc::channel;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::sessions::{DAY_S, EXPIRED_PER_CALL_MAX, TOKEN_LIFE_S, TOKENS_PER_ACCOUNT_MAX};
+use super::sessions::{EXPIRED_PER_CALL_MAX, TOKEN_LIFE_S, TOKENS_PER_ACCOUNT_MAX};
 use super::*;
-use crate::store::StoreThread;
+use crate::clock::{Clock, DAY_S};
 use crate::store::tests::{Disk, cap_pages, hold};
+use crate::store::{SanctionKind, StoreThread};
 
 const PASSWORD: &str = "correct horse";
+const HOME: IpAddr = IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 1));
 
 /// The accounts on a fake clock. Refusals come back as their codes.
 struct Desk {
     store: Store,
-    unix_s: i64,
+    now: Now,
+    from: IpAddr,
     rng: ChaCha8Rng,
 }
 
@@ -48,11 +51,16 @@ impl Desk {
     }
 
     fn on(store: Store) -> Self {
-        Self { store, unix_s: 1_000_000, rng: ChaCha8Rng::seed_from_u64(7) }
+        Self { store, now: Now::at(1_800_000_000), from: HOME, rng: ChaCha8Rng::seed_from_u64(7) }
+    }
+
+    fn run(&mut self, seconds: i64) {
+        self.now = Now::at(self.now.run_s + seconds);
     }
 
     fn ask(&mut self, request: Request) -> Outcome<Reply> {
-        answer(&mut self.store, &request, self.unix_s, HashCost::TRIVIAL, &mut self.rng).map_err(|why| why.code.into())
+        answer(&mut self.store, &request, self.from, self.now, HashCost::TRIVIAL, &mut self.rng)
+            .map_err(|why| why.code.into())
     }
 
     fn check(&mut self, check: Check) -> Outcome<Request> {
@@ -193,7 +201,8 @@ fn sessions_outlive_a_restart_and_the_files_hold_no_secret() {
 fn the_standard_cost_is_argon2id_with_19_mib_and_two_passes() {
     let mut desk = Desk::new();
     let request = Request::Check(Check::Registration(credentials("Ada", PASSWORD)));
-    let Ok(Reply::Checked(next)) = answer(&mut desk.store, &request, 0, HashCost::STANDARD, &mut desk.rng) else {
+    let Ok(Reply::Checked(next)) = answer(&mut desk.store, &request, HOME, desk.now, HashCost::STANDARD, &mut desk.rng)
+    else {
         panic!()
     };
     desk.ask(next).unwrap();
@@ -207,7 +216,7 @@ fn a_session_resumes_when_nothing_can_be_written() {
     let mut desk = Desk::on(disk.open());
     let session = desk.guest();
     // Old enough for the resume to try to renew it.
-    desk.unix_s += 2 * DAY_S;
+    desk.run(2 * DAY_S);
     let lock = disk.lock();
     assert!(desk.resume(&session).is_ok());
     assert_eq!(refusal(desk.take_seat(&session)), Refusal::UNAVAILABLE);
@@ -224,22 +233,88 @@ fn a_session_resumes_when_nothing_can_be_written() {
 fn unused_tokens_expire_and_take_their_guests_along() {
     let mut desk = Desk::new();
     let (idle, active, member) = (desk.guest(), desk.guest(), desk.register("Ada").unwrap());
-    desk.unix_s += TOKEN_LIFE_S - 1;
+    desk.run(TOKEN_LIFE_S - 1);
     desk.resume(&active).unwrap();
-    assert_eq!(expire(&mut desk.store, desk.unix_s), Ok(vec![]));
-    desk.unix_s += 1;
+    assert_eq!(expire(&mut desk.store, desk.now), Ok(vec![]));
+    desk.run(1);
     assert_eq!(refusal(desk.resume(&member)), Refusal::BAD_TOKEN);
-    assert_eq!(expire(&mut desk.store, desk.unix_s), Ok(vec![idle.account.id]));
+    assert_eq!(expire(&mut desk.store, desk.now), Ok(vec![idle.account.id]));
     assert_eq!(desk.store.account(idle.account.id), Ok(None));
-    assert!(desk.store.expired_tokens(desk.unix_s, 1).unwrap().is_empty());
+    assert!(desk.store.expired_tokens(desk.now, 1).unwrap().is_empty());
     assert!(desk.resume(&active).is_ok() && desk.login("Ada", PASSWORD).is_ok());
+}
+
+#[test]
+fn no_wall_clock_costs_a_guest_or_a_token_whether_it_jumps_or_is_wrong_from_the_start() {
+    for (error_s, from_the_start) in
+        [31 * DAY_S, 9000 * DAY_S, -9000 * DAY_S].into_iter().flat_map(|it| [(it, true), (it, false)])
+    {
+        let (mut desk, at) = (Desk::new(), std::time::Instant::now());
+        let true_s = desk.now.unix_s;
+        let mut sessions = vec![desk.guest(), desk.register("Ada").unwrap()];
+        expire(&mut desk.store, desk.now).unwrap();
+        let mut clock =
+            Clock::start(desk.store.saved_time().unwrap(), at, true_s + error_s * i64::from(from_the_start));
+        for unix_s in [true_s + error_s, true_s] {
+            desk.now = clock.read(at, unix_s);
+            sessions.push(desk.guest());
+            assert_eq!(expire(&mut desk.store, desk.now), Ok(vec![]));
+            assert!(sessions.iter().all(|session| desk.resume(session).is_ok()));
+        }
+        desk.run(TOKEN_LIFE_S);
+        assert_eq!(expire(&mut desk.store, desk.now).unwrap().len(), 3, "nor does it keep one for ever");
+    }
+}
+
+#[test]
+fn a_guest_who_stays_online_is_kept_with_their_address() {
+    let mut desk = Desk::new();
+    let [one, other, gone] = [(); 3].map(|()| desk.guest().account.id);
+    let mut deleted = Vec::new();
+    for _ in 0..40 {
+        desk.run(DAY_S);
+        keep_alive(&mut desk.store, &[one, other], desk.now).unwrap();
+        deleted.extend(expire(&mut desk.store, desk.now).unwrap());
+    }
+    assert_eq!((deleted, desk.store.sharing_an_address(one, 9)), (vec![gone], Ok(vec![other])));
+}
+
+#[test]
+fn an_accounts_last_eight_addresses_are_kept_for_a_week_and_never_in_the_clear() {
+    let disk = Disk::new();
+    let mut desk = Desk::on(disk.open());
+    let (traveller, mut locals) = (desk.guest(), Vec::new());
+    for host in 1..=10 {
+        desk.run(1);
+        desk.from = [198, 51, 100, host].into();
+        locals.insert(0, desk.guest().account.id);
+        desk.resume(&traveller).unwrap();
+    }
+    assert_eq!(desk.store.sharing_an_address(traveller.account.id, 99).unwrap(), locals[..8]);
+    assert!(disk.files().iter().all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains("198.51.100")));
+    desk.run(7 * DAY_S);
+    expire(&mut desk.store, desk.now).unwrap();
+    assert_eq!(disk.lock().query_one("SELECT count(*) FROM sightings", [], |row| row.get(0)), Ok(0));
+}
+
+#[test]
+fn a_ban_without_an_end_holds_its_address_for_a_day() {
+    let mut desk = Desk::new();
+    let ban = Sanction { account: desk.guest().account.id, kind: SanctionKind::Ban, reason: "No.".into(), ends: None };
+    desk.store.impose(&ban, desk.now).unwrap();
+    desk.run(DAY_S - 1);
+    assert_eq!(desk.register("Ada").unwrap().probation.unwrap().ends, Some(desk.now.after(1)));
+    desk.run(1);
+    assert_eq!(desk.guest().probation, None);
+    expire(&mut desk.store, desk.now).unwrap();
+    assert_eq!(desk.store.sanctions(), Ok(vec![ban]));
 }
 
 #[test]
 fn expiry_works_in_bounded_batches() {
     let mut desk = Desk::new();
     (0..=EXPIRED_PER_CALL_MAX).for_each(|_| drop(desk.guest()));
-    let counts = [(); 3].map(|()| expire(&mut desk.store, i64::MAX).unwrap().len());
+    let counts = [(); 3].map(|()| expire(&mut desk.store, Now::at(1 << 40)).unwrap().len());
     assert_eq!(counts, [EXPIRED_PER_CALL_MAX as usize, 1, 0]);
 }
 
@@ -337,7 +412,7 @@ fn the_service_answers_every_call_once_and_refuses_past_its_queue() {
     for _ in 0..CALLS {
         let answer = answer.clone();
         let request = Request::Check(Check::Login(credentials("Nobody", PASSWORD)));
-        service.call(request, move |outcome| answer.send(outcome.err().unwrap().code).unwrap());
+        service.call(request, HOME, move |outcome| answer.send(outcome.err().unwrap().code).unwrap());
     }
     let at_once: Vec<_> = answers.try_iter().collect();
     assert!(!at_once.is_empty() && at_once.iter().all(|code| code == Refusal::UNAVAILABLE));

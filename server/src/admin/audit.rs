@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::Section;
 use super::console::{no_such_call, read};
-use super::store_line::{ask, unix_s};
+use super::store_line::ask;
+use crate::clock::unix_ms;
 use crate::store::{Act, AuditFilter, StoreThread};
 
 const DETAILS_BYTES_MAX: usize = 4096;
@@ -33,7 +34,8 @@ pub fn act(actor: &str, address: Option<IpAddr>, action: &str, body: &str) -> Ac
         }
     }
     let address = address.map(|address| address.to_string());
-    Act { unix_s: unix_s(), actor: actor.into(), address, action: action.into(), account, details, outcome: None }
+    let unix_s = (unix_ms() / 1000) as i64;
+    Act { unix_s, actor: actor.into(), address, action: action.into(), account, details, outcome: None }
 }
 
 /// Leaves out what is large from `depth` on down, so that a whole map's edit still names its table and row.
@@ -48,8 +50,8 @@ fn abridge(value: &mut Value, depth: u32) {
 impl Audit {
     /// What cannot be written down is not done.
     pub fn around(&self, act: Act, work: impl FnOnce() -> Result<Value, Refusal>) -> Result<Value, Refusal> {
-        let begun = act.clone();
-        let id = ask(&self.0, move |store| store.record_act(&begun))?;
+        let (begun, now) = (act.clone(), self.0.now());
+        let id = ask(&self.0, move |store| store.record_act(&begun, now))?;
         let result = work();
         let outcome: String = match &result {
             Ok(answer) if answer["ok"] == false => "The data has faults, or has changed meanwhile.".into(),
@@ -65,8 +67,8 @@ impl Audit {
     /// For what has happened already. Never waits.
     pub fn note(&self, act: Act, outcome: &str) {
         log(&act, outcome);
-        let act = Act { outcome: Some(outcome.into()), ..act };
-        _ = self.0.submit_grouped(move |store| store.record_act(&act), drop);
+        let (act, now) = (Act { outcome: Some(outcome.into()), ..act }, self.0.now());
+        _ = self.0.submit_grouped(move |store| store.record_act(&act, now), drop);
     }
 
     fn list(&self, filter: AuditFilter) -> Result<Value, Refusal> {

@@ -48,6 +48,7 @@ const OPERATIONS: &[(&str, Kind)] = &[
     ("players/unmute", Act),
     ("players/ban", Act),
     ("players/unban", Act),
+    ("players/end_probation", Act),
     ("players/reset_password", Act),
     ("rooms/list", Look),
     ("rooms/show", Look),

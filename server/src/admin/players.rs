@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::console::{done, failed, no_such_call, read, words};
-use super::store_line::{ask, unix_s};
+use super::store_line::ask;
 use super::{HostLine, Section};
 use crate::accounts::HashCost;
 use crate::host::Whereabouts;
 use crate::store::{Found, Sanction, SanctionKind, StoreThread};
 
 const LISTED_MAX: usize = 100;
+const SHARING_MAX: usize = 20;
 const QUERY_CHARS_MAX: usize = 100;
 const TERM_SECONDS_MAX: u32 = 10 * 365 * 24 * 60 * 60;
 /// None of these is easily taken for another. Sixteen of them hold 79 bits.
@@ -29,7 +30,15 @@ struct Listed {
     found: Found,
     #[serde(flatten)]
     whereabouts: Whereabouts,
-    sanctions: Vec<Sanction>,
+    sanctions: Vec<Shown>,
+}
+
+#[derive(Serialize)]
+struct Shown {
+    account: AccountId,
+    kind: SanctionKind,
+    reason: String,
+    ends_unix_s: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -64,7 +73,7 @@ impl Section for Players {
     fn call(&mut self, name: &str, body: &str) -> Result<Value, Refusal> {
         match name {
             "find" => self.find(read(body)?),
-            "online" => self.list(self.host.ask(|host| host.online().take(LISTED_MAX + 1).collect())?),
+            "online" => self.list(self.host.ask(|host| host.online().take(LISTED_MAX + 1).collect())?, LISTED_MAX),
             "sanctioned" => self.sanctioned(),
             "show" => self.show(read(body)?),
             "kick" => self.kick(read(body)?),
@@ -72,6 +81,7 @@ impl Section for Players {
             "unmute" => self.lift(SanctionKind::Mute, read(body)?),
             "ban" => self.impose(SanctionKind::Ban, read(body)?),
             "unban" => self.lift(SanctionKind::Ban, read(body)?),
+            "end_probation" => self.lift(SanctionKind::Probation, read(body)?),
             "reset_password" => self.reset_password(read(body)?),
             _ => Err(no_such_call()),
         }
@@ -83,19 +93,22 @@ impl Players {
         if !(1..=QUERY_CHARS_MAX).contains(&query.trim().chars().count()) {
             return Err(Refusal::new(Refusal::MALFORMED, format!("A query has 1 to {QUERY_CHARS_MAX} characters.")));
         }
-        self.list(ask(&self.store, move |store| store.search(&query, LISTED_MAX as u32 + 1))?)
+        self.list(ask(&self.store, move |store| store.search(&query, LISTED_MAX as u32 + 1))?, LISTED_MAX)
     }
 
     fn sanctioned(&self) -> Result<Value, Refusal> {
-        let sanctions = ask(&self.store, |store| store.sanctions(unix_s()))?;
-        let mut accounts: Vec<AccountId> = sanctions.iter().rev().map(|sanction| sanction.account).collect();
+        let (sanctions, now) = (ask(&self.store, |store| store.sanctions())?, self.store.now());
+        // One ban can bring about any number of probations, which would crowd out the rest.
+        let imposed =
+            sanctions.iter().filter(|sanction| sanction.kind != SanctionKind::Probation && sanction.holds(now));
+        let mut accounts: Vec<AccountId> = imposed.rev().map(|sanction| sanction.account).collect();
         accounts.dedup();
-        self.list(accounts)
+        self.list(accounts, LISTED_MAX)
     }
 
-    fn list(&self, mut accounts: Vec<AccountId>) -> Result<Value, Refusal> {
-        let more = accounts.len() > LISTED_MAX;
-        accounts.truncate(LISTED_MAX);
+    fn list(&self, mut accounts: Vec<AccountId>, count_max: usize) -> Result<Value, Refusal> {
+        let more = accounts.len() > count_max;
+        accounts.truncate(count_max);
         Ok(json!({ "players": self.describe(accounts)?, "more": more }))
     }
 
@@ -103,10 +116,17 @@ impl Players {
     fn describe(&self, accounts: Vec<AccountId>) -> Result<Vec<Listed>, Refusal> {
         let places: Vec<_> =
             self.host.ask(|host| accounts.into_iter().map(|account| (account, host.whereabouts(account))).collect())?;
+        let now = self.store.now();
+        let shown = move |Sanction { account, kind, reason, ends }| Shown {
+            account,
+            kind,
+            reason,
+            ends_unix_s: ends.map(|ends| now.date_of(ends)),
+        };
         ask(&self.store, move |store| {
             let mut listed = Vec::new();
             for (account, whereabouts) in places {
-                let sanctions = store.sanctions_of(account, unix_s())?;
+                let sanctions = store.sanctions_of(account, now)?.into_iter().map(shown).collect();
                 listed.extend(store.found(account)?.map(|found| Listed { found, whereabouts, sanctions }));
             }
             Ok(listed)
@@ -125,7 +145,9 @@ impl Players {
             "ratings": profile.ratings,
             "guild": profile.guild,
         });
-        Ok(json!({ "player": player, "record": record, "matches": matches }))
+        let sharing = ask(&self.store, move |store| store.sharing_an_address(account, SHARING_MAX as u32 + 1))?;
+        let same_address = self.list(sharing, SHARING_MAX)?;
+        Ok(json!({ "player": player, "record": record, "matches": matches, "same_address": same_address }))
     }
 
     fn existing(&self, account: AccountId) -> Result<Found, Refusal> {
@@ -145,22 +167,26 @@ impl Players {
         }
         let reason = words("reason", &reason)?;
         self.existing(account)?;
-        let ends_unix_s = seconds.map(|seconds| unix_s() + i64::from(seconds));
-        let sanction = Sanction { account, kind, reason, ends_unix_s };
-        let sanction = ask(&self.store, move |store| store.impose(&sanction).map(|()| sanction))?;
+        let now = self.store.now();
+        let sanction = Sanction { account, kind, reason, ends: seconds.map(|seconds| now.after(seconds.into())) };
+        let sanction = ask(&self.store, move |store| store.impose(&sanction, now).map(|()| sanction))?;
         self.host.tell(move |host, sends| host.impose(sanction, sends));
         Ok(done())
     }
 
     fn lift(&self, kind: SanctionKind, Who { account }: Who) -> Result<Value, Refusal> {
-        let name = self.existing(account)?.name;
-        if !ask(&self.store, move |store| store.lift(account, kind, unix_s()))? {
-            return Err(failed(format!(
-                "{name} is not {}.",
-                if kind == SanctionKind::Ban { "banned" } else { "muted" }
-            )));
+        let (name, now) = (self.existing(account)?.name, self.store.now());
+        let ended = ask(&self.store, move |store| store.lift(account, kind, now))?;
+        if ended.is_empty() {
+            let state = match kind {
+                SanctionKind::Ban => "banned",
+                SanctionKind::Mute => "muted",
+                SanctionKind::Probation => "on probation",
+            };
+            return Err(failed(format!("{name} is not {state}.")));
         }
-        self.host.tell(move |host, sends| host.lift(account, kind, sends));
+        self.host
+            .tell(move |host, sends| ended.into_iter().for_each(|(account, kind)| host.lift(account, kind, sends)));
         Ok(done())
     }
 

@@ -1,7 +1,6 @@
 //! The way from the console's threads to the store.
 
 use std::sync::mpsc::channel;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use pulsegate_shared::protocol::Refusal;
 
@@ -16,8 +15,4 @@ pub fn ask<T: Send + 'static>(
     _ = store.submit(Box::new(move |store| _ = answer.send(work(store))));
     let outcome = answered.recv().map_err(|_| Busy.to_string()).and_then(|done| done.map_err(|why| why.to_string()));
     outcome.map_err(|why| Refusal::new(Refusal::UNAVAILABLE, format!("Nothing was done, because {why}.")))
-}
-
-pub fn unix_s() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as i64
 }

@@ -2,9 +2,10 @@
 //!
 //! A message between machines may be lost or come twice. Each is sent again until its sender sees that it has worked.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use pulsegate_shared::protocol::AreaId;
+use pulsegate_shared::protocol::{AccountId, AreaId};
 use serde::{Deserialize, Serialize};
 
 use super::{Census, LobbyKey, Piece};
@@ -78,6 +79,8 @@ pub enum ToNode {
     },
     /// The lobby knows no such room.
     Drop(AreaId),
+    /// Everyone who may watch one of the node's rooms. Any other pass for watching is void.
+    Spectators(BTreeSet<(AreaId, AccountId)>),
     Post(AreaId, Post),
 }
 

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 const SIGNATURE_BYTES: usize = 64;
 
-/// What a pass says. It needs no expiry: it is good for one match, and a seat only while the lobby's roster gives one.
+/// What a pass says. It needs no expiry: it is good for one match, and only while the lobby lists its holder as a
+/// player or a spectator.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Admission {
     pub who: Identity,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use pulsegate_shared::link::LaneKind;
 
-use super::http::{Rate, household};
+use super::http::{PLAYERS_PER_ADDRESS, Rate, household};
 
 pub const TICKET_LIFE: Duration = Duration::from_secs(30);
 /// One more voids the oldest.
@@ -52,12 +52,20 @@ impl Limits {
         let unless_lifted = |limit| if load_test { usize::MAX } else { limit };
         Self {
             accounts_max,
-            accounts_per_address_max: unless_lifted(256),
-            websockets_per_address_max: unless_lifted(512),
+            accounts_per_address_max: unless_lifted(PLAYERS_PER_ADDRESS as usize),
+            websockets_per_address_max: unless_lifted(2 * PLAYERS_PER_ADDRESS as usize),
             udp_links_max: unless_lifted(udp_links_max).min(accounts_max),
             udp_opens_per_drain_max,
             pulse_bytes_max: 1 << 20,
         }
+    }
+
+    /// Limits that a load test has lifted stay so.
+    pub fn with_players_per_address(mut self, players: u32) -> Self {
+        if self.accounts_per_address_max != usize::MAX {
+            (self.accounts_per_address_max, self.websockets_per_address_max) = (players as usize, 2 * players as usize);
+        }
+        self
     }
 }
 

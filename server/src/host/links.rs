@@ -240,7 +240,7 @@ impl Host {
         } else if header.module == module::WATCH && !self.cluster.is_node() {
             return self.take_watch_request(conn, header, bytes, sends);
         }
-        self.moderation.check_request(link.who.id, header, self.unix_s)?;
+        self.moderation.check_request(link.who.id, header)?;
         let area = self.areas.get_mut(&header.area);
         let seat = match &link.stay {
             _ if header.area == LOBBY => area.as_ref().and_then(|lobby| lobby.seats.get(&link.who.id).copied()),

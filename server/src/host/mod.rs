@@ -100,6 +100,7 @@ impl Host {
         self.dismiss_the_expelled(sends);
         if second_begins {
             self.retry_what_failed();
+            self.review_sanctions(sends);
         }
         if let Some(shift) = Shift::at(self.steps, self.tick_rate) {
             self.ask_for_checkpoints(shift);

@@ -1,21 +1,27 @@
-//! Kicks, bans and mutes as they act on links. The store owns the sanctions, and no journal holds them.
+//! Kicks and sanctions as they act on links. The store owns the sanctions, and a recovery takes them from there.
 
 use std::collections::BTreeMap;
 
 use pulsegate_shared::protocol::chat::Say;
+use pulsegate_shared::protocol::friends::AddFriend;
+use pulsegate_shared::protocol::guilds::{ApplyToGuild, InviteToGuild};
 use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::moderation::{Measure, Moderated};
+use pulsegate_shared::protocol::parties::InviteToParty;
 use pulsegate_shared::protocol::{AccountId, Envelope, Header, LOBBY, Refusal};
 use rand::RngExt;
 
 use super::Host;
+use crate::clock::Now;
 use crate::store::{Sanction, SanctionKind};
 use crate::stream::{Conn, Outgoing, Sends};
 use crate::world::News;
 
 #[derive(Default)]
 pub(super) struct Moderation {
-    sanctions: BTreeMap<(AccountId, SanctionKind), Sanction>,
+    now: Now,
+    /// Each with whether it held when last looked at. One that the wall clock has ended may come to hold again.
+    sanctions: BTreeMap<(AccountId, SanctionKind), (Sanction, bool)>,
     /// The last session of each account whose password was reset. It may still hold a ticket.
     revoked: BTreeMap<AccountId, u32>,
     /// Links that have been told why they end, each with its greeting and its last step. A goodbye has no words,
@@ -24,35 +30,70 @@ pub(super) struct Moderation {
 }
 
 impl Moderation {
-    fn refusal(&self, account: AccountId, kind: SanctionKind, unix_s: i64) -> Option<Refusal> {
-        self.sanctions.get(&(account, kind))?.refusal(unix_s)
+    fn refusal(&self, account: AccountId, kind: SanctionKind) -> Option<Refusal> {
+        self.sanctions.get(&(account, kind))?.0.refusal(self.now)
     }
 
-    pub fn check_request(&self, account: AccountId, header: &Header, unix_s: i64) -> Result<(), Refusal> {
-        let mute = header.is_command::<Say>().then(|| self.refusal(account, SanctionKind::Mute, unix_s));
-        mute.flatten().map_or(Ok(()), Err)
+    pub fn check_request(&self, account: AccountId, header: &Header) -> Result<(), Refusal> {
+        let invites = header.is_command::<InviteToParty>()
+            || header.is_command::<InviteToGuild>()
+            || header.is_command::<ApplyToGuild>()
+            || header.is_command::<AddFriend>();
+        let barred_by: &[SanctionKind] = match header.is_command::<Say>() {
+            true => &[SanctionKind::Mute, SanctionKind::Probation],
+            false if invites => &[SanctionKind::Probation],
+            false => &[],
+        };
+        barred_by.iter().find_map(|kind| self.refusal(account, *kind)).map_or(Ok(()), Err)
     }
 }
 
 impl Host {
-    /// For a start, when nobody has a link.
-    pub fn recall(&mut self, sanctions: Vec<Sanction>) {
-        self.moderation.sanctions.extend(sanctions.into_iter().map(|each| ((each.account, each.kind), each)));
+    /// The time by which sanctions end. To be given before each step, and before anything else that is done for it.
+    pub fn set_time(&mut self, now: Now) {
+        self.moderation.now = now;
     }
 
-    pub fn impose(&mut self, sanction: Sanction, sends: &mut Sends) {
-        let (account, kind, refusal) = (sanction.account, sanction.kind, sanction.refusal(self.unix_s));
-        self.recall(vec![sanction]);
-        match (kind, refusal) {
-            (SanctionKind::Ban, Some(why)) => self.expel(account, Measure::Banned, why.reason, sends),
-            (SanctionKind::Mute, Some(why)) => self.tell_of(account, Measure::Muted, why.reason, sends),
-            (_, None) => {}
+    /// For a start, when nobody has a link.
+    pub fn recall(&mut self, sanctions: Vec<Sanction>) {
+        for sanction in sanctions {
+            let holds = sanction.holds(self.moderation.now);
+            self.moderation.sanctions.insert((sanction.account, sanction.kind), (sanction, holds));
         }
     }
 
+    pub fn impose(&mut self, sanction: Sanction, sends: &mut Sends) {
+        let (account, kind) = (sanction.account, sanction.kind);
+        self.recall(vec![sanction]);
+        self.enforce(account, kind, sends);
+    }
+
     pub fn lift(&mut self, account: AccountId, kind: SanctionKind, sends: &mut Sends) {
-        if self.moderation.sanctions.remove(&(account, kind)).is_some() && kind == SanctionKind::Mute {
-            self.tell_of(account, Measure::Unmuted, "You can chat again.".into(), sends);
+        if self.moderation.sanctions.remove(&(account, kind)).is_some() {
+            self.enforce(account, kind, sends);
+        }
+    }
+
+    /// Acts on the sanctions that have ended, or that hold again.
+    pub(super) fn review_sanctions(&mut self, sends: &mut Sends) {
+        let (now, mut changed) = (self.moderation.now, Vec::new());
+        self.moderation.sanctions.retain(|key, (sanction, held)| {
+            if std::mem::replace(held, sanction.holds(now)) != *held {
+                changed.push(*key);
+            }
+            sanction.ends.is_none_or(|ends| now.run_s < ends.run_s)
+        });
+        changed.into_iter().for_each(|(account, kind)| self.enforce(account, kind, sends));
+    }
+
+    /// For when a sanction has begun or ceased to hold.
+    fn enforce(&mut self, account: AccountId, kind: SanctionKind, sends: &mut Sends) {
+        match (kind, self.moderation.refusal(account, kind)) {
+            (SanctionKind::Ban, Some(why)) => self.expel(account, Measure::Banned, why.reason, sends),
+            (SanctionKind::Ban, None) => {}
+            (SanctionKind::Mute, Some(why)) => self.tell_of(account, Measure::Muted, why.reason, sends),
+            (SanctionKind::Mute, None) => self.tell_of(account, Measure::Unmuted, "You can chat again.".into(), sends),
+            (SanctionKind::Probation, why) => self.tell_lobby(News::Probation { account, holds: why.is_some() }),
         }
     }
 
@@ -76,7 +117,10 @@ impl Host {
     /// A ticket may have been taken before its account was banned or signed out.
     pub(super) fn check_newcomer(&mut self, conn: Conn, sends: &mut Sends) {
         let Some((account, session)) = self.links.get(conn).map(|link| (link.who.id, link.who.session)) else { return };
-        if let Some(why) = self.moderation.refusal(account, SanctionKind::Ban, self.unix_s) {
+        if self.moderation.refusal(account, SanctionKind::Probation).is_some() {
+            self.enforce(account, SanctionKind::Probation, sends);
+        }
+        if let Some(why) = self.moderation.refusal(account, SanctionKind::Ban) {
             self.expel(account, Measure::Banned, why.reason, sends);
         } else if self.moderation.revoked.get(&account).is_some_and(|last| session <= *last) {
             self.stop_listening(conn);

@@ -17,6 +17,7 @@ pub mod matchmaker;
 mod members;
 mod parties;
 mod private;
+mod probation;
 mod profiles;
 mod queue;
 mod rules;
@@ -73,7 +74,7 @@ impl Mode for Lobby {
         // Listeners hear a notice in this order.
         app.add_plugins((directory::plugin, members::plugin, cards::plugin, arenas::plugin));
         app.add_plugins((select::plugin, queue::plugin, parties::plugin, team_rooms::plugin, private::plugin));
-        app.add_plugins((profiles::plugin, friends::plugin, guilds::plugin, chat::plugin));
+        app.add_plugins((profiles::plugin, friends::plugin, guilds::plugin, chat::plugin, probation::plugin));
         let deadlines =
             (each_tick(members::give_up_on_the_absent), each_tick(parties::lapse), each_tick(select::meet_deadlines));
         let sending = (each_tick(cards::refresh), each_tick(directory::send_rosters), each_tick(activity::publish));

@@ -98,6 +98,9 @@ impl Desk<'_> {
         let players = self.party(me).map_or_else(|| vec![me], |party| party.accounts());
         refuse_if_too_big(self.directory().queue(mode, queue)?, players.len())?;
         self.refuse_unless_all_can_start(me, &players)?;
+        if with_strangers {
+            self.refuse_if_on_probation(me, &players)?;
+        }
         let penalties = players.iter().map(|player| (self.penalty_seconds(*player), *player));
         if let Some((seconds @ 1.., player)) = penalties.max().filter(|_| with_strangers) {
             let who = if player == me { "You".into() } else { self.name(player) };

@@ -124,8 +124,9 @@ fn a_logic_that_does_not_read_makes_the_gateway_unready_and_loses_nothing() {
 fn answers_find_their_calls_from_any_thread_and_in_any_order() {
     let (_site, mut logic, gateway) = pair();
     let [guest, metrics, health] =
-        [Call::Account(Request::Enter(Entry::Guest)), Call::Metrics, Call::Health].map(|made| call(&gateway, made));
-    let (Call::Account(Request::Enter(Entry::Guest)), first) = next_call(&mut logic) else { panic!() };
+        [Call::Account(Request::Enter(Entry::Guest), [192, 0, 2, 1].into()), Call::Metrics, Call::Health]
+            .map(|made| call(&gateway, made));
+    let (Call::Account(Request::Enter(Entry::Guest), _), first) = next_call(&mut logic) else { panic!() };
     let (Call::Metrics, second) = next_call(&mut logic) else { panic!() };
     drop(next_call(&mut logic));
     assert!(is_refused(&health));

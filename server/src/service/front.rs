@@ -32,18 +32,18 @@ pub struct Front {
     listener: Option<TcpListener>,
     http: Option<HttpServer>,
     udp: SocketAddr,
-    load_test: bool,
+    http_limits: http::Limits,
 }
 
 impl Front {
     /// Takes the ports. Nothing is answered until [`Front::open`].
     pub fn bind(settings: &Settings) -> anyhow::Result<Self> {
-        let Settings { http, udp, lane, load_test, .. } = *settings;
+        let Settings { http, udp, lane, load_test, players_per_address, .. } = *settings;
         // Each WebSocket is an open file, and the usual soft limit is 1,024.
         rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the limit on open files")?;
         let listener =
             http::bind(http).with_context(|| format!("cannot listen for HTTP on {http} (--http sets another)"))?;
-        let limits = Limits::new(lane, load_test);
+        let limits = Limits::new(lane, load_test).with_players_per_address(players_per_address);
         let sockets = SystemSockets::bind(udp, settings.shards, limits.udp_links_max, BUFFER_BYTES);
         let sockets = sockets.with_context(|| format!("cannot listen for UDP on {udp} (--udp sets another)"))?;
         let (udp, now) = (sockets[0].address(), Instant::now());
@@ -71,7 +71,7 @@ impl Front {
             listener: Some(listener),
             http: None,
             udp,
-            load_test,
+            http_limits: http::Limits::new(load_test).with_players_per_address(players_per_address),
         })
     }
 
@@ -85,7 +85,7 @@ impl Front {
             door: self.gateway.door(),
             logic: self.metronome.heartbeat.before(logic),
             registry,
-            limits: http::Limits::new(self.load_test),
+            limits: self.http_limits,
             exposure: self.exposure.clone(),
             pages: http::Pages::new(modes.iter().map(|mode| (mode.name, mode.page))),
         };

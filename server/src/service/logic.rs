@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 
@@ -12,9 +12,10 @@ use super::errands::Threads;
 use super::status::Status;
 use super::watchdog::Watchdog;
 use super::{DATABASE, DRAIN, DataSource, StateFolder};
-use crate::accounts::{self, Change, HashCost, Reply};
+use crate::accounts::{self, Change, HashCost, Reply, Session};
 use crate::admin::{self, Console, HostLine, LiveData, Task};
 use crate::catalog::Watcher;
+use crate::clock::unix_ms;
 use crate::cluster::Address;
 use crate::cluster::nats::Connection;
 use crate::gateway::http::{self, Answer, Call, OnAnswer};
@@ -28,6 +29,7 @@ use crate::world::Modes;
 const CHORES_EVERY: Duration = Duration::from_secs(1);
 /// Often enough to keep up with a hundred addresses that make guests as fast as they may.
 const EXPIRY_EVERY_CHORES: u64 = 5;
+const KEEP_ALIVE_EVERY_CHORES: u64 = 3600;
 
 pub struct Logic {
     host: Host,
@@ -64,7 +66,7 @@ impl Logic {
         let (role, cluster) = cluster::join(modes, settings, state.path(), address)?;
         let store = Store::open(&state.path().join(DATABASE))?;
         let last_saved_area = store.last_area()?;
-        let sanctions = store.sanctions((unix_ms() / 1000) as i64)?;
+        let sanctions = store.sanctions()?;
         let store = StoreThread::start(store)?;
         let config = Config {
             modes: modes.clone(),
@@ -81,6 +83,7 @@ impl Logic {
         let watchdog = Watchdog::start(settings.hang_seconds)?;
         let opened = watchdog.guard(|| Host::open(role, config, unix_ms()));
         let mut host = opened.with_context(|| format!("cannot start from {}", state.path().display()))?;
+        host.set_time(store.now());
         host.recall(sanctions);
         if let rooms @ 1.. = host.rooms().count() - usize::from(!is_node) {
             tracing::info!("recovered {rooms} rooms in {} ms", started.elapsed().as_millis());
@@ -112,6 +115,7 @@ impl Logic {
     pub fn step(&mut self, pulse: &Pulse, sends: &mut Sends) {
         let started = Instant::now();
         sends.0.clear();
+        self.host.set_time(self.desk.store.now());
         self.tasks.try_iter().for_each(|task| task(&mut self.host, sends));
         self.cluster.iter_mut().flat_map(Connection::heard).for_each(|heard| self.host.hear(heard, sends));
         self.watchdog.guard(|| self.host.step(pulse, unix_ms(), sends));
@@ -151,13 +155,20 @@ impl Desk {
                 self.host.tell(move |host, _| host.drain(&reason));
             }
             if round % EXPIRY_EVERY_CHORES == 0 {
-                let to_host = self.host.clone();
+                let (to_host, now) = (self.host.clone(), self.store.now());
                 let expire = move |store: &mut Store| {
-                    for account in accounts::expire(store, (unix_ms() / 1000) as i64).unwrap_or_default() {
+                    for account in accounts::expire(store, now).unwrap_or_default() {
                         to_host.tell(move |host, sends| host.account_deleted(account, sends));
                     }
                 };
                 _ = self.store.submit(Box::new(expire));
+            }
+            if round % KEEP_ALIVE_EVERY_CHORES == 0 {
+                let store = self.store.clone();
+                self.host.tell(move |host, _| {
+                    let (online, now) = (Vec::from_iter(host.online()), store.now());
+                    _ = store.submit(Box::new(move |store| _ = accounts::keep_alive(store, &online, now)));
+                });
             }
         }
     }
@@ -170,15 +181,19 @@ impl http::Logic for Desk {
 
     fn call(&self, call: Call, reply: OnAnswer) {
         match call {
-            Call::Account(_) if let Some(why) = self.cluster.as_ref().and_then(ClusterDesk::wrong_door) => {
+            Call::Account(..) if let Some(why) = self.cluster.as_ref().and_then(ClusterDesk::wrong_door) => {
                 reply(Answer::Account(Err(why)));
             }
-            Call::Account(request) => {
+            Call::Account(request, from) => {
                 let to_host = self.host.clone();
-                self.accounts.call(request, move |outcome| {
+                self.accounts.call(request, from, move |outcome| {
                     // A new name reaches the lobby with the account's next link.
                     if let Some(Change::Deleted(account)) = outcome.as_ref().ok().and_then(Reply::change) {
                         to_host.tell(move |host, sends| host.account_deleted(account, sends));
+                    }
+                    if let Ok(Reply::Entered(Session { probation: Some(probation), .. })) = &outcome {
+                        let probation = probation.clone();
+                        to_host.tell(move |host, sends| host.impose(probation, sends));
                     }
                     reply(Answer::Account(outcome));
                 });
@@ -196,8 +211,4 @@ impl http::Logic for Desk {
             Call::Console(call) => self.console.call(call, reply),
         }
     }
-}
-
-pub(super) fn unix_ms() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
 }

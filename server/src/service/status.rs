@@ -15,9 +15,9 @@ use serde_json::{Value, json};
 
 use super::charts::Charts;
 use super::cluster::ClusterDesk;
-use super::logic::unix_ms;
 use super::watchdog::stopped_ticks;
 use crate::admin::{Section, queued, read};
+use crate::clock::unix_ms;
 use crate::host::{Gauges, Host, NodeStatus};
 use crate::store::StoreThread;
 use crate::stream::{Pulse, Sends};

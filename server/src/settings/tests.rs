@@ -39,6 +39,7 @@ fn the_defaults_listen_on_loopback_with_limits_on() {
         shards: 1,
         lane: LaneKind::Laminar,
         tick_rate: 30,
+        players_per_address: crate::gateway::http::PLAYERS_PER_ADDRESS,
         load_test: false,
         journal_mb: 512,
         replays_mb: 1024,

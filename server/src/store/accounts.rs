@@ -5,14 +5,13 @@ use pulsegate_shared::protocol::account::Identity;
 use rusqlite::{OptionalExtension, Row, params};
 
 use super::{Store, StoreError};
+use crate::clock::Now;
 
 pub(crate) struct TokenRow {
     pub owner: Identity,
-    /// The owner's. A guest has none.
-    pub password_hash: Option<String>,
     /// The latest session that began with this token.
     pub session: u32,
-    pub expires_unix_s: i64,
+    pub expires_run_s: i64,
 }
 
 impl Store {
@@ -23,7 +22,9 @@ impl Store {
 
     /// The account registered under a name's key, and its password's hash.
     pub(crate) fn registered(&self, name_key: &str) -> Result<Option<(AccountId, String)>, StoreError> {
-        let mut select = self.db.prepare_cached("SELECT id, password_hash FROM accounts WHERE name_key = ?")?;
+        let mut select = self.db.prepare_cached(
+            "SELECT account, rtrim(hash) FROM accounts JOIN passwords ON account = accounts.id WHERE name_key = ?",
+        )?;
         Ok(select.query_row([name_key], |row| row.try_into()).optional()?)
     }
 
@@ -50,16 +51,16 @@ impl Store {
         name_key: &str,
         password_hash: &str,
     ) -> Result<(), StoreError> {
-        let sql = "UPDATE accounts SET name = ?, name_key = ?, password_hash = ? WHERE id = ?";
-        self.change(sql, params![name, name_key, password_hash, id])
-    }
-
-    pub(crate) fn set_password(&mut self, id: AccountId, password_hash: &str) -> Result<(), StoreError> {
-        self.change("UPDATE accounts SET password_hash = ? WHERE id = ?", params![password_hash, id])
+        let sql = "UPDATE accounts SET name = ?, name_key = ?, registered = '' WHERE id = ?";
+        self.transaction(|store| {
+            store.change(sql, params![name, name_key, id])?;
+            store.set_password(id, password_hash)
+        })
     }
 
     /// Takes along every row that refers to the account with `ON DELETE CASCADE`.
     pub(crate) fn delete_account(&mut self, id: AccountId) -> Result<(), StoreError> {
+        self.log_holds_old_hash |= self.password_hash(id)?.is_some();
         self.change("DELETE FROM accounts WHERE id = ?", [id])
     }
 
@@ -69,14 +70,14 @@ impl Store {
         id: AccountId,
         token_hash: &[u8],
         unix_s: i64,
-        expires_unix_s: i64,
+        expires_run_s: i64,
     ) -> Result<Identity, StoreError> {
         self.write(|db| {
             let who = db
                 .prepare_cached("UPDATE accounts SET session = session + 1, signed_in_at = ? WHERE id = ? RETURNING *")?
                 .query_one(params![unix_s, id], identity)?;
             db.prepare_cached("REPLACE INTO tokens (hash, account, session, expires_at) VALUES (?, ?, ?, ?)")?
-                .execute(params![token_hash, id, who.session, expires_unix_s])?;
+                .execute(params![token_hash, id, who.session, expires_run_s])?;
             Ok(who)
         })
     }
@@ -89,16 +90,27 @@ impl Store {
         let read = |row: &Row| {
             Ok(TokenRow {
                 owner: identity(row)?,
-                password_hash: row.get("password_hash")?,
                 session: row.get("token_session")?,
-                expires_unix_s: row.get("expires_at")?,
+                expires_run_s: row.get("expires_at")?,
             })
         };
         Ok(select.query_row([hash], read).optional()?)
     }
 
-    pub(crate) fn renew_token(&mut self, hash: &[u8], expires_unix_s: i64) -> Result<(), StoreError> {
-        self.change("UPDATE tokens SET expires_at = ? WHERE hash = ?", params![expires_unix_s, hash])
+    pub(crate) fn renew_token(&mut self, hash: &[u8], expires_run_s: i64) -> Result<(), StoreError> {
+        self.change("UPDATE tokens SET expires_at = ? WHERE hash = ?", params![expires_run_s, hash])
+    }
+
+    /// Renews the token of an account's latest session, unless it lasts beyond `due_run_s`.
+    pub(crate) fn renew_live_token(
+        &mut self,
+        id: AccountId,
+        due_run_s: i64,
+        expires_run_s: i64,
+    ) -> Result<(), StoreError> {
+        let sql = "UPDATE tokens SET expires_at = ?3
+                   WHERE account = ?1 AND session = (SELECT session FROM accounts WHERE id = ?1) AND expires_at <= ?2";
+        self.change(sql, params![id, due_run_s, expires_run_s])
     }
 
     pub(crate) fn revoke_token(&mut self, hash: &[u8]) -> Result<(), StoreError> {
@@ -117,12 +129,12 @@ impl Store {
     }
 
     /// Hashes and owners, oldest first.
-    pub(crate) fn expired_tokens(&self, unix_s: i64, count_max: u32) -> Result<Vec<(Vec<u8>, Identity)>, StoreError> {
+    pub(crate) fn expired_tokens(&self, now: Now, count_max: u32) -> Result<Vec<(Vec<u8>, Identity)>, StoreError> {
         let mut select = self.db.prepare_cached(
             "SELECT accounts.*, hash FROM tokens JOIN accounts ON id = account
              WHERE expires_at <= ? ORDER BY expires_at LIMIT ?",
         )?;
-        let rows = select.query_map(params![unix_s, count_max], |row| Ok((row.get("hash")?, identity(row)?)))?;
+        let rows = select.query_map(params![now.run_s, count_max], |row| Ok((row.get("hash")?, identity(row)?)))?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
 

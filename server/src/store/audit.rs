@@ -8,9 +8,10 @@ use serde_json::Value;
 use super::results::from_json;
 use super::sql::Sql;
 use super::{Store, StoreError};
+use crate::clock::{DAY_S, Now};
 
 /// By age alone, so that nobody can push an entry out by making more.
-const KEPT_S: i64 = 2 * 365 * 24 * 60 * 60;
+const KEPT_S: i64 = 2 * 365 * DAY_S;
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Act {
@@ -44,13 +45,13 @@ pub struct AuditFilter {
 
 impl Store {
     /// Gives the entry's id.
-    pub fn record_act(&mut self, act: &Act) -> Result<i64, StoreError> {
+    pub fn record_act(&mut self, act: &Act, now: Now) -> Result<i64, StoreError> {
         let Act { unix_s, actor, address, action, account, details, outcome } = act;
         self.write(|db| {
-            db.run("DELETE FROM audit WHERE at < ?", [unix_s - KEPT_S])?;
-            let values = params![unix_s, actor, address, action, account, details.to_string(), outcome];
+            db.run("DELETE FROM audit WHERE at_run < ?", [now.run_s - KEPT_S])?;
+            let values = params![unix_s, actor, address, action, account, details.to_string(), outcome, now.run_s];
             // An id that nobody has yet would later name whoever gets it.
-            let sql = "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, (SELECT id FROM accounts WHERE id = ?), ?, ?)
+            let sql = "INSERT INTO audit VALUES (NULL, ?, ?, ?, ?, (SELECT id FROM accounts WHERE id = ?), ?, ?, ?)
                 RETURNING id";
             db.value(sql, values)
         })

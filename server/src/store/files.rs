@@ -13,12 +13,15 @@ use rusqlite_migration::{M, Migrations};
 use super::{LOCK_WAIT, Store, StoreError};
 
 /// Append only: a database's version is the number of these that it has had.
-const MIGRATIONS: &[M] = &[
+pub(super) const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/001_accounts.sql")),
     M::up(include_str!("migrations/002_results.sql")),
     M::up(include_str!("migrations/003_probe.sql")),
     M::up(include_str!("migrations/004_lobby.sql")),
     M::up(include_str!("migrations/005_operators.sql")),
+    M::up(include_str!("migrations/006_running_time.sql")),
+    M::up(include_str!("migrations/007_probation.sql")),
+    M::up(include_str!("migrations/008_passwords.sql")),
 ];
 
 impl Store {
@@ -38,7 +41,11 @@ impl Store {
         }
         // macOS needs `fullfsync` for a sync to reach the disk.
         store.db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
-        store.migrated()
+        let mut store = store.migrated()?;
+        if let Err(error) = store.erase_leftovers() {
+            tracing::warn!("old password hashes stay in the database's unused space until the next start: {error}");
+        }
+        Ok(store)
     }
 
     pub fn in_memory() -> Result<Self, StoreError> {
@@ -79,14 +86,19 @@ impl Store {
         let mut copy = Connection::open(path)?;
         // All pages in one step, since a copy in several starts over whenever the server writes.
         let step = Backup::new(&self.db, &mut copy)?.step(-1)?;
-        if step == StepResult::Done { Ok(()) } else { Err(StoreError::Locked) }
+        if step != StepResult::Done {
+            return Err(StoreError::Locked);
+        }
+        // Unused space may hold what has been deleted, if an earlier build still serves the original.
+        Ok(copy.execute_batch("VACUUM")?)
     }
 
     fn around(db: Connection) -> Result<Self, StoreError> {
         db.busy_timeout(LOCK_WAIT)?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, true)?;
+        db.pragma_update(None, "secure_delete", true)?;
         db.set_prepared_statement_cache_capacity(128);
-        Ok(Self { db, transaction: None, problem: None })
+        Ok(Self { db, transaction: None, problem: None, log_holds_old_hash: false })
     }
 
     fn migrated(mut self) -> Result<Self, StoreError> {

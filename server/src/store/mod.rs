@@ -3,11 +3,14 @@
 //! [`Store`] is synchronous and has no clock, so a simulator can drive it. A server gives it a [`StoreThread`].
 
 mod accounts;
+mod addresses;
 mod audit;
+mod clock;
 mod contacts;
 mod files;
 mod guilds;
 mod lookup;
+mod passwords;
 mod profiles;
 mod questions;
 mod results;
@@ -67,6 +70,8 @@ pub struct Store {
     /// How the open transaction has gone so far, if there is one.
     transaction: Option<Result<(), StoreError>>,
     problem: Option<StoreError>,
+    /// A password's hash has been overwritten, and the write-ahead log has not been emptied since.
+    log_holds_old_hash: bool,
 }
 
 impl Store {
@@ -93,6 +98,7 @@ impl Store {
             Ok(_) if self.db.total_changes() == changes_before && self.problem != Some(StoreError::Locked) => {}
             Ok(_) => self.problem = None,
         }
+        self.erase_old_hashes();
         outcome
     }
 

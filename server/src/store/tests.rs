@@ -6,6 +6,7 @@ use std::time::Instant;
 use tempfile::TempDir;
 
 use super::*;
+use crate::clock::{Clock, DAY_S, Now};
 use crate::result::{MatchResult, Participant};
 
 /// A database file in a folder of its own.
@@ -294,4 +295,85 @@ fn an_account_id_is_not_reused_even_from_a_backup() {
     store.db.execute("DELETE FROM accounts", []).unwrap();
     store.backup_to(&copy.path).unwrap();
     assert_eq!(copy.open().add_guest(|id| id.to_string(), 0), Ok(2));
+}
+
+/// The numbers of the [`hash`]es that are anywhere in a folder's files.
+fn hashes_in(disk: &Disk) -> std::collections::BTreeSet<u32> {
+    let text: String = disk.files().iter().map(|(_, bytes)| String::from_utf8_lossy(bytes).into_owned()).collect();
+    text.split("$argon").skip(1).filter_map(|rest| rest.get(..6)?.parse().ok()).collect()
+}
+
+fn hash(number: u32) -> String {
+    format!("$argon{number:06}").repeat(8)
+}
+
+#[test]
+fn a_deleted_or_changed_passwords_hash_is_in_no_file_and_no_later_backup() {
+    use rand::{RngExt, SeedableRng};
+    let (disk, copy, mut random) = (Disk::new(), Disk::new(), rand_chacha::ChaCha8Rng::seed_from_u64(1));
+    let (mut store, mut live) = (disk.open(), std::collections::BTreeMap::new());
+    store.transaction(|store| (0..2000).try_for_each(|_| store.add_guest(|id| id.to_string(), 0).map(drop))).unwrap();
+    for round in 0..8 {
+        let mut change = |store: &mut Store, number| {
+            let id = random.random_range(1..=2000);
+            if random.random_bool(0.3) || store.account(id)?.is_none() {
+                live.remove(&id);
+                return store.delete_account(id);
+            }
+            live.insert(id, number);
+            store.set_credentials(id, "Name", &id.to_string(), &hash(number))
+        };
+        store.transaction(|store| (0..1000).try_for_each(|step| change(store, round * 1000 + step))).unwrap();
+        assert_eq!(hashes_in(&disk), live.values().copied().collect());
+    }
+    store.backup_to(&copy.path).unwrap();
+    assert_eq!(hashes_in(&copy), live.values().copied().collect());
+}
+
+#[test]
+fn a_reader_only_delays_the_erasing() {
+    let disk = Disk::new();
+    let mut store = disk.open();
+    let id = store.add_guest(|id| id.to_string(), 0).unwrap();
+    store.set_credentials(id, "Ada", "ada", &hash(1)).unwrap();
+    let reader = Connection::open(&disk.path).unwrap();
+    reader.execute_batch("BEGIN; SELECT 1 FROM accounts").unwrap();
+    store.set_password(id, &hash(2)).unwrap();
+    assert_eq!(hashes_in(&disk), [1, 2].into());
+    reader.execute_batch("COMMIT").unwrap();
+    store.probe();
+    assert_eq!(hashes_in(&disk), [2].into());
+}
+
+#[test]
+fn an_upgrade_keeps_passwords_sanctions_and_deadlines_and_erases_old_hashes() {
+    let (disk, copy) = (Disk::new(), Disk::new());
+    let mut old = Connection::open(&disk.path).unwrap();
+    rusqlite_migration::Migrations::from_slice(&files::MIGRATIONS[..5]).to_latest(&mut old).unwrap();
+    for id in 1..=200 {
+        old.execute("INSERT INTO accounts VALUES (?1, ?1, ?1, ?2, 1, 5000, 5000)", (id, hash(id))).unwrap();
+    }
+    old.execute_batch("DELETE FROM accounts WHERE id > 1; INSERT INTO sanctions VALUES (1, 'mute', 'Rude.', 5060)")
+        .unwrap();
+    drop(old);
+    assert!(hashes_in(&disk).len() > 1);
+    Store::open_existing(&disk.path).unwrap().backup_to(&copy.path).unwrap();
+
+    let store = disk.open();
+    assert_eq!([hashes_in(&disk), hashes_in(&copy)], [[1].into(), [1].into()]);
+    assert_eq!(store.registered("1"), Ok(Some((1, hash(1)))));
+    let now = Clock::start(store.saved_time().unwrap(), Instant::now(), 5010).read(Instant::now(), 5010);
+    assert_eq!((now.run_s, now.seconds_until(store.sanctions().unwrap()[0].ends.unwrap())), (5000, 50));
+}
+
+#[test]
+fn the_audit_log_is_pruned_by_running_time_whatever_its_dates() {
+    let mut store = Store::in_memory().unwrap();
+    let mut record = |unix_s, run_s| {
+        let (actor, action, details) = ("operator".into(), "players/ban".into(), serde_json::Value::Null);
+        let act = Act { unix_s, actor, address: None, action, account: None, details, outcome: None };
+        store.record_act(&act, Now::at(run_s)).unwrap();
+        store.audit(AuditFilter::default(), 9).unwrap().len()
+    };
+    assert_eq!([record(0, 0), record(9000 * DAY_S, 1), record(0, 731 * DAY_S)], [1, 2, 1]);
 }

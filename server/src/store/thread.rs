@@ -7,6 +7,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::{Store, StoreError};
+use crate::clock::{Clock, Now, unix_ms};
 
 /// Twice the calls that HTTP lets wait, so that a storm of sign-ins leaves room for results.
 pub(super) const QUEUED_JOBS_MAX: usize = 4096;
@@ -24,6 +25,7 @@ pub struct StoreThread {
     queue: Arc<Mutex<Option<SyncSender<Job>>>>,
     thread: Arc<Mutex<Option<JoinHandle<()>>>>,
     problem: Arc<Mutex<Option<StoreError>>>,
+    clock: Arc<Mutex<Clock>>,
 }
 
 enum Job {
@@ -32,12 +34,26 @@ enum Job {
 }
 
 impl StoreThread {
-    pub fn start(store: Store) -> std::io::Result<Self> {
+    pub fn start(mut store: Store) -> std::io::Result<Self> {
+        let mut clock = Clock::start(store.saved_time().map_err(std::io::Error::other)?, Instant::now(), unix_s());
+        // Before anything gets a deadline. A failure shows in health, and the chores try again.
+        _ = store.save_time(clock.read(Instant::now(), unix_s()));
+        let clock = Arc::new(Mutex::new(clock));
         let (queue, jobs) = sync_channel(QUEUED_JOBS_MAX);
         let problem = Arc::default();
         let worker = Worker { store, problem: Arc::clone(&problem) };
         let thread = std::thread::Builder::new().name("store".into()).spawn(move || worker.run(&jobs))?;
-        Ok(Self { queue: Arc::new(Mutex::new(Some(queue))), thread: Arc::new(Mutex::new(Some(thread))), problem })
+        Ok(Self {
+            queue: Arc::new(Mutex::new(Some(queue))),
+            thread: Arc::new(Mutex::new(Some(thread))),
+            problem,
+            clock,
+        })
+    }
+
+    /// The time by which this database's rows expire.
+    pub fn now(&self) -> Now {
+        self.clock.lock().unwrap().read(Instant::now(), unix_s())
     }
 
     /// Each write of `job` is on the disk when it returns, so the job may confirm it at once.
@@ -73,6 +89,10 @@ impl StoreThread {
         let sent = self.queue.lock().unwrap().as_ref().map(|queue| queue.try_send(job));
         sent.and_then(Result::ok).ok_or(Busy)
     }
+}
+
+fn unix_s() -> i64 {
+    (unix_ms() / 1000) as i64
 }
 
 trait Grouped: Send {

@@ -95,6 +95,11 @@ pub enum News {
     AccountDeleted(AccountId),
     /// An operator has kicked or banned the account.
     Expelled(AccountId),
+    /// Whether the account is kept out of rated matches. With each new link it is not, until this says so.
+    Probation {
+        account: AccountId,
+        holds: bool,
+    },
     /// Words from the operator, for everyone.
     Announcement(String),
     /// Each persistent mode should have its room, whether or not anyone comes.

@@ -2,6 +2,7 @@
 
 use pulsegate_client::{Client, Options, Server};
 use pulsegate_shared::protocol::account::{ShownPass, Ticket};
+use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::matches::{
     Leave, Left, ListMatches, Parting, Play, Spectate, StopWatching, WatchReplay,
 };
@@ -124,4 +125,33 @@ fn the_lobbys_operator_finds_a_match_on_its_node_and_voids_it() {
     assert!(left.is_some_and(|left| left.why == Parting::Voided && left.reason.contains("A test")));
     assert!(cluster.lobby.state().join(format!("voided/{area:010}.replay")).exists());
     wait_until("the log to be purged", || nats.logged_areas().is_empty());
+}
+
+#[test]
+fn a_ban_ends_a_spectators_pass_and_the_link_that_it_has_opened() {
+    let nats = Nats::start();
+    let cluster = Cluster::start(&short_rounds(600), 1, &["--cluster", &nats.url()]);
+    let (mut player, mut spectator) = (guest(&cluster.server()), guest(&cluster.server()));
+    let (area, node) = (play(&mut player), Server::new(&cluster.nodes[0].url()).unwrap());
+    spectator.call(LOBBY, &Spectate { area }).unwrap();
+    tick_until(&mut [&mut spectator, &mut player], "the spectator's view", |all| area_of(all[0]) == Some(area));
+    let pass = ShownPass { pass: spectator.session().visit().unwrap().pass.pass.clone() };
+    let show = || node.post::<Ticket>("seat", &pass).map_err(|why| why.code);
+
+    // A client that takes no notice of what the lobby tells it.
+    let ticket = show().unwrap();
+    let (mut socket, _) = tungstenite::connect(cluster.nodes[0].url().replace("http", "ws") + "/ws").unwrap();
+    socket.send(json!({ "link": ticket.link, "key": hex::encode(ticket.up_key) }).to_string().into()).unwrap();
+    assert!(!socket.read().unwrap().is_close());
+    let ban = json!({ "account": spectator.connection().account().id, "reason": "A test" });
+    Admin::new(cluster.lobby.folder.path(), &cluster.lobby).call("players/ban", ban);
+    let mut goodbye = None;
+    tick_until(&mut [&mut player], "the node to end the link", |_| {
+        if let tungstenite::Message::Close(frame) = socket.read().unwrap() {
+            goodbye = frame;
+        }
+        goodbye.is_some()
+    });
+    assert_eq!(goodbye.unwrap().reason.as_str(), Goodbye::Removed.to_string());
+    assert_eq!(show().err(), Some(Refusal::NOT_ALLOWED.into()));
 }

@@ -10,6 +10,8 @@ impl Refusal {
     pub const BANNED: &str = "banned";
     /// For a chat line. The reason says why, and for how long.
     pub const MUTED: &str = "muted";
+    /// For chat, invitations and rated queues, from an account that is new at a banned or muted player's address.
+    pub const PROBATION: &str = "probation";
 }
 
 /// After a kick or a ban nothing more is answered, and the link soon ends with

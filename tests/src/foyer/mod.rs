@@ -122,7 +122,8 @@ impl Foyer {
     }
 
     fn call(&mut self, request: accounts::Request) -> Reply {
-        accounts::answer(&mut self.store, &request, 0, HashCost::TRIVIAL, &mut self.rng).unwrap()
+        let (from, now) = ([192, 0, 2, 1].into(), pulsegate::clock::Now::at(0));
+        accounts::answer(&mut self.store, &request, from, now, HashCost::TRIVIAL, &mut self.rng).unwrap()
     }
 
     fn player(&self, account: AccountId) -> &Player {

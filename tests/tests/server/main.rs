@@ -12,6 +12,7 @@ mod imports;
 mod mistakes;
 mod moderation;
 mod placing;
+mod probation;
 mod replays;
 mod sessions;
 mod simulated;

@@ -1,6 +1,7 @@
 //! Sanctions on a fake clock, and against a ticket that was taken just in time.
 
 use pulsegate::accounts::{Entry, Request};
+use pulsegate::clock::DAY_S;
 use pulsegate::store::{Sanction, SanctionKind};
 use pulsegate_client::connection::Ended;
 use pulsegate_shared::protocol::account::Resume;
@@ -13,10 +14,10 @@ use pulsegate_tests::{Setup, TestServer, toy};
 
 use crate::{area_of, result_count, short_rounds, toy_server};
 
-fn impose(server: &mut TestServer, player: usize, kind: SanctionKind, seconds: i64) {
-    let (account, ends_unix_s) = (server.players[player].account(), Some((server.unix_ms() / 1000) as i64 + seconds));
-    let sanction = Sanction { account, kind, reason: "Rude.".into(), ends_unix_s };
-    server.store.impose(&sanction).unwrap();
+pub fn impose(server: &mut TestServer, player: usize, kind: SanctionKind, seconds: i64) {
+    let (account, now) = (server.players[player].account(), server.time());
+    let sanction = Sanction { account, kind, reason: "Rude.".into(), ends: Some(now.after(seconds)) };
+    server.store.impose(&sanction, now).unwrap();
     server.operate(|host, sends| host.impose(sanction, sends));
 }
 
@@ -36,6 +37,33 @@ fn a_mute_and_a_ban_end_by_themselves() {
     server.run_seconds(6);
     let again = server.sign_in(&resume).unwrap();
     server.call(again, LOBBY, &Play { mode: "toy".into(), map: None }).unwrap();
+}
+
+#[test]
+fn a_wrong_wall_clock_ends_no_sanction_for_good() {
+    let (mut server, _) = toy_server(toy::modes::<1, false>());
+    let (line, banned) = (Say { channel: Channel::Room, to: None, text: "hi".into() }, server.guest());
+    let token = server.players[banned].connection.token().into();
+    let resume = Request::Enter(Entry::Resume(Resume { token, session: None }));
+    impose(&mut server, 0, SanctionKind::Mute, 3600);
+    impose(&mut server, banned, SanctionKind::Ban, 3600);
+    for error_s in [31 * DAY_S, -31 * DAY_S, 0] {
+        server.clock_error_s = error_s;
+        server.run_seconds(2);
+        assert_eq!(server.call(0, LOBBY, &line).unwrap_err().reason, "You are muted for 1 hour. Reason: Rude.");
+        assert_eq!(server.sign_in(&resume).unwrap_err().code, Refusal::BANNED);
+    }
+
+    // To a start, this looks like a month of being switched off.
+    server.kill();
+    server.clock_error_s = 31 * DAY_S;
+    server.restart();
+    let back = server.sign_in(&resume).unwrap();
+    server.run_seconds(10);
+    server.clock_error_s = 0;
+    server.run_seconds(3);
+    assert_eq!(server.players[back].connection.ended(), Some(&Ended::Goodbye(Goodbye::Removed)));
+    assert_eq!(server.call(0, LOBBY, &line).unwrap_err().code, Refusal::MUTED);
 }
 
 #[test]

@@ -104,19 +104,31 @@ impl Post {
     /// The request that the password gives a right to.
     async fn check(&self, check: Check) -> Result<Request, Refusal> {
         self.spend(Cost::SignIn)?;
-        let guess = self.shared.guesses.lock().unwrap().begin(&check, self.peer.address, Instant::now())?;
-        let mut open = OpenGuess { shared: Arc::clone(&self.shared), guess };
+        let guess = timeout(self.shared.limits.call_wait, self.turn_for(&check)).await.map_err(|_| no_answer())??;
+        let mut open = OpenGuess { shared: Arc::clone(&self.shared), guess: Some(guess) };
         let settle = move |outcome: &Result<Reply, Refusal>| {
             open.settle(outcome.as_ref().is_err_and(|refusal| refusal.code == Refusal::WRONG_CREDENTIALS));
         };
-        match self.shared.logic.account_then(Request::Check(check), settle).await? {
+        match self.shared.logic.account_then(Request::Check(check), self.peer.address, settle).await? {
             Reply::Checked(next) => Ok(next),
             _ => Err(no_answer()),
         }
     }
 
+    async fn turn_for(&self, check: &Check) -> Result<Guess, Refusal> {
+        loop {
+            let settled = self.shared.guess_settled.notified();
+            if let Some(guess) = self.shared.guesses.lock().unwrap().begin(check, self.peer.address, Instant::now())? {
+                return Ok(guess);
+            }
+            settled.await;
+        }
+    }
+
     async fn enter(&self, request: Request) -> Outcome<SignedIn> {
-        let Reply::Entered(Session { account, token, .. }) = self.shared.logic.account(request).await? else {
+        let Reply::Entered(Session { account, token, .. }) =
+            self.shared.logic.account(request, self.peer.address).await?
+        else {
             return Err(no_answer().into());
         };
         let ticket = self.shared.door.ticket(account.clone(), self.peer.address)?;
@@ -131,7 +143,7 @@ impl Post {
                 door.sign_out(account);
             }
         };
-        self.shared.logic.account_then(request, sign_out).await?;
+        self.shared.logic.account_then(request, self.peer.address, sign_out).await?;
         Ok(Json(Empty {}))
     }
 }
@@ -146,6 +158,7 @@ impl OpenGuess {
     fn settle(&mut self, was_wrong: bool) {
         if let Some(guess) = self.guess.take() {
             self.shared.guesses.lock().unwrap().settle(guess, was_wrong, Instant::now());
+            self.shared.guess_settled.notify_waiters();
         }
     }
 }

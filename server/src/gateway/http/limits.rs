@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use pulsegate_shared::protocol::Refusal;
 
+/// Unless the operator says otherwise. A school or a LAN party of 250 fits, with some second tabs.
+pub const PLAYERS_PER_ADDRESS: u32 = 300;
 const ADDRESSES_MAX: usize = 65_536;
 pub(super) const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -25,7 +27,6 @@ pub struct Limits {
     pub per_address: Option<PerAddress>,
 }
 
-/// Sized for fifty people behind one router who all arrive at once.
 #[derive(Debug, Clone, Copy)]
 pub struct PerAddress {
     pub connections_max: u32,
@@ -60,19 +61,26 @@ impl Rate {
     }
 }
 
+impl PerAddress {
+    /// For this many people behind one router who all arrive at once.
+    fn sized_for(players: u32) -> Self {
+        let each =
+            |burst: u32, every_ms| Rate { burst: burst * players, every: Duration::from_millis(every_ms) / players };
+        // A browser opens six connections and a WebSocket, and fetches each of the client's modules by itself.
+        Self {
+            connections_max: 7 * players,
+            connects: each(20, 1000),
+            requests: each(500, 200),
+            sign_ins: each(4, 150_000),
+            resumes: each(10, 1000),
+            guesses: each(1, 3_000_000),
+        }
+    }
+}
+
 impl Limits {
     /// A load test lifts the per-address limits, and no others.
     pub fn new(load_test: bool) -> Self {
-        let rate = |burst, per_s| Rate { burst, every: Duration::from_secs(1) / per_s };
-        // A browser opens six connections, and fetches each of the client's modules by itself.
-        let per_address = PerAddress {
-            connections_max: 512,
-            connects: rate(2000, 100),
-            requests: rate(25_000, 500),
-            sign_ins: rate(200, 2),
-            resumes: rate(600, 100),
-            guesses: Rate { burst: 100, every: Duration::from_secs(10) },
-        };
         Self {
             connections_max: 4096,
             pending_calls_max: 2048,
@@ -80,8 +88,15 @@ impl Limits {
             connection_life: Duration::from_secs(60),
             call_wait: Duration::from_secs(10),
             probe_wait: Duration::from_secs(2),
-            per_address: (!load_test).then_some(per_address),
+            per_address: (!load_test).then(|| PerAddress::sized_for(PLAYERS_PER_ADDRESS)),
         }
+    }
+
+    /// However many an address may have, it leaves a third of the connections to others.
+    pub fn with_players_per_address(self, players: u32) -> Self {
+        let sized = PerAddress::sized_for(players);
+        let connections_max = self.connections_max.max(sized.connections_max as usize * 3 / 2);
+        Self { connections_max, per_address: self.per_address.map(|_| sized), ..self }
     }
 }
 

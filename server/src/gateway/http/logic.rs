@@ -1,5 +1,6 @@
 //! The one way from HTTP to the logic, which alone opens the state folder.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::timeout;
 
-use super::{ConsoleCall, Limits, Role};
+use super::{ConsoleCall, Limits, Role, household};
 use crate::accounts::{Reply, Request};
 
 /// Calls that the logic answers at once. They have places of their own, so a storm cannot blind the operator.
@@ -18,8 +19,8 @@ const PENDING_CONSOLE_CALLS_MAX: usize = 32;
 /// May hold passwords and tokens: never to be logged or journaled.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Call {
-    /// For [`Service::call`](crate::accounts::Service::call).
-    Account(Request),
+    /// For [`Service::call`](crate::accounts::Service::call), with the caller's household.
+    Account(Request, IpAddr),
     /// Everything that is wrong. This and the next two get an [`Answer::Health`].
     Health,
     /// What only a restart of this process would mend.
@@ -82,9 +83,11 @@ impl Caller {
         self.logic.cluster()
     }
 
-    pub async fn account(&self, request: Request) -> Result<Reply, Refusal> {
-        self.in_time(async { account_outcome(self.ask(Call::Account(request), self.account_place().await)).await })
-            .await
+    pub async fn account(&self, request: Request, from: IpAddr) -> Result<Reply, Refusal> {
+        self.in_time(async {
+            account_outcome(self.ask(Call::Account(request, household(from)), self.account_place().await)).await
+        })
+        .await
     }
 
     /// Once the call has been made, `then` sees its outcome on this thread, however late, and whether or not the
@@ -92,10 +95,11 @@ impl Caller {
     pub async fn account_then(
         &self,
         request: Request,
+        from: IpAddr,
         then: impl FnOnce(&Result<Reply, Refusal>) + Send + 'static,
     ) -> Result<Reply, Refusal> {
         self.in_time(async {
-            let answered = self.ask(Call::Account(request), self.account_place().await);
+            let answered = self.ask(Call::Account(request, household(from)), self.account_place().await);
             let task = tokio::spawn(async move {
                 let outcome = account_outcome(answered).await;
                 then(&outcome);

@@ -31,13 +31,13 @@ pub use console::{ConsoleCall, Role, bad_token};
 pub use door::{Arrival, Door};
 pub use files::Pages;
 pub(super) use limits::household;
-pub use limits::{Limits, PerAddress, Rate};
+pub use limits::{Limits, PLAYERS_PER_ADDRESS, PerAddress, Rate};
 pub use logic::{Answer, Call, Logic, OnAnswer};
 pub use peer::Proxies;
 use prometheus_client::registry::Registry;
 pub use refusals::FORBIDDEN;
 pub use tls::Tls;
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
 pub struct Config {
     pub door: Arc<dyn Door>,
@@ -74,6 +74,7 @@ struct Shared {
     pages: Pages,
     addresses: Mutex<limits::Addresses>,
     guesses: Mutex<guesses::Guesses>,
+    guess_settled: Notify,
     refusals: refusals::Counts,
 }
 
@@ -88,6 +89,7 @@ impl HttpServer {
             registry,
             addresses: Mutex::new(limits::Addresses::new(limits.per_address)),
             guesses: Mutex::new(guesses::Guesses::new(limits.per_address.map(|limits| limits.guesses))),
+            guess_settled: Notify::new(),
             limits,
             exposure,
             pages,

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use axum::extract::State;
 use axum::http::uri::Authority;
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, Version, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
@@ -19,13 +19,16 @@ use super::peer::Peer;
 use super::refusals::Refused;
 use super::{Answer, Call, Role, Shared};
 
+/// Probes and scrapers call a server directly, also one that is behind a proxy.
+pub const PATHS: [&str; 4] = ["/livez", "/readyz", "/healthz", "/metrics"];
 const END_OF_METRICS: &str = "# EOF\n";
 const LOGIC_UP: &str = "# HELP pulsegate_logic_up Whether the logic has answered this scrape.\n\
     # TYPE pulsegate_logic_up gauge\npulsegate_logic_up";
 
 pub fn routes() -> Router<Arc<Shared>> {
-    let probe =
-        |call: Call| get(move |shared, reader, peer, headers| health(call.clone(), shared, reader, peer, headers));
+    let probe = |call: Call| {
+        get(move |shared, reader, peer, version, headers| health(call.clone(), shared, reader, peer, version, headers))
+    };
     Router::new()
         .route("/livez", probe(Call::Liveness))
         .route("/readyz", probe(Call::Readiness))
@@ -40,8 +43,8 @@ pub fn routes() -> Router<Arc<Shared>> {
 struct LastReader(Arc<Mutex<Vec<u8>>>);
 
 impl LastReader {
-    async fn admit(&self, shared: &Shared, peer: &Peer, headers: &HeaderMap) -> Result<(), Refusal> {
-        if is_own_machine(peer.address, headers) {
+    async fn admit(&self, shared: &Shared, peer: &Peer, version: Version, headers: &HeaderMap) -> Result<(), Refusal> {
+        if !shared.exposure.has_a_proxy() && is_own_machine(peer.address, version, headers) {
             return Ok(());
         }
         let refusal = || Refusal::new(Refusal::BAD_TOKEN, "This needs the state folder's metrics-token.");
@@ -64,15 +67,19 @@ impl LastReader {
     }
 }
 
-/// A proxy on this machine connects from loopback too, but it names a public host or the client that it forwards.
-fn is_own_machine(peer: IpAddr, headers: &HeaderMap) -> bool {
+/// A proxy that the settings do not mention connects from loopback too. It gives itself away by a public host, by a
+/// header of its own or, as nginx does when told nothing, by HTTP/1.0.
+fn is_own_machine(peer: IpAddr, version: Version, headers: &HeaderMap) -> bool {
     let host = headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
     let names_loopback = host.is_some_and(|host| {
         host.host() == "localhost"
             || host.host().trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
     });
-    let is_forwarded = ["forwarded", "x-forwarded-for", "x-real-ip"].iter().any(|name| headers.contains_key(*name));
-    peer.is_loopback() && names_loopback && !is_forwarded
+    let is_forwarded = headers
+        .keys()
+        .map(|name| name.as_str())
+        .any(|name| name.contains("forwarded") || ["via", "x-real-ip"].contains(&name));
+    peer.is_loopback() && names_loopback && !is_forwarded && version != Version::HTTP_10
 }
 
 async fn health(
@@ -80,9 +87,10 @@ async fn health(
     State(shared): State<Arc<Shared>>,
     Extension(reader): Extension<LastReader>,
     Extension(peer): Extension<Arc<Peer>>,
+    version: Version,
     headers: HeaderMap,
 ) -> Response {
-    let (answer, admitted) = tokio::join!(shared.logic.probe(call), reader.admit(&shared, &peer, &headers));
+    let (answer, admitted) = tokio::join!(shared.logic.probe(call), reader.admit(&shared, &peer, version, &headers));
     let problems = match answer {
         Some(Answer::Health(problems)) => problems,
         _ => vec!["the logic does not answer".into()],
@@ -97,9 +105,10 @@ async fn metrics(
     State(shared): State<Arc<Shared>>,
     Extension(reader): Extension<LastReader>,
     Extension(peer): Extension<Arc<Peer>>,
+    version: Version,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Refused> {
-    reader.admit(&shared, &peer, &headers).await?;
+    reader.admit(&shared, &peer, version, &headers).await?;
     let logic = match shared.logic.probe(Call::Metrics).await {
         Some(Answer::Metrics(text)) => Some(text),
         _ => None,

@@ -25,6 +25,21 @@ impl Exposure {
         is_ours && host == authority
     }
 
+    /// Whether a request has come unencrypted past the proxy that was to encrypt it.
+    pub(super) fn is_past_the_proxy(&self, peer: &Peer) -> bool {
+        !self.proxies.0.is_empty() && !peer.line.is_proxy && !peer.is_encrypted
+    }
+
+    pub(super) fn point_to_the_proxy(&self) -> Refused {
+        let url = self.public_url.as_deref().unwrap_or("its public address");
+        Refused::new(NEEDS_TLS, format!("This server takes plain HTTP only from its proxy. Use {url}"))
+    }
+
+    /// Whether the settings say that requests are passed on to this server, perhaps from its own machine.
+    pub(super) fn has_a_proxy(&self) -> bool {
+        !self.proxies.0.is_empty() || (self.tls.is_none() && self.public_url.is_some())
+    }
+
     /// The answer to plain HTTP at the TLS port. A call is not redirected: its sender would go on leaking passwords.
     pub(super) fn point_to_https(&self, request: &Request) -> Response {
         let asked = host(request.headers()).map(|host| format!("https://{host}"));

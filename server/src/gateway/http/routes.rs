@@ -63,6 +63,8 @@ async fn guard(
         Refused(refusal).into_response()
     } else if shared.exposure.tls.is_some() && !peer.is_encrypted {
         shared.exposure.point_to_https(&request)
+    } else if shared.exposure.is_past_the_proxy(&peer) && !monitoring::PATHS.contains(&request.uri().path()) {
+        shared.exposure.point_to_the_proxy().into_response()
     } else if acts && lobby_origin.is_none() && !shared.exposure.admits_origin(&peer, request.headers()) {
         let reason = "Only pages from this server may call it. If this is one, the server needs it as its public_url.";
         Refused::new(CROSS_ORIGIN, reason).into_response()

@@ -174,15 +174,18 @@ fn stopping_tells_everyone_and_gives_no_more_tickets() {
 }
 
 #[test]
-fn an_address_has_room_for_256_players_and_a_load_test_for_more() {
-    for load_test in [false, true] {
-        let mut rig = Rig::with(LaneKind::Renet, Limits::new(LaneKind::Renet, load_test));
-        rig.join_many(256);
-        assert_eq!(rig.refusal(256, 1, HOME), (!load_test).then(|| "full".into()));
-        assert_eq!(rig.gateway.door().room_for_newcomer(HOME).is_ok(), load_test);
-        assert_eq!((rig.refusal(0, 1, HOME), rig.refusal(257, 1, [192, 0, 2, 2].into())), (None, None));
+fn an_address_has_room_for_300_players_and_for_more_if_told_so() {
+    let [usual, lifted] = [false, true].map(|load_test| Limits::new(LaneKind::Renet, load_test));
+    for (limits, has_room) in
+        [(usual, false), (usual.with_players_per_address(301), true), (lifted.with_players_per_address(10), true)]
+    {
+        let mut rig = Rig::with(LaneKind::Renet, limits);
+        rig.join_many(300);
+        assert_eq!(rig.gateway.door().room_for_newcomer(HOME).is_ok(), has_room);
+        assert_eq!(rig.refusal(300, 1, HOME), (!has_room).then(|| "full".into()));
+        assert_eq!((rig.refusal(0, 1, HOME), rig.refusal(301, 1, [192, 0, 2, 2].into())), (None, None));
         rig.assert_nothing_is_left();
-        assert_eq!(rig.refusal(256, 1, HOME), None);
+        assert_eq!(rig.refusal(300, 1, HOME), None);
     }
 }
 

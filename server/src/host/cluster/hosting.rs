@@ -1,6 +1,6 @@
 //! A room node's side: taking rooms, giving them up, and saying which it holds.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use pulsegate_shared::protocol::{AccountId, AreaId};
@@ -27,6 +27,8 @@ pub struct Hosting {
     pub rooms: BTreeMap<AreaId, Hosted>,
     /// The room of each account's latest pass, and whether that is for watching.
     pub admitted: BTreeMap<AccountId, (AreaId, bool)>,
+    /// The lobby's last word on who may watch. Until there is one, nobody may.
+    pub spectators: BTreeSet<(AreaId, AccountId)>,
 }
 
 /// A room that this node owns, as far as it knows. One that is being restored has no area yet.
@@ -57,7 +59,7 @@ pub struct Adopted {
 
 impl Hosting {
     pub fn new(node: NodeId) -> Self {
-        Self { node, rooms: BTreeMap::new(), admitted: BTreeMap::new() }
+        Self { node, rooms: BTreeMap::new(), admitted: BTreeMap::new(), spectators: BTreeSet::new() }
     }
 }
 
@@ -87,6 +89,7 @@ impl Host {
             ToNode::Void { area, why } if self.areas.get(&area).is_some_and(Area::is_loaded) => {
                 self.give_up(area, &why, sends);
             }
+            ToNode::Spectators(spectators) => self.take_spectators(spectators, sends),
             ToNode::Drop(area) => self.let_go(area, true, sends),
             ToNode::Post(area, post) if self.areas.contains_key(&area) => self.take_post(area, post),
             ToNode::Void { .. } | ToNode::Post(..) => {}

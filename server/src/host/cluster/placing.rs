@@ -150,6 +150,7 @@ impl Host {
         for id in placing.rooms.keys().copied().collect::<Vec<_>>() {
             self.tend(id);
         }
+        self.name_spectators(|_| true);
     }
 
     pub(super) fn take_from_node(&mut self, node: NodeId, message: ToLobby) {

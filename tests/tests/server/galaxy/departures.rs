@@ -58,7 +58,7 @@ fn the_universe_hears_of_a_deletion_or_else_finds_out_from_the_store() {
     // The store has been asked for account 1 by now, and will be for account 3.
     server.run_seconds(15);
     assert_eq!(traders(&server), 2);
-    pulsegate::accounts::expire(&mut server.store, i64::MAX).unwrap();
+    pulsegate::accounts::expire(&mut server.store, pulsegate::clock::Now::at(1 << 40)).unwrap();
     server.run_until("the second to go", 20, |server| traders(server) == 1);
     assert_eq!(server.players[0].frame().rows::<ColonyRow>().count(), 1);
 }

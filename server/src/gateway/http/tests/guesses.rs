@@ -38,9 +38,9 @@ fn many_addresses_get_fewer_guesses_each_and_the_owner_still_gets_in() {
 }
 
 #[test]
-fn an_address_gets_a_hundred_guesses_over_all_accounts() {
+fn an_address_gets_three_hundred_guesses_over_all_accounts() {
     let (mut guesses, now) = (guesses(), Instant::now());
-    assert_eq!((0..50).map(|name| guess(&mut guesses, &name.to_string(), 1, true, now)).sum::<usize>(), 100);
+    assert_eq!((0..50).map(|name| guess(&mut guesses, &name.to_string(), 1, true, now)).sum::<usize>(), 300);
 }
 
 #[test]
@@ -50,13 +50,31 @@ fn guesses_sent_at_once_gain_nothing_even_in_a_load_test() {
     let by_token = json!({ "token": member["token"], "password": "wrong", "new_password": PASSWORD });
     for (call, body) in [("login", credentials("Ada", "wrong")), ("password", by_token.clone())] {
         site.logic.stall();
-        let visits: Vec<_> = (0..10).map(|_| site.begin(call, body.clone())).collect();
+        let visits: Vec<_> = (0..15).map(|_| site.begin(call, body.clone())).collect();
         site.logic.await_stalled(10);
-        site.post(call, body.clone()).assert_refused(429, "too_fast");
         site.logic.go_on();
-        visits.into_iter().for_each(|mut visit| visit.page().assert_refused(401, "wrong_credentials"));
+        let mut statuses: Vec<_> = visits.into_iter().map(|mut visit| visit.page().status).collect();
+        statuses.sort();
+        assert_eq!(statuses, [&[401; 10][..], &[429; 5]].concat());
         site.post(call, body).assert_refused(429, "too_fast");
     }
     site.post("delete", by_token).assert_refused(429, "too_fast");
     site.post("resume", json!({ "token": member["token"] })).ok();
+}
+
+#[test]
+fn right_passwords_that_hang_up_lock_nobody_out() {
+    let site = Site::new();
+    site.post("register", credentials("Ada", PASSWORD)).ok();
+    site.logic.stall();
+    for count in 1..=30 {
+        let leaving = site.begin("login", credentials("Ada", PASSWORD));
+        site.logic.await_stalled(count.min(10));
+        leaving.hang_up();
+    }
+    let mut owner = site.begin("login", credentials("Ada", PASSWORD));
+    // A later connection has been served, so the owner's has been read.
+    site.get("/");
+    site.logic.go_on();
+    owner.page().ok();
 }

@@ -12,15 +12,34 @@ fn per_address(change: impl FnOnce(&mut PerAddress)) -> Limits {
 }
 
 #[test]
-fn fifty_people_behind_one_router_can_load_the_page_and_sign_in_at_once() {
-    let (mut addresses, router, now) =
-        (Addresses::new(Limits::new(false).per_address), [192, 0, 2, 1].into(), Instant::now());
-    let files = super::super::files::Web::iter().count();
-    for _ in 0..50 {
-        (0..7).for_each(|_| addresses.connect(router, now).unwrap());
-        for (cost, count) in [(Cost::Request, files + 5), (Cost::SignIn, 3), (Cost::Resume, 10)] {
-            (0..count).for_each(|_| addresses.spend(router, cost, now).unwrap());
+fn as_many_as_the_setting_says_can_load_the_page_twice_and_sign_in_at_once() {
+    let (router, now, files) = ([192, 0, 2, 1].into(), Instant::now(), super::super::files::Web::iter().count());
+    for players in [10, PLAYERS_PER_ADDRESS, 2000] {
+        let limits = Limits::new(false).with_players_per_address(players);
+        let mut addresses = Addresses::new(limits.per_address);
+        for _ in 0..players {
+            (0..7).for_each(|_| addresses.connect(router, now).unwrap());
+            for (cost, count) in [(Cost::Request, 2 * (files + 5)), (Cost::SignIn, 3), (Cost::Resume, 10)] {
+                (0..count).for_each(|_| addresses.spend(router, cost, now).unwrap());
+            }
         }
+        assert!(addresses.connect(router, now).is_err() && limits.connections_max > 10 * players as usize);
+    }
+    assert!(Limits::new(true).with_players_per_address(10).per_address.is_none());
+}
+
+#[test]
+fn a_school_of_250_registers_and_logs_in_at_once() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let site = Site::with(Limits { call_wait: Duration::from_secs(60), ..Limits::new(false) });
+    for call in ["register", "login"] {
+        site.logic.stall();
+        let visits: Vec<_> =
+            (0..250).map(|pupil| site.begin(call, credentials(&format!("Pupil {pupil}"), PASSWORD))).collect();
+        // The others wait at the gateway, and leave the hashing threads' queue to other addresses.
+        site.logic.await_stalled(32);
+        site.logic.go_on();
+        visits.into_iter().for_each(|mut visit| drop(visit.page().ok()));
     }
 }
 
@@ -28,10 +47,10 @@ fn fifty_people_behind_one_router_can_load_the_page_and_sign_in_at_once() {
 fn an_allowance_returns_with_time_and_covers_a_whole_ipv6_network() {
     let (mut addresses, now) = (Addresses::new(Limits::new(false).per_address), Instant::now());
     let mut spend_all = |from: &str, now| {
-        (0..1000).take_while(|_| addresses.spend(from.parse().unwrap(), Cost::SignIn, now).is_ok()).count()
+        (0..9000).take_while(|_| addresses.spend(from.parse().unwrap(), Cost::SignIn, now).is_ok()).count()
     };
-    assert_eq!(["2001:db8::1", "2001:db8::2", "2001:db8:0:1::1"].map(|from| spend_all(from, now)), [200, 0, 200]);
-    assert_eq!(["192.0.2.1", "::ffff:192.0.2.1", "::ffff:192.0.2.2"].map(|from| spend_all(from, now)), [200, 0, 200]);
+    assert_eq!(["2001:db8::1", "2001:db8::2", "2001:db8:0:1::1"].map(|from| spend_all(from, now)), [1200, 0, 1200]);
+    assert_eq!(["192.0.2.1", "::ffff:192.0.2.1", "::ffff:192.0.2.2"].map(|from| spend_all(from, now)), [1200, 0, 1200]);
     assert_eq!(spend_all("2001:db8::1", now + Duration::from_secs(5)), 10);
 }
 

@@ -77,7 +77,9 @@ impl Logic for FakeLogic {
             return stalled.push((call, reply));
         }
         match call {
-            Call::Account(request) => self.accounts.call(request, |outcome| reply(Answer::Account(outcome))),
+            Call::Account(request, from) => {
+                self.accounts.call(request, from, |outcome| reply(Answer::Account(outcome)))
+            }
             Call::Health | Call::Liveness | Call::Readiness => {
                 reply(Answer::Health(self.problems.lock().unwrap().clone()))
             }

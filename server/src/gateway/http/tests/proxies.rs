@@ -34,8 +34,28 @@ fn the_sender_is_the_last_address_that_is_no_proxys() {
 
 #[test]
 fn the_header_is_ignored_from_anyone_else() {
-    for site in [Site::new(), behind("10.0.0.0/8", Limits::new(false))] {
-        assert_eq!(address_seen(&site, &forwarded("192.0.2.1")), "127.0.0.1");
+    assert_eq!(address_seen(&Site::new(), &forwarded("192.0.2.1")), "127.0.0.1");
+}
+
+#[test]
+fn past_the_proxy_plain_http_gets_health_and_nothing_else() {
+    let site = behind("10.0.0.0/8", Limits::new(false));
+    for line in ["POST /api/register", "POST /api/guest", "POST /api/console/status/now", "GET /", "GET /ws"] {
+        let body = credentials("Ada", PASSWORD).to_string();
+        site.send(line, &forwarded("10.0.0.1"), &body).page().assert_refused(400, "needs_tls");
+    }
+    assert_eq!(site.get("/readyz").ok(), json!({ "ok": true }));
+    assert_eq!(site.send("GET /metrics", "authorization: Bearer metrics\r\n", "").page().status, 200);
+}
+
+#[test]
+fn a_proxy_that_adds_no_header_does_not_open_the_metrics() {
+    let public_url = Some("https://play.test".into());
+    let named = Site::exposed(Limits::new(false), Exposure { public_url, ..Exposure::default() });
+    for (site, version) in [(behind("127.0.0.1/32", Limits::new(false)), "1.1"), (named, "1.1"), (Site::new(), "1.0")] {
+        let ask = |path| site.send_raw(format!("GET {path} HTTP/{version}\r\nhost: 127.0.0.1:8080\r\n\r\n")).page();
+        ask("/metrics").assert_refused(401, "bad_token");
+        assert_eq!(ask("/healthz").ok(), json!({ "ok": true }));
     }
 }
 
