@@ -91,6 +91,7 @@ test("a player changes their password and deletes their account", async (t) => {
   await player.sees("Password changed.");
 
   await player.click("Delete account");
+  await player.sees("This remains in the operator's files");
   await submit(dialog(player), "Password", PASSWORD);
   await dialog(player)
     .getByRole("alert")

@@ -96,6 +96,31 @@ test("a player sees each thing that an operator does, and the audit log has it",
   await operator.sees("No new match starts");
 });
 
+test("an operator sees who shares an address, and ends a newcomer's probation", async (t) => {
+  const server = await startTankServer(t);
+  const operator = await openAsOperator(server, "players");
+  (await openNamed(server.url, "Mallory", { path: "" })).expectError(/status of 403/);
+  await openNamed(server.url, "Grace", { path: "" });
+  await operator.click("Mallory", "link");
+  await act(operator, "Ban", "Abuse");
+  await operator.sees("Banned until");
+
+  const newcomer = await openNamed(server.url, "Eve", { path: "" });
+  await newcomer.play();
+  await newcomer.click("Chat");
+  await submit(part(newcomer, "Chat"), "Message", "hello");
+  await newcomer.sees("You cannot chat, invite or play rated matches for 1 hour.");
+  const rows = part(operator, "Same address").getByRole("listitem");
+  await rows.filter({ hasText: /Eve.*On probation/ }).waitFor();
+  assert.doesNotMatch(await rows.filter({ hasText: "Grace" }).innerText(), /probation/i);
+  await operator.click("Eve", "link");
+  await operator.click("End probation");
+  await operator.sees("Lifted the probation of Eve.");
+  await newcomer.click("Chat");
+  await submit(part(newcomer, "Chat"), "Message", "hello again");
+  await newcomer.sees("hello again");
+});
+
 test("on a phone every screen fits, and a replaced token signs out those who held it", async (t) => {
   const server = await startTankServer(t);
   const [operator, designer] = [

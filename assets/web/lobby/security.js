@@ -48,6 +48,13 @@ function changePassword({ client }) {
   );
 }
 
+const REMAINS = [
+  "Your name and chat in journals and replays, until newer play takes their space.",
+  "Your results, without your name, for good.",
+  "What operators did about you, for two years of service, and after a ban or mute a hash of your address, for a day.",
+  "Earlier backups, until they are deleted.",
+];
+
 /** @param {App} app @param {boolean} guest */
 function deleteAccount({ session }, guest) {
   /** @param {Record<string, string>} values */
@@ -56,13 +63,15 @@ function deleteAccount({ session }, guest) {
     dialog.close();
     toast("The account is deleted. You are now a new guest.");
   };
-  const warning = "Your level, ratings, history, friends and place in a guild are lost. This cannot be undone.";
+  const lost = `${guest ? "" : "password, "}level, ratings, history, friends and place in a guild`;
   const dialog = openDialog(
     "Delete account?",
     form(
       "Delete for good",
       remove,
-      h("p", { class: "muted" }, warning),
+      h("p", {}, `Your ${lost} are erased. This cannot be undone.`),
+      h("p", { class: "muted" }, "This remains in the operator's files:"),
+      h("ul", { class: "muted remains" }, ...REMAINS.map((line) => h("li", {}, line))),
       !guest && passwordField("Password", "password", "current"),
     ),
   );

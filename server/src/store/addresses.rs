@@ -16,7 +16,7 @@ const SIGHTINGS_PER_ACCOUNT_MAX: u32 = 8;
 const WATCH_S_MAX: i64 = DAY_S;
 /// Keeps one call of [`Store::forget_addresses`] from holding up the store.
 const FORGOTTEN_PER_CALL_MAX: u32 = 2000;
-const PROBATION_REASON: &str = "A player on your network was banned or muted before this account was made.";
+const PROBATION_REASON: &str = "A player on the same network was banned or muted before this account was made.";
 
 impl Store {
     /// Notes that an account signs in from an address, and gives the probation that this has brought it, if any.

@@ -24,6 +24,7 @@ const term = (/** @type {any} */ { seconds }) => (typeof seconds === "number" ? 
 const HEADLINES = {
   "players/mute": (details) => ["Mute", term(details)],
   "players/ban": (details) => ["Ban", term(details)],
+  "players/end_probation": () => ["End the probation of"],
   "players/reset_password": () => ["Reset the password of"],
   "server/announce": ({ text }) => [text === "" ? "Clear the announcement" : "Announce"],
   "rooms/void": ({ area }) => ["Void room", area],

@@ -9,7 +9,7 @@ import { action, backLink, badge, dateText, facts, heading, list, listOrEntry, l
 import { panel, playerLink, roomLink, showSecret, wordsField } from "./kit.js";
 
 /**
- * @typedef {{ kind: "ban" | "mute", reason: string, ends_unix_s: number | null }} Sanction
+ * @typedef {{ kind: "ban" | "mute" | "probation", reason: string, ends_unix_s: number | null }} Sanction
  * @typedef {object} Player
  * @property {number} account
  * @property {string} name
@@ -36,6 +36,11 @@ const SANCTIONS = {
     state: "Banned",
     tone: /** @type {const} */ ("bad"),
     about: "They lose their seat and their link, and cannot sign in to this account.",
+  },
+  probation: {
+    state: "On probation",
+    tone: /** @type {const} */ ("warn"),
+    about: "For up to a day, new accounts at their address cannot chat, invite or play rated.",
   },
 };
 
@@ -92,7 +97,8 @@ function actions({ account, name, guest, online, area }) {
     ({ reason }) => call("players/kick", { account, reason }).then(() => `Kicked ${name}.`),
   );
   const impose = (/** @type {Sanction["kind"]} */ kind) => {
-    const [label, { state, about }] = [spoken(kind), SANCTIONS[kind]];
+    const [label, { state }] = [spoken(kind), SANCTIONS[kind]];
+    const about = `${SANCTIONS[kind].about} ${SANCTIONS.probation.about}`;
     const term = () =>
       h("label", { class: "labelled" }, "For", setOptions(h("select", { name: "term" }), TERMS, "3600"));
     return action(
@@ -119,17 +125,18 @@ function actions({ account, name, guest, online, area }) {
 /** @param {Player} player @param {Sanction} sanction */
 function sanctionNotice({ account, name }, { kind, reason, ends_unix_s }) {
   const { state, tone } = SANCTIONS[kind];
-  const lift = () => call(`players/un${kind}`, { account }).then(() => toast(`Lifted the ${kind} of ${name}.`));
+  const [path, label] = kind === "probation" ? ["end_probation", "End probation"] : [`un${kind}`, `Un${kind}`];
+  const lift = () => call(`players/${path}`, { account }).then(() => toast(`Lifted the ${kind} of ${name}.`));
   const title = `${state} until ${ends_unix_s === null ? "it is lifted" : dateText(ends_unix_s)}`;
-  return notice(tone, title, h("div", { class: "row" }, h("p", {}, reason), actionButton(`Un${kind}`, lift)));
+  return notice(tone, title, h("div", { class: "row" }, h("p", {}, reason), actionButton(label, lift)));
 }
 
 /** @param {{ area: number, mode: string, map: string, outcome: string, seconds: number, ended_unix_s: number }} match */
 const matchRow = ({ area, mode, map, outcome, seconds, ended_unix_s }) =>
   listRow(`${mode} · ${map}`, `Room ${area} · ${dateText(ended_unix_s)} · ${clockText(seconds)}`, spoken(outcome));
 
-/** @param {{ player: Player, record: any, matches: any[] }} answer */
-function dossier({ player, record, matches }) {
+/** @param {{ player: Player, record: any, matches: any[], same_address: { players: Player[], more: boolean } }} answer */
+function dossier({ player, record, matches, same_address }) {
   const { account, name, guest, area, created_unix_s, signed_in_unix_s, sanctions } = player;
   const state = h("span", { class: "state" }, ...badges(player), `${guest ? "Guest" : "Account"} ${account}`);
   const ratings = Object.entries(record.ratings).map(([mode, { points }]) => `${mode} ${points}`);
@@ -145,6 +152,11 @@ function dossier({ player, record, matches }) {
     heading(h("bdi", {}, name), state, ...actions(player)),
     h("div", { class: "stack" }, ...sanctions.map((sanction) => sanctionNotice(player, sanction))),
     h("div", { class: "panel" }, known),
+    panel(
+      "Same address",
+      list("No other account has shared an address with this one in the last week.", same_address.players.map(row)),
+      same_address.more && h("p", { class: "muted" }, "There are more. These are the newest."),
+    ),
     panel("Latest matches", list("None has been finished.", matches.slice(0, 5).map(matchRow))),
   ];
 }
