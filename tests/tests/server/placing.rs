@@ -64,6 +64,24 @@ fn a_match_that_takes_node_after_node_down_with_it_is_voided_and_one_that_gets_o
 }
 
 #[test]
+fn a_node_whose_clock_is_set_back_is_still_believed() {
+    let mut cluster = Cluster::start(1);
+    cluster.living.values_mut().for_each(|beat| beat.beat_ms = 1 << 40);
+    let area = cluster.seat_a_guest();
+    cluster.run_seconds(4);
+    let beat = cluster.living.get_mut(&1).unwrap();
+    (beat.beat_ms, beat.rooms[0].tick) = (1 << 30, 77);
+    cluster.run_seconds(1);
+    assert_eq!(cluster.lobby.room_tick(area), Some(77));
+
+    // It has lost the match, and is asked to take it again.
+    let beat = cluster.living.get_mut(&1).unwrap();
+    (beat.beat_ms, beat.rooms) = (1 << 20, Vec::new());
+    cluster.run_seconds(2);
+    assert_eq!(cluster.living[&1].rooms.len(), 1);
+}
+
+#[test]
 fn spectators_who_ask_over_and_over_do_not_keep_a_player_from_a_pass() {
     let mut cluster = Cluster::start(1);
     let area = cluster.seat_a_guest();

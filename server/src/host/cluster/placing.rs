@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pulsegate_shared::protocol::AreaId;
 
-use crate::cluster::{Census, Holding, NodeId, Said, Signer, ToLobby, ToNode};
+use crate::cluster::{Census, Holding, LEASE_MS, NodeId, Said, Signer, ToLobby, ToNode};
 use crate::host::Host;
 use crate::host::area::{Area, Stage};
 use crate::host::durability::Held;
@@ -64,6 +64,11 @@ enum Place {
     Collected {
         voided: bool,
     },
+}
+
+/// Of two readings of a node's clock. No word is a whole lease late, so a longer step back is the clock being set.
+fn is_later(beat_ms: u64, known_ms: u64) -> bool {
+    beat_ms > known_ms || known_ms - beat_ms > LEASE_MS
 }
 
 impl Placing {
@@ -141,7 +146,7 @@ impl Host {
             let (Place::Asked(node) | Place::Held(node)) = room.place else { continue };
             if !listed.contains(&(node, id)) {
                 census.burden(node);
-                if census.get(node).is_some_and(|beat| beat.beat_ms > room.beat_ms) {
+                if census.get(node).is_some_and(|beat| is_later(beat.beat_ms, room.beat_ms)) {
                     room.place = Place::Asked(node);
                 }
             }
@@ -183,7 +188,7 @@ impl Host {
         };
         let is_owner = match room.place {
             Place::Unsynced | Place::StruckOut | Place::Ended | Place::Collected { .. } => false,
-            Place::Held(holder) if holder == node => beat_ms >= room.beat_ms,
+            Place::Held(holder) if holder == node => beat_ms == room.beat_ms || is_later(beat_ms, room.beat_ms),
             // Whatever its sequence, since those begin anew if NATS loses its files.
             Place::Asked(asked) if asked == node => sequence > 0,
             _ => sequence > room.sequence,
