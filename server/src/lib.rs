@@ -9,6 +9,7 @@ pub mod catalog;
 pub mod cli;
 pub mod clock;
 pub mod cluster;
+mod durable;
 pub mod gateway;
 pub mod heroes;
 pub mod host;

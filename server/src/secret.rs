@@ -6,6 +6,8 @@ use std::path::Path;
 
 use rand::RngExt;
 
+use crate::durable;
+
 const SECRET_BYTES: usize = 32;
 const FILE_BYTES_MAX: u64 = 64 * 1024;
 
@@ -21,7 +23,7 @@ pub fn replace(path: &Path) -> io::Result<Secret> {
     let draft = path.with_added_extension("new");
     _ = std::fs::remove_file(&draft);
     let secret = read_or_create(&draft)?;
-    std::fs::rename(draft, path).map(|()| secret)
+    durable::rename(&draft, path).map(|()| secret)
 }
 
 pub fn create_unless_there(path: &Path, text: impl FnOnce() -> io::Result<String>) -> io::Result<()> {
@@ -34,7 +36,8 @@ pub fn create_unless_there(path: &Path, text: impl FnOnce() -> io::Result<String
     };
     let written = text().and_then(|text| file.write_all(text.as_bytes())).and_then(|()| file.sync_all());
     // Half a secret would refuse every later start.
-    written.inspect_err(|_| _ = std::fs::remove_file(path))
+    written.inspect_err(|_| _ = std::fs::remove_file(path))?;
+    durable::sync_name(path)
 }
 
 /// Refuses a file that is not this user's alone.

@@ -10,7 +10,7 @@ use rand::{Rng, RngExt};
 #[derive(Clone, Default)]
 pub struct SimDisk(Arc<Mutex<Platter>>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Platter {
     contents: Vec<Content>,
     names: BTreeMap<String, usize>,
@@ -18,22 +18,30 @@ struct Platter {
     synced_names: BTreeMap<String, usize>,
     full: bool,
     has_been_full: bool,
+    /// What removing whole files has freed of a full disk.
+    freed: usize,
     /// How many more changes the process lives to make. The last is cut short.
     changes_left: Option<u32>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Content {
     bytes: Vec<u8>,
     synced: usize,
+    is_torn: bool,
 }
 
 struct SimFile(SimDisk, usize);
 
 impl SimDisk {
+    /// Another disk with the same files.
+    pub fn copy(&self) -> Self {
+        Self(Arc::new(Mutex::new(self.platter().clone())))
+    }
+
     pub fn set_full(&self, full: bool) {
         let mut platter = self.platter();
-        (platter.full, platter.has_been_full) = (full, full || platter.has_been_full);
+        (platter.full, platter.has_been_full, platter.freed) = (full, full || platter.has_been_full, 0);
     }
 
     pub fn has_been_full(&self) -> bool {
@@ -131,7 +139,11 @@ impl Disk for SimDisk {
     }
 
     fn remove(&self, path: &str) -> io::Result<()> {
-        self.change()?.names.remove(path);
+        let mut platter = self.change()?;
+        if let Some(index) = platter.names.remove(path) {
+            let content = &platter.contents[index];
+            platter.freed += if content.is_torn { 0 } else { content.bytes.len() };
+        }
         Ok(())
     }
 
@@ -140,6 +152,11 @@ impl Disk for SimDisk {
         let index = platter.names.remove(from).ok_or(ErrorKind::NotFound)?;
         platter.names.insert(to.into(), index);
         Ok(())
+    }
+
+    fn size(&self, path: &str) -> io::Result<u64> {
+        let platter = self.platter();
+        Ok(platter.contents[*platter.names.get(path).ok_or(ErrorKind::NotFound)?].bytes.len() as u64)
     }
 
     fn sync_folder(&self, folder: &str) -> io::Result<()> {
@@ -157,7 +174,9 @@ impl Disk for SimDisk {
 impl DiskFile for SimFile {
     fn write(&self, bytes: &[u8]) -> io::Result<()> {
         let mut platter = self.0.change()?;
-        let is_torn = platter.full || platter.changes_left == Some(0);
+        let is_torn = platter.full && platter.freed < bytes.len() || platter.changes_left == Some(0);
+        platter.freed = platter.freed.saturating_sub(bytes.len());
+        platter.contents[self.1].is_torn |= is_torn;
         platter.contents[self.1].bytes.extend(&bytes[..if is_torn { bytes.len() / 2 } else { bytes.len() }]);
         if is_torn { Err(ErrorKind::StorageFull.into()) } else { Ok(()) }
     }

@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::sync::mpsc::Sender;
 
-use pulsegate::host::{Done, Errands, Job, StoreJob};
-use pulsegate::store::{Busy, Store};
+use pulsegate::host::{Errands, Job, Owed, StoreJob};
+use pulsegate::store::{Progress, Store};
 
 #[derive(Clone, Default)]
 pub struct Queues(pub Rc<RefCell<Waiting>>);
@@ -15,7 +14,8 @@ pub struct Queues(pub Rc<RefCell<Waiting>>);
 pub struct Waiting {
     sync: VecDeque<Job>,
     archive: VecDeque<Job>,
-    store: VecDeque<(StoreJob, Sender<Done>)>,
+    store: VecDeque<(StoreJob, Owed)>,
+    store_progress: Progress,
     pub store_is_down: bool,
 }
 
@@ -29,8 +29,9 @@ impl Queues {
             }
         }
         while let Some((mut job, done)) = waiting.store.pop_front_if(|_| goes_on()) {
-            _ = done.send(job(store));
+            done.send(job(store));
         }
+        waiting.store_progress = store.progress();
     }
 
     /// As in a crash.
@@ -49,8 +50,14 @@ impl Errands for Queues {
         self.0.borrow_mut().archive.push_back(job);
     }
 
-    fn store(&self, job: StoreJob, done: Sender<Done>) -> Result<(), Busy> {
+    fn store(&self, job: StoreJob, done: Owed) {
         let mut waiting = self.0.borrow_mut();
-        (!waiting.store_is_down).then(|| waiting.store.push_back((job, done))).ok_or(Busy)
+        if !waiting.store_is_down {
+            waiting.store.push_back((job, done));
+        }
+    }
+
+    fn store_progress(&self) -> Progress {
+        self.0.borrow().store_progress
     }
 }

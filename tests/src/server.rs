@@ -11,7 +11,7 @@ use pulsegate::clock::{Clock, Now};
 use pulsegate::cluster::Signer;
 use pulsegate::gateway::sockets::MemorySocket;
 use pulsegate::gateway::{Gateway, Limits};
-use pulsegate::host::{CannotOpen, Config, Host, Role};
+use pulsegate::host::{CannotOpen, Config, Host, Role, read_without_losses};
 use pulsegate::modes::built_in;
 use pulsegate::store::Store;
 use pulsegate::stream::{Pulse, Sends};
@@ -108,6 +108,14 @@ pub struct TestServer {
 }
 
 impl Setup {
+    /// For modes that read no data but the lobby's, which start much sooner than the built-in games.
+    pub fn without_games(modes: Modes) -> Self {
+        const RULES: &str = "lobby/rules.toml";
+        let mut files = Files::default();
+        files.insert(RULES, Files::built_in().get(RULES).expect("the lobby's rules"));
+        Self { modes, files, ..Self::default() }
+    }
+
     pub fn start(self) -> TestServer {
         let (now, socket) = (Instant::now(), MemorySocket::new(ADDRESS));
         let mut server = TestServer {
@@ -355,12 +363,16 @@ impl TestServer {
 
     pub fn try_restart(&mut self) -> Result<(), CannotOpen> {
         let Setup { tick_rate, shards, journal_bytes_max, replays_bytes_max, .. } = self.setup;
+        self.queues.forget();
+        self.queues.run(&mut self.store, || false);
         let config = Config {
             modes: self.setup.modes.clone(),
             data: self.setup.load(),
             disk: Arc::new(self.disk.clone()),
             errands: Box::new(self.queues.clone()),
             last_saved_area: self.store.last_area().expect("in memory"),
+            tail: read_without_losses(&self.disk, &self.store)?,
+            bots_at_work: Default::default(),
             entropy: self.random.random(),
             tick_rate,
             shards,

@@ -7,7 +7,8 @@ use bevy_ecs::prelude::*;
 use pulsegate::catalog::Loader;
 use pulsegate::modes::built_in;
 use pulsegate::result::MatchResult;
-use pulsegate::world::{Audiences, Holds, Lifetime, Mode, ModeApp, Modes, Notice, Phase, Request, Room, Spec};
+use pulsegate::world::{Audiences, Holds, Lifetime, Mode, ModeApp, Modes, Notice, Phase, Request, Room, Seat, Spec};
+use pulsegate_client::brain::{Brain, BrainKind, Start};
 use pulsegate_shared::protocol::Refusal;
 use pulsegate_shared::protocol::login::{Empty, MapOffer};
 use pulsegate_shared::snapshot::Audience;
@@ -47,6 +48,11 @@ command!(Poison, FIGHT, "poison", Empty);
 pub struct Finish {}
 command!(Finish, FIGHT, "finish", Empty);
 
+/// On the map `a` its brain cannot be made, and on `b` making it never returns.
+#[derive(Serialize, Deserialize)]
+pub struct SeatBot {}
+command!(SeatBot, FIGHT, "seat_bot", Empty);
+
 row! {
     pub struct SumRow = "sum" { sum: u32 = Number(4), }
 }
@@ -58,7 +64,9 @@ row! {
 
 #[derive(Component)]
 #[require(Sum)]
-pub struct Table;
+pub struct Table {
+    map: String,
+}
 
 #[derive(Default, Component, Serialize, Deserialize)]
 #[serde(default)]
@@ -94,6 +102,8 @@ impl<const RULES: u32, const PERSISTENT: bool> Mode for Toy<RULES, PERSISTENT> {
     const NAME: &'static str = "toy";
     const RULES: u32 = RULES;
     const LIFETIME: Lifetime = if PERSISTENT { Lifetime::Persistent } else { Lifetime::Match };
+    const BRAINS: &'static [BrainKind] = &[BrainKind { name: "faulty", make: faulty_brain }];
+
     type Data = ();
     type Setup = Table;
 
@@ -105,12 +115,12 @@ impl<const RULES: u32, const PERSISTENT: bool> Mode for Toy<RULES, PERSISTENT> {
         ["a", "b"].map(|name| MapOffer { name: name.into(), title: name.into(), seats: 4, in_rotation: true }).into()
     }
 
-    fn setup(_: &Arc<()>, _: &Spec) -> Option<Table> {
-        Some(Table)
+    fn setup(_: &Arc<()>, spec: &Spec) -> Option<Table> {
+        Some(Table { map: spec.map.clone() })
     }
 
-    fn briefing(_: &Table) -> serde_json::Value {
-        serde_json::Value::Null
+    fn briefing(table: &Table) -> serde_json::Value {
+        table.map.as_str().into()
     }
 
     fn plugin(app: &mut App) {
@@ -127,6 +137,7 @@ impl<const RULES: u32, const PERSISTENT: bool> Mode for Toy<RULES, PERSISTENT> {
             .handle(hang)
             .handle(poison)
             .handle(finish)
+            .handle(seat_bot)
             .on_notice(let_players_see)
             .add_rules(Phase::Act, suffer_poison);
     }
@@ -155,6 +166,20 @@ fn finish(In(request): In<Request<Finish>>, mut rooms: Query<(&mut Room, &Sum)>)
     room.finish(MatchResult { scores: vec![sum.sum], ..MatchResult::default() });
     room.close();
     Ok(Empty {})
+}
+
+fn seat_bot(In(request): In<Request<SeatBot>>, world: &mut World) -> Result<Empty, Refusal> {
+    Room::spawn_in(world, request.room, Seat::bot("Bot"));
+    Ok(Empty {})
+}
+
+fn faulty_brain(start: Start) -> Result<Box<dyn Brain>, serde_json::Error> {
+    if start.briefing == "a" {
+        return Err(serde::de::Error::missing_field("reach"));
+    }
+    loop {
+        std::thread::park();
+    }
 }
 
 fn let_players_see(In((_, notice)): In<(Entity, Notice)>, mut commands: Commands) {

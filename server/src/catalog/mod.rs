@@ -35,4 +35,5 @@ pub use registry::{Catalog, Layout, TableInfo};
 pub use rows::{Edit, Row};
 pub use table::Table;
 pub use watch::{Checked, Watcher};
+pub(crate) use write::replace as replace_file;
 pub use write::{SaveError, recover, save};

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::files::{ENTRIES_MAX, FILE_BYTES_MAX, TOTAL_BYTES_MAX, at, plain, read_bounded};
 use super::{Faults, Files};
+use crate::durable;
 
 pub const UNDO_FILE: &str = ".unfinished-write.json";
 /// Leaves room for the folders and for files of other kinds.
@@ -69,7 +70,7 @@ pub fn save(dir: &Path, seen: &Files, after: &Files) -> Result<(), SaveError> {
         }
         Err(error) => Err(error),
     };
-    fs::remove_file(&undo_path).map_err(failed_at(&undo_path))?;
+    durable::remove(&undo_path).map_err(failed_at(&undo_path))?;
     outcome
 }
 
@@ -87,7 +88,7 @@ pub fn recover(dir: &Path) -> Result<bool, SaveError> {
     let mut steps: Vec<Step> = serde_json::from_slice(&bytes).unwrap_or_default();
     steps.retain(|step| Path::new(&step.path).components().all(|part| matches!(part, Component::Normal(_))));
     undo(dir, &steps)?;
-    fs::remove_file(&undo_path).map_err(failed_at(&undo_path)).map(|()| true)
+    durable::remove(&undo_path).map_err(failed_at(&undo_path)).map(|()| true)
 }
 
 fn check_size(dir: &Path, files: &Files) -> Result<(), Faults> {
@@ -115,7 +116,11 @@ fn prepare(dir: &Path, seen: &Files, after: &Files, record: &mut File) -> Result
         steps.push(Step { path: path.to_owned(), old, new });
     }
     let bytes = serde_json::to_vec(&steps).expect("steps are plain text");
-    record.write_all(&bytes).and_then(|()| record.sync_all()).map_err(failed_at(dir))?;
+    record
+        .write_all(&bytes)
+        .and_then(|()| record.sync_all())
+        .and_then(|()| durable::sync_folder(dir))
+        .map_err(failed_at(dir))?;
     Ok(steps)
 }
 
@@ -142,7 +147,7 @@ fn saved_like(old: &str, new: &str) -> String {
 }
 
 fn put(path: &Path, text: Option<&str>) -> Result<(), SaveError> {
-    text.map_or_else(|| fs::remove_file(path), |text| replace(path, text.as_bytes())).map_err(failed_at(path))
+    text.map_or_else(|| durable::remove(path), |text| replace(path, text.as_bytes())).map_err(failed_at(path))
 }
 
 /// Gives a file its content in one step.
@@ -152,7 +157,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("it is read-only"));
     }
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    path.parent().map_or(Ok(()), durable::create_folders)?;
     let staged = staged(&path);
     let write = || {
         let mut file = File::create(&staged)?;
@@ -160,7 +165,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
         file.sync_all()
     };
-    write().and_then(|()| fs::rename(&staged, &path)).inspect_err(|_| drop(fs::remove_file(&staged)))
+    write().and_then(|()| durable::rename(&staged, &path)).inspect_err(|_| drop(fs::remove_file(&staged)))
 }
 
 fn staged(path: &Path) -> PathBuf {

@@ -1,7 +1,7 @@
 //! `pulsegate logic`: blocks on its one read, and takes a tick for each pulse.
 
 use crate::relay::{FromGateway, LogicEnd};
-use crate::service::{Logic, on_stop_signal};
+use crate::service::{Logic, log, on_stop_signal};
 use crate::settings::Settings;
 use crate::stream::Sends;
 use crate::world::Modes;
@@ -11,7 +11,7 @@ pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
     let mut relay = LogicEnd::listen(&settings.into())?;
     let stopper = relay.stopper();
     on_stop_signal(move || stopper.stop())?;
-    println!("ready relay={}", relay.address());
+    log::ready(format!("relay={}", relay.address()))?;
     let (desk, mut sends) = (logic.desk(), Sends::default());
     while !logic.is_drained() {
         match relay.read() {

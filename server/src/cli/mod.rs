@@ -1,5 +1,6 @@
 //! The command line, a file per command.
 
+mod accept_loss;
 mod backup;
 mod balance;
 pub mod bots;
@@ -7,7 +8,7 @@ pub mod data;
 mod drain;
 mod galaxy;
 mod gateway;
-mod log;
+
 pub mod logic;
 mod replay;
 pub mod serve;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::service::log;
 use crate::settings::{Settings, SettingsArgs};
 use crate::world::Modes;
 
@@ -44,6 +46,8 @@ enum Command {
     Drain(drain::DrainCommand),
     /// Copy a state folder consistently, even while it is being served
     Backup(backup::BackupCommand),
+    /// Have a stopped server go on without what its state folder has lost, or give up a room
+    AcceptLoss(accept_loss::AcceptLossCommand),
     /// Play real clients against a server
     Bots(bots::BotsCommand),
     /// Have bots play matches in this process, as fast as the machine goes
@@ -63,7 +67,7 @@ enum Command {
 
 /// The whole command line, for a binary that brings its own modes.
 pub fn main(modes: &Modes) -> ExitCode {
-    let cli = Cli::parse();
+    let (cli, _flush) = (Cli::parse(), log::FlushOnDrop);
     match run(cli.command.unwrap_or(Command::Serve(cli.settings)), modes) {
         Ok(()) => ExitCode::SUCCESS,
         // The reader has left, as `head` does. A shell gives that this status, and no message.
@@ -73,7 +77,7 @@ pub fn main(modes: &Modes) -> ExitCode {
             ExitCode::from(141)
         }
         Err(error) => {
-            log::failure(&error);
+            log::error(format_args!("{error:#}"));
             ExitCode::FAILURE
         }
     }
@@ -91,6 +95,7 @@ fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
         Command::Logic(flags) => logic::run(modes, &of_half(&flags)?),
         Command::Drain(command) => command.run(),
         Command::Backup(command) => command.run(),
+        Command::AcceptLoss(command) => command.run(),
         Command::Galaxy(command) => command.run(),
         Command::Bots(command) => {
             command.run(&|mode| modes.get(mode).map(|mode| mode.brains).filter(|brains| !brains.is_empty()))
@@ -111,6 +116,6 @@ fn of_half(flags: &SettingsArgs) -> anyhow::Result<Settings> {
 
 fn settings_with_log(flags: &SettingsArgs) -> anyhow::Result<Settings> {
     let settings = flags.resolve()?;
-    log::start(&settings);
+    log::start(&settings)?;
     Ok(settings)
 }

@@ -9,6 +9,7 @@ mod findings;
 mod hands;
 pub mod http;
 mod limits;
+mod link_clock;
 mod metrics;
 mod prefetch;
 mod roster;
@@ -37,6 +38,7 @@ use self::hands::Hands;
 use self::http::Door;
 pub use self::limits::Limits;
 use self::limits::{HALF_OPEN_WEBSOCKETS_MAX, PerHousehold};
+use self::link_clock::LinkClock;
 pub use self::metrics::Gauges;
 use self::metrics::Metrics;
 use self::roster::{Roster, Route};
@@ -56,6 +58,7 @@ pub struct Gateway {
     hands: Hands,
     websockets_at: PerHousehold,
     metrics: Arc<Metrics>,
+    clock: LinkClock,
     flushed_at: Instant,
 }
 
@@ -79,6 +82,7 @@ impl Gateway {
             limits,
             desk,
             metrics,
+            clock: LinkClock::new(now),
             flushed_at: now,
         })
     }
@@ -111,6 +115,7 @@ impl Gateway {
     /// Reads the sockets and opens links. Call it before each pulse, and at the same pace while the logic is away:
     /// that alone keeps links alive.
     pub fn drain(&mut self, now: Instant) {
+        let now = self.clock.read(now);
         let mail = self.desk.collect(now);
         for account in mail.signed_out {
             if let Some(conn) = self.roster.conn_of(account) {
@@ -135,12 +140,13 @@ impl Gateway {
     /// Replaces `pulse` with the next one, which the logic must get. Don't call it while the logic is away.
     pub fn pulse(&mut self, now: Instant, pulse: &mut Pulse) {
         pulse.0.clear();
-        self.roster.fill(now, pulse);
+        self.roster.fill(self.clock.read(now), pulse);
         self.metrics.pulse_bytes.inc_by(pulse.0.len() as u64);
     }
 
     /// Sends what the logic answered to a pulse, even if that is nothing. What precedes an error is carried out.
     pub fn deliver(&mut self, now: Instant, sends: &Sends) -> Result<(), Malformed> {
+        let now = self.clock.read(now);
         let share = || Vec::with_capacity(self.roster.numbers_taken() / self.bays.len());
         let mut shares: Vec<_> = self.bays.iter().map(|_| share()).collect();
         let outcome = sends.items().try_for_each(|item| {
@@ -165,6 +171,7 @@ impl Gateway {
 
     /// Tells every client that the server is stopping, and gives no more tickets. Later pulses report the closes.
     pub fn stop(&mut self, now: Instant) {
+        let now = self.clock.read(now);
         self.desk.shut();
         for conn in self.roster.live_conns() {
             self.close(now, conn, Goodbye::Stopping);

@@ -35,6 +35,8 @@ pub struct Area {
     pub has_result: bool,
     /// Why it keeps older data than the server's.
     pub declined: Option<String>,
+    /// The tick of its spare copy, once this host has made one.
+    pub spared_tick: Option<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -86,6 +88,7 @@ impl Area {
             audience,
             has_result: false,
             declined: None,
+            spared_tick: None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Writing and syncing the journal, and what must wait until it is synced.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io;
 
 use pulsegate_shared::protocol::AreaId;
@@ -10,7 +10,9 @@ use super::Host;
 use super::cluster::Outbound;
 use super::effects::Posted;
 use super::errands::Outcome;
-use crate::journal::Writer;
+use crate::catalog::Files;
+use crate::journal::{Checkpoint, Writer};
+use crate::store::Witness;
 use crate::stream::Sends;
 use crate::world::Told;
 
@@ -27,6 +29,8 @@ pub enum Held {
     /// Giving a new match to a room node.
     Place(AreaId),
     Purge(AreaId),
+    Witness(Witness),
+    Spare(Box<Checkpoint>, Option<Files>),
 }
 
 pub struct Durability {
@@ -43,11 +47,13 @@ pub struct Durability {
     pub unsynced_checkpoint: Option<u64>,
     /// Effects that the store could not take, to be tried again each second.
     pub unstored: Vec<Posted>,
+    /// The areas whose results the store has failed to take, also while they are being tried again.
+    pub late_results: BTreeSet<AreaId>,
 }
 
 impl Durability {
     pub fn new(journal: Writer) -> Self {
-        let (held, unstored) = Default::default();
+        let (held, unstored, late_results) = Default::default();
         Self {
             journal,
             problem: None,
@@ -57,11 +63,13 @@ impl Durability {
             last_sync_step: 0,
             unsynced_checkpoint: None,
             unstored,
+            late_results,
         }
     }
 
     pub fn waiting(&self) -> usize {
-        self.held.len() + self.unstored.len()
+        let is_awaited = |held: &Held| !matches!(held, Held::Witness(_) | Held::Spare(..));
+        self.held.iter().filter(|(_, held)| is_awaited(held)).count() + self.unstored.len()
     }
 
     /// For a room that a node has lost. If it comes back, it may have taken another course.
@@ -84,6 +92,7 @@ impl Host {
 
     /// Before the shards step, so that nobody is sent what a crash could take back.
     pub(super) fn write_journal(&mut self) {
+        self.durability.journal.store_mark(self.courier.store_mark());
         for shard in 0..self.crew.len() {
             self.durability.journal.pulse(&self.crew.turn(shard).pulses);
         }
@@ -91,7 +100,8 @@ impl Host {
             self.durability.fail(&error);
         }
         // A new segment repeats only the ticks since each checkpoint, so if it can, it waits until the rest are safe.
-        if self.durability.journal.times_full() > self.durability.unsynced_checkpoint.is_some().into() {
+        let times_full_max = if self.durability.unsynced_checkpoint.is_some() { 1 } else { 0 };
+        if self.durability.journal.times_full() > times_full_max {
             self.begin_segment();
         }
     }
@@ -128,12 +138,16 @@ impl Host {
         }
     }
 
-    pub(super) fn sync_now(&mut self) -> io::Result<()> {
-        if !self.durability.journal.is_working() {
-            self.begin_segment();
+    /// Writes every area into a new segment, so that it depends on no file that may have been tampered with.
+    pub(super) fn save_all_now(&mut self) -> io::Result<()> {
+        // The old segment only holds the way here, so its failure loses nothing.
+        let journal = &mut self.durability.journal;
+        if let Some(Ok(segment)) = journal.flush().ok().and_then(|()| journal.sync_job()).map(|job| job.run()) {
+            journal.synced(segment);
         }
-        self.durability.journal.flush()?;
-        let problem = self.durability.problem.take().unwrap_or_default();
+        journal.store_mark(self.courier.store_mark());
+        self.begin_segment();
+        let problem = self.durability.problem.clone().unwrap_or_default();
         self.durability.journal.sync_job().ok_or_else(|| io::Error::other(problem))?.run().map(drop)
     }
 
@@ -145,7 +159,7 @@ impl Host {
                 Outcome::Sealed(area, outcome) => self.take_sealed(area, outcome.is_ok(), sends),
                 Outcome::Fetched(fetched) => self.take_fetched(fetched, sends),
                 Outcome::Adopted(adopted) => self.take_adopted(*adopted, sends),
-                Outcome::Recorded(_) => {}
+                Outcome::Nothing | Outcome::Recorded(_) => {}
             }
         }
     }
@@ -168,6 +182,8 @@ impl Host {
                 Held::Post(area, outbound) => self.release_post(area, outbound),
                 Held::Place(area) => self.place(area),
                 Held::Purge(area) => self.purge(area),
+                Held::Witness(witness) => self.store_witness(witness),
+                Held::Spare(checkpoint, files) => self.keep_spare(*checkpoint, files),
             }
         }
     }

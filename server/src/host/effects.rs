@@ -106,7 +106,8 @@ impl Host {
 
     pub(super) fn store(&mut self, posted: Posted) {
         let (errand, unix_s) = (posted.clone(), self.unix_s);
-        let submitted = self.courier.store(move |store| {
+        let failure = StoreError::Failed("it is too busy, or has met a bug".into());
+        self.courier.store(Outcome::Stored(posted, Err(failure)), move |store| {
             let outcome = match &errand {
                 Posted(_, _, Effect::Save(result)) => store.save_result(result, unix_s).map(|_| Vec::new()),
                 Posted(from, sequence, Effect::Ask { question, writes }) => {
@@ -116,19 +117,20 @@ impl Host {
             };
             Outcome::Stored(errand.clone(), outcome)
         });
-        if let Err(busy) = submitted {
-            self.take_stored(posted, Err(StoreError::Failed(busy.to_string())));
-        }
     }
 
     pub(super) fn take_stored(&mut self, posted: Posted, outcome: Result<Vec<u8>, StoreError>) {
         match (posted, outcome) {
             (Posted(from, sequence, Effect::Save(result)), Ok(_)) => {
                 self.counts.results += 1;
+                self.durability.late_results.remove(&from);
                 self.note(from, Note::Answered { sequence });
                 self.tell_lobby(News::Saved(result));
             }
-            (posted @ Posted(_, _, Effect::Save(_)), Err(_)) => self.durability.unstored.push(posted),
+            (posted @ Posted(from, _, Effect::Save(_)), Err(_)) => {
+                self.durability.late_results.insert(from);
+                self.durability.unstored.push(posted);
+            }
             (Posted(from, sequence, _), reply) => {
                 self.note(from, Note::Replied { sequence, reply: reply.map(Into::into).map_err(Refusal::from) });
             }

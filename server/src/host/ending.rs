@@ -132,6 +132,9 @@ impl Host {
             self.crew.remove(area.shard, id)
         }
         self.durability.journal.gone(id);
+        if area.lifetime() != Lifetime::Match {
+            self.courier.archive(move |archive| Outcome::Recorded(archive.discard_spare(id)));
+        }
     }
 }
 

@@ -10,12 +10,14 @@ mod ending;
 mod errands;
 mod inputs;
 mod links;
+mod losses;
 mod mishap;
 mod moderation;
 mod oversight;
 mod recovery;
 mod reload;
 mod restoring;
+mod safeguards;
 mod status;
 mod theatre;
 mod watching;
@@ -29,8 +31,9 @@ use cluster::Cluster;
 pub use cluster::{NodeStatus, Role};
 use durability::Durability;
 use errands::Courier;
-pub use errands::{Done, Errands, Job, StoreJob};
+pub use errands::{Done, Errands, Job, Owed, StoreJob};
 use links::Links;
+pub use losses::{Loss, Survey, accept_losses, read_without_losses};
 pub use oversight::Whereabouts;
 use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::{AccountId, AreaId, LOBBY};
@@ -41,7 +44,9 @@ use theatre::Theatre;
 use worker::{Crew, Report};
 
 use crate::catalog::Files;
-use crate::journal::{CHECKPOINT_SECONDS, Disk, Shift, Stretch};
+use crate::journal::{CHECKPOINT_SECONDS, Disk, Shift, Stretch, Tail};
+use crate::offline::BotsAtWork;
+
 use crate::stream::{Pulse, Sends};
 use crate::world::{GameData, Lifetime, Modes, News, Note};
 
@@ -62,6 +67,9 @@ pub struct Config {
     pub errands: Box<dyn Errands>,
     /// The highest area that the store knows.
     pub last_saved_area: AreaId,
+    /// From [`read_without_losses`].
+    pub tail: Tail,
+    pub bots_at_work: BotsAtWork,
     /// Where every room's seed comes from. It must be secret.
     pub entropy: [u8; 32],
 }
@@ -115,6 +123,7 @@ impl Host {
         }
         self.theatre.step(self.links.acks(), sends);
         self.serve_cluster(second_begins, sends);
+        self.renew_safeguards_if_due();
         self.sync_if_due();
     }
 
@@ -162,6 +171,9 @@ impl Host {
         self.take_output(std::mem::take(&mut report.output), sends);
         for (id, items) in crate::world::RoomPulses::parse(&report.bot_items.0) {
             self.areas.entry(id).and_modify(|area| area.inbox.extend_from_slice(items));
+        }
+        for (mode, why) in report.bot_faults.drain(..) {
+            self.report_bots(mode, why);
         }
         for entered in report.entered.drain(..) {
             self.links.enter(entered, sends);
@@ -230,8 +242,8 @@ impl Host {
     }
 
     /// Checkpoints every room, so that the next start has no ticks to run again, whatever build it is. The errands
-    /// that are under way should be left to finish.
-    pub fn stop(mut self) -> std::io::Result<()> {
+    /// that are under way should be left to finish. If this fails it can be called again, but no step may follow.
+    pub fn stop(&mut self) -> std::io::Result<()> {
         for (&id, area) in self.areas.iter().filter(|(_, area)| area.is_loaded()) {
             self.crew.turn(area.shard).checkpoints.push((id, None));
         }
@@ -241,6 +253,12 @@ impl Host {
                 self.take_saved(saved);
             }
         }
-        self.sync_now()
+        self.save_all_now().or_else(|_| {
+            self.durability.journal.release_reserve()?;
+            self.save_all_now()
+        })?;
+        self.courier.archive(|archive| errands::Outcome::Recorded(archive.catch_up()));
+        self.renew_safeguards_now();
+        Ok(())
     }
 }

@@ -13,9 +13,9 @@ use super::errands::{Courier, Outcome};
 use super::restoring::{Restored, Restorer};
 use super::theatre::Theatre;
 use super::worker::Crew;
-use super::{Config, Host};
+use super::{Config, Host, Loss};
 use crate::catalog::Files;
-use crate::journal::{Archive, Disk, FileError, Stretch, Writer, read_tail};
+use crate::journal::{Archive, Disk, Stretch, Writer};
 use crate::offline::Library;
 use crate::stream::Sends;
 use crate::world::{Lifetime, LiveRoom, News, Note, Spec};
@@ -29,10 +29,19 @@ const STRIKES_MAX: usize = 3;
 
 #[derive(Debug, thiserror::Error)]
 pub enum CannotOpen {
-    #[error("the journal cannot be read: {0}")]
-    Journal(#[from] FileError),
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Store(#[from] crate::store::StoreError),
+    #[error(
+    "it has lost something:\n{}Restore the missing files or a backup. To go on without them, run `pulsegate accept-loss` on this folder",
+    .0.iter().map(|loss| format!("  - {loss}\n")).collect::<String>()
+)]
+    Lost(Vec<Loss>),
+    #[error(
+        "its lobby cannot be restored, as {0}. To go on with an empty lobby, run `pulsegate accept-loss --give-up 0` on this folder"
+    )]
+    Lobby(String),
     #[error("the saved rooms run at {0} ticks a second: start with --tick-rate {0}, or with another state folder")]
     TickRate(u32),
     #[error("this build has no lobby among its modes")]
@@ -43,9 +52,10 @@ pub enum CannotOpen {
 
 impl Host {
     pub fn open(role: Role, config: Config, unix_ms: u64) -> Result<Self, CannotOpen> {
-        let Config { modes, data, tick_rate, disk, .. } = config;
-        let tail = read_tail(&*disk)?;
-        let mut live = tail.reading.live;
+        let Config { modes, data, tick_rate, disk, tail, .. } = config;
+        let (live, mut files) = (tail.reading.live, tail.reading.data);
+        // In case the journal's copy is damaged.
+        files.extend(data.iter().map(|data| (data.version, data.files.clone())));
         let cluster = Cluster::new(role);
         if cluster.is_node() && live.contains_key(&LOBBY) {
             return Err(CannotOpen::NotANode);
@@ -56,12 +66,12 @@ impl Host {
         if let Some(rate) = live.range(LOBBY + 1..).find_map(|(_, history)| other_rate(history)) {
             return Err(CannotOpen::TickRate(rate));
         }
-        live.retain(|_, history| other_rate(history).is_none());
+
         let archive = Archive::new(disk.clone(), config.replays_bytes_max);
         let mut random = ChaCha20Rng::from_seed(config.entropy);
         let mut host = Self {
             next_area: tail.reading.next_area.max(config.last_saved_area.max(archive.last_area()?) + 1),
-            crew: Crew::new(&modes, config.shards, random.random())?,
+            crew: Crew::new(&modes, config.shards, random.random(), &config.bots_at_work)?,
             theatre: Theatre::new(tick_rate),
             durability: Durability::new(Writer::new(
                 disk.clone(),
@@ -84,11 +94,15 @@ impl Host {
             tick_rate,
             random,
         };
-        let rooms = host.recover_all(live, Library::new(&host.modes, tail.reading.data), &*disk);
-        host.greet(rooms)?;
-        host.begin_segment();
+        host.durability.journal.store_mark(host.courier.store_mark());
+        let greeted =
+            host.recover_all(live, Library::new(&host.modes, files), &*disk).and_then(|rooms| host.greet(rooms));
+        if greeted.is_ok() {
+            host.begin_segment();
+        }
         // On a full disk this fails harmlessly, as did the writing.
         _ = disk.remove(ATTEMPTS);
+        greeted?;
         Ok(host)
     }
 
@@ -97,14 +111,14 @@ impl Host {
         live: BTreeMap<AreaId, Vec<Stretch>>,
         mut library: Library,
         disk: &dyn Disk,
-    ) -> Vec<LiveRoom> {
+    ) -> Result<Vec<LiveRoom>, CannotOpen> {
         let known: BTreeSet<AreaId> = live.keys().copied().collect();
         self.courier.archive(move |archive| Outcome::Recorded(archive.set_aside_strays(|area| known.contains(&area))));
         // A line for each start, ending with the area that it did not get past.
         let earlier = String::from_utf8_lossy(&disk.read(ATTEMPTS, u64::MAX).unwrap_or_default()).into_owned();
         let attempts = disk.append(ATTEMPTS).and_then(|file| file.write(b"\n").map(|()| file));
         let (mut restorer, mut rooms) = (Restorer::new(&self.modes, self.data.clone()), Vec::new());
-        for (id, history) in live {
+        for (id, mut history) in live {
             if let Some(opening) = history.last().filter(|last| self.is_elsewhere(last)) {
                 let (spec, data) = (opening.checkpoint.spec.clone(), library.data(&opening.checkpoint).ok());
                 let people = spec.lineup.iter().filter_map(|slot| slot.person()).collect();
@@ -115,7 +129,14 @@ impl Host {
             }
             self.resume_hosting(id);
             let name = format!(" {id}");
-            let restored = if earlier.lines().filter(|line| line.ends_with(&name)).count() >= STRIKES_MAX {
+            let is_struck_out = earlier.lines().filter(|line| line.ends_with(&name)).count() >= STRIKES_MAX;
+            if let Some(last) = history.last_mut().filter(|_| is_struck_out && id == LOBBY) {
+                tracing::error!(
+                    "the lobby goes back to its checkpoint, as recovering it has ended the process {STRIKES_MAX} times"
+                );
+                last.truncate(last.first_tick());
+            }
+            let restored = if is_struck_out && id != LOBBY {
                 Err(format!("recovering it has ended the process {STRIKES_MAX} times"))
             } else {
                 _ = attempts.as_ref().map(|file| file.write(name.as_bytes()));
@@ -124,12 +145,15 @@ impl Host {
             self.record_again(&history, &library);
             let last = history.into_iter().last().expect("a history has a stretch");
             match restored {
-                Ok(restored) => {
+                Ok(mut restored) => {
+                    if restored.checkpoint.tick_rate != self.tick_rate {
+                        self.change_tick_rate(&mut restored)?;
+                    }
                     let (old, seconds) = (&restored.before.checkpoint, if id == LOBBY { 0 } else { PAUSE_SECONDS_MAX });
                     let old_files = library.files(old).filter(|_| old.data != restored.checkpoint.data).cloned();
                     rooms.push(self.adopt(restored, seconds, old_files));
                 }
-                Err(why) if id == LOBBY => tracing::error!("the lobby starts anew, as {why}"),
+                Err(why) if id == LOBBY => return Err(CannotOpen::Lobby(why)),
                 Err(reason) => {
                     let (spec, files) = (last.checkpoint.spec.clone(), library.files(&last.checkpoint).cloned());
                     let stays = last.checkpoint.lifetime == Lifetime::Persistent;
@@ -139,7 +163,15 @@ impl Host {
             }
         }
         rooms.retain(|room| room.area != LOBBY);
-        rooms
+        Ok(rooms)
+    }
+
+    /// For the lobby, whose deadlines are short: those that are running keep their count of ticks.
+    fn change_tick_rate(&self, Restored { checkpoint, data, .. }: &mut Restored) -> Result<(), CannotOpen> {
+        *data = self.current(&checkpoint.spec.mode).ok_or(CannotOpen::NoLobby)?.1;
+        checkpoint.state = checkpoint.state.at_tick_rate(self.tick_rate);
+        (checkpoint.tick_rate, checkpoint.data, checkpoint.continues) = (self.tick_rate, data.version, false);
+        Ok(())
     }
 
     /// A cluster's lobby finishes the matches that it began before it was one.

@@ -73,6 +73,9 @@ impl Restorer {
         checkpoint.data = data.version;
         checkpoint.continues = has_ticks
             || (old.continues && checkpoint.rules == old.rules && checkpoint.state.hash() == old.state.hash());
+        for name in self.rerun.shard.unknown_components(old.area) {
+            tracing::warn!("area {} carries the component `{name}` along, which this build does not know", old.area);
+        }
         let room = self.rerun.shard.room(old.area).expect("just restored");
         let seats = || self.rerun.shard.seats(old.area).map(|(_, seat)| seat);
         Ok(Restored {

@@ -22,6 +22,8 @@ pub(super) struct Counts {
     pub voided: u64,
     pub panics: u64,
     refusals: BTreeMap<Cow<'static, str>, u64>,
+    /// By mode, the first reason for which a bot's seat was left idle.
+    bot_faults: BTreeMap<&'static str, String>,
 }
 
 impl Counts {
@@ -118,6 +120,14 @@ impl Host {
         })
     }
 
+    /// Health names the mode from now on.
+    pub fn report_bots(&mut self, mode: &'static str, why: String) {
+        self.counts.bot_faults.entry(mode).or_insert_with(|| {
+            tracing::error!("a bot of {mode} leaves its seat idle, as {why}");
+            why
+        });
+    }
+
     /// What is wrong, for people to read. Empty when all is well.
     pub fn problems(&self) -> Vec<String> {
         let journal = self
@@ -127,7 +137,7 @@ impl Host {
             .map(|why| format!("the journal cannot be written, so matches are unprotected: {why}"));
         let archive = self.courier.archive_problem.iter().map(|why| format!("replays cannot be written: {why}"));
         let behind = self.courier.is_archive_behind().then(|| "the disk cannot keep up with the recordings".into());
-        let unstored = self.durability.unstored.len();
+        let unstored = self.durability.late_results.len();
         let results = (unstored > 0).then(|| format!("{unstored} results wait for the database"));
         let frozen = self.areas.iter().filter_map(|(id, area)| match &area.stage {
             Stage::Frozen { reason, .. } => {
@@ -135,7 +145,8 @@ impl Host {
             }
             _ => None,
         });
-        journal.chain(archive).chain(behind).chain(results).chain(frozen).collect()
+        let bots = self.counts.bot_faults.iter().map(|(mode, why)| format!("bots of {mode} have stood idle, as {why}"));
+        journal.chain(archive).chain(behind).chain(results).chain(frozen).chain(bots).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use pulsegate_shared::inputs::Ack;
 use pulsegate_shared::protocol::{AreaId, Envelope, LOBBY, UnitId};
 
 use crate::journal::Shift;
-use crate::offline::{Bots, catching};
+use crate::offline::{Bots, BotsAtWork, catching};
 use crate::stream::{Conn, Outgoing, Sends};
 use crate::world::{GameData, Modes, Output, RoomPulses, Shard, State, Watcher};
 
@@ -45,6 +45,7 @@ pub struct Report {
     pub snapshots: Sends,
     /// For the next tick.
     pub bot_items: RoomPulses,
+    pub bot_faults: Vec<(&'static str, String)>,
     /// Each area with its tick.
     pub hashes: Vec<(AreaId, u32, u64)>,
     pub saved: Vec<Saved>,
@@ -70,6 +71,7 @@ pub struct Saved {
 struct Worker {
     modes: Modes,
     bot_seed: u64,
+    bots_at_work: BotsAtWork,
     shard: Shard,
     bots: Bots,
     watchers: BTreeMap<AreaId, Vec<(Conn, Watcher)>>,
@@ -77,14 +79,14 @@ struct Worker {
 }
 
 impl Worker {
-    fn new(modes: Modes, bot_seed: u64) -> Self {
-        let (shard, bots) = (Shard::new(&modes), Bots::new(bot_seed));
-        Self { modes, bot_seed, shard, bots, watchers: BTreeMap::new(), buffer: Vec::new() }
+    fn new(modes: Modes, bot_seed: u64, bots_at_work: BotsAtWork) -> Self {
+        let (shard, bots) = (Shard::new(&modes), Bots::new(bot_seed, bots_at_work.clone()));
+        Self { modes, bot_seed, bots_at_work, shard, bots, watchers: BTreeMap::new(), buffer: Vec::new() }
     }
 
     fn run(&mut self, turn: &mut Turn) {
         if let Err(message) = catching(|| self.take_turn(turn)) {
-            *self = Self::new(self.modes.clone(), self.bot_seed);
+            *self = Self::new(self.modes.clone(), self.bot_seed, self.bots_at_work.clone());
             turn.report = Report { panic: Some(message), ..Report::default() };
         }
         turn.orders.clear();
@@ -114,6 +116,7 @@ impl Worker {
                 report.bot_items.push(area, &self.buffer);
             }
         }
+        report.bot_faults.append(&mut self.bots.faults);
         if turn.settles.is_some() || !turn.checkpoints.is_empty() {
             self.save(turn.settles, &mut turn.checkpoints, report);
         }
@@ -180,11 +183,12 @@ pub struct Crew {
 }
 
 impl Crew {
-    pub fn new(modes: &Modes, shards: usize, bot_seed: u64) -> std::io::Result<Self> {
+    pub fn new(modes: &Modes, shards: usize, bot_seed: u64, bots_at_work: &BotsAtWork) -> std::io::Result<Self> {
         let start = |shard| {
             let ((to_worker, turns), (done, from_worker), modes) = (sync_channel(1), sync_channel(1), modes.clone());
+            let bots_at_work = bots_at_work.clone();
             let work = move || {
-                let mut worker = Worker::new(modes, bot_seed);
+                let mut worker = Worker::new(modes, bot_seed, bots_at_work);
                 for mut turn in turns {
                     worker.run(&mut turn);
                     _ = done.send(turn);
@@ -194,7 +198,12 @@ impl Crew {
         };
         let others = (1..shards).map(start).collect::<Result<_, _>>()?;
         let turns = (0..shards).map(|_| Turn::default()).collect();
-        Ok(Self { first: Worker::new(modes.clone(), bot_seed), others, turns, rooms: vec![0; shards] })
+        Ok(Self {
+            first: Worker::new(modes.clone(), bot_seed, bots_at_work.clone()),
+            others,
+            turns,
+            rooms: vec![0; shards],
+        })
     }
 
     pub fn len(&self) -> usize {

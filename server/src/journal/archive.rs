@@ -7,12 +7,13 @@ use std::sync::Arc;
 use pulsegate_shared::protocol::{AreaId, encode};
 
 use super::frames::Salt;
-use super::{Disk, Ending, FileError, Replay, Stretch, Summary, unless_missing};
+use super::{Checkpoint, Disk, Ending, FileError, Replay, Stretch, Summary, spare, unless_missing};
 use crate::catalog::Files;
 
 pub const RECORDINGS: &str = "recordings";
 pub const REPLAYS: &str = "replays";
 pub const VOIDED: &str = "voided";
+const DRAFT: &str = "recordings/draft";
 
 /// What waits in memory for a full disk. Past it, replays get gaps.
 const UNWRITTEN_BYTES_MAX: usize = 64 << 20;
@@ -44,7 +45,7 @@ fn replay_name(area: AreaId) -> String {
     format!("{area:010}.replay")
 }
 
-fn area_of(name: &str) -> Option<AreaId> {
+pub(super) fn area_of(name: &str) -> Option<AreaId> {
     name.split_once('.')?.0.parse().ok()
 }
 
@@ -100,7 +101,7 @@ impl Archive {
         let folder = if matches!(ending, Ending::Voided(_)) { VOIDED } else { REPLAYS };
         let path = format!("{folder}/{}", replay_name(area));
         if unless_missing(self.disk.read(&path, 0))?.is_none() {
-            self.write_whole(folder, &path, replay)?;
+            self.disk.replace(&path, DRAFT, replay)?;
             self.shelve(folder, replay_name(area), replay.len() as u64)?;
         }
         Ok(())
@@ -111,13 +112,13 @@ impl Archive {
         self.disk.remove(&recording_path(area))
     }
 
-    fn write_whole(&self, folder: &str, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let draft = format!("{RECORDINGS}/draft");
-        self.disk.remove(&draft)?;
-        let file = self.disk.append(&draft)?;
-        file.write(bytes).and_then(|()| file.sync()).inspect_err(|_| _ = self.disk.remove(&draft))?;
-        self.disk.rename(&draft, path)?;
-        self.disk.sync_folder(folder)
+    /// Replaces a room's spare copy.
+    pub fn keep_spare(&self, checkpoint: Checkpoint, files: Option<&Files>) -> io::Result<()> {
+        self.disk.replace(&spare::path(checkpoint.area), DRAFT, &spare::encode(checkpoint, files))
+    }
+
+    pub fn discard_spare(&self, area: AreaId) -> io::Result<()> {
+        self.disk.remove(&spare::path(area))
     }
 
     /// A folder may hold tens of thousands of files, so it is listed only once.
@@ -146,7 +147,8 @@ impl Archive {
         Ok(())
     }
 
-    /// Moves the recordings of matches that the journal no longer knows to the voided ones.
+    /// Moves the recordings of matches that the journal no longer knows to the voided ones, and removes the spare
+    /// copies of rooms that have closed.
     pub fn set_aside_strays(&mut self, is_live: impl Fn(AreaId) -> bool) -> io::Result<()> {
         for (name, bytes) in self.disk.list(RECORDINGS)? {
             if area_of(&name).is_some_and(|area| !is_live(area)) {
@@ -154,7 +156,10 @@ impl Archive {
                 self.shelve(VOIDED, name, bytes)?;
             }
         }
-        Ok(())
+        spare::areas(&*self.disk)?
+            .into_iter()
+            .filter(|area| !is_live(*area))
+            .try_for_each(|area| self.discard_spare(area))
     }
 
     /// The highest area that has left a file.

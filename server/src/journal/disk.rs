@@ -5,6 +5,8 @@ use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::durable;
+
 /// Paths are relative to the state folder, with `/` between their parts.
 pub trait Disk: Send + Sync {
     /// Opens a file for appending, making it and its folder if need be.
@@ -18,6 +20,17 @@ pub trait Disk: Send + Sync {
     fn rename(&self, from: &str, to: &str) -> io::Result<()>;
     /// Makes the folder's list of files outlast a power cut.
     fn sync_folder(&self, folder: &str) -> io::Result<()>;
+
+    fn size(&self, path: &str) -> io::Result<u64>;
+
+    /// Gives a file its content in one step that outlasts a power cut. `draft` is overwritten on the way.
+    fn replace(&self, path: &str, draft: &str, bytes: &[u8]) -> io::Result<()> {
+        self.remove(draft)?;
+        let file = self.append(draft)?;
+        file.write(bytes).and_then(|()| file.sync()).inspect_err(|_| _ = self.remove(draft))?;
+        self.rename(draft, path)?;
+        self.sync_folder(folder_of(path))
+    }
 }
 
 pub trait DiskFile: Send + Sync {
@@ -35,17 +48,22 @@ impl Folder {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(self.0.join(folder))
+        let path = self.0.join(folder);
+        if path.is_dir() {
+            return Ok(());
+        }
+        builder.recursive(true).create(&path)?;
+        durable::sync_name(&path)
     }
+}
 
-    fn make_folder_of(&self, path: &str) -> io::Result<()> {
-        self.make(path.rsplit_once('/').map_or("", |(folder, _)| folder))
-    }
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 impl Disk for Folder {
     fn append(&self, path: &str) -> io::Result<Arc<dyn DiskFile>> {
-        self.make_folder_of(path)?;
+        self.make(folder_of(path))?;
         let mut options = OpenOptions::new();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -76,13 +94,16 @@ impl Disk for Folder {
     }
 
     fn rename(&self, from: &str, to: &str) -> io::Result<()> {
-        self.make_folder_of(to)?;
+        self.make(folder_of(to))?;
         std::fs::rename(self.0.join(from), self.0.join(to))
     }
 
     fn sync_folder(&self, folder: &str) -> io::Result<()> {
-        // Only Unix can open a folder, and only Unix needs this.
-        if cfg!(unix) { File::open(self.0.join(folder))?.sync_all() } else { Ok(()) }
+        durable::sync_folder(&self.0.join(folder))
+    }
+
+    fn size(&self, path: &str) -> io::Result<u64> {
+        Ok(std::fs::metadata(self.0.join(path))?.len())
     }
 }
 

@@ -8,21 +8,24 @@ mod frames;
 mod reader;
 mod record;
 mod replay;
+mod reserve;
 mod shift;
+pub mod spare;
 mod stretch;
 mod writer;
 
 pub use archive::{Archive, RECORDINGS, REPLAYS, VOIDED};
 pub use disk::{Disk, DiskFile, Folder, unless_missing};
 pub use reader::{Condition, Reading, Tail, read_tail, segments};
-pub use record::Opening;
+pub use record::{Opening, StoreMark};
 pub use replay::{Ending, Replay, Summary};
+pub use reserve::RESERVE;
 pub use shift::Shift;
 pub use stretch::{BUILD, CHECKPOINT_SECONDS, Checkpoint, Stretch, Ticks};
 pub use writer::{JOURNAL, SyncJob, Writer};
 
 /// The version of every file in a state folder. A build opens this version and all older ones.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// A file that cannot be used.
 #[derive(Debug, thiserror::Error)]

@@ -7,7 +7,7 @@ use pulsegate_shared::protocol::AreaId;
 
 use super::record::{Entry, Record, SEGMENT};
 use super::writer::segment_path;
-use super::{Disk, FileError, JOURNAL, Stretch};
+use super::{Disk, FileError, JOURNAL, Opening, StoreMark, Stretch};
 use crate::catalog::Files;
 use crate::world::RoomPulses;
 
@@ -26,6 +26,10 @@ pub struct Reading {
     pub gone: Vec<Vec<Stretch>>,
     pub data: BTreeMap<u64, Files>,
     pub next_area: AreaId,
+    pub store: StoreMark,
+    /// The newest opening, and the areas that have gone since.
+    opening: Opening,
+    ended: BTreeSet<AreaId>,
 }
 
 /// How one segment was.
@@ -80,18 +84,29 @@ impl Reading {
             Entry::Opened(opening) => {
                 condition.whole = true;
                 self.next_area = self.next_area.max(opening.next_area);
-                let live: BTreeSet<AreaId> = opening.live.into_iter().collect();
+                let live: BTreeSet<AreaId> = opening.live.iter().copied().collect();
                 self.gone.extend(self.live.extract_if(.., |area, _| !live.contains(area)).map(|(_, history)| history));
                 // An area whose stretch here is damaged goes on from the segment before; its hashes will tell.
                 *following = live;
+                (self.opening, self.ended) = (opening, BTreeSet::new());
             }
             Entry::Hashes(hashes) => {
                 for &(area, tick, hash) in hashes.iter().filter(|(area, ..)| following.contains(area)) {
                     self.current(area).into_iter().for_each(|stretch| stretch.hashes.push((tick, hash)));
                 }
             }
-            Entry::Gone(area) => self.gone.extend(self.live.remove(&area)),
+            Entry::Gone(area) => {
+                self.ended.insert(area);
+                self.gone.extend(self.live.remove(&area));
+            }
+            Entry::Store(mark) => self.store = self.store.max(mark),
         }
+    }
+
+    /// Whether the journal says that the area has closed, as opposed to having lost it.
+    pub fn has_ended(&self, area: AreaId) -> bool {
+        let before_the_opening = area < self.opening.next_area && !self.opening.live.contains(&area);
+        !self.live.contains_key(&area) && (before_the_opening || self.ended.contains(&area))
     }
 
     /// Takes the start of each live area's history, and leaves its last few stretches, which a later checkpoint
@@ -121,13 +136,13 @@ pub struct Tail {
 }
 
 /// Reads from the second newest segment that stands alone, so that each checkpoint has one before it.
-pub fn read_tail(disk: &dyn Disk) -> Result<Tail, FileError> {
+pub fn read_tail(disk: &dyn Disk) -> io::Result<Tail> {
     let numbers = segments(disk)?;
     let mut tail = Tail { last_segment: numbers.last().map_or(0, |(number, _)| *number), ..Tail::default() };
     let (mut files, mut whole_ones) = (Vec::new(), 0);
     for (number, _) in numbers.into_iter().rev() {
         let file = disk.read(&segment_path(number), u64::MAX)?;
-        if has_whole_opening(&file)? {
+        if has_whole_opening(&file) {
             tail.last_whole = tail.last_whole.max(number);
             whole_ones += 1;
         }
@@ -145,10 +160,8 @@ pub fn read_tail(disk: &dyn Disk) -> Result<Tail, FileError> {
     Ok(tail)
 }
 
-fn has_whole_opening(file: &[u8]) -> Result<bool, FileError> {
-    let mut records = match SEGMENT.frames(file) {
-        Err(FileError::Foreign(_)) => return Ok(false),
-        frames => frames?.flatten().filter_map(Record::decode),
-    };
-    Ok(records.any(|record| matches!(record, Record::Entry(Entry::Opened(_)))))
+/// A head that names a newer format is damaged too: a newer build's folder is refused before it is read.
+fn has_whole_opening(file: &[u8]) -> bool {
+    let mut records = SEGMENT.frames(file).into_iter().flatten().flatten().filter_map(Record::decode);
+    records.any(|record| matches!(record, Record::Entry(Entry::Opened(_))))
 }

@@ -39,6 +39,15 @@ pub enum Entry<'a> {
     /// Each area with its tick and hash.
     Hashes(Cow<'a, [(AreaId, u32, u64)]>),
     Gone(AreaId),
+    Store(StoreMark),
+}
+
+/// How far the database had come. One that is found to be short of this has lost writes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct StoreMark {
+    pub commits: u64,
+    /// The highest id of an account or a guild.
+    pub last_id: u32,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use pulsegate_shared::protocol::AreaId;
 
 use super::frames::Salt;
 use super::record::{Entry, Record, SEGMENT};
-use super::{Disk, DiskFile, Opening, Stretch, segments};
+use super::{Disk, DiskFile, Opening, RESERVE, StoreMark, Stretch, reserve, segments, unless_missing};
 use crate::catalog::Files;
 use crate::world::RoomPulses;
 
@@ -31,6 +31,8 @@ pub struct Writer {
     last_whole: u64,
     segment: Option<Segment>,
     buffer: Vec<u8>,
+    store: StoreMark,
+    keeps_reserve: bool,
 }
 
 struct Segment {
@@ -55,7 +57,16 @@ impl Writer {
                 .and_then(|file| file.sync())
                 .and_then(|()| disk.sync_folder(JOURNAL));
         }
-        Self { disk, bytes_max, last_number, last_whole, segment: None, buffer: Vec::new() }
+        Self {
+            disk,
+            bytes_max,
+            last_number,
+            last_whole,
+            segment: None,
+            buffer: Vec::new(),
+            store: StoreMark::default(),
+            keeps_reserve: true,
+        }
     }
 
     /// False after a failed write, until a new segment has begun. Records are dropped meanwhile.
@@ -66,6 +77,12 @@ impl Writer {
     /// How many times over the segment has reached the size at which the next should begin.
     pub fn times_full(&self) -> u64 {
         self.segment.as_ref().map_or(0, |segment| segment.bytes / segment.bytes_max.max(1))
+    }
+
+    /// Frees the space that has been held for a stop.
+    pub fn release_reserve(&mut self) -> io::Result<()> {
+        self.keeps_reserve = false;
+        self.disk.remove(RESERVE)
     }
 
     /// After a failed sync nothing is known of what the segment holds.
@@ -95,6 +112,7 @@ impl Writer {
             self.stretch(stretch, files);
             live.push(stretch.area());
         }
+        self.put(&Record::Entry(Entry::Store(self.store)));
         self.put(&Record::Entry(Entry::Opened(Opening { live, next_area })));
         let opening_bytes = self.buffer.len() as u64;
         self.flush().inspect_err(|_| _ = self.disk.remove(&path))?;
@@ -133,6 +151,12 @@ impl Writer {
         self.put(&Record::Entry(Entry::Gone(area)));
     }
 
+    pub fn store_mark(&mut self, mark: StoreMark) {
+        if std::mem::replace(&mut self.store, mark) != mark {
+            self.put(&Record::Entry(Entry::Store(mark)));
+        }
+    }
+
     fn put(&mut self, record: &Record) {
         if let Some(segment) = &self.segment {
             segment.salt.put_frame(&mut self.buffer, |out| record.encode(out));
@@ -154,7 +178,16 @@ impl Writer {
         let segment = self.segment.as_mut()?;
         let (disk, file, keep_from) = (self.disk.clone(), segment.file.clone(), segment.keep_from.take());
         let room_for_older = self.bytes_max.saturating_sub(segment.bytes_max);
-        Some(SyncJob { disk, file, number: self.last_number, keep_from, room_for_older })
+        let reserve_for = keep_from.filter(|_| self.keeps_reserve).map(|_| segment.bytes);
+        Some(SyncJob {
+            disk,
+            file,
+            number: self.last_number,
+            bytes: segment.bytes,
+            keep_from,
+            room_for_older,
+            reserve_for,
+        })
     }
 
     /// Takes note of a finished [`SyncJob`].
@@ -167,14 +200,22 @@ pub struct SyncJob {
     disk: Arc<dyn Disk>,
     file: Arc<dyn DiskFile>,
     number: u64,
+    bytes: u64,
     keep_from: Option<u64>,
     room_for_older: u64,
+    /// The size of a new segment's opening.
+    reserve_for: Option<u64>,
 }
 
 impl SyncJob {
     /// Gives the segment's number. Once a new segment is safe, old ones are pruned.
     pub fn run(self) -> io::Result<u64> {
         self.file.sync()?;
+        // Writing to a file that somebody has removed or emptied gives no error.
+        let path = segment_path(self.number);
+        if unless_missing(self.disk.size(&path))?.is_none_or(|size| size < self.bytes) {
+            return Err(io::Error::other(format!("{path} has been removed or cut short")));
+        }
         if let Some(keep_from) = self.keep_from {
             self.disk.sync_folder(JOURNAL)?;
             self.disk.sync_folder("")?;
@@ -185,6 +226,9 @@ impl SyncJob {
                     self.disk.remove(&segment_path(number))?;
                 }
             }
+        }
+        if let Some(Err(error)) = self.reserve_for.map(|bytes| reserve::top_up(&*self.disk, bytes)) {
+            tracing::warn!("no space can be reserved for a stop: {error}");
         }
         Ok(self.number)
     }

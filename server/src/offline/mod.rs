@@ -6,7 +6,7 @@ mod rerun;
 mod scenario;
 mod verify;
 
-pub use bots::Bots;
+pub use bots::{Bots, BotsAtWork};
 pub use exhibition::Exhibition;
 pub use rerun::{Library, RERUN_STEPS, Rerun, Unrunnable, catching};
 pub use scenario::{Game, Scenario, check_mode};

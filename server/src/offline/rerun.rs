@@ -66,7 +66,10 @@ impl Library {
         }
         let mode = self.modes.get(&key.0).ok_or_else(|| Unloadable::Mode(key.0.clone()))?;
         let files = self.files(checkpoint).ok_or(Unrunnable::NoData)?;
-        let data = mode.load(files, checkpoint.tick_rate).map_err(Unrunnable::Data)?;
+        let loaded = catching(|| mode.load(files, checkpoint.tick_rate));
+        let data = loaded
+            .map_err(|message| Unrunnable::Panics { tick: checkpoint.tick, message })?
+            .map_err(Unrunnable::Data)?;
         Ok(self.loaded.entry(key).or_insert(data).clone())
     }
 }

@@ -22,7 +22,10 @@ impl DataSource {
         let brought = modes.brought_data();
         let folders: Vec<&str> = brought.iter().filter_map(|(path, _)| path.split('/').next()).collect();
         if !folders.is_empty() && !folders.iter().any(|folder| usual.join(folder).is_dir()) {
-            eprintln!("{USUAL_FOLDER} has no folder `{}`, so the built-in data is used", folders[0]);
+            super::log::plain(format_args!(
+                "{USUAL_FOLDER} has no folder `{}`, so the built-in data is used",
+                folders[0]
+            ));
             return Self(None);
         }
         Self(Some(usual.into()))

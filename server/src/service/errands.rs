@@ -4,8 +4,8 @@ use std::io;
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
-use crate::host::{Done, Errands, Job, StoreJob};
-use crate::store::{Busy, StoreThread};
+use crate::host::{Errands, Job, Owed, StoreJob};
+use crate::store::{Progress, StoreThread};
 
 /// The host bounds what it queues. Dropping this waits for the jobs that are under way.
 pub struct Threads {
@@ -29,8 +29,12 @@ impl Errands for Threads {
         self.archivist.push(job);
     }
 
-    fn store(&self, job: StoreJob, done: Sender<Done>) -> Result<(), Busy> {
-        self.store.submit_grouped(job, move |outcome| _ = done.send(outcome))
+    fn store(&self, job: StoreJob, done: Owed) {
+        _ = self.store.submit_grouped(job, move |outcome| done.send(outcome));
+    }
+
+    fn store_progress(&self) -> Progress {
+        self.store.progress()
     }
 }
 

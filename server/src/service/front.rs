@@ -9,8 +9,8 @@ use anyhow::Context;
 use prometheus_client::registry::Registry;
 use pulsegate_client::Fingerprint;
 
-use super::Metronome;
 use super::exposure::{addresses_of, exposure};
+use super::{Metronome, log};
 use crate::gateway::http::{self, Exposure, HttpServer, Tls};
 use crate::gateway::sockets::{BUFFER_BYTES, SystemSockets};
 use crate::gateway::{Gateway, Limits};
@@ -91,31 +91,37 @@ impl Front {
         };
         self.http = Some(HttpServer::start(listener, config)?);
         self.metronome.start(Instant::now());
-        self.announce(&url(&self.exposure, address));
-        Ok(())
+        self.announce(&url(&self.exposure, address))
     }
 
     /// One line for programs, and a few for people.
-    fn announce(&self, bound_url: &str) {
+    fn announce(&self, bound_url: &str) -> anyhow::Result<()> {
         let Self { public_url: url, udp, fingerprint, .. } = self;
         let public = if url == bound_url { String::new() } else { format!(" public={url}") };
         let pin = fingerprint.map(|fingerprint| format!(" fingerprint={fingerprint}")).unwrap_or_default();
-        println!("ready http={bound_url} udp={udp}{public}{pin}");
+        log::ready(format!("http={bound_url} udp={udp}{public}{pin}"))?;
         match self.to_share.as_deref() {
             Some([first, others @ ..]) => {
-                eprintln!("\n  Pulsegate is running until Ctrl-C. Share this address:\n\n      {first}/\n");
-                others.iter().for_each(|other| eprintln!("  On this machine's other network, it is {other}/"));
+                log::plain(format_args!(
+                    "\n  Pulsegate is running until Ctrl-C. Share this address:\n\n      {first}/\n"
+                ));
+                others
+                    .iter()
+                    .for_each(|other| log::plain(format_args!("  On this machine's other network, it is {other}/")));
             }
             _ if std::io::stderr().is_terminal() => {
-                eprintln!("\n  Pulsegate is running. Play at {url}/ and stop it with Ctrl-C.");
+                log::plain(format_args!("\n  Pulsegate is running. Play at {url}/ and stop it with Ctrl-C."));
             }
-            _ => return,
+            _ => return Ok(()),
         }
         if let Some(fingerprint) = fingerprint {
-            eprintln!("  Browsers warn once, because the certificate is self-signed. Its SHA-256 fingerprint is");
-            eprintln!("  {fingerprint}");
+            log::plain(format_args!(
+                "  Browsers warn once, because the certificate is self-signed. Its SHA-256 fingerprint is"
+            ));
+            log::plain(format_args!("  {fingerprint}"));
         }
-        eprintln!("  Run it and edit the game at {url}/console, with the state folder's admin-token.\n");
+        log::plain(format_args!("  Run it and edit the game at {url}/console, with the state folder's admin-token.\n"));
+        Ok(())
     }
 
     /// Tells every client to come back, and closes the ports.

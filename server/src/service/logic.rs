@@ -11,7 +11,7 @@ use super::cluster::{self, ClusterDesk};
 use super::errands::Threads;
 use super::status::Status;
 use super::watchdog::Watchdog;
-use super::{DATABASE, DRAIN, DataSource, StateFolder};
+use super::{DATABASE, DRAIN, DataSource, StateFolder, hung_bots};
 use crate::accounts::{self, Change, HashCost, Reply, Session};
 use crate::admin::{self, Console, HostLine, LiveData, Task};
 use crate::catalog::Watcher;
@@ -19,8 +19,9 @@ use crate::clock::unix_ms;
 use crate::cluster::Address;
 use crate::cluster::nats::Connection;
 use crate::gateway::http::{self, Answer, Call, OnAnswer};
-use crate::host::{Config, Host};
+use crate::host::{Config, Host, read_without_losses};
 use crate::journal::Folder;
+use crate::offline::BotsAtWork;
 use crate::settings::{ClusterRole, Settings};
 use crate::store::{Store, StoreThread};
 use crate::stream::{Pulse, Sends};
@@ -65,26 +66,37 @@ impl Logic {
         let state = StateFolder::open(&settings.state)?;
         let (role, cluster) = cluster::join(modes, settings, state.path(), address)?;
         let store = Store::open(&state.path().join(DATABASE))?;
+        let (folder, cannot_start) =
+            (Arc::new(Folder(state.path().into())), || format!("cannot start from {}", state.path().display()));
+        // Before the store writes anything, which would hide that it is behind.
+        let tail = read_without_losses(&*folder, &store).with_context(cannot_start)?;
         let last_saved_area = store.last_area()?;
         let sanctions = store.sanctions()?;
         let store = StoreThread::start(store)?;
+        let bots_at_work = BotsAtWork::default();
+        let hung = hung_bots::recall(&folder, modes)?;
         let config = Config {
-            modes: modes.clone(),
+            modes: hung.iter().fold(modes.clone(), |modes, name| modes.without_bots(name)),
             data: live.in_use().data,
             tick_rate: settings.tick_rate,
             shards: settings.shards,
             journal_bytes_max: settings.journal_mb << 20,
             replays_bytes_max: settings.replays_mb << 20,
-            disk: Arc::new(Folder(state.path().into())),
+            disk: folder.clone(),
             errands: Box::new(Threads::start(store.clone())?),
             last_saved_area,
+            tail,
+            bots_at_work: bots_at_work.clone(),
             entropy: rand::random(),
         };
-        let watchdog = Watchdog::start(settings.hang_seconds)?;
+        let watchdog = Watchdog::start(settings.hang_seconds, move || hung_bots::record(&folder, &bots_at_work))?;
         let opened = watchdog.guard(|| Host::open(role, config, unix_ms()));
-        let mut host = opened.with_context(|| format!("cannot start from {}", state.path().display()))?;
+        let mut host = opened.with_context(cannot_start)?;
         host.set_time(store.now());
         host.recall(sanctions);
+        for mode in hung {
+            host.report_bots(mode, "one has hung the server; they play again after a clean stop".into());
+        }
         if let rooms @ 1.. = host.rooms().count() - usize::from(!is_node) {
             tracing::info!("recovered {rooms} rooms in {} ms", started.elapsed().as_millis());
         }
@@ -132,14 +144,22 @@ impl Logic {
         self.host.is_drained()
     }
 
-    /// Checkpoints everything and waits until it is on the disk.
-    pub fn stop(self) -> anyhow::Result<()> {
-        let stopped = self.host.stop();
+    /// Checkpoints everything and waits until it is on the disk, however long the disk refuses.
+    pub fn stop(mut self) -> anyhow::Result<()> {
         // First, so that no call waits for a tick.
         drop(self.tasks);
+        for attempt in 0u64.. {
+            let Err(error) = self.host.stop() else { break };
+            if attempt.is_multiple_of(10) {
+                let state = self.state.path().display();
+                tracing::error!("cannot save to {state}: {error}. Trying on; a second signal gives up what is unsaved");
+            }
+            std::thread::sleep(Duration::from_secs(1));
+        }
+        drop(self.host);
         self.desk.console.stop();
         self.desk.store.stop();
-        stopped.with_context(|| format!("the last checkpoints could not be written to {}", self.state.path().display()))
+        Ok(hung_bots::forget(&Folder(self.state.path().into()))?)
     }
 }
 

@@ -6,6 +6,8 @@ mod data;
 mod errands;
 mod exposure;
 mod front;
+mod hung_bots;
+pub mod log;
 mod logic;
 mod metronome;
 mod signals;

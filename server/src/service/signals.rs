@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, SIGTERM, and SIGHUP unless it is ignored.
 
 use std::io;
 
@@ -9,5 +9,24 @@ pub fn on_stop_signal(stop: impl FnOnce() + Send + 'static) -> io::Result<()> {
         Some(stop) => stop(),
         None => std::process::exit(130),
     };
-    ctrlc::set_handler(handler).map_err(io::Error::other)
+    #[cfg(unix)]
+    let is_under_nohup = ignore(libc::SIGHUP);
+    ctrlc::set_handler(handler).map_err(io::Error::other)?;
+    #[cfg(unix)]
+    {
+        if is_under_nohup {
+            ignore(libc::SIGHUP);
+        }
+        // A file that reaches its size limit then gives an error, as a full disk does.
+        ignore(libc::SIGXFSZ);
+    }
+    Ok(())
+}
+
+/// Gives whether it was ignored already.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn ignore(signal: libc::c_int) -> bool {
+    // SAFETY: this installs no code of ours.
+    unsafe { libc::signal(signal, libc::SIG_IGN) == libc::SIG_IGN }
 }

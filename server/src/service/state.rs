@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use crate::journal::{Disk, FORMAT_VERSION, Folder, unless_missing};
+use crate::journal::{Disk, FORMAT_VERSION, Folder, RESERVE, unless_missing};
 
 pub const DATABASE: &str = "pulsegate.db";
 /// Asks the running server to drain, with the reason as its text.
@@ -34,10 +34,7 @@ impl StateFolder {
             locked => locked?,
         }
         if format != Some(FORMAT_VERSION) {
-            folder.remove("format.new")?;
-            let file = folder.append("format.new")?;
-            file.write(format!("{FORMAT_VERSION}\n").as_bytes()).and_then(|()| file.sync())?;
-            folder.rename("format.new", FORMAT)?;
+            folder.replace(FORMAT, "format.new", format!("{FORMAT_VERSION}\n").as_bytes())?;
         }
         folder.remove(DRAIN)?;
         Ok(Self { path: path.into(), _lock: lock })
@@ -61,7 +58,7 @@ impl StateFolder {
 
     /// Whether a file at the top of the folder belongs to the running server alone, and not in a copy.
     pub fn is_transient(name: &str) -> bool {
-        [LOCK, DRAIN, super::cluster::CLUSTER_KEY].contains(&name) || name.starts_with(DATABASE)
+        [LOCK, DRAIN, RESERVE, super::cluster::CLUSTER_KEY].contains(&name) || name.starts_with(DATABASE)
     }
 
     pub fn path(&self) -> &Path {

@@ -52,8 +52,8 @@ pub fn stopped_ticks(silence: Duration, silence_max: Duration) -> Option<String>
 pub struct Watchdog(Arc<AtomicU64>);
 
 impl Watchdog {
-    /// With no `hang_seconds` it never ends the process.
-    pub fn start(hang_seconds: u32) -> io::Result<Self> {
+    /// With no `hang_seconds` it never ends the process. `on_hang` is called once liveness fails, or before the end.
+    pub fn start(hang_seconds: u32, on_hang: impl Fn() + Send + 'static) -> io::Result<Self> {
         let edges = Arc::<AtomicU64>::default();
         let watched = Arc::downgrade(&edges);
         // Its own wake-ups are counted, and not the clock, so that a debugger or a sleeping machine is no hang.
@@ -62,17 +62,20 @@ impl Watchdog {
             while let Some(edges) = watched.upgrade() {
                 let now = (edges.load(Ordering::Relaxed), RERUN_STEPS.load(Ordering::Relaxed));
                 stuck_seconds = if now == seen && now.0 % 2 == 1 { stuck_seconds + 1 } else { 0 };
-                if stuck_seconds == hang_seconds {
+                let ends = hang_seconds > 0 && stuck_seconds == hang_seconds;
+                if ends || u64::from(stuck_seconds) == SILENCE_MAX.as_secs() {
+                    on_hang();
+                }
+                if ends {
                     tracing::error!("one tick has run for {hang_seconds} s, so the process ends, to be started again");
+                    super::log::flush();
                     std::process::exit(HUNG_EXIT_CODE);
                 }
                 seen = now;
                 std::thread::sleep(Duration::from_secs(1));
             }
         };
-        if hang_seconds > 0 {
-            std::thread::Builder::new().name("watchdog".into()).spawn(watch)?;
-        }
+        std::thread::Builder::new().name("watchdog".into()).spawn(watch)?;
         Ok(Self(edges))
     }
 

@@ -10,7 +10,10 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags};
 use rusqlite_migration::{M, Migrations};
 
+use super::rescue::OpenFiles;
+use super::witness::read_progress;
 use super::{LOCK_WAIT, Store, StoreError};
+use crate::durable;
 
 /// Append only: a database's version is the number of these that it has had.
 pub(super) const MIGRATIONS: &[M] = &[
@@ -22,6 +25,7 @@ pub(super) const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/006_running_time.sql")),
     M::up(include_str!("migrations/007_probation.sql")),
     M::up(include_str!("migrations/008_passwords.sql")),
+    M::up(include_str!("migrations/009_witness.sql")),
 ];
 
 impl Store {
@@ -42,6 +46,7 @@ impl Store {
         // macOS needs `fullfsync` for a sync to reach the disk.
         store.db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
         let mut store = store.migrated()?;
+        store.files = Some(OpenFiles::at(path));
         if let Err(error) = store.erase_leftovers() {
             tracing::warn!("old password hashes stay in the database's unused space until the next start: {error}");
         }
@@ -75,7 +80,7 @@ impl Store {
         }
         let partial = beside(path, &format!(".{}.partial", std::process::id()));
         create_private(&partial).map_err(at(path))?;
-        let outcome = self.copy_into(&partial).and_then(|()| fs::rename(&partial, path).map_err(at(path)));
+        let outcome = self.copy_into(&partial).and_then(|()| durable::rename(&partial, path).map_err(at(path)));
         if outcome.is_err() {
             _ = fs::remove_file(&partial);
         }
@@ -98,12 +103,12 @@ impl Store {
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, true)?;
         db.pragma_update(None, "secure_delete", true)?;
         db.set_prepared_statement_cache_capacity(128);
-        Ok(Self { db, transaction: None, problem: None, log_holds_old_hash: false })
+        Ok(Self { db, transaction: None, problem: None, log_holds_old_hash: false, progress: (0, 0), files: None })
     }
 
     fn migrated(mut self) -> Result<Self, StoreError> {
         match Migrations::from_slice(MIGRATIONS).to_latest(&mut self.db) {
-            Ok(()) => Ok(self),
+            Ok(()) => Ok(Self { progress: read_progress(&self.db)?, ..self }),
             Err(rusqlite_migration::Error::RusqliteError { err, .. }) => Err(err.into()),
             Err(error) => Err(StoreError::Failed(error.to_string())),
         }
@@ -117,12 +122,12 @@ fn create_private(path: &Path) -> io::Result<()> {
     options.write(true).create_new(true).open(path).map(drop)
 }
 
-fn beside(path: &Path, suffix: &str) -> std::path::PathBuf {
+pub(super) fn beside(path: &Path, suffix: &str) -> std::path::PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
 }
 
-fn at<E: Display>(path: &Path) -> impl FnOnce(E) -> StoreError {
+pub(super) fn at<E: Display>(path: &Path) -> impl FnOnce(E) -> StoreError {
     move |cause| StoreError::File { path: path.into(), cause: cause.to_string() }
 }

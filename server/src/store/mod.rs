@@ -13,6 +13,7 @@ mod lookup;
 mod passwords;
 mod profiles;
 mod questions;
+mod rescue;
 mod results;
 mod sanctions;
 mod sql;
@@ -20,6 +21,7 @@ mod standings;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thread;
+mod witness;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -34,6 +36,7 @@ use rusqlite::{Connection, ErrorCode};
 pub use sanctions::{Sanction, SanctionKind};
 pub use standings::STARTING_POINTS;
 pub use thread::{Busy, StoreThread};
+pub use witness::{KnownRoom, Progress, Witness};
 
 /// How long a write waits for another program's lock.
 const LOCK_WAIT: Duration = Duration::from_millis(200);
@@ -72,6 +75,8 @@ pub struct Store {
     problem: Option<StoreError>,
     /// A password's hash has been overwritten, and the write-ahead log has not been emptied since.
     log_holds_old_hash: bool,
+    progress: Progress,
+    files: Option<rescue::OpenFiles>,
 }
 
 impl Store {
@@ -105,7 +110,9 @@ impl Store {
     /// Brings [`Store::problem`] up to date. Writes nothing while all is well.
     pub fn probe(&mut self) {
         // The outcomes are kept in `problem`.
-        if matches!(self.problem, None | Some(StoreError::Locked)) {
+        if let Err(error) = self.rescue_if_removed() {
+            self.problem = Some(error);
+        } else if matches!(self.problem, None | Some(StoreError::Locked)) {
             _ = self.write(|_| Ok(()));
         } else if self.write(|db| db.execute("INSERT INTO probe VALUES (zeroblob(?))", [PROBE_BYTES])).is_ok() {
             _ = self.write(|db| db.execute("DELETE FROM probe", []));
@@ -121,9 +128,13 @@ impl Store {
         self.db.busy_timeout(if self.problem == Some(StoreError::Locked) { Duration::ZERO } else { LOCK_WAIT })?;
         self.db.execute_batch("BEGIN IMMEDIATE")?;
         self.transaction = Some(Ok(()));
+        let changes_before = self.db.total_changes();
         let value = work(self)?;
         self.transaction.take().expect("set above")?;
+        let has_written = self.db.total_changes() != changes_before;
+        let progress = if has_written { witness::count_commit(&self.db)? } else { self.progress };
         self.db.execute_batch("COMMIT")?;
+        self.progress = progress;
         Ok(value)
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::{Store, StoreError};
+use super::{Progress, Store, StoreError};
 use crate::clock::{Clock, Now, unix_ms};
 
 /// Twice the calls that HTTP lets wait, so that a storm of sign-ins leaves room for results.
@@ -24,8 +24,13 @@ pub struct Busy;
 pub struct StoreThread {
     queue: Arc<Mutex<Option<SyncSender<Job>>>>,
     thread: Arc<Mutex<Option<JoinHandle<()>>>>,
-    problem: Arc<Mutex<Option<StoreError>>>,
     clock: Arc<Mutex<Clock>>,
+    published: Arc<Mutex<Published>>,
+}
+
+struct Published {
+    problem: Option<StoreError>,
+    progress: Progress,
 }
 
 enum Job {
@@ -40,13 +45,13 @@ impl StoreThread {
         _ = store.save_time(clock.read(Instant::now(), unix_s()));
         let clock = Arc::new(Mutex::new(clock));
         let (queue, jobs) = sync_channel(QUEUED_JOBS_MAX);
-        let problem = Arc::default();
-        let worker = Worker { store, problem: Arc::clone(&problem) };
+        let published = Arc::new(Mutex::new(Published { problem: None, progress: store.progress() }));
+        let worker = Worker { store, published: Arc::clone(&published) };
         let thread = std::thread::Builder::new().name("store".into()).spawn(move || worker.run(&jobs))?;
         Ok(Self {
             queue: Arc::new(Mutex::new(Some(queue))),
             thread: Arc::new(Mutex::new(Some(thread))),
-            problem,
+            published,
             clock,
         })
     }
@@ -73,7 +78,12 @@ impl StoreThread {
 
     /// What keeps the database from taking writes. It is checked every second, with or without jobs.
     pub fn problem(&self) -> Option<StoreError> {
-        self.problem.lock().unwrap().clone()
+        self.published.lock().unwrap().problem.clone()
+    }
+
+    /// Covers every write that has been confirmed.
+    pub fn progress(&self) -> Progress {
+        self.published.lock().unwrap().progress
     }
 
     /// Refuses new jobs from every handle, runs those that are queued and closes the database.
@@ -118,7 +128,7 @@ impl<T: Send, W: FnMut(&mut Store) -> T + Send, D: FnOnce(T) + Send> Grouped for
 
 struct Worker {
     store: Store,
-    problem: Arc<Mutex<Option<StoreError>>>,
+    published: Arc<Mutex<Published>>,
 }
 
 impl Worker {
@@ -128,12 +138,15 @@ impl Worker {
             match jobs.recv_timeout(next_probe.saturating_duration_since(Instant::now())) {
                 Ok(first) => self.run_batch(std::iter::once(first).chain(jobs.try_iter()).take(JOBS_PER_COMMIT_MAX)),
                 Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Disconnected) => break,
             }
             if Instant::now() >= next_probe {
                 self.guarded(Store::probe);
                 next_probe = Instant::now() + PROBE_INTERVAL;
             }
+        }
+        if let Err(error) = self.store.rescue_if_removed() {
+            tracing::error!("the database's files are gone, and cannot be written anew: {error}");
         }
     }
 
@@ -171,10 +184,11 @@ impl Worker {
     /// Runs `work` and publishes the store's health. A panic costs that work only.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Store) -> T) -> Option<T> {
         let outcome = catch_unwind(AssertUnwindSafe(|| work(&mut self.store))).inspect_err(|_| self.store.roll_back());
-        let mut published = self.problem.lock().unwrap();
-        if published.as_ref() != self.store.problem() {
-            *published = self.store.problem().cloned();
-            match &*published {
+        let mut published = self.published.lock().unwrap();
+        published.progress = self.store.progress();
+        if published.problem.as_ref() != self.store.problem() {
+            published.problem = self.store.problem().cloned();
+            match &published.problem {
                 Some(problem) => tracing::error!("{problem}"),
                 None => tracing::info!("the database takes writes again"),
             }

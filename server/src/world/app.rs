@@ -44,6 +44,7 @@ pub(super) struct Registration {
     pub send: Schedule,
     pub settle: Schedule,
     pub saved: BTreeMap<&'static str, SavedType>,
+    pub retired: Vec<&'static str>,
     pub layout: Layout,
     pub sources: Vec<Source>,
     /// The number of the plugin that is running.
@@ -66,6 +67,7 @@ impl Registration {
             send: schedule(),
             settle: schedule(),
             saved: BTreeMap::new(),
+            retired: Vec::new(),
             layout: Layout::default(),
             sources: Vec::new(),
             layer: 0,
@@ -82,6 +84,10 @@ pub trait ModeApp {
     /// Makes `T` part of a room's state, under a name that must never change. Give its fields defaults, so that
     /// older checkpoints load after one is added. `T` must have no `on_remove` hook of its own.
     fn save<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self;
+
+    /// Drops what older builds have saved under this name. Until then, a component that nobody saves any more is
+    /// carried along untouched, so that one start without its plugin loses nothing.
+    fn retire(&mut self, name: &'static str) -> &mut Self;
 
     /// Shows `T` to everyone in its room, spectators included.
     fn replicate<T: Component, R: Row>(&mut self, row: impl Fn(&T) -> R + Send + Sync + 'static) -> &mut Self;
@@ -129,6 +135,11 @@ impl ModeApp for App {
             "two components are saved as {name}"
         );
         registration.settle.add_systems(settle::<T>(name, component));
+        self
+    }
+
+    fn retire(&mut self, name: &'static str) -> &mut Self {
+        registration(self).retired.push(name);
         self
     }
 

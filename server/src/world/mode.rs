@@ -193,6 +193,12 @@ impl Modes {
         Self(Arc::new(self.get(name).into_iter().cloned().collect()))
     }
 
+    /// The mode's empty seats stand idle.
+    pub fn without_bots(mut self, name: &str) -> Self {
+        Arc::make_mut(&mut self.0).iter_mut().filter(|mode| mode.name == name).for_each(|mode| mode.brains = &[]);
+        self
+    }
+
     pub fn get(&self, name: &str) -> Option<&ModeEntry> {
         self.iter().find(|mode| mode.name == name)
     }

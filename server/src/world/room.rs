@@ -19,7 +19,7 @@ pub type Seed = [u8; 32];
 pub struct Room {
     area: AreaId,
     spec: Spec,
-    tick_rate: u32,
+    pub(super) tick_rate: u32,
     pub(super) tick: u32,
     last_unit: UnitId,
     #[serde(with = "hex")]

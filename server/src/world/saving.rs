@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemChangeTick;
+use bevy_ecs::world::DeferredWorld;
 use pulsegate_shared::bytes::{Malformed, Reader, put_block, put_varint};
 use pulsegate_shared::protocol::{AreaId, UnitId, encode};
 use serde::de::DeserializeOwned;
@@ -28,6 +30,21 @@ impl State {
     pub fn opening(area: AreaId, spec: Spec, tick_rate: u32, seed: Seed) -> Self {
         let mut state = Self::default();
         state.push(0, ROOM, &encode(&Room::new(area, spec, tick_rate, seed)));
+        state
+    }
+
+    /// Panics if it has not been saved by a shard.
+    pub fn at_tick_rate(&self, tick_rate: u32) -> Self {
+        let mut state = Self::default();
+        for Part { unit, name, fields } in self.parts().expect("a saved state") {
+            if (unit, name) == (0, ROOM) {
+                let mut room: Room = rmp_serde::from_slice(fields).expect("a saved room");
+                room.tick_rate = tick_rate;
+                state.push(unit, name, &encode(&room));
+            } else {
+                state.push(unit, name, fields);
+            }
+        }
         state
     }
 
@@ -84,11 +101,27 @@ impl SavedType {
 #[derive(Component)]
 pub(super) struct Ledger {
     entries: BTreeMap<(UnitId, ComponentId), Entry>,
+    /// The names and fields of components that this build does not know. They stay for as long as their unit.
+    unknown: BTreeMap<UnitId, Vec<(String, Vec<u8>)>>,
     sum: u64,
     /// Later changes have not been entered.
     pub settled: Tick,
     /// Whether the [`settle`] systems are running for this room.
     pub is_due: bool,
+}
+
+/// On a unit whose ledger carries components that this build does not know.
+#[derive(Component)]
+#[component(on_remove = drop_unknown)]
+pub(super) struct HasUnknown;
+
+fn drop_unknown(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let unit = *world.get::<Unit>(entity).expect("saved components lie on units");
+    if let Some(mut ledger) = world.get_mut::<Ledger>(unit.room) {
+        for (name, fields) in ledger.unknown.remove(&unit.id).unwrap_or_default() {
+            ledger.sum = ledger.sum.wrapping_sub(hash(unit.id, &name, &fields));
+        }
+    }
 }
 
 /// No room that is due has a change to enter from this tick or before.
@@ -103,7 +136,7 @@ struct Entry {
 
 impl Ledger {
     pub fn new(settled: Tick) -> Self {
-        Self { entries: BTreeMap::new(), sum: 0, settled, is_due: false }
+        Self { entries: BTreeMap::new(), unknown: BTreeMap::new(), sum: 0, settled, is_due: false }
     }
 
     pub fn hash(&self) -> u64 {
@@ -115,7 +148,19 @@ impl Ledger {
         for ((unit, _), entry) in &self.entries {
             state.push(*unit, entry.name, &entry.fields);
         }
+        for (unit, parts) in &self.unknown {
+            parts.iter().for_each(|(name, fields)| state.push(*unit, name, fields));
+        }
         state
+    }
+
+    pub fn carry(&mut self, &Part { unit, name, fields }: &Part) {
+        self.unknown.entry(unit).or_default().push((name.into(), fields.into()));
+        self.sum = self.sum.wrapping_add(hash(unit, name, fields));
+    }
+
+    pub fn unknown_names(&self) -> impl Iterator<Item = &str> {
+        self.unknown.values().flatten().map(|(name, _)| name.as_str())
     }
 
     /// In order of unit.
@@ -145,7 +190,7 @@ pub(super) fn settle<T: Component + Serialize>(
             if !changed_since(earliest.0) {
                 continue;
             }
-            let Ledger { entries, sum, settled, is_due } =
+            let Ledger { entries, sum, settled, is_due, .. } =
                 &mut *ledgers.get_mut(unit.room).expect("a unit's room exists");
             if !*is_due || !changed_since(*settled) {
                 continue;

@@ -13,7 +13,7 @@ use pulsegate_shared::snapshot::Layout;
 use super::app::Registration;
 use super::replication::Source;
 use super::request::Requests;
-use super::saving::{Ledger, Part, ROOM, Settled};
+use super::saving::{HasUnknown, Ledger, Part, ROOM, Settled};
 use super::seat::LastInput;
 use super::{
     GameData, Holds, Lifetime, ModeApp, ModeEntry, Modes, Output, Room, RoomPulses, Seat, Slot, State, Unit, Units,
@@ -88,7 +88,7 @@ impl Shard {
         Self { world: std::mem::take(app.world_mut()), modes, core, rooms: BTreeMap::new() }
     }
 
-    /// Adds a room, replacing any of the same area. Components that this build does not know are left out.
+    /// Adds a room, replacing any of the same area. Components that this build does not know are carried along.
     pub fn load(&mut self, state: &State, data: &GameData) -> Result<AreaId, Unloadable> {
         self.load_in_order(state, data, |_| {})
     }
@@ -152,13 +152,22 @@ impl Shard {
             id => self.world.spawn(Unit { room, id }),
         };
         for part in parts {
-            let known = [&self.core, &self.modes[mode].registration].into_iter().find_map(|r| r.saved.get(part.name));
-            if let Some(saved) = known {
+            let registration = &self.modes[mode].registration;
+            if let Some(saved) = self.core.saved.get(part.name).or_else(|| registration.saved.get(part.name)) {
                 (saved.insert)(&mut entity, part.fields)
                     .map_err(|error| Unloadable::Component(part.name.into(), error))?;
+            } else if !registration.retired.contains(&part.name) {
+                entity
+                    .insert(HasUnknown)
+                    .world_scope(|world| world.get_mut::<Ledger>(room).expect("a room").carry(part));
             }
         }
         Ok(())
+    }
+
+    /// The names of a room's saved components that this build neither knows nor has retired.
+    pub fn unknown_components(&self, area: AreaId) -> BTreeSet<&str> {
+        self.get::<Ledger>(area, 0).into_iter().flat_map(Ledger::unknown_names).collect()
     }
 
     pub fn unload(&mut self, area: AreaId) {

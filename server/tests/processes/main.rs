@@ -4,6 +4,7 @@ mod admin;
 mod console;
 mod fixtures;
 mod galaxy;
+mod hardships;
 mod live_data;
 mod monitoring;
 mod operating;
@@ -177,7 +178,6 @@ fn with_the_database_locked_play_goes_on_sign_ins_are_refused_and_health_says_wh
     let intruder = rusqlite::Connection::open(folder.path().join("state/pulsegate.db")).unwrap();
     intruder.execute_batch("PRAGMA busy_timeout = 60000; BEGIN IMMEDIATE").unwrap();
     assert_eq!(report(bots)["disconnects"], 0);
-    // A result is not listed while it is being tried again.
     wait_until("health to name both problems", || {
         let (status, health) = server.get("/healthz");
         status == 503 && health.contains("locked") && health.contains("results wait")

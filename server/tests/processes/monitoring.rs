@@ -10,8 +10,8 @@ use pulsegate::settings::Settings;
 use pulsegate::world::Modes;
 use pulsegate_client::{Client, Options, Server};
 use pulsegate_shared::protocol::matches::Play;
-use pulsegate_shared::protocol::{Envelope, LOBBY, encode};
-use pulsegate_tests::toy::{Hang, Toy};
+use pulsegate_shared::protocol::{self, Envelope, LOBBY, encode};
+use pulsegate_tests::toy::{Hang, SeatBot, Toy};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -73,34 +73,58 @@ fn a_json_log_has_an_object_on_every_line_and_no_token() {
     assert!(!log.contains(&admin.token) && !log.contains(token.as_str().unwrap()));
 }
 
-/// No built-in rule hangs, so this test starts itself again as the server, with a mode that does.
-#[test]
-fn a_rule_that_never_returns_fails_liveness_and_restarts_void_its_match() {
+/// No built-in game hangs, so a test starts itself again as the server, with a mode that does. In that process this
+/// serves, and gives nothing.
+fn toy_server(test: &'static str) -> Option<impl Fn(&str) -> Command> {
     const AS_SERVER: &str = "SERVE_THE_TOY_WITH_HANG_SECONDS";
     if let Ok(seconds) = std::env::var(AS_SERVER) {
         let any_port = "127.0.0.1:0".parse().unwrap();
         let settings =
             Settings { http: any_port, udp: any_port, hang_seconds: seconds.parse().unwrap(), ..Settings::default() };
-        return pulsegate::cli::serve::run(&Modes::default().with::<Lobby>().with::<Toy<1, false>>(), &settings)
-            .unwrap();
+        pulsegate::cli::serve::run(&Modes::default().with::<Lobby>().with::<Toy<1, false>>(), &settings).unwrap();
+        return None;
     }
     let folder = TempDir::new().unwrap();
     let lobby_data = folder.path().join("assets/data/lobby");
     fs::create_dir_all(&lobby_data).unwrap();
     fs::write(lobby_data.join("rules.toml"), Files::built_in().get("lobby/rules.toml").unwrap()).unwrap();
-    let toy_server = |hang_seconds: &str| {
+    Some(move |hang_seconds: &str| {
         let mut command = Command::new(std::env::current_exe().unwrap());
-        command.args(["a_rule_that_never_returns", "--quiet", "--nocapture"]);
+        command.args([test, "--quiet", "--nocapture"]);
         command.env(AS_SERVER, hang_seconds).current_dir(folder.path());
         command
-    };
-    let ask_to_hang = |server: &Process| {
-        let mut guest = guest_of(server);
-        let area = guest.call(LOBBY, &Play { mode: "toy".into(), map: None }).unwrap().area;
-        wait_until("a seat", || guest.tick().is_ok() && guest.session().frame().is_some());
-        guest.session_mut().request(area, &Hang {});
-        guest
-    };
+    })
+}
+
+/// A new guest sends the request to a toy room, and does not wait for the answer.
+fn ask_toy(server: &Process, request: &impl protocol::Command) -> Client {
+    let mut guest = guest_of(server);
+    let area = guest.call(LOBBY, &Play { mode: "toy".into(), map: Some("b".into()) }).unwrap().area;
+    wait_until("a seat", || guest.tick().is_ok() && guest.session().frame().is_some());
+    guest.session_mut().request(area, request);
+    guest
+}
+
+#[test]
+fn a_bot_that_never_returns_ends_the_process_once_and_its_match_goes_on_without_bots() {
+    let Some(toy_server) = toy_server("a_bot_that_never_returns") else { return };
+    let mut server = Process::start_with(&mut toy_server("2"));
+    let mut guest = ask_toy(&server, &SeatBot {});
+    wait_until("the process to end itself", || {
+        _ = guest.tick();
+        server.child.try_wait().unwrap().is_some()
+    });
+    let server = Process::start_with(&mut toy_server("0"));
+    let (status, health) = server.get("/healthz");
+    assert!(status == 503 && health.contains("bots of toy have stood idle"), "{health}");
+    wait_until("ticks", || server.metric("pulsegate_tick_seconds_count") > 10.0);
+    assert_eq!([server.metric("pulsegate_matches"), server.metric("pulsegate_matches_voided_total")], [1.0, 0.0]);
+}
+
+#[test]
+fn a_rule_that_never_returns_fails_liveness_and_restarts_void_its_match() {
+    let Some(toy_server) = toy_server("a_rule_that_never_returns") else { return };
+    let ask_to_hang = |server: &Process| ask_toy(server, &Hang {});
 
     let server = Process::start_with(&mut toy_server("0"));
     assert_eq!(server.get("/livez").0, 200);

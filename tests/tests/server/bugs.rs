@@ -3,7 +3,7 @@ use pulsegate::offline::{Library, Rerun, Unrunnable, verify};
 use pulsegate_shared::protocol::matches::{Left, Parting, Play};
 use pulsegate_shared::protocol::{LOBBY, Refusal};
 use pulsegate_tests::TestServer;
-use pulsegate_tests::toy::{self, Add, Break, Poison};
+use pulsegate_tests::toy::{self, Add, Break, Poison, SeatBot};
 
 use crate::{area_of, result_count, run_until_all_are_back, sum_seen, toy_server};
 
@@ -93,4 +93,18 @@ fn a_persistent_room_that_cannot_tick_is_frozen_whole_and_fails_health() {
     let (mut rerun, mut library) = (Rerun::new(&server.setup.modes), Library::new(&server.setup.modes, journal.data));
     verify(&mut rerun, &mut library, &journal.live[&area], u32::MAX).unwrap();
     assert_eq!(rerun.shard.show(area).unwrap()[&0]["toy.sum"]["sum"], 9);
+}
+
+#[test]
+fn a_brain_that_cannot_be_made_leaves_its_seat_idle_and_harms_no_match() {
+    let (mut server, area) = toy_server(toy::modes::<1, false>());
+    server.player_in("tanks", "open");
+    for _ in 0..4 {
+        server.call(0, area, &SeatBot {}).unwrap();
+    }
+    assert_eq!(server.call(0, area, &Add(1)), Ok(1));
+    let gauges = server.host().gauges();
+    assert_eq!((gauges.panics_total, gauges.voided_total, gauges.matches), (0, 0, 2));
+    let problems = server.host().problems();
+    assert!(problems[0].contains("bots of toy") && problems[0].contains("missing field `reach`"), "{problems:?}");
 }

@@ -33,7 +33,10 @@ fn while_the_database_is_away_results_wait_even_through_a_crash() {
     server.player_in("tanks", "river");
     server.set_store_down(true);
     server.run_seconds(13);
-    assert_eq!(server.host().problems(), ["2 results wait for the database"]);
+    for _ in 0..40 {
+        assert_eq!(server.host().problems(), ["2 results wait for the database"], "also while they are tried again");
+        server.run_ticks(1);
+    }
     server.kill();
     server.restart();
     server.set_store_down(false);

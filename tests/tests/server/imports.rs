@@ -9,7 +9,7 @@ type Graph = BTreeMap<String, BTreeMap<String, String>>;
 
 /// Game logic, and all that it may import.
 const LOGIC: [(&str, &[&str]); 5] = [
-    ("catalog", &[]),
+    ("catalog", &["durable"]),
     ("world", &["catalog", "result"]),
     ("heroes", &["catalog"]),
     ("modes::", &["catalog", "heroes", "names", "result", "world"]),

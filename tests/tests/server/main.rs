@@ -9,6 +9,7 @@ mod fuzzed;
 mod galaxy;
 mod gems;
 mod imports;
+mod losses;
 mod mistakes;
 mod moderation;
 mod placing;

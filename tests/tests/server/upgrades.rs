@@ -1,10 +1,12 @@
 use pulsegate::journal::VOIDED;
+use pulsegate::lobby::Lobby;
 use pulsegate::modes::built_in;
 use pulsegate::offline::{Library, Rerun, verify};
+use pulsegate::prelude::{App, Entity, In, ModeApp, Modes, Notice, World, bevy_ecs, saved};
 use pulsegate_shared::protocol::matches::{Leave, Left, Parting, Playback, Steer, WatchReplay};
 use pulsegate_shared::protocol::{AreaId, LOBBY};
-use pulsegate_tests::TestServer;
 use pulsegate_tests::toy::{self, Add, Finish};
+use pulsegate_tests::{Setup, TestServer};
 
 use crate::{result_count, run_until_all_are_back, sum_seen, toy_server};
 
@@ -114,4 +116,66 @@ fn the_tick_rate_is_fixed_while_saved_rooms_exist() {
     server.restart();
     let player = server.player_in("toy", "a");
     assert_eq!(server.players[player].session().tick_rate(), 20);
+}
+
+saved! {
+    struct Visits { count: u32 }
+}
+
+/// Counts each seat's connections, in the lobby or a room.
+fn count_visits(app: &mut App) {
+    app.save::<Visits>("visits").on_notice(|In((_, notice)): In<(Entity, Notice)>, world: &mut World| {
+        if let Notice::Connected { seat, .. } = notice {
+            let count = world.get::<Visits>(seat).map_or(0, |visits| visits.count);
+            world.entity_mut(seat).insert(Visits { count: count + 1 });
+        }
+    });
+}
+
+/// What the newest checkpoint of an area holds, to a build with the extension.
+fn saved_visits(server: &TestServer, modes: &Modes, area: AreaId) -> Vec<u64> {
+    let (journal, mut rerun) = (server.journal(), Rerun::new(modes));
+    let checkpoint = &journal.live[&area].last().unwrap().checkpoint;
+    rerun.load(checkpoint, &Library::new(modes, journal.data.clone()).data(checkpoint).unwrap()).unwrap();
+    rerun.shard.show(area).unwrap().values().filter_map(|unit| unit.get("visits")?["count"].as_u64()).collect()
+}
+
+#[test]
+fn a_component_that_the_build_does_not_know_stays_until_its_unit_goes_or_its_name_is_retired() {
+    let plain = toy::modes::<1, true>;
+    let with = |plugin| plain().extend::<Lobby>("visits", plugin).extend::<toy::Toy<1, true>>("visits", plugin);
+    let (mut server, area) = toy_server(with(count_visits));
+    let leaver = server.player_in("toy", "a");
+    let visits = |server: &TestServer| [LOBBY, area].map(|area| saved_visits(server, &with(count_visits), area));
+    server.stop().unwrap();
+
+    server.setup.modes = plain();
+    server.restart();
+    run_until_all_are_back(&mut server);
+    server.call(leaver, LOBBY, &Leave {}).unwrap();
+    server.run_seconds(2);
+    server.kill();
+    server.restart();
+    assert_eq!(server.host().problems(), [""; 0], "its hashes count what is carried");
+    server.stop().unwrap();
+    assert_eq!(visits(&server), [vec![1, 1], vec![1]]);
+
+    server.setup.modes = with(|app| _ = app.retire("visits"));
+    server.restart();
+    server.stop().unwrap();
+    assert_eq!(visits(&server), [[0; 0]; 2]);
+}
+
+#[test]
+fn the_lobby_keeps_its_state_at_another_tick_rate() {
+    let modes = pulsegate::modes::lobby().extend::<Lobby>("visits", count_visits);
+    let mut server = Setup::without_games(modes.clone()).start();
+    server.guest();
+    server.kill();
+    server.setup.tick_rate = 20;
+    server.restart();
+    server.run_until("a resume", 20, |server| server.players[0].session().tick_rate() == 20);
+    server.stop().unwrap();
+    assert_eq!(saved_visits(&server, &modes, LOBBY), [2]);
+    server.check_records();
 }

@@ -105,8 +105,8 @@ impl Node<'_> {
 }
 
 fn remember(broker: &Broker, setup: &Setup, herald: Herald) {
-    let (text, draft) = (serde_json::to_vec(&herald).expect("plain data"), setup.file.with_extension("new"));
-    if let Err(error) = std::fs::write(&draft, text).and_then(|()| std::fs::rename(draft, &setup.file)) {
+    let text = serde_json::to_vec(&herald).expect("plain data");
+    if let Err(error) = crate::catalog::replace_file(&setup.file, &text) {
         tracing::error!("cannot write {}: {error}", setup.file.display());
     }
     broker.board.notes().lobby = Some(herald);

@@ -272,3 +272,13 @@ fn a_flood_on_many_sockets_is_read_a_share_at_a_time_and_in_turns() {
     assert!((24..48).contains(&first.len()), "{first:?}");
     assert_eq!(first.union(&second).count(), 48);
 }
+
+#[test]
+fn time_that_the_server_stands_still_counts_against_no_link() {
+    let mut rig = Rig::new();
+    let _browser = rig.browse(0, 1);
+    rig.join(1, 1);
+    rig.now += Duration::from_secs(600);
+    rig.gateway.drain(rig.now);
+    assert_eq!([rig.gateway.gauges().websocket_links, rig.gateway.gauges().udp_links], [1, 1]);
+}

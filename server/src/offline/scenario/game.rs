@@ -103,6 +103,9 @@ impl Game {
         }
         if let Some(bots) = &mut self.bots {
             bots.follow(&self.shard, &output.seats);
+            if let Some((mode, why)) = bots.faults.pop() {
+                panic!("a bot of {mode} has failed, as {why}");
+            }
         }
     }
 

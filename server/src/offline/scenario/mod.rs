@@ -132,7 +132,7 @@ impl Scenario {
         shard.load(&opening.state, &data).unwrap_or_else(|why| panic!("the room cannot open: {why}"));
         let mut game = Game {
             versions: [(data.version, data.files.clone())].into(),
-            bots: self.bots_play.then(|| Bots::new(seeds.random())),
+            bots: self.bots_play.then(|| Bots::new(seeds.random(), Default::default())),
             history: vec![Stretch::new(opening)],
             roster: (0..self.players).map(person).collect(),
             modes,

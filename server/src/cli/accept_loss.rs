@@ -1,0 +1,43 @@
+//! `pulsegate accept-loss`: the explicit step after which a damaged state folder starts again.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::ensure;
+use pulsegate_shared::protocol::AreaId;
+
+use super::say;
+use crate::host::accept_losses;
+use crate::journal::Folder;
+use crate::service::{DATABASE, StateFolder};
+use crate::store::Store;
+
+#[derive(Debug, clap::Args)]
+pub struct AcceptLossCommand {
+    /// The state folder
+    #[arg(long, value_name = "DIR", env = "PULSEGATE_STATE", default_value = "./state")]
+    state: PathBuf,
+    /// Take a frozen room back to its last checkpoint
+    #[arg(long, value_name = "AREA")]
+    rewind: Vec<AreaId>,
+    /// Remove a room with all that is in it; 0 is the lobby
+    #[arg(long, value_name = "AREA")]
+    give_up: Vec<AreaId>,
+}
+
+impl AcceptLossCommand {
+    pub fn run(self) -> anyhow::Result<()> {
+        let Self { state, rewind, give_up } = self;
+        ensure!(StateFolder::format(&state)?.is_some(), "{} is not a state folder", state.display());
+        let _lock = StateFolder::open(&state)?;
+        let mut store = Store::open(&state.join(DATABASE))?;
+        let losses = accept_losses(Arc::new(Folder(state.clone())), &mut store, &rewind, &give_up)?;
+        losses.iter().try_for_each(|loss| say(format_args!("accepted: {loss}")))?;
+        rewind.iter().try_for_each(|area| say(format_args!("area {area} goes back to its last checkpoint")))?;
+        give_up.iter().try_for_each(|area| say(format_args!("area {area} is given up")))?;
+        if losses.is_empty() && rewind.is_empty() && give_up.is_empty() {
+            say(format_args!("{} has lost nothing, and is unchanged", state.display()))?;
+        }
+        Ok(())
+    }
+}
