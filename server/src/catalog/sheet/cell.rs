@@ -12,6 +12,8 @@ pub enum Cell {
     Flag(bool),
     /// A date or an error, in words.
     Unusable(String),
+    /// A formula that was saved without its result.
+    Uncalculated(String),
 }
 
 impl Cell {
@@ -26,7 +28,7 @@ impl Cell {
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Text(text) | Self::Unusable(text) => text.fmt(f),
+            Self::Text(text) | Self::Unusable(text) | Self::Uncalculated(text) => text.fmt(f),
             Self::Number(number) => number.fmt(f),
             Self::Flag(flag) => flag.fmt(f),
         }

@@ -31,8 +31,7 @@ pub enum Kind {
     Id,
     Number,
     Flag,
-    /// With the only texts that are allowed, if they are listed.
-    Text(Vec<String>),
+    Text,
     /// A list, map or choice, written as in the file.
     Toml,
 }
@@ -69,7 +68,7 @@ fn add_fields(shape: &Shape, path: &str, is_required: bool, columns: &mut Vec<Co
                 }
                 Some("integer" | "number") => Kind::Number,
                 Some("boolean") => Kind::Flag,
-                Some("string") => Kind::Text(field.names().into_iter().map(str::to_owned).collect()),
+                Some("string") => Kind::Text,
                 _ => Kind::Toml,
             };
             columns.push(Column { name, kind, is_required });
@@ -112,10 +111,13 @@ impl Column {
             (_, Cell::Unusable(_)) => {
                 Err(("cannot be used".into(), "format the cell as a number or as text, and type it again".into()))
             }
+            (_, Cell::Uncalculated(_)) => Err((
+                "is a formula that has not been calculated".into(),
+                "open the workbook in a spreadsheet program, recalculate all of it and save it; or type the value"
+                    .into(),
+            )),
             (Kind::Id, _) => Ok(text.trim_end_matches(".toml").into()),
-            (Kind::Text(names), _) => {
-                Ok(names.iter().find(|name| folded(name) == folded(&text)).cloned().unwrap_or(text).into())
-            }
+            (Kind::Text, _) => Ok(text.into()),
             (Kind::Flag, _) => match text.to_lowercase().as_str() {
                 "true" | "yes" | "y" | "1" => Ok(true.into()),
                 "false" | "no" | "n" | "0" => Ok(false.into()),

@@ -51,7 +51,7 @@ impl Export {
                 match cell {
                     Cell::Number(number) => sheet.write_number(row, column, *number),
                     Cell::Flag(flag) => sheet.write_boolean(row, column, *flag),
-                    Cell::Text(text) | Cell::Unusable(text) => match text {
+                    Cell::Text(text) | Cell::Unusable(text) | Cell::Uncalculated(text) => match text {
                         _ if row == 0 => sheet.write_string_with_format(row, column, text, &heading),
                         _ if text.starts_with('\'') => sheet.write_string(row, column, guarded(text)),
                         _ if looks_like_formula(text) => sheet.write_string_with_format(row, column, text, &marked),

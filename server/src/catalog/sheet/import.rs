@@ -14,6 +14,7 @@ use super::matching::{Index, shown};
 use super::number::Decimal;
 use super::read::grids;
 use super::report::{FieldChange, Report, RowChange};
+use super::spelling::respell;
 use crate::catalog::check::join;
 use crate::catalog::fault::shortened;
 use crate::catalog::loader::unfit_name;
@@ -64,7 +65,8 @@ pub fn import(
         return Err(fault.allowed(format!("1 to {ROWS_MAX} rows")).into());
     }
     let mut faults = Faults::default();
-    let lines = read_lines(&sheet, options.decimal, &mut faults);
+    let mut lines = read_lines(&sheet, options.decimal, &mut faults);
+    lines.iter_mut().for_each(|line| respell(&mut line.fields, vec![Shape::root(&table.schema)]));
     let mut importer = Importer::new(table, &columns, files, &sheet, &lines, options.template.as_deref())?;
     for line in &lines {
         if let Err(fault) = importer.apply(line) {

@@ -10,6 +10,8 @@ mod matching;
 mod number;
 mod read;
 mod report;
+mod spelling;
+mod workbook;
 
 pub use export::Export;
 pub use import::{ImportOptions, import};

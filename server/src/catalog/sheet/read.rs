@@ -5,19 +5,19 @@ use std::error::Error;
 use std::io::Cursor;
 use std::path::Path;
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxCellFormula};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::ImportOptions;
 use super::cell::Cell;
 use super::columns::folded;
+use super::workbook::{awaits_calculation, check_size};
 use crate::catalog::files::{at, read_bounded};
 use crate::catalog::schema::listed;
 use crate::catalog::{Faults, Place};
 
 /// Cells that hold something, in all of a file's sheets.
 const CELLS_MAX: usize = 2_000_000;
-const UNPACKED_BYTES_MAX: u128 = 128 << 20;
 
 /// The cells of a row that hold something, by their column, from 1.
 pub type Cells = BTreeMap<usize, Cell>;
@@ -94,9 +94,8 @@ fn split(text: &str, separator: u8) -> Result<Grid, Box<dyn Error>> {
 }
 
 fn worksheets(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Grid>, Box<dyn Error>> {
-    if zip::ZipArchive::new(Cursor::new(bytes))?.decompressed_size().is_some_and(|size| size > UNPACKED_BYTES_MAX) {
-        return Err(format!("it unpacks to more than {} MiB", UNPACKED_BYTES_MAX >> 20).into());
-    }
+    check_size(bytes)?;
+    let is_uncalculated = awaits_calculation(bytes)?;
     let mut workbook = Xlsx::new(Cursor::new(bytes))?;
     let sheets = workbook.sheets_metadata().iter().filter(|sheet| {
         let is_wanted =
@@ -112,9 +111,14 @@ fn worksheets(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Grid>, Box<dyn E
         // Cell by cell, because one stray cell in the far corner makes the whole range enormous.
         let mut reader = workbook.worksheet_cells_reader(&name)?;
         let mut grid = Grid { worksheet: Some(name), ..Grid::default() };
-        while let Some(cell) = reader.next_cell()? {
-            let (row, column) = cell.get_position();
-            grid.put(row as usize + 1, column as usize + 1, cell_of(cell.get_value()), &mut cells)?;
+        while let Some(XlsxCellFormula { pos: (row, column), value, formula }) = reader.next_cell_with_formula()? {
+            let cell = match formula {
+                Some(formula) if is_uncalculated || value == DataRef::Empty => {
+                    Some(Cell::Uncalculated(format!("={formula}")))
+                }
+                _ => cell_of(&value),
+            };
+            grid.put(row as usize + 1, column as usize + 1, cell, &mut cells)?;
         }
         grids.push(grid);
     }

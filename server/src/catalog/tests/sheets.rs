@@ -1,10 +1,13 @@
 //! Export and import.
 
 use std::fs;
+use std::io::{self, Cursor, Write};
 
 use clap::Parser;
 use rust_xlsxwriter::{ExcelDateTime, Format, Workbook};
 use serde_json::{Value, json};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
 use super::game::{ASH, Game, SHOP};
 use super::*;
@@ -199,4 +202,72 @@ fn a_workbook_is_read_from_the_worksheet_with_the_headings() {
     let [unsure, dated] = ["", "--sheet old"].map(fault);
     assert_eq!(unsure.allowed.unwrap(), "New, Old");
     assert_eq!(dated.message, "row 2, column B (hp): `a date or time` cannot be used");
+}
+
+/// Ash's `hp` is `=10+15`, saved as a library does it, after an `edit` of each part's XML.
+fn with_formula(edit: impl Fn(String) -> String) -> Vec<u8> {
+    let mut workbook = Workbook::new();
+    let sheet = workbook.add_worksheet().write_row(0, 0, ["name", "hp", "Notes"]).unwrap();
+    sheet.write(1, 0, "Ash").unwrap().write_formula(1, 1, "=10+15").unwrap().write_formula(1, 2, "=B2*2").unwrap();
+    let mut parts = ZipArchive::new(Cursor::new(workbook.save_to_buffer().unwrap())).unwrap();
+    let mut zip = ZipWriter::new_stream(Vec::new());
+    for index in 0..parts.len() {
+        let part = parts.by_index(index).unwrap();
+        zip.start_file(part.name().unwrap(), SimpleFileOptions::default()).unwrap();
+        zip.write_all(edit(io::read_to_string(part).unwrap()).as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_formula_counts_only_once_it_has_been_calculated() {
+    let game = Game::new();
+    let saved = |setting: &str, value: &str| {
+        let formula = format!("10+15</f>{value}");
+        with_formula(|xml| xml.replace(r#"fullCalcOnLoad="1""#, setting).replace("10+15</f><v>0</v>", &formula))
+    };
+    for (setting, value) in [
+        (r#"fullCalcOnLoad="1""#, "<v>0</v>"),
+        (r#"fullCalcOnLoad="true""#, "<v>7</v>"),
+        (r#"calcMode="manual" calcOnSave="0""#, "<v>7</v>"),
+        ("", "<v></v>"),
+        ("", ""),
+    ] {
+        let fault = only(game.import("units", saved(setting, value), "").unwrap_err());
+        assert_eq!(fault.message, "row 2, column B (hp): `=10+15` is a formula that has not been calculated");
+    }
+    let (files, _) = game.import("units", saved("", "<v>25</v>"), "").unwrap();
+    assert_eq!(game.unit(&files, "ash")["hp"], 25);
+    game.import("units", with_formula(|xml| xml), "--column hp=").expect("neither column is imported");
+}
+
+#[test]
+fn a_workbook_that_states_no_sizes_is_still_held_to_the_limit() {
+    let mut zip = ZipWriter::new_stream(Vec::new());
+    zip.start_file("xl/sharedStrings.xml", SimpleFileOptions::default().compression_level(Some(1))).unwrap();
+    let spaces = vec![b' '; 1 << 20];
+    (0..129).for_each(|_| zip.write_all(&spaces).unwrap());
+    let bytes = zip.finish().unwrap().into_inner();
+    assert_eq!(ZipArchive::new(Cursor::new(&bytes)).unwrap().decompressed_size(), None);
+    let fault = only(Game::new().import("units", bytes, "").unwrap_err());
+    assert_eq!(fault.message, "cannot read this sheet: it unpacks to more than 128 MiB");
+}
+
+#[test]
+fn a_choice_may_be_in_another_case_wherever_it_lies() {
+    let (game, catalog) = (Game::new(), crate::modes::built_in().catalog(30));
+    for (table, old, new) in [
+        ("heroes", ",strike,", ",Strike,"),
+        ("moba/skills", ",self,", ",SELF,"),
+        ("moba/skills", r#"""over_time"""#, r#"""Over Time"""#),
+        ("moba/skills", r#"""damage"""#, r#"""Damage"""#),
+        ("galaxy/items", ",weapon,", ",Weapon,"),
+    ] {
+        let (table, files) = (catalog.table(table).unwrap(), catalog.built_in());
+        let sheet = String::from_utf8(Export::new(table, files).unwrap().csv().unwrap()).unwrap();
+        assert!(sheet.contains(old), "{old}");
+        fs::write(game.beside("sheet"), sheet.replace(old, new)).unwrap();
+        let (after, _) = import(&catalog, table, files, &game.beside("sheet"), &ImportOptions::default()).unwrap();
+        assert!(after == *files, "{new}");
+    }
 }
