@@ -20,7 +20,7 @@ pub struct MatchResult {
     /// Whether the time limit ended it.
     pub timed_out: bool,
     pub rated: bool,
-    /// The people who were there at the end, and those who escaped from a made match. Bots are left out.
+    /// The people for whom it counts, which in a made match are all of its lineup. Bots are left out.
     pub players: Vec<Participant>,
 }
 

@@ -13,6 +13,7 @@ use crate::world::{Lifetime, News, Notice, Spec};
 
 pub fn plugin(app: &mut App) {
     app.serve(play).serve(leave).listen(follow_teams).listen(start_next_round).listen(open_worlds);
+    app.listen(free_idle_seat);
 }
 
 fn play(desk: &mut Desk, me: AccountId, Play { mode, map }: Play) -> Result<Placed, Refusal> {
@@ -97,6 +98,15 @@ fn follow_teams(desk: &mut Desk, notice: Notice) {
         && desk.sitter(account).is_some_and(|sitter| sitter.area == area)
     {
         desk.edit(desk.index().sitter_of[&account], |sitter: &mut Sitter| sitter.team = Some(team));
+    }
+}
+
+/// In a private room nobody else wants the seat, and its host may be away to pass the code on.
+fn free_idle_seat(desk: &mut Desk, notice: Notice) {
+    if let Notice::Idle { area, account } = notice
+        && desk.room_of(account).is_some_and(|room| room.area == area && room.code.is_none() && !room.made)
+    {
+        desk.unseat(account, "You were idle, so your seat was freed.");
     }
 }
 

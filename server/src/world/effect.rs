@@ -42,6 +42,10 @@ pub enum Letter {
         account: AccountId,
         team: u8,
     },
+    /// A drop-in room wants a person's seat back.
+    Idle {
+        account: AccountId,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

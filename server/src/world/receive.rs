@@ -21,6 +21,10 @@ pub enum Notice {
     Opened,
     /// A person has been given this new seat, or it has been made for a [`Slot`](super::Slot) of the lineup.
     Seated(Entity),
+    /// A person is leaving a drop-in room. The seat goes right after this.
+    Leaving(Entity),
+    /// The last person has left a match, which closes right after this. It may still [finish](Room::finish).
+    Deserted,
     /// A person of the lineup has left for good, and a bot now holds their seat.
     Escaped(Entity),
     /// What came of [`Room::ask`].
@@ -49,6 +53,11 @@ pub enum Notice {
         area: AreaId,
         account: AccountId,
         team: u8,
+    },
+    /// For the lobby: a room has found that a person does not play.
+    Idle {
+        area: AreaId,
+        account: AccountId,
     },
     News(News),
 }
@@ -118,6 +127,7 @@ impl Reception {
                 match letter {
                     Letter::Roster(people) => self.seat_roster(world, room, people),
                     Letter::Closed { finished } => self.notify(world, room, Notice::Closed { area: from, finished }),
+                    Letter::Idle { account } => self.notify(world, room, Notice::Idle { area: from, account }),
                     Letter::Team { account, team } => {
                         self.notify(world, room, Notice::Team { area: from, account, team })
                     }

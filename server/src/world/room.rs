@@ -143,6 +143,13 @@ impl Room {
         }
     }
 
+    /// For a drop-in room: tells the lobby that a person does not play, so that it frees the seat for another.
+    pub fn declare_idle(&mut self, seat: &Seat) {
+        if let Some(account) = seat.account() {
+            self.effect(Effect::Send { to: LOBBY, letter: Letter::Idle { account } });
+        }
+    }
+
     /// Asks the store. The reply comes in a later tick, as a [`Notice::Replied`](super::Notice::Replied).
     pub fn ask(&mut self, question: &impl Serialize, writes: bool) {
         self.effect(Effect::Ask { question: encode(question).into(), writes });

@@ -31,6 +31,7 @@ impl Reception {
             }
         } else {
             for (_, seat) in leaving {
+                self.notify(world, room, Notice::Leaving(seat));
                 world.despawn(seat);
             }
             for person in people {
@@ -40,6 +41,7 @@ impl Reception {
             }
         }
         if wanted.is_empty() && self.lifetime == Lifetime::Match {
+            self.notify(world, room, Notice::Deserted);
             let mut room = room_mut(world, room);
             // Without a result, leaving all together would be a way to escape for free.
             if has_lineup && !room.is_finished() {

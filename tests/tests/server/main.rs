@@ -17,6 +17,7 @@ mod probation;
 mod replays;
 mod sessions;
 mod simulated;
+mod tank_records;
 mod tank_rules;
 mod upgrades;
 mod vectors;

@@ -13,6 +13,7 @@ use pulsegate_shared::tanks::CrewRow;
 use pulsegate_tests::toy::{self, Add};
 use pulsegate_tests::{Setup, TestServer};
 
+use crate::tank_rules::FIRE;
 use crate::{area_of, result_count, run_until_all_are_back, short_rounds, sum_seen, toy_server};
 
 const OUTAGE: Conditions = Conditions { loss: 1.0, duplication: 0.0, delay: Duration::ZERO, jitter: Duration::ZERO };
@@ -41,6 +42,7 @@ fn every_view_is_the_servers_at_20_percent_loss() {
 fn a_round_is_saved_once_and_its_players_go_on_to_the_next() {
     let mut server = short_rounds(5).start();
     let players = [server.player_in("tanks", "river"), server.player_in("tanks", "river")];
+    server.players.iter_mut().for_each(|player| player.controls = Some(FIRE));
     let first = area_of(&server, 0);
     server.run_until("the next round", 10, |server| {
         players.iter().all(|player| server.players[*player].area() > Some(first))

@@ -6,10 +6,10 @@ use pulsegate_tests::set;
 const UP: u32 = 8;
 const RIGHT: u32 = 8 | 2;
 const DOWN: u32 = 8 | 4;
-const FIRE: u32 = 16;
+pub const FIRE: u32 = 16;
 
 /// Two players who face each other along the middle one of five rows of 40 units, with no shield.
-fn duel(middle_row: &str, rules: &[(&str, &str)]) -> Game {
+pub fn duel(middle_row: &str, rules: &[(&str, &str)]) -> Game {
     let side = ".".repeat(middle_row.len());
     let map = format!("title = \"Duel\"\ncell = 40\ngrid = '''\n{side}\n{side}\n{middle_row}\n{side}\n{side}\n'''\n");
     let scenario = Scenario::new(&built_in(), "tanks").map("duel").players(2).files(|files| {
@@ -21,11 +21,11 @@ fn duel(middle_row: &str, rules: &[(&str, &str)]) -> Game {
     scenario.start()
 }
 
-fn tank(game: &Game, player: u32) -> TankRow {
+pub fn tank(game: &Game, player: u32) -> TankRow {
     game.spectator_frame().row(game.seat(player)).unwrap()
 }
 
-fn crew(game: &Game, player: u32) -> CrewRow {
+pub fn crew(game: &Game, player: u32) -> CrewRow {
     game.spectator_frame().row(game.seat(player)).unwrap()
 }
 
@@ -33,7 +33,7 @@ fn hold(game: &mut Game, player: u32, controls: u32, ticks: u32) {
     (0..ticks).for_each(|_| _ = game.input(player, controls).run_ticks(1));
 }
 
-fn shoot(game: &mut Game, times: u32) {
+pub fn shoot(game: &mut Game, times: u32) {
     (0..times).for_each(|_| _ = game.input(0, FIRE).run_ticks(30));
 }
 
@@ -115,7 +115,7 @@ fn a_shot_hits_where_its_shooter_saw_the_target_up_to_200_ms_ago() {
 #[test]
 fn a_round_ends_at_its_score_or_time_limit_with_one_result() {
     let mut game = duel("1......2", &[("score_limit", "1")]);
-    shoot(&mut game, 4);
+    shoot(game.input(1, FIRE), 4);
     let result = game.result().unwrap().clone();
     assert_eq!((result.winner, &result.scores[..], result.timed_out), (Some(0), &[1, 0][..], false));
     assert_eq!(

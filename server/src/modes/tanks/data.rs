@@ -31,6 +31,7 @@ pub struct Map {
     pub in_rotation: bool,
     /// The centres of each team's spawn cells. Both are empty on a map without obstacles where tanks appear anywhere.
     pub spawns: [Vec<(i32, i32)>; 2],
+    pub idle_ticks: u32,
 }
 
 /// A map of the tank battle.
@@ -90,6 +91,7 @@ impl Map {
         Some(Self {
             spawns: spawn_cells.map(|cells| cells.into_iter().map(|cell| arena.centre_of(cell)).collect()),
             in_rotation: file.in_rotation.unwrap_or(true),
+            idle_ticks: loader.ticks(rules.idle_seconds),
             briefing: Arc::new(Briefing { arena, rules: rules.in_ticks(loader) }),
         })
     }

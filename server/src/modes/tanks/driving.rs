@@ -32,6 +32,8 @@ pub struct Tank {
     stride: u32,
     /// 0 while it waits to appear.
     pub hp: u32,
+    /// The health that it next appears with, if its person left before it was destroyed. Otherwise 0.
+    parked_hp: u32,
     last_input: u32,
     reloaded_tick: u32,
     /// Where it stood at the end of each recent tick of this life, this one first.
@@ -39,6 +41,11 @@ pub struct Tank {
 }
 
 impl Tank {
+    /// Off the field, and no better for it.
+    pub fn parked(&self) -> Self {
+        Self { parked_hp: self.hp.max(self.parked_hp), reloaded_tick: self.reloaded_tick, ..Self::default() }
+    }
+
     /// Where it stood `ticks` ago, or where it appeared if that is more recent.
     #[inline]
     pub fn position_before(&self, ticks: u32) -> (i32, i32) {
@@ -97,7 +104,8 @@ fn respawn(mut tanks: Query<(Entity, &mut Tank, &Crew, &Unit)>, mut rooms: Query
         if room.tick() >= crew.spawn_tick {
             let (x, y) = spawn_point(&mut room, field, crew);
             let dir = if 2 * x < field.briefing.arena.width() { 2 } else { 6 };
-            *tank = Tank { x, y, dir, hp: field.rules().tank_hp, trail: VecDeque::new(), ..*tank };
+            let hp = if tank.parked_hp > 0 { tank.parked_hp } else { field.rules().tank_hp };
+            *tank = Tank { x, y, dir, hp, parked_hp: 0, trail: VecDeque::new(), ..*tank };
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The tank battle: two teams in a drop-in arena, one round to a room.
 
+mod attendance;
 mod crews;
 pub mod data;
 mod driving;
@@ -25,6 +26,7 @@ pub struct Tanks;
 pub struct Battlefield {
     briefing: Arc<Briefing>,
     spawns: [Vec<(i32, i32)>; 2],
+    idle_ticks: u32,
 }
 
 impl Battlefield {
@@ -35,7 +37,7 @@ impl Battlefield {
 
 impl Mode for Tanks {
     const NAME: &'static str = MODE;
-    const RULES: u32 = 1;
+    const RULES: u32 = 2;
     const STEADY: bool = true;
     const BRAINS: &'static [BrainKind] = pulsegate_client::tanks::BRAINS;
 
@@ -58,7 +60,7 @@ impl Mode for Tanks {
 
     fn setup(data: &Arc<TankData>, spec: &Spec) -> Option<Battlefield> {
         let map = data.maps.get(&spec.map)?;
-        Some(Battlefield { briefing: map.briefing.clone(), spawns: map.spawns.clone() })
+        Some(Battlefield { briefing: map.briefing.clone(), spawns: map.spawns.clone(), idle_ticks: map.idle_ticks })
     }
 
     fn briefing(field: &Battlefield) -> serde_json::Value {
@@ -66,6 +68,6 @@ impl Mode for Tanks {
     }
 
     fn plugin(app: &mut App) {
-        app.add_plugins((round::plugin, crews::plugin, driving::plugin, missiles::plugin));
+        app.add_plugins((round::plugin, crews::plugin, attendance::plugin, driving::plugin, missiles::plugin));
     }
 }

@@ -61,6 +61,14 @@ pub struct RulesFile {
     /// How long the scoreboard shows between rounds.
     #[schemars(range(min = 0.1, max = 60))]
     scoreboard_seconds: f64,
+    /// How long a player may leave the controls as they are before the seat is freed.
+    #[serde(default = "usual_idle_seconds")]
+    #[schemars(range(min = 5, max = 3600))]
+    pub idle_seconds: f64,
+}
+
+fn usual_idle_seconds() -> f64 {
+    60.0
 }
 
 impl RulesFile {
