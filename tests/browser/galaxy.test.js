@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { credits, fingers, founder, hasCredits, ownVessel, startGalaxyServer } from "./kit/galaxy.js";
+import { credits, endGrants, fingers, founder, hasCredits, ownVessel, startGalaxyServer } from "./kit/galaxy.js";
 import { openPlayer, slowLink } from "./kit/index.js";
 import { part, press } from "./kit/lobby.js";
 
@@ -78,6 +78,10 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
   const rules = { raid_gap: 1, raid_hull: 1, weapon_range: 1000 };
   const server = await startGalaxyServer(t, { rules, map: { epoch_seconds: 1000 } });
   const owner = await founder(server.url, name);
+  const pilot = await openPlayer(server.url);
+  await pilot.play("Galaxy");
+  await pilot.click("Enlist as a pilot");
+  await hasCredits(pilot, 300);
   const ask = (command, message) =>
     owner.read(
       ({ stage: { game } }, [it, fields]) => game.universe.ask(it, { colony: game.universe.colony, ...fields }),
@@ -87,11 +91,14 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
   await ask("assign", { slot: 4, people: 0 });
   await owner.click("Market", "tab");
   await part(owner, "Iron").getByLabel("Units").fill("3");
-  await part(owner, "Iron").getByLabel("Limit price").fill("40");
+  await part(owner, "Iron").getByLabel("Limit price").fill("20");
   await press(part(owner, "Iron"), "Sell");
   await owner.sees("Your order for 3 waits in the book.");
   await owner.click("Freight", "tab");
   const hire = part(owner, "Hire pilots");
+  await press(hire, "Post contract");
+  await hire.getByRole("alert").filter({ hasText: "A starting grant only goes to other traders" }).waitFor();
+  await endGrants(server, owner);
   for (const [task, amount, reward] of [
     ["Deliver Iron", "3", "500"],
     ["Kill aliens", "1", "700"],
@@ -103,15 +110,12 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
     await hire.getByText(`${reward} credits`).waitFor();
   }
 
-  const pilot = await openPlayer(server.url);
-  await pilot.play("Galaxy");
-  await pilot.click("Enlist as a pilot");
   await pilot.click("Open market");
   await part(pilot, "Iron").getByRole("radio", { name: "Buy" }).check();
-  await part(pilot, "Order book").locator(".loss", { hasText: "40" }).waitFor();
+  await part(pilot, "Order book").locator(".loss", { hasText: "20" }).waitFor();
   await part(pilot, "Iron").getByLabel("Units").fill("3");
   await press(part(pilot, "Iron"), "Buy");
-  await pilot.sees("Bought 3 Iron for 120 credits.");
+  await pilot.sees("Bought 3 Iron for 60 credits.");
   for (const tab of ["Ranking", "Map"]) {
     await pilot.click(tab, "tab");
     await pilot.sees(name);
@@ -122,14 +126,14 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
   const contract = (text) => part(pilot, "Contracts").getByRole("listitem").filter({ hasText: text });
   await press(contract("Deliver 3 Iron"), "Take");
   await press(contract("Deliver 3 Iron"), "Deliver");
-  await hasCredits(pilot, 300 - 120 + 500);
+  await hasCredits(pilot, 300 - 60 + 500);
   await press(contract("Kill 1 alien"), "Take");
   await hire.getByText(/^Taken by /).waitFor();
   await pilot.click("Launch");
   await pilot.sees("In flight");
   await pilot.page.keyboard.down("Space");
   await pilot.sees("is fulfilled, for 700 credits");
-  await hasCredits(owner, 2000 + 120 - 500 - 700);
+  await hasCredits(owner, 2000 + 60 - 500 - 700);
 });
 
 test("on a phone, fingers move and pinch the sprint's map and fly a ship", async (t) => {

@@ -121,6 +121,8 @@ pub mod refused {
     pub const NO_PEOPLE: &str = "no_people";
     pub const NO_MARKET: &str = "no_market";
     pub const OWN_ORDER: &str = "own_order";
+    /// The deal is worse than the usual price by more than the trader has earned beyond its starting grant.
+    pub const UNEARNED: &str = "unearned";
     pub const LOCKED: &str = "locked";
     pub const BUSY: &str = "busy";
     pub const TOO_FAR: &str = "too_far";

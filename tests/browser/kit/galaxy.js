@@ -1,5 +1,7 @@
 // For tests of the galaxy.
 
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { openPlayer, startServer } from "./index.js";
 
 /** A small universe without bots, whose cycles take a second. `rules` sets keys of `galaxy/rules.toml`. */
@@ -20,6 +22,14 @@ export async function founder(url, name, options) {
   await player.click("Found");
   await player.sees(`Colony of ${name}`);
   return player;
+}
+
+/** Takes the starting credits out of the rules, so that those already given count as earned. */
+export async function endGrants(server, player) {
+  const file = join(server.data, "galaxy/rules.toml");
+  const text = (await readFile(file, "utf8")).replace(/^credits = \d+$/gm, "credits = 0");
+  await writeFile(file, text);
+  await player.until((app) => app.stage.game.universe.rules.haul_credits === 0);
 }
 
 export const credits = (app) => app.stage.game.universe.credits;

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_shared::galaxy::{
-    ContractOffer, ContractRow, Contracts, Deliver, Good, Made, Post, ReadContracts, StarId, Take, refused,
+    ContractOffer, ContractRow, Contracts, Deliver, Good, Made, Post, ReadContracts, Side, StarId, Take, refused,
 };
 use pulsegate_shared::protocol::login::Empty;
 use pulsegate_shared::protocol::{AccountId, Refusal, UnitId};
@@ -11,6 +11,8 @@ use pulsegate_shared::snapshot::Audience;
 use serde::{Deserialize, Serialize};
 
 use super::colonies::Colony;
+use super::data::GalaxyData;
+use super::grants::{Gift, Means};
 use super::index::{Filed, Key, Kind, Owned, account_audience, file};
 use super::ledger::Purse;
 use super::ships;
@@ -52,6 +54,13 @@ pub struct Contract {
     until_tick: u32,
 }
 
+impl Contract {
+    /// The poster buys, and the pilot sells. A kill has no usual price, so all of a bounty is a gift.
+    pub fn gift(&self, side: Side, data: &GalaxyData) -> Gift {
+        Gift::of(side, self.reward.into(), data.price(self.good) * u64::from(self.amount))
+    }
+}
+
 impl Filed for Contract {
     fn keys(&self) -> [Option<Key>; 2] {
         [Some(Key::Contract(self.star)), self.taker.map(Key::Taker)]
@@ -77,6 +86,7 @@ pub fn post(universe: &mut Universe, me: UnitId, Post { colony, good, amount, re
     let (due, accounts) =
         (universe.after_cycles(universe.data.rules.market.contract_cycles), [universe.of::<Owned>(me).account, None]);
     let contract = Contract { poster: me, taker: None, accounts, star, good, amount, reward, until_tick: due.0 };
+    Means::of(universe, me).give(contract.gift(Side::Buy, &universe.data))?;
     let unit = universe.spawn_for(me, Kind::Contract, (contract, due, Purse::default()));
     universe.pay(me, unit, reward.into());
     Ok(Made { unit })
@@ -106,6 +116,7 @@ pub fn deliver(universe: &mut Universe, me: UnitId, Deliver { contract: unit }: 
     ensure(taker == Some(me), refused::NOT_YOURS, "You have not taken that contract.")?;
     ensure(ships::docked(universe, me)?.1 == star, refused::TOO_FAR, "Dock at the contract's star first.")?;
     universe.check_at_hand(me, star, good, amount.into())?;
+    Means::of(universe, me).give(universe.of::<Contract>(unit).gift(Side::Sell, &universe.data))?;
     let depot = universe.depot(poster, star);
     universe.hand_over(me, star, depot, good, amount.into());
     fulfil(universe, unit, me);

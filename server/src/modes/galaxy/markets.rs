@@ -14,7 +14,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::atlas::Plan;
 use super::colonies::Colony;
+use super::data::GalaxyData;
 use super::generator::FULL;
+use super::grants::{Gift, Means};
 use super::index::{Filed, Key, Kind, Owned, file};
 use super::ledger::{Flow, Purse, Stock};
 use super::universe::{GalaxyApp, Outcome, ROOM, Universe, capped, counted, ensure};
@@ -49,6 +51,14 @@ pub struct Order {
     pub side: Side,
     price: u32,
     amount: u32,
+}
+
+impl Order {
+    /// If another trader fills it all at its price.
+    pub fn gift(&self, data: &GalaxyData) -> Gift {
+        let amount = u64::from(self.amount);
+        Gift::of(self.side, amount * u64::from(self.price), amount * data.price(self.good))
+    }
 }
 
 impl Filed for Order {
@@ -112,17 +122,18 @@ impl Universe<'_> {
 pub fn trade(universe: &mut Universe, me: UnitId, Trade { star, good, side, amount, price }: Trade) -> Outcome<Traded> {
     let (amount, price) = (counted(amount, "amount")?, counted(price, "price")?);
     universe.data.check_good(good)?;
-    let (colony, cost) = (universe.market(star)?, u64::from(amount) * u64::from(price));
+    let colony = universe.market(star)?;
     match side {
-        Side::Buy => universe.check_credits(me, cost)?,
+        Side::Buy => universe.check_credits(me, u64::from(amount) * u64::from(price))?,
         Side::Sell => universe.check_at_hand(me, star, good, amount.into())?,
     }
     let order = Order { star, good, side, price, amount };
     check_beside_own_orders(universe, me, order)?;
-    let unit = universe.spawn_for(me, Kind::Order, order);
+    let amount = within_means(universe, me, colony, order)?;
+    let unit = universe.spawn_for(me, Kind::Order, Order { amount, ..order });
     if side == Side::Buy {
         universe.put(unit, Purse::default());
-        universe.pay(me, unit, cost);
+        universe.pay(me, unit, u64::from(amount) * u64::from(price));
     } else {
         universe.put(unit, Stock::default());
         universe.hand_over(me, star, unit, good, amount.into());
@@ -150,6 +161,41 @@ fn check_beside_own_orders(universe: &Universe, me: UnitId, new: Order) -> Outco
     };
     let is_clear = !here().any(|old| old.good == new.good && crosses(old));
     ensure(is_clear, refused::OWN_ORDER, "That would meet an order of your own. Cancel it first.")
+}
+
+/// How many of an order's units [`fill`] may trade or leave waiting, without giving a grant away.
+fn within_means(universe: &mut Universe, me: UnitId, colony: UnitId, order: Order) -> Outcome<u32> {
+    let (mut means, mut amount) = (Means::of(universe, me), 0);
+    let outcome = lots(universe, colony, order).into_iter().try_for_each(|(lot, is_with_a_trader)| {
+        if is_with_a_trader {
+            means.give(lot.gift(&universe.data))?;
+        }
+        amount += lot.amount;
+        Ok::<(), Refusal>(())
+    });
+    match outcome {
+        Err(why) if amount == 0 => return Err(why),
+        Err(why) => universe.report(me, true, |_| format!("The rest of your order is dropped. {}", why.reason)),
+        Ok(()) => {}
+    }
+    Ok(amount)
+}
+
+/// The deals that an order would make in turn, and last what would be left waiting for any trader.
+fn lots(universe: &Universe, colony: UnitId, order: Order) -> Vec<(Order, bool)> {
+    let (Order { star, good, price: limit, amount: mut left, .. }, sells) = (order, order.side == Side::Sell);
+    let mut resting = universe.book(star, good, if sells { Side::Buy } else { Side::Sell }).peekable();
+    let (mut colonys, mut lots) = (universe.demand(colony, good).filter(|_| sells).peekable(), Vec::new());
+    while left > 0 {
+        let to_beat = resting.peek().map_or(0, |(_, bid)| bid.price);
+        let better = colonys.next_if(|(price, _)| *price > to_beat).map(|(price, units)| (price, units, false));
+        let best = better.or_else(|| resting.next().map(|(_, it)| (it.price, it.amount, true)));
+        let met = best.filter(|(price, ..)| if sells { *price >= limit } else { *price <= limit });
+        let (price, units, is_with_a_trader) = met.unwrap_or((limit, left, true));
+        lots.push((Order { price, amount: units.min(left), ..order }, is_with_a_trader));
+        left = left.saturating_sub(units);
+    }
+    lots
 }
 
 /// Trades an order against the best offers for as long as they meet its price.

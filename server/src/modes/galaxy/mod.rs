@@ -15,6 +15,7 @@ mod fame;
 mod first_steps;
 mod flight;
 pub mod generator;
+mod grants;
 mod hauls;
 mod heat;
 mod index;
@@ -58,7 +59,7 @@ pub struct Setup {
 
 impl Mode for Galaxy {
     const NAME: &'static str = MODE;
-    const RULES: u32 = 1;
+    const RULES: u32 = 2;
     const LIFETIME: Lifetime = Lifetime::Persistent;
     const BRAINS: &'static [BrainKind] = pulsegate_client::galaxy::BRAINS;
 

@@ -98,17 +98,24 @@ pub fn review(universe: &mut Universe, trader: UnitId) {
 }
 
 pub fn appraise(universe: &mut Universe, trader: UnitId) {
-    let (data, mut worth) = (&universe.data, 0);
+    let (credits, goods) = wealth(universe, trader);
+    if credits + goods != universe.of::<Worth>(trader).0 {
+        universe.put(trader, Worth(credits + goods));
+    }
+}
+
+/// A trader's credits with those that its buildings have cost, and its goods at their usual prices.
+pub fn wealth(universe: &Universe, trader: UnitId) -> (u64, u64) {
+    let (data, mut credits, mut in_goods) = (&universe.data, 0, 0);
     for (_, unit) in universe.between(Key::Owner(trader, Kind::Trader), Key::Owner(trader, Kind::Contract)) {
         let goods = held_by(universe.world, universe.units().get(unit).expect("a filed unit"));
-        worth += universe.credits(unit) + goods.map(|(good, amount)| data.price(good) * amount).sum::<u64>();
+        credits += universe.credits(unit);
+        in_goods += goods.map(|(good, amount)| data.price(good) * amount).sum::<u64>();
         for (building, level) in universe.get::<Colony>(unit).into_iter().flat_map(|colony| &colony.levels) {
-            worth += u64::from(data.buildings[building].credits) * u64::from(level * (level + 1) / 2);
+            credits += u64::from(data.buildings[building].credits) * u64::from(level * (level + 1) / 2);
         }
     }
-    if worth != universe.of::<Worth>(trader).0 {
-        universe.put(trader, Worth(worth));
-    }
+    (credits, in_goods)
 }
 
 /// Every trader, from the richest.

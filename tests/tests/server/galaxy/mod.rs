@@ -5,6 +5,7 @@ mod data;
 mod departures;
 mod economy;
 mod epochs;
+mod grants;
 mod pilots;
 
 use pulsegate::catalog::Files;
@@ -23,11 +24,20 @@ const IRON: Good = 3;
 const ALLOY: Good = 15;
 const ALLOY_BLUEPRINT: Code = 1;
 
-/// Players 0 and 1 have a corporation each, with 50,000 credits, and player 2 has nothing. No raid comes.
+/// Like [`newcomers`], but with 50,000 credits each that are no grant, and so theirs to give away.
 fn corporations(edit: impl FnOnce(&mut Files)) -> Game {
+    let mut game = newcomers(|files| {
+        set(files, RULES, "credits", 50_000);
+        edit(files);
+    });
+    game.offer_data(|files| set(files, RULES, "credits", 0)).unwrap();
+    game
+}
+
+/// Players 0 and 1 have a corporation each, and player 2 has nothing. No raid comes.
+fn newcomers(edit: impl FnOnce(&mut Files)) -> Game {
     let files = |files: &mut Files| {
         small_universe(files, 1_000_000, 0);
-        set(files, RULES, "credits", 50_000);
         edit(files);
     };
     let mut game = Scenario::new(&built_in(), MODE).map("universe").files(files).tick_rate(10).players(3).start();
