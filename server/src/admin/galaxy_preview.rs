@@ -33,13 +33,9 @@ impl Section for GalaxyPreview {
 }
 
 fn preview(Wanted { fields, seed, layer }: Wanted) -> anyhow::Result<Value> {
-    let mut settings = Settings::read(Some(&toml::to_string(&fields)?)).context("The table has faults")?;
+    let settings = Settings::read(Some(&toml::to_string(&fields)?)).context("The table has faults")?;
     let is_reduced = settings.stars > PREVIEW_STARS_MAX;
-    if is_reduced {
-        let scale = (f64::from(PREVIEW_STARS_MAX) / f64::from(settings.stars)).sqrt();
-        settings.radius = settings.radius.map(|radius| (f64::from(radius) * scale).ceil() as u32);
-        settings.stars = PREVIEW_STARS_MAX;
-    }
+    let settings = settings.reduced_to(PREVIEW_STARS_MAX);
     let svg = generator::svg(&settings, seed, &generator::generate(&settings, seed)?, layer.as_deref())?;
     Ok(json!({ "svg": svg, "reduced": is_reduced }))
 }

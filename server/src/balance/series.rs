@@ -148,7 +148,7 @@ impl Series {
             lineup.iter().for_each(|slot| teams[usize::from(slot.team)].extend(slot.hero));
         });
         let game = game.map_err(|why| format!("match {number} with {} has failed: {why}", entrant.label))?;
-        let result = game.result().expect("a played match");
+        let result = game.result().ok_or_else(|| format!("match {number} with {} has no end", entrant.label))?;
         Ok(Match { teams, winner: result.winner, seconds: result.seconds, timed_out: result.timed_out })
     }
 }

@@ -17,6 +17,7 @@ pub const NAME_CHARS_MAX: usize = 32;
 pub struct Loader<'a> {
     files: &'a Files,
     tick_rate: u32,
+    is_recorded: bool,
     faults: Faults,
     reports: usize,
     /// The files and folders that were asked for, and whether they were there. A folder ends in `/`.
@@ -30,7 +31,18 @@ pub struct Loader<'a> {
 impl<'a> Loader<'a> {
     pub fn new(files: &'a Files, tick_rate: u32) -> Self {
         let (faults, asked, read, used, schemas) = Default::default();
-        Self { files, tick_rate, faults, reports: 0, asked, read, used, schemas }
+        Self { files, tick_rate, is_recorded: false, faults, reports: 0, asked, read, used, schemas }
+    }
+
+    /// For the files that a journal or a replay carries.
+    pub fn of_record(files: &'a Files, tick_rate: u32) -> Self {
+        Self { is_recorded: true, ..Self::new(files, tick_rate) }
+    }
+
+    /// Whether the files have been in use already. A check that an older build did not make must then be left out, or
+    /// its records could not be opened.
+    pub fn is_recorded(&self) -> bool {
+        self.is_recorded
     }
 
     /// Reads a file that must exist.

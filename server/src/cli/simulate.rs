@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::say;
 use crate::offline::Exhibition;
+use crate::result::MatchResult;
 use crate::service::DataSource;
 use crate::settings::Settings;
 use crate::world::{Lifetime, Modes};
@@ -62,7 +63,7 @@ impl SimulateCommand {
             if self.check {
                 game.try_check().map_err(|why| anyhow!("in match {number}, {why}"))?;
             }
-            let result = game.result().expect("a played match");
+            let result = game.result().cloned().unwrap_or(MatchResult { timed_out: true, ..MatchResult::default() });
             report.wins.resize(report.wins.len().max(result.scores.len()), 0);
             *result.winner.and_then(|team| report.wins.get_mut(usize::from(team))).unwrap_or(&mut report.draws) +=
                 u32::from(has_teams);
@@ -79,7 +80,9 @@ impl SimulateCommand {
         if self.json {
             say(serde_json::to_string(&report)?)
         } else if !has_teams {
-            say(format_args!("epochs played to their end: {}, in {} ticks", report.matches, report.ticks))
+            let Report { matches, ticks, timeouts, .. } = report;
+            let stopped = if timeouts > 0 { format!("; stopped for their length: {timeouts}") } else { String::new() };
+            say(format_args!("epochs played to their end: {}, in {ticks} ticks{stopped}", matches - timeouts))
         } else {
             let Report { matches, ticks, wins, draws, timeouts } = report;
             say(format_args!(

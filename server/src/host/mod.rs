@@ -93,6 +93,8 @@ pub struct Host {
     cluster: Cluster,
     /// The steps at which a shard has panicked lately with no room to blame.
     blameless_panics: Vec<u64>,
+    /// The step at which the lobby was last told to open the persistent rooms.
+    worlds_asked_step: Option<u64>,
     counts: status::Counts,
     moderation: moderation::Moderation,
 }
@@ -214,6 +216,7 @@ impl Host {
 
     /// Opens each persistent mode's room, unless it is there from before.
     pub fn open_worlds(&mut self) {
+        self.worlds_asked_step = Some(self.steps).filter(|_| !self.cluster.is_node());
         self.tell_lobby(News::OpenWorlds);
     }
 

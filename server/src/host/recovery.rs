@@ -86,6 +86,7 @@ impl Host {
             links: Default::default(),
             blameless_panics: Vec::new(),
             counts: Default::default(),
+            worlds_asked_step: None,
             moderation: Default::default(),
             cluster,
             unix_ms,

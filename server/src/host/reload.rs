@@ -14,6 +14,9 @@ impl Host {
         self.publish_data();
         self.tell_lobby(News::Offers(self.offers()));
         self.offer_to_running_rooms();
+        if self.worlds_asked_step.is_some() {
+            self.open_worlds();
+        }
     }
 
     pub(super) fn offer_to_running_rooms(&mut self) {

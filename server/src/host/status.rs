@@ -146,7 +146,23 @@ impl Host {
             _ => None,
         });
         let bots = self.counts.bot_faults.iter().map(|(mode, why)| format!("bots of {mode} have stood idle, as {why}"));
-        journal.chain(archive).chain(behind).chain(results).chain(frozen).chain(bots).collect()
+        journal
+            .chain(archive)
+            .chain(behind)
+            .chain(results)
+            .chain(frozen)
+            .chain(self.missing_worlds())
+            .chain(bots)
+            .collect()
+    }
+
+    fn missing_worlds(&self) -> impl Iterator<Item = String> {
+        let are_due = self.worlds_asked_step.is_some_and(|step| self.steps > step + u64::from(self.tick_rate));
+        let lasting = self.modes.iter().filter(move |mode| are_due && mode.lifetime == Lifetime::Persistent);
+        let has_room = |mode: &str| self.areas.values().any(|area| area.stretch.checkpoint.spec.mode == mode);
+        lasting
+            .filter(move |mode| !has_room(mode.name))
+            .map(|mode| format!("the persistent mode {} has no room", mode.name))
     }
 }
 

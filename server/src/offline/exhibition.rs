@@ -8,18 +8,19 @@ use rand_chacha::ChaCha8Rng;
 use super::{Game, Scenario, catching};
 use crate::world::{GameData, Lifetime, Modes, Slot};
 
-/// A match that lasts longer is taken to have no end.
+/// A match that lasts longer is taken to have no end. A persistent room may well, and is just stopped.
 const MATCH_HOURS_MAX: u32 = 6;
 
 /// The kinds of match to play, which take turns.
 pub struct Exhibition {
     scenarios: Vec<Scenario>,
     tick_rate: u32,
+    lasts: bool,
 }
 
 impl Exhibition {
     /// Each of the mode's queues, or else each map of its rotation; with `wanted`, only those of that name.
-    /// A persistent mode's rotation lasts for months, so its other maps are played.
+    /// A persistent mode's rotation lasts for months, so its other maps are played if it has any.
     pub fn new(
         modes: &Modes,
         data: &[Arc<GameData>],
@@ -36,10 +37,11 @@ impl Exhibition {
         })?;
         let on = |map: &str| Scenario::new(modes, mode).data(data.clone()).tick_rate(tick_rate).map(map).bots_play();
         let offer = &data.offer.mode;
+        let lasts = data.offer.lifetime == Lifetime::Persistent;
         let scenarios: Vec<Scenario> = if offer.queues.is_empty() {
-            let lasts = data.offer.lifetime == Lifetime::Persistent;
+            let rotation = !lasts || offer.maps.iter().all(|map| map.in_rotation);
             let maps =
-                offer.maps.iter().filter(|map| wanted.map_or(map.in_rotation != lasts, |wanted| map.name == wanted));
+                offer.maps.iter().filter(|map| wanted.map_or(map.in_rotation == rotation, |wanted| map.name == wanted));
             maps.map(|map| on(&map.name)).collect()
         } else {
             let queues = offer
@@ -53,14 +55,15 @@ impl Exhibition {
                 offer.queues.iter().map(|queue| &*queue.name).chain(offer.maps.iter().map(|map| &*map.name)).collect();
             return Err(format!("{mode} has no such map or queue; it has: {}", names.join(", ")));
         }
-        Ok(Self { scenarios, tick_rate })
+        Ok(Self { scenarios, tick_rate, lasts })
     }
 
     pub fn scenarios(&self) -> &[Scenario] {
         &self.scenarios
     }
 
-    /// Plays match `number` of the series that `seed` names, up to its result. Fails if a rule panics.
+    /// Plays match `number` of the series that `seed` names, up to its result, which only a persistent room may lack.
+    /// Fails if a rule panics.
     pub fn play(&self, seed: u64, number: u32) -> Result<Game, String> {
         self.play_with(seed, number, |_| {})
     }
@@ -70,10 +73,15 @@ impl Exhibition {
         let mut seeds = ChaCha8Rng::seed_from_u64(seed);
         seeds.set_stream(number.into());
         let scenario = self.scenarios[number.saturating_sub(1) as usize % self.scenarios.len()].clone();
-        catching(|| {
+        let ticks_max = MATCH_HOURS_MAX * 3600 * self.tick_rate;
+        let game = catching(|| {
             let mut game = scenario.edit_lineup(choose).area(number).seed(seeds.random()).start();
-            game.run_until(MATCH_HOURS_MAX * 3600 * self.tick_rate, |game| game.result().is_some());
+            game.run_until(ticks_max, |game| game.result().is_some() || game.tick() >= ticks_max);
             game
-        })
+        })?;
+        match game.result().is_some() || self.lasts {
+            true => Ok(game),
+            false => Err(format!("it has not ended within {MATCH_HOURS_MAX} hours")),
+        }
     }
 }

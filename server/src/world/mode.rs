@@ -159,7 +159,7 @@ impl ModeEntry {
 
     /// Loads this mode's files, such as those that a replay or a journal carries. Other files are ignored.
     pub fn load(&self, files: &Files, tick_rate: u32) -> Result<Arc<GameData>, Faults> {
-        let mut loader = Loader::new(files, tick_rate);
+        let mut loader = Loader::of_record(files, tick_rate);
         let data = loader.faultless(|loader| self.load_from(loader));
         data.ok_or_else(|| loader.finish().expect_err("a loader that fails reports a fault"))
     }

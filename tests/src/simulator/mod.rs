@@ -75,21 +75,26 @@ pub struct Tally {
     pub restarts: u32,
 }
 
-/// Runs seeds `0..seeds`. `PULSEGATE_SEEDS` sets another count, or a range such as `17..18`.
 pub fn run_seeds(activity: &Activity, seeds: u64) -> Tally {
+    let mut tally = Tally::default();
+    for_seeds(activity.name, seeds, |seed| run(activity, seed, &mut tally));
+    tally
+}
+
+/// Runs seeds `0..seeds`, and names those that panic. `PULSEGATE_SEEDS` sets another count, or a range such as `17..18`.
+pub fn for_seeds(name: &str, seeds: u64, mut test: impl FnMut(u64)) {
     let seeds = std::env::var("PULSEGATE_SEEDS").map_or(0..seeds, |text| {
         let (first, end) = text.split_once("..").unwrap_or(("0", &text));
         first.parse().expect("a first seed")..end.parse().expect("a count of seeds")
     });
-    let (mut tally, mut failed) = (Tally::default(), Vec::new());
+    let mut failed = Vec::new();
     for seed in seeds {
-        if catching(|| run(activity, seed, &mut tally)).is_err() {
-            eprintln!("{} failed on seed {seed}: PULSEGATE_SEEDS={seed}..{} runs it again", activity.name, seed + 1);
+        if catching(|| test(seed)).is_err() {
+            eprintln!("{name} failed on seed {seed}: PULSEGATE_SEEDS={seed}..{} runs it again", seed + 1);
             failed.push(seed);
         }
     }
-    assert!(failed.is_empty(), "{} failed on seeds {failed:?}", activity.name);
-    tally
+    assert!(failed.is_empty(), "{name} failed on seeds {failed:?}");
 }
 
 fn run(activity: &Activity, seed: u64, tally: &mut Tally) {

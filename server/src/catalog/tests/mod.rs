@@ -2,6 +2,7 @@ mod built_in;
 mod editing;
 mod files;
 mod game;
+mod limits;
 mod live;
 mod loading;
 mod sheets;

@@ -18,8 +18,6 @@ use crate::world::{ModeApp, Notice, Room};
 
 /// The hostility at which no defence holds.
 pub const OVERRUN: u32 = 1000;
-/// Between tries at a galaxy whose stars have not fitted.
-const RETRY_SECONDS: u32 = 60;
 const APPRAISED_PER_TICK: usize = 64;
 const CLEARED_PER_TICK: usize = 256;
 
@@ -56,7 +54,7 @@ pub enum Stage {
     Drawing {
         turns: u32,
     },
-    /// The stars have not fitted.
+    /// Only in the saves of older builds, which waited when the stars had not fitted.
     Barren,
     #[default]
     Playing,
@@ -92,8 +90,7 @@ pub fn advance(universe: &mut Universe) -> bool {
     let age = universe.now - epoch.started_tick;
     match epoch.stage {
         Stage::Drawing { turns } => draw(universe, turns),
-        Stage::Barren if age >= RETRY_SECONDS * universe.tick_rate => begin(universe, epoch.number),
-        Stage::Barren => {}
+        Stage::Barren => begin(universe, epoch.number),
         Stage::Playing => play(universe, epoch, age),
         Stage::Counting { next } => count(universe, next, epoch.number, age),
         Stage::Clearing => clear(universe, epoch.number),
@@ -115,9 +112,11 @@ fn draw(universe: &mut Universe, turns: u32) {
     match drawn {
         None => epoch.stage = Stage::Drawing { turns: turns + 1 },
         Some(Ok(stars)) => (epoch.stage, epoch.stars, epoch.started_tick) = (Stage::Playing, stars, now),
+        // The data's check has tried only one seed.
         Some(Err(why)) => {
-            tracing::warn!("no galaxy can be made: {why}");
-            epoch.stage = Stage::Barren;
+            tracing::warn!("this epoch's galaxy is given more room than its settings say, since {why}");
+            epoch.stage = Stage::Drawing { turns: 0 };
+            universe.edit::<Plan>(ROOM).settings.make_room(&why);
         }
     }
 }

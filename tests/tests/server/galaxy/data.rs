@@ -67,3 +67,49 @@ fn faults_of_meaning_are_named() {
         assert!(faults.contains(expected), "{faults}");
     }
 }
+
+const GENERATOR: &str = "galaxy/generator.toml";
+
+#[test]
+fn data_that_makes_no_galaxy_is_a_fault() {
+    let faults = |edit: &dyn Fn(&mut Files)| {
+        let mut files = Files::built_in();
+        edit(&mut files);
+        built_in().load(&files, 30).err().expect("a fault").to_string()
+    };
+    let crowded = faults(&|files| set(files, GENERATOR, "min_distance", 80));
+    assert!(crowded.contains("2000 stars cannot fit 80 apart") && crowded.contains(GENERATOR), "{crowded}");
+    let small = faults(&|files| {
+        set(files, GENERATOR, "spacing", "100\nradius = 2500");
+        set(files, "galaxy/maps/sprint.toml", "stars", 20_000);
+    });
+    assert!(small.contains("20000 stars cannot fit") && small.contains("maps/sprint.toml"), "{small}");
+    assert!(faults(&|files| set(files, UNIVERSE, "lasting", false)).contains("no map is lasting"));
+}
+
+/// A scenario takes its data as a journal's, without the trial.
+#[test]
+fn stars_that_do_not_fit_after_all_are_given_room() {
+    let crowded: fn(&mut Files) = |files| set(files, GENERATOR, "min_distance", 100);
+    for edit in [crowded, |files| ["base", "rim"].into_iter().for_each(|key| set(files, GENERATOR, key, -1))] {
+        let mut game = Scenario::new(&built_in(), MODE).map("sprint").files(edit).players(1).start();
+        game.run_until(60, |game| epoch(game).stars == 120);
+        game.request(0, &Found { name: "Acme".into() }).unwrap();
+        game.check_every_tick();
+    }
+}
+
+#[test]
+fn a_persistent_mode_without_a_room_is_a_problem_until_an_edit_gives_it_one() {
+    let mut server = server(|files| small_universe(files, 1_000_000, 0));
+    let mut files = server.setup.files.clone();
+    set(&mut files, UNIVERSE, "lasting", false);
+    let data = server.setup.modes.iter().map(|mode| mode.load(&files, 10).unwrap()).collect();
+    server.host().offer_data(data);
+    server.host().open_worlds();
+    server.run_seconds(2);
+    assert_eq!(server.host().problems(), ["the persistent mode galaxy has no room"]);
+    server.edit_data(|_| {});
+    server.run_seconds(2);
+    assert_eq!((server.host().problems(), server.host().gauges().persistent_rooms), (vec![], 1));
+}

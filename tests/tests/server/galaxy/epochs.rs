@@ -39,6 +39,17 @@ fn simulate_plays_one_short_epoch_for_a_match() {
 }
 
 #[test]
+fn simulate_stops_an_epoch_of_months_after_six_hours() {
+    let (modes, mut files) = (built_in(), Files::built_in());
+    for (key, value) in [("epoch_seconds", 16_000_000), ("bot_corporations", 0), ("bot_pilots", 0)] {
+        set(&mut files, SPRINT, key, value);
+    }
+    let exhibition = Exhibition::new(&modes, &modes.load(&files, 1).unwrap(), 1, MODE, None).unwrap();
+    let game = exhibition.play(1, 1).unwrap();
+    assert_eq!((game.tick(), game.result(), epoch(&game).stars), (6 * 3600, None, 120));
+}
+
+#[test]
 #[should_panic(expected = "1 credits are missing")]
 fn a_sprint_notices_within_a_second_that_money_is_not_conserved() {
     let mut game = Scenario::new(&built_in(), MODE).map("sprint").tick_rate(10).start();

@@ -11,9 +11,9 @@ use pulsegate_shared::galaxy::{
 };
 use pulsegate_shared::protocol::login::MapOffer;
 
-use super::generator::Settings;
+use super::generator::{self, Settings};
 use super::universe::{Outcome, no_such};
-use crate::catalog::{Loader, Table};
+use crate::catalog::{Loader, Place, Table};
 use files::{BlueprintFile, BuildingFile, ItemFile, MapFile, TechnologyFile};
 use names::{Keyed, Names};
 use rules::Rules;
@@ -53,9 +53,13 @@ impl GalaxyData {
     /// `None` if there are faults, which the loader then holds.
     pub fn load(loader: &mut Loader) -> Option<Self> {
         loader.faultless(|loader| {
-            let generator = Settings::load(loader);
+            let shape = loader.table(generator::FILE);
+            let generator = Settings::check(&shape, loader);
             let rules = loader.table::<Rules>("galaxy/rules.toml");
             let maps = loader.folder::<MapFile>("galaxy/maps");
+            if !loader.is_recorded() {
+                check_maps(&maps, generator.as_ref(), &shape, loader);
+            }
             let items: Keyed<ItemFile> = loader.table("galaxy/items.toml");
             let blueprints: Keyed<BlueprintFile> = loader.table("galaxy/blueprints.toml");
             let buildings: Keyed<BuildingFile> = loader.table("galaxy/buildings.toml");
@@ -145,6 +149,28 @@ impl GalaxyData {
             reach: ship.reach,
             weapon_range: ship.weapon_range,
             jump_ticks: self.jump_ticks,
+        }
+    }
+}
+
+/// There must be a universe, and each map's stars must fit.
+fn check_maps(
+    maps: &BTreeMap<String, Table<MapFile>>,
+    settings: Option<&Settings>,
+    shape: &Table<Settings>,
+    loader: &mut Loader,
+) {
+    if !maps.is_empty() && maps.values().all(|map| map.field("lasting") == Some(false)) {
+        let fault = Place::file("galaxy/maps").fault("no map is lasting, so there would be no universe");
+        loader.report(fault.hint("set `lasting = true` in at least one map"));
+    }
+    let Some(settings) = settings else { return };
+    if let Err(why) = generator::try_out(settings) {
+        return loader.report(shape.at("min_distance").fault(why.to_string()));
+    }
+    for (map, stars) in maps.values().filter_map(|map| Some((map, map.field("stars")?))) {
+        if let Err(why) = generator::try_out(&Settings { stars, ..settings.clone() }) {
+            loader.report(map.at("stars").fault(why.to_string()).hint(format!("those are in {}", generator::FILE)));
         }
     }
 }

@@ -17,7 +17,7 @@ mod zones;
 use field::Field;
 pub use pace::{Pace, at_once, take_turn};
 pub use picture::{NoSuchLayer, svg};
-pub use placing::CannotFit;
+pub use placing::{CannotFit, try_out};
 pub use settings::{ARMS_MAX, DISTANCE_MAX, FILE, Layer, Layers, RADIUS_MAX, STARS_MAX, Settings, TWIST_MAX};
 pub use zones::{Body, BodyKind, Zone, zone};
 

@@ -2,12 +2,14 @@
 
 use super::dice::Dice;
 use super::field::Field;
-use super::{Pace, Settings, distance_squared};
+use super::{Pace, Settings, at_once, distance_squared};
 
 /// Bounds the work for a request that does not fit.
 const DARTS_PER_STAR: u32 = 30;
 /// Keeps bad luck from refusing a small galaxy.
 const DARTS_SPARE: u32 = 2000;
+/// A larger galaxy is tried out by one of this size, so that a check stays quick.
+const TRIAL_STARS_MAX: u32 = 2000;
 /// The share of a plane that equal discs cover at best.
 const DENSEST_PACKING: f64 = 0.9069;
 const REMEDY: &str = "ask for fewer stars, a lower `min_distance`, or a larger `radius` or `spacing`";
@@ -30,6 +32,17 @@ pub fn check_room(settings: &Settings) -> Result<(), CannotFit> {
     let across = 2.0 * f64::from(radius) / f64::from(min_distance) + 1.0;
     let most = ((DENSEST_PACKING * across * across) as u32).max(1);
     if stars <= most { Ok(()) } else { Err(CannotFit::TooSmall { stars, min_distance, radius, most }) }
+}
+
+/// Places the stars for one seed. Near the limit, another seed may still fail.
+pub fn try_out(settings: &Settings) -> Result<(), CannotFit> {
+    check_room(settings)?;
+    let (&Settings { stars, min_distance, .. }, trial) = (settings, settings.reduced_to(TRIAL_STARS_MAX));
+    let in_full = |placed: u32| CannotFit::TooCrowded { stars, min_distance, placed: placed * stars / trial.stars };
+    match at_once(async |pace| place(&trial, 0, pace).await) {
+        Err(CannotFit::TooCrowded { placed, .. }) => Err(in_full(placed)),
+        outcome => outcome.map(drop),
+    }
 }
 
 pub async fn place(settings: &Settings, seed: u64, pace: &mut Pace) -> Result<Vec<(i32, i32)>, CannotFit> {

@@ -6,8 +6,8 @@ use std::f64::consts::PI;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::placing::check_room;
-use crate::catalog::{Faults, Files, Loader};
+use super::placing::{CannotFit, check_room};
+use crate::catalog::{Faults, Files, Loader, Table};
 
 pub const FILE: &str = "galaxy/generator.toml";
 pub const STARS_MAX: u32 = 500_000;
@@ -100,9 +100,8 @@ impl Default for Layer {
 
 impl Settings {
     /// `None` if there are faults, which the loader then holds.
-    pub fn load(loader: &mut Loader) -> Option<Self> {
+    pub fn check(table: &Table<Self>, loader: &mut Loader) -> Option<Self> {
         loader.faultless(|loader| {
-            let table = loader.table::<Self>(FILE);
             let settings = table.whole.as_ref()?;
             if let Err(why) = check_room(settings) {
                 loader.report(table.at("stars").fault(why.to_string()));
@@ -115,7 +114,7 @@ impl Settings {
                 let fault = table.at(&format!("resources.{name}")).fault(format!("`{name}` is the name of a layer"));
                 loader.report(fault.hint("give the resource another key"));
             }
-            table.whole
+            Some(settings.clone())
         })
     }
 
@@ -127,7 +126,7 @@ impl Settings {
         }
         // The table holds no times, so any tick rate serves.
         let mut loader = Loader::new(&files, 1);
-        let settings = Self::load(&mut loader);
+        let settings = Self::check(&loader.table(FILE), &mut loader);
         loader.finish().map(|()| settings.expect("a loader that fails reports a fault"))
     }
 
@@ -138,6 +137,23 @@ impl Settings {
     /// Every layer by name, resources included.
     pub fn named_layers(&self) -> impl Iterator<Item = (&str, &Layer)> {
         self.layers.named().into_iter().chain(self.resources.iter().map(|(name, layer)| (name.as_str(), layer)))
+    }
+
+    /// A galaxy of the same shape and density, with at most this many stars.
+    pub fn reduced_to(&self, stars_max: u32) -> Self {
+        let stars = self.stars.min(stars_max);
+        let scale = (f64::from(stars) / f64::from(self.stars)).sqrt();
+        Self { stars, radius: self.radius.map(|radius| (f64::from(radius) * scale).ceil() as u32), ..self.clone() }
+    }
+
+    /// Gives the stars more room. Done often enough, this makes any settings fit.
+    pub fn make_room(&mut self, why: &CannotFit) {
+        let radius = self.field_radius();
+        if *why == CannotFit::NoDensity || radius == RADIUS_MAX {
+            self.layers.stars.base += 0.1;
+        } else {
+            self.radius = Some((radius + radius.div_ceil(4)).min(RADIUS_MAX));
+        }
     }
 
     pub(super) fn field_radius(&self) -> u32 {
