@@ -11,7 +11,7 @@ use super::epoch::{Epoch, Stage};
 use super::fame::HallOfFame;
 use super::index::{Key, Kind};
 use super::universe::{ROOM, Universe};
-use super::{aliens, contracts};
+use super::{aliens, contracts, hauls};
 use crate::result::RollCall;
 use crate::world::{ModeApp, News, Notice, Room};
 
@@ -57,11 +57,13 @@ fn hear(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
     });
 }
 
-/// Others get back what their orders held at its colonies, and can haul their goods away from there.
+/// Others get back what their orders held at its colonies and their hauls to them, and can haul their goods away from there.
 fn remove(universe: &mut Universe, trader: UnitId) {
     universe.all(Key::Taker(trader)).into_iter().for_each(|contract| contracts::release(universe, contract));
-    for colony in universe.all(Key::Owner(trader, Kind::Colony)) {
-        let star = universe.of::<Colony>(colony).star;
+    let colonies = universe.all(Key::Owner(trader, Kind::Colony)).into_iter();
+    let stars: Vec<_> = colonies.map(|colony| universe.of::<Colony>(colony).star).collect();
+    hauls::turn_back(universe, &stars);
+    for star in stars {
         universe.all(Key::Contract(star)).into_iter().for_each(|contract| contracts::withdraw(universe, contract));
         universe.orders_at(star).into_iter().for_each(|order| universe.dissolve(order, star));
         universe.all(Key::Alien(star)).into_iter().for_each(|alien| aliens::lose_interest(universe, alien));

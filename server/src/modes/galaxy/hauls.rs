@@ -6,7 +6,7 @@ use pulsegate_shared::galaxy::{Haul, HaulRow, Made, StarId, item_of, refused};
 use pulsegate_shared::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::index::{Kind, Owned};
+use super::index::{Key, Kind, Owned};
 use super::ledger::{Flow, Stock};
 use super::universe::{GalaxyApp, Outcome, Universe, counted, ensure};
 use crate::world::ModeApp;
@@ -49,6 +49,19 @@ pub fn haul(universe: &mut Universe, me: UnitId, Haul { from, to, good, amount }
         (universe.spawn_for(me, Kind::Haul, (freight, due, Stock::default())), universe.depot(me, from));
     universe.carry(depot, unit, good, amount);
     Ok(Made { unit })
+}
+
+/// Puts the goods of each haul to one of these stars back where they came from.
+pub fn turn_back(universe: &mut Universe, stars: &[StarId]) {
+    for unit in universe.all_between(Key::Due(0), Key::Due(u32::MAX)) {
+        if let Some(&Freight { from, to, .. }) = universe.get::<Freight>(unit).filter(|it| stars.contains(&it.to)) {
+            let owner = universe.owner(unit);
+            universe.dissolve(unit, from);
+            universe.report(owner, true, |universe| {
+                format!("{} has been abandoned, so your haul has turned back.", universe.star_name(to))
+            });
+        }
+    }
 }
 
 pub fn arrive(universe: &mut Universe, unit: UnitId) {

@@ -35,6 +35,18 @@ fn a_deleted_account_leaves_nothing_and_others_keep_what_is_theirs() {
 }
 
 #[test]
+fn a_haul_to_a_deleted_accounts_colony_turns_back() {
+    let mut game = corporations(|_| {});
+    stop_gathering(&mut game, 1);
+    let (from, to) = (home(&game, 1).1, home(&game, 0).1);
+    let iron = stored(&game.frame(1), from, IRON);
+    game.request(1, &Haul { from, to, good: IRON, amount: 50 }).unwrap();
+    delete(&mut game, 0);
+    assert_eq!((stored(&game.frame(1), from, IRON), count::<HaulRow>(&game, 1)), (iron, 0));
+    finish(game);
+}
+
+#[test]
 fn the_hall_of_fame_forgets_the_name_of_a_deleted_account() {
     let mut game = corporations(|files| set(files, UNIVERSE, "epoch_seconds", 10));
     game.run_until(300, |game| epoch(game).number == 2 && epoch(game).stars > 0);
