@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use caseless::Caseless;
+use pulsegate_shared::protocol::profile::DELETED_NAME;
 use pulsegate_shared::protocol::{AccountId, Refusal};
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
@@ -37,6 +38,9 @@ pub fn checked(typed: &str) -> Result<String, Refusal> {
     }
     if name.starts_with(|c: char| c.general_category_group() == GeneralCategoryGroup::Mark) {
         return refuse("A name cannot begin with a combining mark.".into());
+    }
+    if key(&name) == key(DELETED_NAME) {
+        return refuse("That name stands for deleted accounts.".into());
     }
     Ok(name)
 }

@@ -17,8 +17,8 @@ pub use crate::catalog::Loader;
 pub use crate::offline::{Game, Scenario, check_mode};
 pub use crate::result::{MatchResult, Participant};
 pub use crate::world::{
-    Audiences, Brought, Holds, Lifetime, Mode, ModeApp, Modes, Notice, Phase, Request, Room, Seat, Slot, Spec, Unit,
-    Units,
+    Audiences, Brought, Effort, Holds, Lifetime, Mode, ModeApp, Modes, Notice, Phase, Request, Room, Seat, Slot, Spec,
+    Unit, Units,
 };
 pub use crate::{files, message, saved, table};
 

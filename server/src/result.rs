@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use pulsegate_shared::protocol::profile::{Outcome, Remark};
 use pulsegate_shared::protocol::{AccountId, AreaId};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,8 @@ pub struct MatchResult {
     /// Whether the time limit ended it.
     pub timed_out: bool,
     pub rated: bool,
+    /// Only its players see it in a history.
+    pub private: bool,
     /// The people for whom it counts, which in a made match are all of its lineup. Bots are left out.
     pub players: Vec<Participant>,
 }
@@ -44,9 +47,34 @@ pub struct Participant {
     pub escaped: bool,
     /// Whatever the mode counts, such as kills.
     pub stats: BTreeMap<String, i64>,
+    /// Did not really play. The room finds that out, and a mode may also say so.
+    pub idle: bool,
+    /// Filled in by the room.
+    pub remark: Option<Remark>,
 }
 
-/// A lasting room's question for the store. The reply lists those of the accounts that have been deleted.
+impl Participant {
+    pub fn outcome(&self, winner: Option<u8>) -> Outcome {
+        match winner {
+            _ if self.escaped => Outcome::Escaped,
+            Some(winner) if winner == self.team => Outcome::Won,
+            Some(_) => Outcome::Lost,
+            None => Outcome::Drew,
+        }
+    }
+
+    /// The outcome, if it moves ratings and counts.
+    pub fn counted(&self, winner: Option<u8>) -> Option<Outcome> {
+        let outcome = self.outcome(winner);
+        matches!((self.remark, outcome), (None, _) | (Some(Remark::OpponentLeft), Outcome::Won)).then_some(outcome)
+    }
+
+    pub fn earns_experience(&self) -> bool {
+        !self.idle && self.remark != Some(Remark::NotPlayed)
+    }
+}
+
+/// A room's question for the store. The reply lists those of the accounts that have been deleted.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RollCall {
     pub accounts: Vec<AccountId>,

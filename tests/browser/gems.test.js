@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { COLUMNS, battleOf, drag, placesOf, redLine } from "./kit/gems.js";
 import { eventually, openPlayer, startServer } from "./kit/index.js";
 import { heroTile, inMatch, patientLobby } from "./kit/lobby.js";
-
-const [COLUMNS, RED] = [7, 0];
 
 /** Nobody falls or runs out of time. C++ leads with a board of nearly all red gems, and one line charges its skill. */
 function startGemServer(t, rules = {}) {
@@ -27,41 +26,6 @@ async function practise(...players) {
     await player.click("Ready");
   }
   for (const player of players) await inMatch(player);
-}
-
-const battleOf = (player) => player.read(({ stage }) => stage.game.table.battle);
-
-/** Four red gems, each touching the one before. */
-async function redLine(player) {
-  const { gems } = (await battleOf(player)).teams[0];
-  const touch = (a, b) =>
-    Math.abs((a % COLUMNS) - (b % COLUMNS)) <= 1 && Math.abs(Math.floor(a / COLUMNS) - Math.floor(b / COLUMNS)) <= 1;
-  const reds = gems.filter((gem) => gem.colour === RED).map((gem) => gem.cell);
-  const longer = (line) =>
-    reds.filter((cell) => !line.includes(cell) && touch(cell, line.at(-1))).map((cell) => [...line, cell]);
-  const lines = reds
-    .map((cell) => [cell])
-    .flatMap(longer)
-    .flatMap(longer)
-    .flatMap(longer);
-  const isDiagonal = ([a, b]) => ![1, COLUMNS].includes(Math.abs(a - b));
-  return lines.find(isDiagonal);
-}
-
-/** Where cells lie on the page. */
-const placesOf = (player, cells) =>
-  player.read(({ stage }, wanted) => {
-    const [board] = stage.game.table.boards;
-    const { left, top, size } = board.placement;
-    return wanted.map((cell) => board.centreOf(cell)).map(([x, y]) => ({ x: left + x * size, y: top + y * size }));
-  }, cells);
-
-/** Leaves the button down. */
-async function drag(player, cells) {
-  const [first, ...rest] = await placesOf(player, cells);
-  await player.page.mouse.move(first.x, first.y);
-  await player.page.mouse.down();
-  for (const { x, y } of rest) await player.page.mouse.move(x, y);
 }
 
 const hasPlayed = (player, line) =>

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { drag, redLine } from "./kit/gems.js";
 import { openPlayer, startServer } from "./kit/index.js";
 import { heroTile, inMatch, openNamed, part, patientLobby, press, submit } from "./kit/lobby.js";
 
@@ -108,18 +109,23 @@ test("a newcomer practises at once, and the match goes into the history with its
 
   await player.click("Profile", "link");
   await part(player, "Match history").getByText("Gems · Rust").waitFor();
+  await part(player, "Match history").getByText("+0 XP").waitFor();
   await press(part(player, "Match history"), "Replay");
   await player.until(({ client: { room } }, wanted) => room?.playback && room.area === wanted, area);
 });
 
 test("a rated guild battle puts its players and their guilds on the leaderboards", async (t) => {
-  const server = await startServer(t, { data: { ...patientLobby(), ...SHORT_BATTLE } });
+  const redBoards = { countdown_seconds: 1, battle_seconds: 18, result_seconds: 1, weight: 1, leader_colour_weight: 1 };
+  const server = await startServer(t, { data: { ...patientLobby(), "gems/rules.toml": redBoards } });
   const both = await all(["Ada", "Bo"], async (name) => {
     const player = await openNamed(server.url, name, { path: "guild" });
     await submit(player.page, "Guild's name", `<i>${name}</i>'s guild`);
     for (const button of ["Open a team room", "Go to battle", "Enter"]) await player.click(button);
-    await heroTile(player).click();
+    await heroTile(player, "C++").click();
     await player.click("Ready");
+    await player.sees("Your turn");
+    await drag(player, await redLine(player));
+    await player.page.mouse.up();
     await part(player, "Result").getByText("Rating").waitFor();
     return player;
   });

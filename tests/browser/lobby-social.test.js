@@ -58,6 +58,20 @@ test("friends, a guild and chat, where markup stays text", async (t) => {
   await bo.sees(`You are no longer in ${GUILD}.`);
 });
 
+test("the chat forgets the name of an account that has been deleted", async (t) => {
+  const server = await startServer(t);
+  const [ada, bo] = await Promise.all(["Ada", "Bo"].map((name) => openNamed(server.url, name)));
+  await bo.read(
+    ({ lobby }, to) => lobby.user("say", { channel: "whisper", to, text: "farewell" }),
+    await ada.read(({ lobby }) => lobby.me),
+  );
+  await ada.until(({ lobby }) => lobby.chat.lines[0]?.from.name === "Bo");
+  await bo.read(({ client }, password) => client.deleteAccount(password), PASSWORD);
+  await ada.click("Chat");
+  await part(ada, "Chat").getByRole("button", { name: "Deleted player" }).waitFor();
+  assert.doesNotMatch(await ada.page.evaluate(() => sessionStorage.getItem("pulsegate.chat")), /"Bo"/);
+});
+
 test("a friend is joined in a match, where the chat takes the keys only while it is open", async (t) => {
   const server = await startTankServer(t);
   const [ada, bo] = await Promise.all(["Ada", "Bo"].map((name) => openNamed(server.url, name)));

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openPlayer } from "./kit/index.js";
+import { submit } from "./kit/lobby.js";
 import { drive, seesTank, startTankServer } from "./kit/tanks.js";
 
 test("a spectator sees a running match, and takes no seat", async (t) => {
@@ -21,6 +22,20 @@ test("a spectator sees a running match, and takes no seat", async (t) => {
   await spectator.click("Leave");
   await spectator.sees("Live now");
   await spectator.until(({ client }) => !client.room);
+});
+
+test("a private match is listed only once its code is typed, or is in the link", async (t) => {
+  const server = await startTankServer(t);
+  const [player, spectator] = [await openPlayer(server.url), await openPlayer(`${server.url}#/watch`)];
+  await player.read(({ lobby }) => lobby.match("open_private", { mode: "tanks" }));
+  const { area, code } = await player.until(({ lobby: { known } }) => known.activity.code && known.activity);
+  const spectate = ({ client }, wanted) => client.request(5, "spectate", { area: wanted }).catch((why) => why.code);
+  assert.equal(await spectator.read(spectate, area), "not_found");
+  await submit(spectator.page, "Private match's code", code.toLowerCase());
+
+  await spectator.click("Spectate");
+  await spectator.sees("Spectating");
+  await (await openPlayer(`${server.url}#/watch/${area}-${code}`)).sees("Spectating");
 });
 
 test("a replay shows the match again, with pause, speed and seek", async (t) => {

@@ -13,6 +13,7 @@ const WHISPER_PARTNERS_MAX = 8;
 const CHANNELS = { room: "All", team: "Team", party: "Party", guild: "Guild", whisper: "Whisper" };
 /** A reader this near the end of the log is following it. */
 const FOLLOWING_PX = 40;
+const NAME_CHECK_MS = 30_000;
 
 /** One line of chat. @param {App} app @param {Line} line */
 export function chatLine(app, { channel, from, to, text }) {
@@ -54,6 +55,10 @@ export class ChatBox {
     });
     follow(app, signal, lines, () => this.#scroll());
     new ResizeObserver(() => this.#scroll()).observe(log);
+    const checkNames = () => void (log.checkVisibility() && lobby.checkChatNames());
+    const timer = setInterval(checkNames, NAME_CHECK_MS);
+    signal?.addEventListener("abort", () => clearInterval(timer));
+    new IntersectionObserver(checkNames).observe(log);
 
     follow(
       app,

@@ -9,6 +9,9 @@ import { section } from "./parts.js";
 /** @import { History, PastMatch } from "./types.js" */
 
 const OUTCOMES = { won: "Victory", lost: "Defeat", drew: "Draw", escaped: "Escaped" };
+const NOT_PLAYED = "It counts for nothing: you or the other side played too little.";
+const FORFEIT = "The other side left.";
+const SPARED = "An opponent left, so it does not count against you.";
 /** The server files a replay a moment after it has told the result. */
 const FILING_PAUSE_MS = 500;
 const FILING_TRIES_MAX = 20;
@@ -40,6 +43,7 @@ export function matchSummary({ lobby }, match) {
   const hero = lobby.heroes[mode]?.find(({ code }) => code === match.hero);
   const score = [scores[team], ...scores.filter((_, at) => at !== team)].join("–");
   const stats = Object.entries(match.stats).map(([name, value]) => `${name.replaceAll("_", " ")} ${value}`);
+  const remark = match.remark === "not_played" ? NOT_PLAYED : match.remark && (outcome === "won" ? FORFEIT : SPARED);
   const line = (/** @type {(string | undefined)[]} */ ...parts) => parts.filter(Boolean).join(" · ");
   return [
     h(
@@ -47,6 +51,7 @@ export function matchSummary({ lobby }, match) {
       { class: "match-summary", "data-outcome": outcome },
       h("p", {}, h("strong", {}, OUTCOMES[outcome]), " ", line(modeNamed(mode).title, hero?.name, score)),
       h("small", {}, line(dates.format(match.ended_unix_s * 1000), clockText(match.seconds), ...stats)),
+      remark && h("p", { class: "muted" }, remark),
     ),
     h(
       "div",

@@ -109,6 +109,17 @@ export class Lobby extends Emitter {
     this.emit("whisper", player);
   }
 
+  /** Nobody is told of a deletion, so the chat asks. If that fails, it asks again the next time. */
+  async checkChatNames() {
+    const findDeleted = async (/** @type {number[]} */ accounts) =>
+      (await this.user("find_deleted", { accounts })).accounts;
+    await attempt(
+      () => this.chat.forgetDeleted(findDeleted),
+      () => {},
+    );
+    this.change();
+  }
+
   /** Redraws what has changed. @param {Partial<Known>} [changes] */
   change(changes) {
     Object.assign(this.known, changes);

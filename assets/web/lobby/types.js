@@ -39,6 +39,7 @@
  * @property {Record<string, number>} stats
  * @property {number} experience_gained
  * @property {number | null} rating_change
+ * @property {"not_played" | "opponent_left" | null} remark
  */
 
 /**

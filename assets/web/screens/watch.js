@@ -1,7 +1,8 @@
 import { modeNamed } from "../games/index.js";
+import { lineForm } from "../lobby/parts.js";
 import { Module } from "../net/protocol.js";
 import { clockText, fill, h, setText } from "../shell/dom.js";
-import { actionButton, attempt } from "../shell/widgets.js";
+import { actionButton, attempt, toast } from "../shell/widgets.js";
 
 /** @import { Listing, MatchList } from "../net/protocol.js" */
 /** @import { App, Screen } from "../shell/app.js" */
@@ -17,7 +18,11 @@ async function ask(app, command, message) {
   return (asking = app.client.request(Module.WATCH, command, message).finally(() => (asking = undefined)));
 }
 
-/** Running matches to spectate, and replays of finished ones. `#/watch/AREA` spectates that match. @type {Screen} */
+/**
+ * Running matches to spectate, and replays of finished ones. `#/watch/AREA` spectates that match, and
+ * `#/watch/AREA-CODE` a private one.
+ * @type {Screen}
+ */
 export const watch = {
   path: "watch",
   tab: "Watch",
@@ -30,9 +35,12 @@ export const watch = {
       if (wanted) {
         // Or leaving the match would lead back into it.
         history.replaceState(null, "", "#/watch");
-        const area = Number(wanted);
+        const [area, code] = wanted.split("-");
         wanted = "";
-        await attempt(() => ask(app, "spectate", { area }));
+        await attempt(async () => {
+          if (code) await ask(app, "code", { code });
+          await ask(app, "spectate", { area: Number(area) });
+        });
       }
       /** @type {MatchList} */
       const list = await ask(app, "list");
@@ -45,7 +53,18 @@ export const watch = {
     signal.addEventListener("abort", () => clearInterval(timer));
     app.client.on("welcome", tryRefresh, signal);
     void tryRefresh();
-    return h("div", { class: "page" }, h("h1", {}, "Watch"), problem, live.element, replays.element);
+    const showCode = async (/** @type {string} */ code) => {
+      await ask(app, "code", { code });
+      toast("Any matches with that code are now in your lists.");
+      await refresh();
+    };
+    const head = h(
+      "header",
+      { class: "page-head" },
+      h("h1", {}, "Watch"),
+      lineForm("Private match's code", "Show", showCode),
+    );
+    return h("div", { class: "page" }, head, problem, live.element, replays.element);
   },
 };
 

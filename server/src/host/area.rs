@@ -9,7 +9,7 @@ use pulsegate_shared::protocol::{AccountId, Envelope, UnitId};
 use crate::catalog::Files;
 use crate::journal::Stretch;
 use crate::stream::{Conn, Outgoing, Sends};
-use crate::world::{GameData, Item, Lifetime, Note, Person};
+use crate::world::{GameData, Item, Lifetime, Note, Person, Privacy, Slot};
 
 /// Past this, an area's requests are refused until it has taken a tick.
 pub const INBOX_BYTES_MAX: usize = 1 << 20;
@@ -27,8 +27,8 @@ pub struct Area {
     pub stepped: u64,
     /// Whom the lobby last named for it.
     pub roster: Vec<Person>,
-    /// The names of the first people who have had a seat.
-    pub names: Vec<String>,
+    /// The first people who have had a seat.
+    pub people: Vec<Person>,
     pub seats: BTreeMap<AccountId, UnitId>,
     /// The links of its players and spectators.
     pub audience: Vec<Conn>,
@@ -72,9 +72,11 @@ pub enum Stage {
 
 impl Area {
     const NAMES_MAX: usize = 20;
+    const PEOPLE_MAX: usize = 128;
 
     pub fn new(shard: usize, stage: Stage, stretch: Stretch, data: Option<Arc<GameData>>) -> Self {
-        let (inbox, roster, names, seats, audience) = Default::default();
+        let (inbox, roster, seats, audience) = Default::default();
+        let people = stretch.checkpoint.spec.lineup.iter().filter_map(Slot::person).collect();
         Self {
             shard,
             stage,
@@ -83,7 +85,7 @@ impl Area {
             inbox,
             stepped: 0,
             roster,
-            names,
+            people,
             seats,
             audience,
             has_result: false,
@@ -141,10 +143,14 @@ impl Area {
         }
     }
 
-    pub fn remember_name(&mut self, name: String) {
-        if self.names.len() < Self::NAMES_MAX && !self.names.contains(&name) {
-            self.names.push(name);
+    pub fn remember(&mut self, person: &Person) {
+        if self.people.len() < Self::PEOPLE_MAX && self.people.iter().all(|known| known.account != person.account) {
+            self.people.push(person.clone());
         }
+    }
+
+    pub fn privacy(&self) -> Option<&Privacy> {
+        self.stretch.checkpoint.spec.private.as_ref()
     }
 
     pub fn stop_waiting_for(&mut self, account: AccountId) {
@@ -168,14 +174,11 @@ impl Area {
         }
     }
 
-    pub fn listing(&self, players: Vec<String>) -> Listing {
+    /// It names the first of `people`.
+    pub fn listing(&self, people: &[Person]) -> Listing {
         let checkpoint = &self.stretch.checkpoint;
         let (mode, map) = (checkpoint.spec.mode.clone(), checkpoint.spec.map.clone());
+        let players = people.iter().take(Self::NAMES_MAX).map(|person| person.name.clone()).collect();
         Listing { area: checkpoint.area, mode, map, seconds: self.progress().0 / checkpoint.tick_rate, players }
-    }
-
-    /// The names of those whom the lobby has seated in it now.
-    pub fn present(&self) -> Vec<String> {
-        self.roster.iter().take(Self::NAMES_MAX).map(|person| person.name.clone()).collect()
     }
 }

@@ -158,6 +158,7 @@ impl Host {
                 Outcome::Stored(posted, outcome) => self.take_stored(posted, outcome),
                 Outcome::Sealed(area, outcome) => self.take_sealed(area, outcome.is_ok(), sends),
                 Outcome::Fetched(fetched) => self.take_fetched(fetched, sends),
+                Outcome::Vetted(asker, vetting) => self.take_vetted(asker, vetting, sends),
                 Outcome::Adopted(adopted) => self.take_adopted(*adopted, sends),
                 Outcome::Nothing | Outcome::Recorded(_) => {}
             }

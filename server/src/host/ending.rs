@@ -139,7 +139,8 @@ impl Host {
 }
 
 fn summary(area: &Area, ending: Ending) -> Summary {
-    Summary { listing: area.listing(area.names.clone()), last_tick: area.stretch.last_tick(), ending }
+    let (accounts, private) = (area.people.iter().map(|person| person.account).collect(), area.privacy().cloned());
+    Summary { listing: area.listing(&area.people), last_tick: area.stretch.last_tick(), ending, accounts, private }
 }
 
 fn sealing(area: &Area, ending: Ending) -> impl FnOnce(&mut crate::journal::Archive) -> std::io::Result<()> + use<> {

@@ -8,11 +8,11 @@ use pulsegate_shared::protocol::AreaId;
 
 use super::cluster::Adopted;
 use super::effects::Posted;
-use super::watching::Fetched;
+use super::watching::{Asker, Fetched};
 use crate::catalog::Files;
 use crate::journal::{Archive, StoreMark, Stretch};
 use crate::offline::catching;
-use crate::store::{Progress, Store, StoreError};
+use crate::store::{Progress, Store, StoreError, Vetting};
 
 /// Past this many unfinished jobs, recordings get gaps and watching is refused.
 const ARCHIVE_JOBS_MAX: usize = 8192;
@@ -60,6 +60,7 @@ pub(super) enum Outcome {
     Recorded(io::Result<()>),
     Sealed(AreaId, io::Result<()>),
     Fetched(Fetched),
+    Vetted(Asker, Result<Vetting, StoreError>),
     Adopted(Box<Adopted>),
     Stored(Posted, Result<Vec<u8>, StoreError>),
 }
@@ -128,7 +129,7 @@ impl Courier {
                 self.archive_problem = written.as_ref().err().map(ToString::to_string);
             }
             Outcome::Fetched(_) | Outcome::Adopted(_) => self.archive_jobs -= 1,
-            Outcome::Nothing | Outcome::Synced(..) | Outcome::Stored(..) => {}
+            Outcome::Nothing | Outcome::Synced(..) | Outcome::Stored(..) | Outcome::Vetted(..) => {}
         }
         Some(outcome)
     }

@@ -273,6 +273,7 @@ impl Host {
         } else if area.is_away() {
             // Only the node knows their units.
             area.seats = people.iter().map(|person| (person.account, 0)).collect();
+            people.iter().for_each(|person| area.remember(person));
         }
         area.roster.iter().for_each(|person| self.links.unassign(person.account, id));
         self.links.assigned.extend(people.iter().map(|person| (person.account, id)));
@@ -282,10 +283,11 @@ impl Host {
     }
 
     pub(super) fn follow_seat(&mut self, SeatChange { area: id, seat, person, taken }: SeatChange) {
-        let Some((area, Person { account, name })) = self.areas.get_mut(&id).zip(person) else { return };
+        let Some((area, person)) = self.areas.get_mut(&id).zip(person) else { return };
+        let account = person.account;
         if taken {
             area.seats.insert(account, seat);
-            area.remember_name(name);
+            area.remember(&person);
             self.seat_link(account);
         } else {
             area.seats.remove(&account);

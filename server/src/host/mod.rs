@@ -2,6 +2,7 @@
 //!
 //! A host has no clock and waits for nothing but its journal's write. All slower work is handed to [`Errands`].
 
+mod access;
 mod area;
 mod cluster;
 mod durability;
@@ -88,6 +89,7 @@ pub struct Host {
     crew: Crew,
     links: Links,
     theatre: Theatre,
+    watching: watching::Watching,
     durability: Durability,
     courier: Courier,
     cluster: Cluster,
@@ -239,6 +241,7 @@ impl Host {
 
     pub fn account_deleted(&mut self, account: AccountId, sends: &mut Sends) {
         self.dismiss(account, Goodbye::SignedOut, sends);
+        self.hide_in_replays(account);
         for area in self.areas.values_mut().filter(|area| area.lifetime() != Lifetime::Match) {
             area.note(Note::News(News::AccountDeleted(account)));
         }

@@ -73,6 +73,7 @@ impl Host {
             next_area: tail.reading.next_area.max(config.last_saved_area.max(archive.last_area()?) + 1),
             crew: Crew::new(&modes, config.shards, random.random(), &config.bots_at_work)?,
             theatre: Theatre::new(tick_rate),
+            watching: Default::default(),
             durability: Durability::new(Writer::new(
                 disk.clone(),
                 config.journal_bytes_max,

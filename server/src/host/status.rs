@@ -61,6 +61,8 @@ pub struct Gauges {
 pub struct RoomStatus {
     #[serde(flatten)]
     pub listing: Listing,
+    /// A private match's, with which an operator can watch it.
+    pub code: Option<String>,
     pub tick: u32,
     /// In a cluster, the address of the room node that holds it.
     pub node: Option<String>,
@@ -102,7 +104,8 @@ impl Host {
 
     pub fn rooms_from(&self, first: AreaId) -> impl Iterator<Item = RoomStatus> {
         self.areas.range(first..).map(|(_, area)| RoomStatus {
-            listing: area.listing(area.present()),
+            listing: area.listing(&area.roster),
+            code: area.privacy().map(|privacy| privacy.code.clone()),
             tick: area.progress().0,
             node: self.node_of(area.stretch.area()).map(Into::into),
             shard: area.shard,

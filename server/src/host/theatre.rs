@@ -7,12 +7,18 @@ use pulsegate_shared::inputs::Ack;
 use pulsegate_shared::protocol::matches::{Left, Parting, Playback, Steer};
 use pulsegate_shared::protocol::{AccountId, AreaId, Envelope, Refusal, UnitId};
 
-use crate::journal::{Replay, Stretch};
+use crate::journal::{Checkpoint, Replay, Stretch};
 use crate::offline::{Library, Rerun, Unrunnable};
 use crate::stream::{Conn, Outgoing, Sends};
-use crate::world::{GameData, Holds, Modes, Slot, Watcher};
+use crate::world::{GameData, Holds, Modes, Person, Slot, Watcher};
 
 const VIEWERS_MAX: usize = 32;
+/// While every place is taken, a newcomer gets that of a replay which has stood still this long, or else of the
+/// viewer who has had one longest, once that is a whole turn.
+const STILL_SECONDS: u64 = 5;
+const TURN_SECONDS: u64 = 60;
+/// A replay that has stood still this long ends, and frees its memory.
+const STILL_SECONDS_MAX: u64 = 600;
 /// What all replays together may run in one of the server's ticks: their ticks times their units. Past it they play
 /// slower.
 const WORK_PER_STEP_MAX: u32 = 12_000;
@@ -26,20 +32,37 @@ pub struct Screening {
     rerun: Rerun,
     last_tick: u32,
     approximate: bool,
+    /// Its players, and those of them whose names are not shown.
+    people: Vec<Person>,
+    deleted: Vec<Person>,
 }
 
 impl Screening {
-    pub fn prepare(modes: &Modes, replay: Replay) -> Result<Self, Refusal> {
+    pub fn prepare(modes: &Modes, replay: Replay, people: Vec<Person>) -> Result<Self, Refusal> {
         let (mut library, rerun) = (Library::new(modes, replay.data), Rerun::new(modes));
         let approximate = replay.stretches.iter().any(|stretch| rerun.check_rules(&stretch.checkpoint).is_err());
         let with_data = |stretch: Stretch| library.data(&stretch.checkpoint).map(|data| (stretch, data));
         let stretches = replay.stretches.into_iter().map(with_data).collect::<Result<_, _>>();
         let stretches = stretches
             .map_err(|why| Refusal::new(Refusal::UNAVAILABLE, format!("That replay cannot be shown: {why}")))?;
-        Ok(Self { stretches, rerun, last_tick: replay.summary.last_tick.max(1), approximate })
+        Ok(Self {
+            stretches,
+            rerun,
+            last_tick: replay.summary.last_tick.max(1),
+            approximate,
+            people,
+            deleted: Vec::new(),
+        })
     }
 
-    fn opening(&self) -> &crate::journal::Checkpoint {
+    /// From the next checkpoint that is loaded. False if the account has no part in it.
+    pub fn hide(&mut self, account: AccountId) -> bool {
+        let before = self.deleted.len();
+        self.deleted.extend(self.people.extract_if(.., |person| person.account == account));
+        self.deleted.len() > before
+    }
+
+    fn opening(&self) -> &Checkpoint {
         &self.stretches[0].0.checkpoint
     }
 }
@@ -47,6 +70,9 @@ impl Screening {
 struct Viewer {
     screening: Screening,
     account: AccountId,
+    /// The theatre's steps at which the link got its place, and at which the replay last played.
+    admitted_step: u64,
+    played_step: u64,
     /// Which stretch the shard is in. None until the first is loaded, and after a seek.
     stretch: Option<usize>,
     target_tick: u32,
@@ -61,25 +87,38 @@ struct Viewer {
 
 pub struct Theatre {
     tick_rate: u32,
+    steps: u64,
     viewers: BTreeMap<Conn, Viewer>,
     buffer: Vec<u8>,
 }
 
 impl Theatre {
     pub fn new(tick_rate: u32) -> Self {
-        Self { tick_rate, viewers: BTreeMap::new(), buffer: Vec::new() }
+        Self { tick_rate, steps: 0, viewers: BTreeMap::new(), buffer: Vec::new() }
     }
 
     pub fn viewers(&self) -> usize {
         self.viewers.len()
     }
 
-    pub fn check_room_for(&self, conn: Conn) -> Result<(), Refusal> {
-        if self.viewers.len() >= VIEWERS_MAX && !self.viewers.contains_key(&conn) {
-            return Err(Refusal::new(
-                Refusal::FULL,
-                format!("{VIEWERS_MAX} replays are being watched already. Try again later."),
-            ));
+    /// Gives the viewer who would have to make way, if any.
+    pub fn check_room_for(&self, conn: Conn) -> Result<Option<Conn>, Refusal> {
+        if self.viewers.len() < VIEWERS_MAX || self.viewers.contains_key(&conn) {
+            return Ok(None);
+        }
+        let longest = |step_of: fn(&Viewer) -> u64, seconds: u64| {
+            let (step, conn) = self.viewers.iter().map(|(conn, viewer)| (step_of(viewer), *conn)).min()?;
+            (self.steps - step >= seconds * u64::from(self.tick_rate)).then_some(conn)
+        };
+        let found =
+            longest(|it| it.played_step, STILL_SECONDS).or_else(|| longest(|it| it.admitted_step, TURN_SECONDS));
+        let reason = || format!("{VIEWERS_MAX} replays are being watched already. Try again within a minute.");
+        found.map(Some).ok_or_else(|| Refusal::new(Refusal::FULL, reason()))
+    }
+
+    pub fn make_room_for(&mut self, conn: Conn, sends: &mut Sends) -> Result<(), Refusal> {
+        if let Some((other, viewer)) = self.check_room_for(conn)?.and_then(|other| self.viewers.remove_entry(&other)) {
+            viewer.send_away(other, Parting::Withdrew, "Others are waiting to watch a replay.".into(), sends);
         }
         Ok(())
     }
@@ -90,6 +129,9 @@ impl Theatre {
         let viewer = Viewer {
             screening,
             account,
+            // Another replay begins no new turn.
+            admitted_step: self.viewers.get(&conn).map_or(self.steps, |viewer| viewer.admitted_step),
+            played_step: self.steps,
             stretch: None,
             target_tick: 1,
             progress: 0,
@@ -103,6 +145,16 @@ impl Theatre {
 
     pub fn leave(&mut self, conn: Conn) -> Option<AreaId> {
         self.viewers.remove(&conn).map(|viewer| viewer.screening.opening().area)
+    }
+
+    /// Whoever sees the account's name enters again where they are, without it.
+    pub fn hide(&mut self, account: AccountId, mut next_incarnation: impl FnMut(Conn) -> u16) {
+        for (&conn, viewer) in &mut self.viewers {
+            if viewer.screening.hide(account) {
+                (viewer.stretch, viewer.incarnation, viewer.playback_changed) = (None, next_incarnation(conn), true);
+                viewer.watcher.clear();
+            }
+        }
     }
 
     /// `incarnation` is for the stay that a seek or a change of team begins.
@@ -132,12 +184,16 @@ impl Theatre {
 
     pub fn step(&mut self, acks: &[Ack], sends: &mut Sends) {
         let share = WORK_PER_STEP_MAX / self.viewers.len().max(1) as u32;
+        self.steps += 1;
         self.viewers.retain(|&conn, viewer| {
-            let area = viewer.screening.opening().area;
+            if !viewer.playback.paused {
+                viewer.played_step = self.steps;
+            } else if self.steps - viewer.played_step >= STILL_SECONDS_MAX * u64::from(self.tick_rate) {
+                viewer.send_away(conn, Parting::Withdrew, "The replay was paused for too long.".into(), sends);
+                return false;
+            }
             if let Err(why) = viewer.play(share, self.tick_rate) {
-                let left =
-                    Left { why: Parting::Voided, next_round: false, reason: format!("The replay cannot go on: {why}") };
-                sends.push(conn, Outgoing::Message(&Envelope::event(area, &left)));
+                viewer.send_away(conn, Parting::Voided, format!("The replay cannot go on: {why}"), sends);
                 return false;
             }
             viewer.show(conn, acks[usize::from(conn)], &mut self.buffer, sends);
@@ -147,6 +203,11 @@ impl Theatre {
 }
 
 impl Viewer {
+    fn send_away(&self, conn: Conn, why: Parting, reason: String, sends: &mut Sends) {
+        let left = Left { why, next_round: false, reason };
+        sends.push(conn, Outgoing::Message(&Envelope::event(self.screening.opening().area, &left)));
+    }
+
     fn ticks_max(&self, work: u32) -> u32 {
         (work / WORK_PER_TICK_MIN.max(self.screening.rerun.shard.unit_count() as u32)).max(1)
     }
@@ -173,12 +234,15 @@ impl Viewer {
 
     /// Runs one tick, or moves to the stretch that has it.
     fn advance(&mut self) -> Result<(), Unrunnable> {
-        let Screening { stretches, rerun, approximate, .. } = &mut self.screening;
+        let Screening { stretches, rerun, approximate, deleted, .. } = &mut self.screening;
+        let load = |rerun: &mut Rerun, checkpoint: &Checkpoint, data: &GameData| {
+            rerun.load(checkpoint, data).map(|()| rerun.shard.hide_names(checkpoint.area, deleted))
+        };
         let Some(index) = self.stretch else {
             let index =
                 stretches.iter().rposition(|(stretch, _)| stretch.first_tick() <= self.target_tick).unwrap_or(0);
             self.stretch = Some(index);
-            return rerun.load(&stretches[index].0.checkpoint, &stretches[index].1);
+            return load(rerun, &stretches[index].0.checkpoint, &stretches[index].1);
         };
         let (tick, (stretch, old_data)) = (rerun.tick() + 1, &stretches[index]);
         let stepped = stretch.ticks().find(|(number, _)| *number == tick).map(|(_, items)| rerun.step(items).map(drop));
@@ -189,7 +253,7 @@ impl Viewer {
         self.target_tick = self.target_tick.max(next.first_tick());
         let follows = stepped.is_none() && next.checkpoint.continues && next.first_tick() == rerun.tick();
         if !follows || *approximate || data.version != old_data.version {
-            rerun.load(&next.checkpoint, data)?;
+            load(rerun, &next.checkpoint, data)?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::sync::Arc;
 
-use pulsegate_shared::protocol::{AreaId, encode};
+use pulsegate_shared::protocol::{AccountId, AreaId, encode};
 
 use super::frames::Salt;
 use super::{Checkpoint, Disk, Ending, FileError, Replay, Stretch, Summary, spare, unless_missing};
@@ -17,6 +17,8 @@ const DRAFT: &str = "recordings/draft";
 
 /// What waits in memory for a full disk. Past it, replays get gaps.
 const UNWRITTEN_BYTES_MAX: usize = 64 << 20;
+/// How far back a list looks for replays that its asker may see.
+const LISTED_FILES_MAX: usize = 200;
 
 pub struct Archive {
     disk: Arc<dyn Disk>,
@@ -26,6 +28,8 @@ pub struct Archive {
     unwritten_bytes: usize,
     /// By folder, once it has been listed.
     shelves: BTreeMap<&'static str, Shelf>,
+    /// For the listed replays whose summaries have none, since finding them takes the whole file.
+    accounts: BTreeMap<AreaId, Vec<AccountId>>,
 }
 
 /// One frame of a recording: a stretch, and its game data if no earlier frame has them.
@@ -51,7 +55,8 @@ pub(super) fn area_of(name: &str) -> Option<AreaId> {
 
 impl Archive {
     pub fn new(disk: Arc<dyn Disk>, bytes_max: u64) -> Self {
-        Self { disk, bytes_max, unwritten: VecDeque::new(), unwritten_bytes: 0, shelves: BTreeMap::new() }
+        let (unwritten, shelves, accounts) = Default::default();
+        Self { disk, bytes_max, unwritten, unwritten_bytes: 0, shelves, accounts }
     }
 
     /// Adds a stretch to its match's recording. If that fails, it is tried again with the next. `files` are
@@ -171,12 +176,27 @@ impl Archive {
         Ok(last)
     }
 
-    /// The readable ones of the replays that were filed last, newest first.
-    pub fn latest(&mut self, count_max: usize) -> io::Result<Vec<Summary>> {
+    /// The readable and wanted ones of the replays that were filed last, newest first.
+    pub fn latest(&mut self, count_max: usize, is_wanted: impl Fn(&Summary) -> bool) -> io::Result<Vec<Summary>> {
         let disk = self.disk.clone();
         let read = |(name, _): &(String, u64)| disk.read(&format!("{REPLAYS}/{name}"), Replay::SUMMARY_BYTES_MAX).ok();
-        let newest = self.shelf(REPLAYS)?.files.iter().rev().take(count_max);
-        Ok(newest.filter_map(read).filter_map(|start| Summary::decode(&start).ok()).collect())
+        let newest = self.shelf(REPLAYS)?.files.iter().rev().take(LISTED_FILES_MAX);
+        let summaries = newest.filter_map(read).filter_map(|start| Summary::decode(&start).ok());
+        let mut summaries: Vec<Summary> = summaries.filter(is_wanted).take(count_max).collect();
+        for summary in summaries.iter_mut().filter(|summary| summary.accounts.len() < summary.listing.players.len()) {
+            summary.accounts = self.accounts_named_in(summary);
+        }
+        Ok(summaries)
+    }
+
+    /// 0, which is no account, for a name whose owner cannot be found.
+    fn accounts_named_in(&mut self, Summary { listing, .. }: &Summary) -> Vec<AccountId> {
+        if !self.accounts.contains_key(&listing.area) {
+            let people = self.replay(listing.area).map(|replay| replay.people()).unwrap_or_default();
+            let owner = |name: &String| people.iter().find(|person| person.name == *name).map_or(0, |it| it.account);
+            self.accounts.insert(listing.area, listing.players.iter().map(owner).collect());
+        }
+        self.accounts[&listing.area].clone()
     }
 
     pub fn replay(&self, area: AreaId) -> Result<Replay, FileError> {

@@ -1,15 +1,17 @@
 //! A finished match in one self-contained file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
-use pulsegate_shared::protocol::encode;
+use pulsegate_shared::bytes::Reader;
 use pulsegate_shared::protocol::matches::Listing;
+use pulsegate_shared::protocol::{AccountId, encode};
 use serde::{Deserialize, Serialize};
 
 use super::frames::{Magic, Salt};
 use super::{FileError, Stretch};
 use crate::catalog::Files;
+use crate::world::{Item, Letter, Note, Person, Privacy, Slot};
 
 const REPLAY: Magic = Magic { bytes: b"PGREPLAY", name: "replay" };
 const COMPRESSION_LEVEL: i32 = 1;
@@ -30,6 +32,11 @@ pub struct Summary {
     /// The last tick worth watching.
     pub last_tick: u32,
     pub ending: Ending,
+    /// Of its players, first those whom the listing names and in that order. Format 1 has none.
+    #[serde(default)]
+    pub accounts: Vec<AccountId>,
+    #[serde(default)]
+    pub private: Option<Privacy>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +54,25 @@ impl Replay {
     pub const BYTES_MAX: u64 = 256 << 20;
     /// A summary ends within this many bytes of the file's start.
     pub const SUMMARY_BYTES_MAX: u64 = 16 << 10;
+
+    /// Everyone who has had a seat, under each name that they had.
+    pub fn people(&self) -> Vec<Person> {
+        let lineup = self.stretches.iter().take(1).flat_map(|stretch| &stretch.checkpoint.spec.lineup);
+        let mut people: BTreeSet<Person> = lineup.filter_map(Slot::person).collect();
+        for (_, items) in self.stretches.iter().flat_map(Stretch::ticks) {
+            let mut reader = Reader(items);
+            while let Ok(item) = Item::decode(&mut reader) {
+                match item {
+                    Item::Note(Note::Letter { letter: Letter::Roster(roster), .. }) => people.extend(roster),
+                    Item::Note(Note::Connected { who, .. }) => {
+                        _ = people.insert(Person { account: who.id, name: who.name })
+                    }
+                    _ => {}
+                }
+            }
+        }
+        people.into_iter().collect()
+    }
 
     pub fn encode(&self) -> Vec<u8> {
         let mut file = Vec::new();

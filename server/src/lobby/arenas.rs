@@ -7,9 +7,10 @@ use pulsegate_shared::protocol::login::{Empty, MapOffer};
 use pulsegate_shared::protocol::matches::{Leave, Left, Parting, Placed, Play};
 use pulsegate_shared::protocol::{AccountId, AreaId, Refusal};
 
+use super::admission::Company;
 use super::desk::{Desk, LobbyApp};
 use super::directory::{Directory, Listed, Sitter, not_found};
-use crate::world::{Lifetime, News, Notice, Spec};
+use crate::world::{Lifetime, News, Notice, Privacy, Spec};
 
 pub fn plugin(app: &mut App) {
     app.serve(play).serve(leave).listen(follow_teams).listen(start_next_round).listen(open_worlds);
@@ -52,6 +53,11 @@ impl Desk<'_> {
         }
         if listed.made || self.directory().map(listed).is_none_or(|map| listed.people >= map.seats) {
             return Err(Refusal::new(Refusal::FULL, "That room has no free seat."));
+        }
+        // A public room is like the queue: blocks do not keep anyone out.
+        if listed.code.is_some() {
+            let people = self.sitters(area).map(|sitter| sitter.account).collect();
+            self.refuse_unless_welcome(me, me, &Company { people, kicked: &[] })?;
         }
         self.seat(Sitter { account: me, name: self.name(me), area, team: None });
         Ok(())
@@ -123,8 +129,8 @@ fn start_next_round(desk: &mut Desk, notice: Notice) {
     };
     let (Listed { pinned, code, .. }, sitters) = desk.strike(area, &left).expect("just seen");
     let Some(spec) = next else { return };
-    let area = desk.open(spec);
-    desk.edit_listed(area, |listed| (listed.pinned, listed.code) = (pinned, code));
+    let area = desk.open(Spec { private: code.map(|code| Privacy { code, kicked: Vec::new() }), ..spec });
+    desk.edit_listed(area, |listed| listed.pinned = pinned);
     sitters.into_iter().for_each(|sitter| desk.seat(Sitter { area, team: None, ..sitter }));
 }
 

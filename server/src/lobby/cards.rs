@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::desk::{Desk, LobbyApp};
 use super::index::{Entry, Index, Indexed, enter, group, leave};
-use crate::store::{Asked, Awards, Change, Dossier, Dossiers, GuildChange, Question, Reply, STARTING_POINTS, Wanted};
+use crate::store::{
+    Asked, Awards, Change, Dossier, Dossiers, GuildChange, GuildTies, Question, Reply, STARTING_POINTS, Wanted,
+};
 use crate::world::{ModeApp, News, Notice, Pending};
 
 const DOSSIERS_PER_QUESTION_MAX: usize = 32;
@@ -35,6 +37,10 @@ pub struct Card {
     pub guild: Option<GuildTag>,
     pub friends: BTreeSet<AccountId>,
     pub blocked: BTreeSet<AccountId>,
+    /// Those with whom a request to be friends is open.
+    asking: BTreeSet<AccountId>,
+    /// The guilds with which an invitation or application is open.
+    asking_guilds: BTreeSet<GuildId>,
 }
 
 impl Card {
@@ -45,7 +51,8 @@ impl Card {
 
 impl Indexed for Card {
     fn file(&self, entry: Entry, index: &mut Index) {
-        self.friends.union(&self.blocked).for_each(|other| entry.among(&mut index.known_by, *other));
+        let known: BTreeSet<_> = self.friends.iter().chain(&self.blocked).chain(&self.asking).collect();
+        known.into_iter().for_each(|other| entry.among(&mut index.known_by, *other));
         if let Some(guild) = &self.guild {
             entry.among(&mut index.guildmates, guild.id);
         }
@@ -94,24 +101,25 @@ impl Desk<'_> {
     pub fn refresh_all_who_knew(&mut self, gone: AccountId) {
         let contacts: Vec<AccountId> = group(&self.index().known_by, gone).map(|member| self.account(member)).collect();
         contacts.into_iter().for_each(|account| self.mark_stale(account, Wanted::CONTACTS));
-        let guildmates = self.guild_of(gone).map(|guild| self.guildmates(guild)).unwrap_or_default();
+        let asked = self.of::<Card>(gone).into_iter().flat_map(|card| card.asking_guilds.iter().copied());
+        let guildmates: Vec<AccountId> = asked.chain(self.guild_of(gone)).flat_map(|id| self.guildmates(id)).collect();
         guildmates.into_iter().for_each(|account| self.mark_stale(account, Wanted::GUILD));
     }
 
     fn take_dossiers(&mut self, Dossiers { players, guilds, .. }: Dossiers) {
         let mut ties = Vec::new();
-        for (account, mut dossier) in players {
+        for (account, dossier) in players {
             // A first card is made from a whole dossier, or chat could pass a block that has yet to be read.
             let is_whole = dossier.profile.is_some() && dossier.contacts.is_some();
             if self.member(account).is_some() && (is_whole || self.of::<Card>(account).is_some()) {
-                ties.extend(dossier.guild.take().map(|own| (account, own)));
-                self.take_dossier(account, dossier);
+                ties.extend(self.take_dossier(account, dossier).map(|own| (account, own)));
             }
         }
         self.show_guilds(ties, &guilds);
     }
 
-    fn take_dossier(&mut self, me: AccountId, dossier: Dossier) {
+    /// Gives the part that is told together with other members'.
+    fn take_dossier(&mut self, me: AccountId, dossier: Dossier) -> Option<GuildTies> {
         let (before, guild_before) = (self.of::<Card>(me).cloned(), self.guild_of(me));
         let mut card = before.clone().unwrap_or_default();
         if let Some(profile) = dossier.profile {
@@ -125,8 +133,16 @@ impl Desk<'_> {
         if let Some(mut contacts) = dossier.contacts {
             card.friends = contacts.friends.iter().map(|friend| friend.account).collect();
             card.blocked = contacts.blocked.iter().map(|blocked| blocked.account).collect();
+            card.asking = contacts.incoming.iter().chain(&contacts.outgoing).map(|other| other.account).collect();
+            for &other in &card.blocked {
+                self.drop_invitations(me, other);
+                self.drop_invitations(other, me);
+            }
             contacts.friends.iter_mut().for_each(|friend| friend.presence = self.presence(friend.account));
             self.tell([me], &contacts);
+        }
+        if let Some(ties) = &dossier.guild {
+            card.asking_guilds = ties.invitations.iter().chain(&ties.applications).map(|guild| guild.id).collect();
         }
         if before.is_none() {
             // Until now it was not known whom to tell.
@@ -138,6 +154,7 @@ impl Desk<'_> {
         if self.guild_of(me) != guild_before {
             self.follow_guild(me);
         }
+        dossier.guild
     }
 
     fn answer(&mut self, pending: Pending, question: &Question, reply: Reply) {
@@ -145,6 +162,7 @@ impl Desk<'_> {
         match reply {
             Reply::Player(player) => self.grant(pending, player),
             Reply::Profile(profile) => self.grant(pending, self.with_level(profile)),
+            Reply::Deleted(deleted) => self.grant(pending, deleted),
             Reply::History(history) => self.grant(pending, history),
             Reply::Leaderboard(board) => self.grant(pending, board),
             Reply::Guild(guild) => self.grant(pending, self.guild_view(guild, me)),

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::desk::{Desk, LobbyApp};
 use super::index::{Entry, Index, Indexed, enter, group, leave};
+use super::private::new_code;
 use crate::world::{Effect, Letter, Lifetime, LiveRoom, ModeApp, News, Notice, Offer, Person, Spec};
 
 /// Selects count too, so that each is sure of its room.
@@ -158,7 +159,11 @@ impl Desk<'_> {
 
     fn list(&mut self, area: AreaId, spec: &Spec, people: Vec<Person>) {
         let (mode, map) = (spec.mode.clone(), spec.map.clone());
-        self.spawn(Listed { area, mode, map, made: !spec.lineup.is_empty(), ..Listed::default() });
+        let made = !spec.lineup.is_empty();
+        // A made match's code stays with its party. After a recovery, two rounds of one room may be listed at once.
+        let code = spec.private.as_ref().filter(|_| !made).map(|privacy| privacy.code.clone());
+        let code = code.map(|code| if self.index().codes.contains_key(&code) { new_code(self) } else { code });
+        self.spawn(Listed { area, mode, map, made, code, ..Listed::default() });
         for Person { account, name } in people {
             let team = spec.lineup.iter().find(|slot| slot.account == Some(account)).map(|slot| slot.team);
             self.seat(Sitter { account, name, area, team });

@@ -5,7 +5,6 @@ use pulsegate_shared::protocol::friends::{AddFriend, Block, JoinFriend, RemoveFr
 use pulsegate_shared::protocol::parties::Joined;
 use pulsegate_shared::protocol::{AccountId, Refusal};
 
-use super::cards::Card;
 use super::desk::{Desk, LobbyApp};
 use crate::store::{Change, ContactChange, Question};
 
@@ -33,28 +32,4 @@ fn join(desk: &mut Desk, me: AccountId, JoinFriend { account: friend }: JoinFrie
     desk.refuse_if_selecting(me)?;
     let party = desk.party_or_new(me, friend)?;
     desk.join_party(me, party)
-}
-
-impl Desk<'_> {
-    /// Whether `listener` gets what `speaker` says. Nobody does until their blocks have been read.
-    pub fn hears(&self, listener: AccountId, speaker: AccountId) -> bool {
-        self.of::<Card>(listener).is_some_and(|card| !card.blocked.contains(&speaker))
-    }
-
-    /// Refuses unless `other` is someone else, who is online, with no block between the two.
-    pub fn refuse_unless_reachable(&self, me: AccountId, other: AccountId) -> Result<(), Refusal> {
-        if me == other {
-            return Err(Refusal::new(Refusal::NOT_ALLOWED, "That is you."));
-        }
-        if !self.is_online(other) {
-            return Err(Refusal::new(Refusal::OFFLINE, "That player is not online."));
-        }
-        if self.card(me)?.blocked.contains(&other) || self.card(other)?.blocked.contains(&me) {
-            return Err(Refusal::new(
-                Refusal::BLOCKED,
-                format!("There is a block between you and {}.", self.name(other)),
-            ));
-        }
-        Ok(())
-    }
 }

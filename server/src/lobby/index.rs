@@ -28,7 +28,7 @@ pub struct Index {
     pub party_of: BTreeMap<AccountId, Entity>,
     pub team_rooms: Groups<GuildId>,
     pub guildmates: Groups<GuildId>,
-    /// Members, by each account that they have as a friend or have blocked.
+    /// Members, by each account that they have among their contacts.
     pub known_by: Groups<AccountId>,
     pub ticket_of: BTreeMap<AccountId, Entity>,
     /// By the tick since which they wait.

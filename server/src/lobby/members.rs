@@ -6,6 +6,7 @@ use pulsegate_shared::protocol::account::Identity;
 use pulsegate_shared::protocol::friends::Presence;
 use pulsegate_shared::protocol::login::{ModeOffer, Welcome};
 use pulsegate_shared::protocol::matches::{Announcement, Left};
+use pulsegate_shared::protocol::profile::DELETED_NAME;
 use pulsegate_shared::protocol::{AccountId, AreaId, Envelope, Refusal};
 use serde::{Deserialize, Serialize};
 
@@ -177,12 +178,17 @@ fn follow_links(desk: &mut Desk, notice: Notice) {
             desk.accounts().into_iter().chain(sitters).for_each(|account| desk.mark_away(account));
         }
         Notice::News(News::AccountDeleted(account)) => {
+            // First, since the others are told who has gone.
+            if let Some(member) = desk.member(account) {
+                let name = std::mem::replace(&mut desk.get_mut::<Seat>(member).name, DELETED_NAME.into());
+                desk.drop_all_invitations_from(account);
+                desk.drop_reasons_naming(&name);
+            }
             desk.give_up_places(account, "The account was deleted.");
             desk.refresh_all_who_knew(account);
             desk.mark_away(account);
             if let Some(member) = desk.member(account) {
                 desk.world.entity_mut(member).remove::<Card>();
-                desk.get_mut::<Seat>(member).name.clear();
             }
         }
         Notice::News(News::Expelled(account)) => desk.give_up_places(account, "An operator has removed you."),

@@ -5,6 +5,7 @@
 //! gives the rules.
 
 mod activity;
+mod admission;
 mod arenas;
 mod cards;
 mod chat;
@@ -52,7 +53,7 @@ pub fn queued(shard: &Shard) -> usize {
 
 impl Mode for Lobby {
     const NAME: &'static str = "lobby";
-    const RULES: u32 = 1;
+    const RULES: u32 = 2;
     const LIFETIME: Lifetime = Lifetime::Lobby;
 
     type Data = Rules;

@@ -12,6 +12,7 @@ use pulsegate_shared::protocol::profile::Player;
 use pulsegate_shared::protocol::{AccountId, Refusal};
 use serde::{Deserialize, Serialize};
 
+use super::admission::Company;
 use super::desk::{Desk, LobbyApp};
 use super::index::{Entry, Index, Indexed, enter, leave, up_to};
 use crate::world::ModeApp;
@@ -19,6 +20,8 @@ use crate::world::ModeApp;
 const INVITATION_SECONDS: u32 = 60;
 /// Past this, a player's oldest invitation makes way.
 const INVITATIONS_MAX: usize = 10;
+/// Past this, a party forgets its earliest kick.
+const KICKED_MAX: usize = 100;
 
 pub fn plugin(app: &mut App) {
     app.save::<Party>("lobby.party").save::<Invited>("lobby.invited");
@@ -36,6 +39,8 @@ pub struct Party {
     pub guild: Option<GuildId>,
     /// The leader first. Never empty.
     pub places: Vec<Place>,
+    /// They stay out until the leader invites them.
+    pub kicked: Vec<AccountId>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -141,8 +146,9 @@ impl Desk<'_> {
         self.unsent().team_rooms.extend(guild);
     }
 
-    fn refuse_unless_it_takes(&self, party: Entity, account: AccountId) -> Result<(), Refusal> {
-        let Party { seats, guild, places, .. } = self.get(party);
+    /// `me` is the one who joins, or who invites.
+    fn refuse_unless_it_takes(&self, me: AccountId, party: Entity, account: AccountId) -> Result<(), Refusal> {
+        let own @ Party { seats, guild, places, kicked, .. } = self.get::<Party>(party);
         let (index, leader) = (self.index(), &places[0].account);
         if guild.is_some() && *guild != self.guild_of(account) {
             Err(Refusal::new(Refusal::NOT_ALLOWED, "A team room takes only members of its guild."))
@@ -153,14 +159,15 @@ impl Desk<'_> {
         } else if index.ticket_of.contains_key(leader) || index.select_of.contains_key(leader) {
             Err(Refusal::new(Refusal::BUSY, "That party is on its way into a match."))
         } else {
-            Ok(())
+            let kicked = if me == *leader { &[] } else { &kicked[..] };
+            self.refuse_unless_welcome(me, account, &Company { people: own.accounts(), kicked })
         }
     }
 
     pub fn join_party(&mut self, me: AccountId, party: Entity) -> Result<Joined, Refusal> {
         self.card(me)?;
         self.refuse_if_selecting(me)?;
-        self.refuse_unless_it_takes(party, me)?;
+        self.refuse_unless_it_takes(me, party, me)?;
         self.leave_party(me);
         self.withdraw(me, None);
         self.change_party(party, |party| {
@@ -197,6 +204,19 @@ impl Desk<'_> {
         self.unsent().parties.insert(account);
     }
 
+    /// Ends the invitations that `account` has from `inviter`.
+    pub fn drop_invitations(&mut self, account: AccountId, inviter: AccountId) {
+        if self.invitations(account).any(|invitation| invitation.from.account == inviter) {
+            self.edit_invitations(account, |all| all.retain(|(invitation, _)| invitation.from.account != inviter));
+        }
+    }
+
+    pub fn drop_all_invitations_from(&mut self, inviter: AccountId) {
+        for member in up_to(&self.index().invited, u32::MAX) {
+            self.drop_invitations(self.account(member), inviter);
+        }
+    }
+
     fn invitations(&self, account: AccountId) -> impl Iterator<Item = &Invitation> {
         self.of::<Invited>(account).into_iter().flat_map(|invited| &invited.0).map(|(invitation, _)| invitation)
     }
@@ -224,7 +244,8 @@ fn invite(desk: &mut Desk, me: AccountId, InviteToParty { account }: InviteToPar
     desk.pace_request(me)?;
     desk.refuse_unless_reachable(me, account)?;
     let party = desk.party_or_new(me, me)?;
-    desk.refuse_unless_it_takes(party, account)?;
+    desk.refuse_unless_it_takes(me, party, account)?;
+    desk.edit(party, |party: &mut Party| party.kicked.retain(|kicked| *kicked != account));
     let invitation = Invitation { party: desk.id(party), from: Player { account: me, name: desk.name(me) } };
     let lapses = desk.tick_in(INVITATION_SECONDS);
     desk.edit_invitations(account, |all| {
@@ -274,8 +295,12 @@ fn led_with(desk: &Desk, me: AccountId, other: AccountId) -> Result<(Entity, usi
 }
 
 fn kick(desk: &mut Desk, me: AccountId, KickFromParty { account }: KickFromParty) -> Result<Empty, Refusal> {
-    led_with(desk, me, account)?;
+    let (party, _) = led_with(desk, me, account)?;
     desk.leave_party(account);
+    desk.edit(party, |party: &mut Party| {
+        party.kicked.push(account);
+        party.kicked.drain(..party.kicked.len().saturating_sub(KICKED_MAX));
+    });
     Ok(Empty {})
 }
 

@@ -9,7 +9,7 @@ use super::desk::{Desk, LobbyApp};
 use super::directory::Listed;
 use super::parties::Party;
 use super::select::{Making, Origin};
-use crate::world::Lifetime;
+use crate::world::{Lifetime, Privacy, Spec};
 
 /// Without 0, 1, I, L and O, which are misread.
 const CODE_SYMBOLS: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
@@ -19,7 +19,7 @@ pub fn plugin(app: &mut App) {
     app.serve(open).serve(join).serve(switch_team).serve(start);
 }
 
-fn new_code(desk: &mut Desk) -> String {
+pub fn new_code(desk: &mut Desk) -> String {
     loop {
         let symbol = |_| char::from(CODE_SYMBOLS[desk.room_mut().roll(CODE_SYMBOLS.len() as u32) as usize]);
         let code: String = (0..CODE_LEN).map(symbol).collect();
@@ -43,8 +43,9 @@ fn open_arena(desk: &mut Desk, me: AccountId, mode: String, map: Option<String>)
     }
     let spec = desk.arena_for(me, mode, map.as_deref())?;
     desk.refuse_if_no_room()?;
-    let (code, area) = (new_code(desk), desk.open(spec));
-    desk.edit_listed(area, |listed| (listed.code, listed.pinned) = (Some(code), map.is_some()));
+    let private = Some(Privacy { code: new_code(desk), kicked: Vec::new() });
+    let area = desk.open(Spec { private, ..spec });
+    desk.edit_listed(area, |listed| listed.pinned = map.is_some());
     desk.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) })
 }
 
@@ -62,7 +63,7 @@ fn open_party(desk: &mut Desk, me: AccountId, mode: String, queue: String) -> Re
         Some((party, accounts)) => {
             desk.withdraw(me, Some("The leader has opened a private match.".into()));
             accounts.into_iter().for_each(|account| new.add(account));
-            desk.change_party(party, |party| *party = new);
+            desk.change_party(party, |party| *party = Party { kicked: std::mem::take(&mut party.kicked), ..new });
             party
         }
         None => desk.found_party(me, new),
@@ -72,8 +73,7 @@ fn open_party(desk: &mut Desk, me: AccountId, mode: String, queue: String) -> Re
 
 fn join(desk: &mut Desk, me: AccountId, JoinByCode { code }: JoinByCode) -> Result<Joined, Refusal> {
     desk.pace_request(me)?;
-    let code = code.replace(|c: char| c.is_whitespace() || c == '-', "").to_ascii_uppercase();
-    let found = desk.index().codes.get(&code).copied();
+    let found = desk.index().codes.get(&Privacy::code_of(&code)).copied();
     let found = found.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "No private match has that code."))?;
     match desk.world.get::<Listed>(found) {
         Some(&Listed { area, .. }) => desk.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) }),
@@ -81,9 +81,10 @@ fn join(desk: &mut Desk, me: AccountId, JoinByCode { code }: JoinByCode) -> Resu
     }
 }
 
-fn mode_and_queue(party: &Party) -> Result<(&str, &str), Refusal> {
+/// The mode, the queue and the code.
+fn terms(party: &Party) -> Result<(&str, &str, &str), Refusal> {
     match &party.purpose {
-        Purpose::Private { mode, queue, .. } => Ok((mode, queue)),
+        Purpose::Private { mode, queue, code } => Ok((mode, queue, code)),
         _ => Err(Refusal::new(Refusal::WRONG_KIND, "Your party is not a private match.")),
     }
 }
@@ -91,7 +92,7 @@ fn mode_and_queue(party: &Party) -> Result<(&str, &str), Refusal> {
 fn switch_team(desk: &mut Desk, me: AccountId, SwitchTeam { team }: SwitchTeam) -> Result<Empty, Refusal> {
     desk.pace_request(me)?;
     let (entity, party) = desk.own_party(me)?;
-    mode_and_queue(party)?;
+    terms(party)?;
     desk.refuse_if_selecting(me)?;
     if team > 1 {
         return Err(Refusal::new(Refusal::NOT_FOUND, "The teams are 0 and 1."));
@@ -107,7 +108,7 @@ fn switch_team(desk: &mut Desk, me: AccountId, SwitchTeam { team }: SwitchTeam) 
 fn start(desk: &mut Desk, me: AccountId, _: StartPrivate) -> Result<Empty, Refusal> {
     desk.pace_request(me)?;
     let (_, party) = desk.led_party(me)?;
-    let (mode, queue) = mode_and_queue(party)?;
+    let (mode, queue, code) = terms(party)?;
     let offer = desk.directory().queue(mode, queue)?.clone();
     desk.refuse_unless_all_can_start(me, &party.accounts())?;
     desk.refuse_if_no_room()?;
@@ -116,6 +117,7 @@ fn start(desk: &mut Desk, me: AccountId, _: StartPrivate) -> Result<Empty, Refus
     }
     let team = |team| party.places.iter().filter(|place| place.team == team).map(|place| place.account).collect();
     let (mode, teams, team_seats) = (mode.into(), [0, 1].map(team), [offer.team_seats; 2]);
-    desk.begin_select(Making { mode, offer, teams, team_seats, origin: Origin::Private });
+    let origin = Origin::Code(Privacy { code: code.into(), kicked: party.kicked.clone() });
+    desk.begin_select(Making { mode, offer, teams, team_seats, origin });
     Ok(Empty {})
 }

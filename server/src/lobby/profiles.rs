@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy_app::App;
 use pulsegate_shared::protocol::profile::{
-    FindPlayer, GetHistory, GetLeaderboard, GetProfile, Heroes, ListHeroes, Profile,
+    FindDeleted, FindPlayer, GetHistory, GetLeaderboard, GetProfile, Heroes, ListHeroes, Profile,
 };
 use pulsegate_shared::protocol::{AccountId, Refusal};
 
@@ -15,9 +15,19 @@ use crate::store::Question;
 pub fn plugin(app: &mut App) {
     app.refer(|_, _, FindPlayer { name }| Ok(Question::Find { name }))
         .refer(|_, me, GetProfile { account }| Ok(Question::Profile { account: account.unwrap_or(me) }))
-        .refer(|_, me, GetHistory { account, before }| Ok(Question::History { account: account.unwrap_or(me), before }))
+        .refer(|_, me, GetHistory { account, before }| {
+            Ok(Question::History { account: account.unwrap_or(me), asker: me, before })
+        })
+        .refer(find_deleted)
         .refer(leaderboard)
         .serve(|desk, _, ListHeroes { mode }| Ok(Heroes { heroes: desk.directory().offer(&mode)?.heroes.to_vec() }));
+}
+
+fn find_deleted(_: &mut Desk, _: AccountId, FindDeleted { accounts }: FindDeleted) -> Result<Question, Refusal> {
+    if accounts.len() > FindDeleted::LEN_MAX {
+        return Err(Refusal::new(Refusal::TOO_BIG, format!("Ask for at most {} accounts.", FindDeleted::LEN_MAX)));
+    }
+    Ok(Question::Deleted { accounts })
 }
 
 fn leaderboard(desk: &mut Desk, asker: AccountId, command: GetLeaderboard) -> Result<Question, Refusal> {

@@ -141,6 +141,14 @@ impl Desk<'_> {
         }
     }
 
+    /// A ticket's reason is told again with each of its turns.
+    pub fn drop_reasons_naming(&mut self, name: &str) {
+        let names = |ticket: &&Entity| self.get::<Ticket>(**ticket).reason.as_ref().is_some_and(|it| it.contains(name));
+        for ticket in self.index().tickets.values().filter(names).copied().collect::<Vec<_>>() {
+            self.edit(ticket, |ticket: &mut Ticket| ticket.reason = None);
+        }
+    }
+
     /// Takes a player's ticket, if any, out of the queue. `reason` is for the rest of their party.
     pub fn withdraw(&mut self, account: AccountId, reason: Option<String>) -> Option<Ticket> {
         let ticket = self.take_ticket(*self.index().ticket_of.get(&account)?, reason);

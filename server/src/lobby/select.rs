@@ -11,7 +11,7 @@ use super::cards::Card;
 use super::desk::{Desk, LobbyApp};
 use super::index::{Entry, Index, Indexed, enter, leave, up_to};
 use super::queue::Ticket;
-use crate::world::{ListedHero, ModeApp, News, Notice, Slot, Spec};
+use crate::world::{ListedHero, ModeApp, News, Notice, Privacy, Slot, Spec};
 
 pub fn plugin(app: &mut App) {
     app.save::<Draft>("lobby.select").listen(follow_news);
@@ -45,6 +45,9 @@ pub enum Origin {
         rated: bool,
     },
     Practice,
+    /// A private match.
+    Code(Privacy),
+    /// One whose select an older build began. Only its players can watch it.
     #[default]
     Private,
 }
@@ -153,8 +156,13 @@ impl Desk<'_> {
             Stage::Loading => {
                 let draft = self.end_select(select, None);
                 let (rated, practice) = (draft.is_rated(), matches!(draft.origin, Origin::Practice));
+                let private = match draft.origin {
+                    Origin::Code(privacy) => Some(privacy),
+                    Origin::Private => Some(Privacy::default()),
+                    Origin::Queue { .. } | Origin::Practice => None,
+                };
                 let lineup = draft.places.into_iter().map(|place| place.slot).collect();
-                self.open(Spec { mode: draft.mode, map: draft.map, lineup, rated, practice });
+                self.open(Spec { mode: draft.mode, map: draft.map, lineup, rated, practice, private });
             }
         }
     }

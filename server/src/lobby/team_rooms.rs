@@ -31,7 +31,7 @@ fn open(desk: &mut Desk, me: AccountId, OpenTeamRoom { mode, queue }: OpenTeamRo
     guild.ok_or_else(|| Refusal::new(Refusal::NOT_IN_GUILD, "Join or found a guild first, or practise with bots."))?;
     desk.refuse_if_selecting(me)?;
     let purpose = Purpose::TeamRoom { mode, queue, called: false };
-    let party = desk.found_party(me, Party { purpose, seats, guild, places: Vec::new() });
+    let party = desk.found_party(me, Party { purpose, seats, guild, ..Party::default() });
     Ok(Joined { party: Some(desk.id(party)), area: None })
 }
 

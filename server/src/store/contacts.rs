@@ -1,13 +1,16 @@
 //! Friends, requests to be friends, and blocks.
 
 use pulsegate_shared::protocol::friends::{Contacts, Friend, Presence};
+use pulsegate_shared::protocol::guilds::GuildId;
 use pulsegate_shared::protocol::profile::Player;
 use pulsegate_shared::protocol::{AccountId, Refusal};
 use rusqlite::{Connection, Result, params};
 
 use super::profiles::{player, read_player};
 use super::questions::{ContactChange, Denied, refused};
+use super::results::to_json;
 use super::sql::Sql;
+use super::{Store, StoreError, guilds, profiles};
 
 /// A player's friends and own requests together.
 const FRIENDS_MAX: u32 = 200;
@@ -17,6 +20,21 @@ const BLOCKED_MAX: u32 = 200;
 const ASKED: &str = "asked";
 const FRIEND: &str = "friend";
 const BLOCKED: &str = "blocked";
+
+/// What someone who wants to watch must not be shown of some accounts.
+#[derive(Debug, Default)]
+pub struct Vetting {
+    pub deleted: Vec<AccountId>,
+    /// Those who have blocked the viewer, or whom the viewer has.
+    pub blocked: Vec<AccountId>,
+}
+
+impl Store {
+    pub fn vet(&self, viewer: AccountId, accounts: &[AccountId]) -> Result<Vetting, StoreError> {
+        let deleted = profiles::deleted_among(&self.db, accounts)?;
+        Ok(Vetting { deleted, blocked: blocked_among(&self.db, viewer, accounts)? })
+    }
+}
 
 pub(super) fn read(db: &Connection, account: AccountId) -> Result<Contacts> {
     let own = "SELECT id, name FROM contacts JOIN accounts ON id = other WHERE account = ? AND kind = ?
@@ -33,7 +51,13 @@ pub(super) fn read(db: &Connection, account: AccountId) -> Result<Contacts> {
     })
 }
 
-pub(super) fn change(db: &Connection, by: AccountId, other: AccountId, change: ContactChange) -> Result<(), Denied> {
+/// Gives the guild, if any, whose invitation or application a block has ended.
+pub(super) fn change(
+    db: &Connection,
+    by: AccountId,
+    other: AccountId,
+    change: ContactChange,
+) -> Result<Option<GuildId>, Denied> {
     if by == other {
         return Err(refused(Refusal::NOT_ALLOWED, "That is you."));
     }
@@ -47,6 +71,7 @@ pub(super) fn change(db: &Connection, by: AccountId, other: AccountId, change: C
             }
             unfriend(db, by, other.account)?;
             set(db, by, other.account, BLOCKED)?;
+            return Ok(guilds::drop_request_between(db, by, other.account)?);
         }
         ContactChange::Unblock => {
             db.run(
@@ -55,11 +80,13 @@ pub(super) fn change(db: &Connection, by: AccountId, other: AccountId, change: C
             )?;
         }
     }
-    Ok(())
+    Ok(None)
 }
 
 fn befriend(db: &Connection, by: AccountId, other: &Player) -> Result<(), Denied> {
-    refuse_if_blocked(db, by, other)?;
+    if !blocked_among(db, by, &[other.account])?.is_empty() {
+        return Err(refused(Refusal::BLOCKED, format!("There is a block between you and {}.", other.name)));
+    }
     if holds(db, by, other.account, FRIEND)? || holds(db, by, other.account, ASKED)? {
         return Ok(());
     }
@@ -77,11 +104,12 @@ fn befriend(db: &Connection, by: AccountId, other: &Player) -> Result<(), Denied
     Ok(set(db, by, other.account, ASKED)?)
 }
 
-pub(super) fn refuse_if_blocked(db: &Connection, by: AccountId, other: &Player) -> Result<(), Denied> {
-    if holds(db, by, other.account, BLOCKED)? || holds(db, other.account, by, BLOCKED)? {
-        return Err(refused(Refusal::BLOCKED, format!("There is a block between you and {}.", other.name)));
-    }
-    Ok(())
+/// Those of `others` with a block between them and `account`, whoever made it.
+pub(super) fn blocked_among(db: &Connection, account: AccountId, others: &[AccountId]) -> Result<Vec<AccountId>> {
+    let sql = "SELECT value FROM json_each(?1)
+               WHERE EXISTS (SELECT 1 FROM contacts WHERE (account, other, kind) = (?2, value, ?3))
+               OR EXISTS (SELECT 1 FROM contacts WHERE (account, other, kind) = (value, ?2, ?3))";
+    db.rows(sql, params![to_json(&others), account, BLOCKED], |row| row.get(0))
 }
 
 fn unfriend(db: &Connection, one: AccountId, other: AccountId) -> Result<()> {

@@ -26,6 +26,7 @@ pub(super) const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/007_probation.sql")),
     M::up(include_str!("migrations/008_passwords.sql")),
     M::up(include_str!("migrations/009_witness.sql")),
+    M::up(include_str!("migrations/010_fair_results.sql")),
 ];
 
 impl Store {

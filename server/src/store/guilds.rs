@@ -4,7 +4,7 @@ use pulsegate_shared::protocol::guilds::{Guild, GuildId, GuildList, GuildMember,
 use pulsegate_shared::protocol::{AccountId, Refusal};
 use rusqlite::{Connection, Result, Row, params};
 
-use super::contacts::refuse_if_blocked;
+use super::contacts::blocked_among;
 use super::profiles::{player, read_player};
 use super::questions::{Denied, GuildChange, GuildTies, refused};
 use super::sql::Sql;
@@ -69,8 +69,20 @@ pub(super) fn sole_audience(
         GuildChange::Invite(account) => role_in(db, guild, account)?.is_none(),
         _ => false,
     };
+    is_request.then(|| officers(db, guild)).transpose()
+}
+
+/// With the leader.
+fn officers(db: &Connection, guild: GuildId) -> Result<Vec<AccountId>> {
     let sql = "SELECT account FROM guild_members WHERE guild = ? AND role >= ?";
-    is_request.then(|| db.rows(sql, [guild, Role::Officer as u32], |row| row.get(0))).transpose()
+    db.rows(sql, [guild, Role::Officer as u32], |row| row.get(0))
+}
+
+/// Ends the request between one of two accounts and the guild that the other is an officer of. Gives that guild.
+pub(super) fn drop_request_between(db: &Connection, one: AccountId, other: AccountId) -> Result<Option<GuildId>> {
+    let sql = "DELETE FROM guild_requests WHERE account IN (?1, ?2)
+               AND guild IN (SELECT guild FROM guild_members WHERE account IN (?1, ?2) AND role >= ?3) RETURNING guild";
+    Ok(db.rows(sql, [one, other, Role::Officer as u32], |row| row.get(0))?.pop())
 }
 
 pub(super) fn list(db: &Connection, search: &str) -> Result<GuildList> {
@@ -110,8 +122,7 @@ pub(super) fn change(
         GuildChange::Decline(guild) => drop_request(db, guild, by).map(|()| guild),
         GuildChange::Invite(account) => {
             let (guild, _) = own(Role::Officer)?;
-            refuse_if_blocked(db, by, &player(db, account)?)?;
-            approach(db, guild, account, true, members_max).map(|()| guild)
+            approach(db, guild, player(db, account)?.account, true, members_max).map(|()| guild)
         }
         GuildChange::Kick(account) => {
             let (guild, role) = own(Role::Officer)?;
@@ -156,7 +167,7 @@ fn create(db: &Connection, by: AccountId, name: &str, unix_s: i64) -> Result<Gui
     Ok(guild)
 }
 
-/// One side asks the other. If that side has asked too, the player joins.
+/// The one way into a guild: one side asks the other. If that side has asked too, the player joins.
 fn approach(
     db: &Connection,
     guild: GuildId,
@@ -166,6 +177,10 @@ fn approach(
 ) -> Result<(), Denied> {
     let in_one = if invited { "They are in a guild already." } else { "You are in a guild already. Leave it first." };
     refuse_if_in_a_guild(db, account, in_one)?;
+    if !blocked_among(db, account, &officers(db, guild)?)?.is_empty() {
+        let whom = if invited { "them" } else { "you" };
+        return Err(refused(Refusal::BLOCKED, format!("There is a block between {whom} and one who runs the guild.")));
+    }
     if db.value::<u32>("SELECT count(*) FROM guild_members WHERE guild = ?", [guild])? >= members_max {
         return Err(refused(Refusal::FULL, format!("The guild is full: it holds {members_max}.")));
     }

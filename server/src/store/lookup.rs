@@ -48,6 +48,9 @@ impl Store {
 
     /// With the latest matches. What follows from game data, such as the level, is not filled in.
     pub fn career(&self, Found { account, name, .. }: Found) -> Result<(Profile, Vec<PastMatch>), StoreError> {
-        Ok((profiles::read(&self.db, Player { account, name })?, profiles::history(&self.db, account, None)?.matches))
+        Ok((
+            profiles::read(&self.db, Player { account, name })?,
+            profiles::history(&self.db, account, account, None)?.matches,
+        ))
     }
 }

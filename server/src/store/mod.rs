@@ -28,6 +28,7 @@ use std::time::Duration;
 
 pub(crate) use accounts::TokenRow;
 pub use audit::{Act, AuditEntry, AuditFilter};
+pub use contacts::Vetting;
 pub use lookup::Found;
 pub use profiles::Awards;
 pub use questions::{Asked, Change, ContactChange, Dossier, Dossiers, GuildChange, GuildTies, Question, Reply, Wanted};

@@ -6,7 +6,7 @@ use rusqlite::{Connection, Result, Row, params};
 use serde::{Deserialize, Serialize};
 
 use super::questions::{Denied, refused};
-use super::results::from_json;
+use super::results::{from_json, read_participant, to_json};
 use super::sql::Sql;
 use super::{guilds, standings};
 use crate::names;
@@ -26,22 +26,14 @@ pub(super) fn set_awards(db: &Connection, Awards { win, draw, loss, unrated_perc
     db.run("REPLACE INTO awards VALUES (1, ?, ?, ?, ?)", [win, draw, loss, unrated_percent]).map(drop)
 }
 
-pub(super) fn outcome(winner: Option<u8>, team: u8, escaped: bool) -> Outcome {
-    match winner {
-        _ if escaped => Outcome::Escaped,
-        Some(winner) if winner == team => Outcome::Won,
-        Some(_) => Outcome::Lost,
-        None => Outcome::Drew,
-    }
-}
-
 /// Adds a result to a player's profile, unless the account has gone. Gives the experience.
 pub(super) fn credit(db: &Connection, result: &MatchResult, player: &Participant) -> Result<u32> {
-    let outcome = outcome(result.winner, player.team, player.escaped);
+    let counts_as = |outcome| player.counted(result.winner) == Some(outcome);
     let read = |row: &Row| <(u32, u32, u32, u32)>::try_from(row);
     let (win, draw, loss, unrated_percent) =
         db.row("SELECT win, draw, loss, unrated_percent FROM awards", [], read)?.unwrap_or_default();
-    let full = match outcome {
+    let full = match player.outcome(result.winner) {
+        _ if !player.earns_experience() => 0,
         Outcome::Won => win,
         Outcome::Drew => draw,
         Outcome::Lost => loss,
@@ -51,7 +43,7 @@ pub(super) fn credit(db: &Connection, result: &MatchResult, player: &Participant
     db.run(
         "INSERT INTO profiles SELECT id, ?2, ?3, ?4, ?5 FROM accounts WHERE id = ?1 ON CONFLICT DO UPDATE SET
          experience = min(experience + ?2, 4294967295), wins = wins + ?3, losses = losses + ?4, escapes = escapes + ?5",
-        params![player.account, gained, outcome == Outcome::Won, outcome == Outcome::Lost, player.escaped],
+        params![player.account, gained, counts_as(Outcome::Won), counts_as(Outcome::Lost), player.escaped],
     )?;
     Ok(gained)
 }
@@ -64,6 +56,11 @@ pub(super) fn read_player(row: &Row) -> Result<Player> {
 pub(super) fn player(db: &Connection, account: AccountId) -> Result<Player, Denied> {
     let found = db.row("SELECT id, name FROM accounts WHERE id = ?", [account], read_player)?;
     found.ok_or_else(|| refused(Refusal::NOT_FOUND, "There is no such player."))
+}
+
+pub(super) fn deleted_among(db: &Connection, accounts: &[AccountId]) -> Result<Vec<AccountId>> {
+    let sql = "SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM accounts WHERE accounts.id = value)";
+    db.rows(sql, [to_json(&accounts)], |row| row.get(0))
 }
 
 pub(super) fn find(db: &Connection, name: &str) -> Result<Player, Denied> {
@@ -83,10 +80,18 @@ pub(super) fn read(db: &Connection, Player { account, name }: Player) -> Result<
     Ok(Profile { account, name, experience, wins, losses, escapes, ratings, guild, ..Profile::default() })
 }
 
-pub(super) fn history(db: &Connection, account: AccountId, before: Option<AreaId>) -> Result<History> {
+/// Without the private matches in which `asker` had no part.
+pub(super) fn history(
+    db: &Connection,
+    account: AccountId,
+    asker: AccountId,
+    before: Option<AreaId>,
+) -> Result<History> {
     let mut matches = db.rows(
-        "SELECT * FROM participants JOIN results USING (area) WHERE account = ? AND area < ? ORDER BY area DESC LIMIT ?",
-        params![account, before.map_or(i64::MAX, i64::from), History::LEN_MAX as u32 + 1],
+        "SELECT * FROM participants JOIN results USING (area) WHERE account = ? AND area < ?
+         AND (NOT private OR EXISTS (SELECT 1 FROM participants AS own WHERE own.area = results.area AND own.account = ?))
+         ORDER BY area DESC LIMIT ?",
+        params![account, before.map_or(i64::MAX, i64::from), asker, History::LEN_MAX as u32 + 1],
         read_past_match,
     )?;
     let more = matches.len() > History::LEN_MAX;
@@ -100,18 +105,20 @@ pub(super) fn past_match(db: &Connection, account: AccountId, area: AreaId) -> R
 }
 
 fn read_past_match(row: &Row) -> Result<PastMatch> {
+    let player = read_participant(row)?;
     Ok(PastMatch {
         area: row.get("area")?,
         mode: row.get("mode")?,
         map: row.get("map")?,
         ended_unix_s: row.get("saved_at")?,
         seconds: row.get("seconds")?,
-        outcome: outcome(row.get("winner")?, row.get("team")?, row.get("escaped")?),
-        team: row.get("team")?,
+        outcome: player.outcome(row.get("winner")?),
+        team: player.team,
         scores: from_json(row, "scores")?,
-        hero: row.get("hero")?,
-        stats: from_json(row, "stats")?,
+        hero: player.hero,
+        stats: player.stats,
         experience_gained: row.get("experience")?,
         rating_change: row.get("rating_change")?,
+        remark: player.remark,
     })
 }

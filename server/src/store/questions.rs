@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pulsegate_shared::protocol::friends::Contacts;
 use pulsegate_shared::protocol::guilds::{Guild, GuildId, GuildList, GuildTag, Role};
-use pulsegate_shared::protocol::profile::{History, Leaderboard, PastMatch, Player, Profile};
+use pulsegate_shared::protocol::profile::{Deleted, History, Leaderboard, PastMatch, Player, Profile};
 use pulsegate_shared::protocol::{AccountId, AreaId, Refusal, decode, encode};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
@@ -28,15 +28,38 @@ pub struct Asked<Context> {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Question {
-    Find { name: String },
-    Profile { account: AccountId },
-    History { account: AccountId, before: Option<AreaId> },
-    Leaderboard { mode: Option<String>, asker: AccountId, around: bool },
-    Guilds { search: String },
-    Guild { guild: GuildId },
+    Find {
+        name: String,
+    },
+    Profile {
+        account: AccountId,
+    },
+    Deleted {
+        accounts: Vec<AccountId>,
+    },
+    History {
+        account: AccountId,
+        #[serde(default)]
+        asker: AccountId,
+        before: Option<AreaId>,
+    },
+    Leaderboard {
+        mode: Option<String>,
+        asker: AccountId,
+        around: bool,
+    },
+    Guilds {
+        search: String,
+    },
+    Guild {
+        guild: GuildId,
+    },
     Dossiers(Vec<(AccountId, Wanted)>),
     SetAwards(Awards),
-    Change { by: AccountId, change: Change },
+    Change {
+        by: AccountId,
+        change: Change,
+    },
 }
 
 impl Question {
@@ -107,6 +130,7 @@ impl Wanted {
 pub enum Reply {
     Player(Player),
     Profile(Profile),
+    Deleted(Deleted),
     History(History),
     Leaderboard(Leaderboard),
     Guilds(GuildList),
@@ -178,7 +202,7 @@ impl Store {
         unix_s: i64,
     ) -> Result<Vec<u8>, StoreError> {
         if let Ok(RollCall { accounts }) = decode(question) {
-            return Ok(encode(&deleted_among(&self.db, accounts)?));
+            return Ok(encode(&profiles::deleted_among(&self.db, &accounts)?));
         }
         let asked = decode::<Asked<serde::de::IgnoredAny>>(question).ok().filter(|it| it.question.writes() == writes);
         let asked = asked.ok_or_else(|| StoreError::Failed("it does not know this question".into()))?;
@@ -188,19 +212,15 @@ impl Store {
     }
 }
 
-fn deleted_among(db: &Connection, accounts: Vec<AccountId>) -> rusqlite::Result<Vec<AccountId>> {
-    let look_up = |account| split(profiles::player(db, account)).map(|found| found.is_err().then_some(account));
-    accounts.into_iter().map(look_up).filter_map(Result::transpose).collect()
-}
-
 type AnswerKey = (AreaId, i64, i64);
 
 fn reply(db: &Connection, question: Question, key: AnswerKey, unix_s: i64) -> Result<Reply, Denied> {
     Ok(match question {
         Question::Find { name } => Reply::Player(profiles::find(db, &name)?),
         Question::Profile { account } => Reply::Profile(profiles::read(db, profiles::player(db, account)?)?),
-        Question::History { account, before } => {
-            Reply::History(profiles::history(db, profiles::player(db, account)?.account, before)?)
+        Question::Deleted { accounts } => Reply::Deleted(Deleted { accounts: profiles::deleted_among(db, &accounts)? }),
+        Question::History { account, asker, before } => {
+            Reply::History(profiles::history(db, profiles::player(db, account)?.account, asker, before)?)
         }
         Question::Leaderboard { mode, asker, around } => {
             Reply::Leaderboard(standings::leaderboard(db, mode.as_deref(), asker, around)?)
@@ -216,6 +236,7 @@ fn reply(db: &Connection, question: Question, key: AnswerKey, unix_s: i64) -> Re
                 _ => None,
             };
             let (other, wanted) = match change {
+                Change::Contact { other, .. } if guild.is_some() => (Some(other), Wanted::CONTACTS.and(Wanted::GUILD)),
                 Change::Contact { other, .. } => (Some(other), Wanted::CONTACTS),
                 Change::Guild { change: GuildChange::Invite(other) | GuildChange::Kick(other), .. } => {
                     (Some(other), Wanted::GUILD.and(Wanted::PROFILE))
@@ -231,7 +252,7 @@ fn reply(db: &Connection, question: Question, key: AnswerKey, unix_s: i64) -> Re
 fn apply(db: &Connection, by: AccountId, change: &Change, unix_s: i64) -> Result<Option<GuildId>, Denied> {
     profiles::player(db, by)?;
     match change {
-        Change::Contact { other, change } => contacts::change(db, by, *other, *change).map(|()| None),
+        Change::Contact { other, change } => contacts::change(db, by, *other, *change),
         Change::Guild { change, members_max } => guilds::change(db, by, change, *members_max, unix_s).map(Some),
     }
 }

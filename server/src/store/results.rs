@@ -19,27 +19,29 @@ impl Store {
     /// Also applies it to profiles, ratings and guilds' standings. Returns whether the result is new: if its area
     /// has one already, that one stays and nothing changes.
     pub fn save_result(&mut self, result: &MatchResult, unix_s: i64) -> Result<bool, StoreError> {
-        let MatchResult { area, mode, map, seconds, winner, scores, timed_out, rated, players } = result;
+        let MatchResult { area, mode, map, seconds, winner, scores, timed_out, rated, private, players } = result;
         self.write(|db| {
             let added = db
                 .prepare_cached(
-                    "INSERT INTO results (area, mode, map, seconds, winner, scores, timed_out, rated, saved_at)
-                     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (area) DO NOTHING",
+                    "INSERT INTO results (area, mode, map, seconds, winner, scores, timed_out, rated, private, saved_at)
+                     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (area) DO NOTHING",
                 )?
-                .execute(params![area, mode, map, seconds, winner, to_json(scores), timed_out, rated, unix_s])?;
+                .execute(params![area, mode, map, seconds, winner, to_json(scores), timed_out, rated, private, unix_s])?;
             if added == 0 {
                 return Ok(false);
             }
             let rating_changes = standings::rate(db, result)?;
             let mut insert = db.prepare_cached(
                 "INSERT INTO participants (area, position, account, team, hero, guild, escaped, stats, experience,
-                 rating_change) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 rating_change, idle, remark) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             )?;
             for (position, player) in (0u32..).zip(players) {
-                let Participant { account, team, hero, guild, escaped, stats } = player;
+                let Participant { account, team, hero, guild, escaped, stats, idle, remark } = player;
                 let (stats, gained) = (to_json(stats), profiles::credit(db, result, player)?);
-                let change = rating_changes.get(account);
-                insert.execute(params![area, position, account, team, hero, guild, escaped, stats, gained, change])?;
+                let (change, remark) = (rating_changes.get(account), to_json(remark));
+                insert.execute(params![
+ area, position, account, team, hero, guild, escaped, stats, gained, change, idle, remark
+])?;
             }
             Ok(true)
         })
@@ -73,16 +75,7 @@ impl Store {
     fn read_result(&self, row: &Row) -> rusqlite::Result<SavedResult> {
         let area = row.get("area")?;
         let mut select = self.db.prepare_cached("SELECT * FROM participants WHERE area = ? ORDER BY position")?;
-        let players = select.query_map([area], |row| {
-            Ok(Participant {
-                account: row.get("account")?,
-                team: row.get("team")?,
-                hero: row.get("hero")?,
-                guild: row.get("guild")?,
-                escaped: row.get("escaped")?,
-                stats: from_json(row, "stats")?,
-            })
-        })?;
+        let players = select.query_map([area], read_participant)?;
         let result = MatchResult {
             area,
             mode: row.get("mode")?,
@@ -92,13 +85,27 @@ impl Store {
             scores: from_json(row, "scores")?,
             timed_out: row.get("timed_out")?,
             rated: row.get("rated")?,
+            private: row.get("private")?,
             players: players.collect::<Result<_, _>>()?,
         };
         Ok(SavedResult { result, saved_unix_s: row.get("saved_at")? })
     }
 }
 
-fn to_json(value: &impl Serialize) -> String {
+pub(super) fn read_participant(row: &Row) -> rusqlite::Result<Participant> {
+    Ok(Participant {
+        account: row.get("account")?,
+        team: row.get("team")?,
+        hero: row.get("hero")?,
+        guild: row.get("guild")?,
+        escaped: row.get("escaped")?,
+        stats: from_json(row, "stats")?,
+        idle: row.get("idle")?,
+        remark: from_json(row, "remark")?,
+    })
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("numbers and string keys serialize")
 }
 

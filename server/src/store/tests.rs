@@ -74,9 +74,12 @@ pub(crate) fn result(area: u32) -> MatchResult {
         guild: None,
         escaped: team == 1,
         stats: [("kills".into(), -3)].into(),
+        idle: team == 0,
+        remark: (team == 0).then_some(pulsegate_shared::protocol::profile::Remark::OpponentLeft),
     };
     MatchResult {
         rated: true,
+        private: true,
         area,
         mode: "tanks".into(),
         map: "it's; --".into(),

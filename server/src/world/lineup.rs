@@ -20,6 +20,23 @@ pub struct Spec {
     pub rated: bool,
     /// A practice room takes edited data at once.
     pub practice: bool,
+    pub private: Option<Privacy>,
+}
+
+/// Who may watch a private match beside its players.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Privacy {
+    pub code: String,
+    /// The code does nothing for these.
+    pub kicked: Vec<AccountId>,
+}
+
+impl Privacy {
+    /// A code as it is kept.
+    pub fn code_of(typed: &str) -> String {
+        typed.replace(|c: char| c.is_whitespace() || c == '-', "").to_ascii_uppercase()
+    }
 }
 
 impl Spec {

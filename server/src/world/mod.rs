@@ -4,11 +4,14 @@
 //! starting state and its own [`Item`]s alone.
 
 mod app;
+mod attendance;
 mod brought;
+mod departed;
 mod effect;
 mod hero_list;
 mod item;
 mod lineup;
+mod mask;
 mod mode;
 mod output;
 mod page;
@@ -26,11 +29,12 @@ mod unit;
 mod watcher;
 
 pub use app::{ModeApp, Phase};
+pub use attendance::Effort;
 pub use brought::Brought;
 pub use effect::{Effect, Letter, Person};
 pub use hero_list::{HeroList, ListedHero};
 pub use item::{Item, LiveRoom, News, Note, Offer, RoomPulses};
-pub use lineup::{Side, Slot, Spec};
+pub use lineup::{Privacy, Side, Slot, Spec};
 pub use mode::{GameData, Lifetime, Mode, ModeEntry, Modes};
 pub use output::{Output, SeatChange, Told};
 pub use page::{Page, PageRequest, SavedComponent};

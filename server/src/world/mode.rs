@@ -9,11 +9,12 @@ use pulsegate_client::brain::BrainKind;
 use pulsegate_shared::protocol::login::{HeroOffer, MapOffer, ModeOffer, QueueOffer};
 use serde::{Deserialize, Serialize};
 
+use super::mask::Briefer;
 use super::{Brought, HeroList, Offer, Side, Spec};
 use crate::catalog::{Catalog, Faults, Files, Loader};
 
 /// Raise this when a change in `world` alters what the same items do to a room, or how its state is saved.
-const CORE_RULES: u32 = 1;
+const CORE_RULES: u32 = 2;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -142,9 +143,10 @@ impl ModeEntry {
                 M::accepts(&data, world, room)
             },
             insert_setup: |data, spec, room| {
-                let setup = M::setup(&data.parsed.clone().downcast().expect("this mode's data"), spec)?;
+                let data: Arc<M::Data> = data.parsed.clone().downcast().expect("this mode's data");
+                let setup = M::setup(&data, spec)?;
                 let briefing = M::briefing(&setup);
-                room.insert(setup);
+                room.insert((setup, Briefer(Box::new(move |spec| M::setup(&data, spec).as_ref().map(M::briefing)))));
                 Some(briefing)
             },
             plugins: vec![M::plugin],

@@ -10,9 +10,10 @@ use pulsegate_shared::protocol::account::Identity;
 use pulsegate_shared::protocol::{AccountId, AreaId, Refusal};
 use serde_bytes::ByteBuf;
 
+use super::departed::OwnRollCall;
 use super::request::{Handlers, Requests};
 use super::seat::LastInput;
-use super::{Effect, Item, Letter, Lifetime, News, Note, Output, Person, Room, Seat, Units};
+use super::{Effect, Item, Letter, Lifetime, News, Note, Output, Person, Room, Seat, Units, Views};
 
 /// What a mode hears through [`ModeApp::on_notice`](super::ModeApp::on_notice). Each entity is a seat.
 #[derive(Debug, Clone, PartialEq)]
@@ -97,6 +98,8 @@ impl Reception {
                     let mut last = world.get_mut::<LastInput>(seat).expect("a seat has inputs");
                     last.0 = last.0.saturating_add(skipped).saturating_add(1);
                     inputs.push((seat, Input { number: last.0, controls, seen_tick: tick.saturating_sub(lag.into()) }));
+                    let account = world.get::<Seat>(seat).and_then(Seat::account);
+                    room_mut(world, room).note_act(account, Some(controls));
                 }
                 Item::Request { seat, envelope } => match units(world, room).seats.get(&seat) {
                     Some(&seat) => self.handlers.handle(world, room, seat, envelope),
@@ -108,7 +111,9 @@ impl Reception {
                 }
             }
         }
-        room_mut(world, room).inputs = inputs;
+        let mut state = room_mut(world, room);
+        state.inputs = inputs;
+        state.call_the_roll();
     }
 
     fn take_note(&self, world: &mut World, room: Entity, note: Note) {
@@ -135,8 +140,12 @@ impl Reception {
             }
             Note::Answered { sequence } => _ = room_mut(world, room).outbox.answer(sequence),
             Note::Replied { sequence, reply } => {
-                if let Some(Effect::Ask { question, .. }) = room_mut(world, room).outbox.answer(sequence) {
+                let Some(Effect::Ask { question, .. }) = room_mut(world, room).outbox.answer(sequence) else { return };
+                if self.lifetime != Lifetime::Match || !OwnRollCall::is(&question) {
                     self.notify(world, room, Notice::Replied { question, reply });
+                } else if let Ok(reply) = reply {
+                    let deleted = room_mut(world, room).departed.take_reply(&reply);
+                    world.get_mut::<Views>(room).expect("a room").hide(&deleted);
                 }
             }
             Note::Restored { sequence_floor } => room_mut(world, room).outbox.skip_to(sequence_floor),

@@ -11,7 +11,8 @@ use bevy_ecs::query::Allow;
 use pulsegate_shared::protocol::UnitId;
 use pulsegate_shared::snapshot::{Audience, BASELINES_MAX, EVERYONE, Kind, Layout, Row, Span, View, encode_view};
 
-use super::Unit;
+use super::mask::Mask;
+use super::{Person, Unit};
 
 const CHECKSUM_EVERY_TICKS: u32 = 32;
 /// A version that was replaced longer ago is dropped, or each slowly changing view would come to hold its full count.
@@ -41,6 +42,7 @@ pub struct Views {
     tick: u32,
     /// No client will name a baseline before this tick.
     pub(super) oldest_baseline: u32,
+    pub(super) mask: Mask,
 }
 
 struct Versions {
@@ -56,8 +58,8 @@ struct Versions {
 
 impl Views {
     pub(super) fn new(layout: Arc<Layout>, sources: Arc<[Source]>) -> Self {
-        let (by_audience, seen_by) = Default::default();
-        Self { layout, sources, by_audience, seen_by, changed: Vec::new(), tick: 0, oldest_baseline: 0 }
+        let (by_audience, seen_by, mask) = Default::default();
+        Self { layout, sources, by_audience, seen_by, changed: Vec::new(), tick: 0, oldest_baseline: 0, mask }
     }
 
     pub fn layout(&self) -> &Arc<Layout> {
@@ -97,6 +99,8 @@ impl Views {
     /// Shows a row to an audience, or with `None` hides it.
     #[inline]
     fn put(&mut self, audience: Audience, kind: usize, unit: UnitId, fields: Option<&[i32]>) {
+        let masked = fields.and_then(|fields| self.mask.row(&self.layout.0[kind], unit, fields));
+        let fields = masked.as_deref().or(fields);
         let versions = self.by_audience.entry(audience).or_insert_with(|| Versions::new(&self.layout, self.tick));
         let table = &mut versions.draft.0[kind];
         match fields {
@@ -106,6 +110,20 @@ impl Views {
         }
         if !std::mem::replace(&mut versions.changed, true) {
             self.changed.push(audience);
+        }
+    }
+
+    /// Takes these people's names out of the rows that there are, and of all later ones.
+    pub(super) fn hide(&mut self, deleted: &[Person]) {
+        if deleted.is_empty() {
+            return;
+        }
+        self.mask.deleted.extend_from_slice(deleted);
+        let views: Vec<_> = self.by_audience.iter().map(|(audience, it)| (*audience, it.draft.clone())).collect();
+        for (audience, view) in views {
+            for (kind, table) in view.0.iter().enumerate() {
+                table.rows().for_each(|(unit, fields)| self.put(audience, kind, unit, Some(fields)));
+            }
         }
     }
 

@@ -126,9 +126,11 @@ impl Handlers {
     fn carry_out(&self, world: &mut World, header: &Header, request: Request<&[u8]>) -> Result<Vec<u8>, Refusal> {
         let handler = self.0.get(&header.module).and_then(|commands| commands.get(&*header.command));
         let closed = world.get::<Room>(request.room).is_some_and(Room::is_closed);
+        let (room, account) = (request.room, world.get::<Seat>(request.seat).and_then(Seat::account));
+        let note_act = |world: &mut World| world.get_mut::<Room>(room).expect("a room").note_act(account, None);
         match handler {
             _ if closed => Err(Refusal::new(Refusal::NOT_IN_ROOM, "That room has closed.")),
-            Some(handler) => handler(world, request),
+            Some(handler) => handler(world, request).inspect(|_| note_act(world)),
             None => Err(Refusal::new(Refusal::UNKNOWN_COMMAND, "This area has no such command.")),
         }
     }

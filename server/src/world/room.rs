@@ -8,8 +8,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
+use super::attendance::{Attendance, Moment};
+use super::departed::Departed;
 use super::effect::Outbox;
-use super::{Effect, Letter, Lifetime, Output, Pending, Seat, Slot, Spec, Told, Unit, Units};
+use super::{Effect, Effort, Letter, Lifetime, Output, Pending, Seat, Slot, Spec, Told, Unit, Units};
 use crate::result::MatchResult;
 
 pub type Seed = [u8; 32];
@@ -29,6 +31,8 @@ pub struct Room {
     closed: bool,
     /// Those of the lineup who have left for good.
     pub(super) escaped: Vec<AccountId>,
+    pub(super) attendance: Attendance,
+    pub(super) departed: Departed,
     pub(super) outbox: Outbox,
     #[serde(skip)]
     pub(super) entity: Option<Entity>,
@@ -155,23 +159,49 @@ impl Room {
         self.effect(Effect::Ask { question: encode(question).into(), writes });
     }
 
+    /// Sets what it takes to have really played this match. Call it when the room opens.
+    pub fn require(&mut self, effort: Effort) {
+        self.attendance.required = effort;
+    }
+
+    /// A seat has done what the game is about, such as hurting an enemy. See [`Effort::deed`].
+    pub fn note_deed(&mut self, seat: &Seat) {
+        seat.account().into_iter().for_each(|account| self.attendance.note_deed(account));
+    }
+
+    /// An input with its controls, or else an order that the mode has accepted.
+    #[inline]
+    pub(super) fn note_act(&mut self, account: Option<AccountId>, controls: Option<u32>) {
+        self.attendance.note(account, controls, Moment(self.tick, self.tick_rate));
+    }
+
+    #[inline]
+    pub(super) fn call_the_roll(&mut self) {
+        if let Some(question) = self.departed.roll_call(self.tick, self.tick_rate).filter(|_| !self.closed) {
+            self.ask(&question, false);
+        }
+    }
+
     /// Records the match's result, filling in what the room knows: all of a lineup's people are listed, with the
-    /// stats that `result` gives for them. Panics if it already has one.
+    /// stats that `result` gives for them, and those who did not really play are marked. A side that all its
+    /// opponents have left is the winner. Panics if it already has a result.
     pub fn finish(&mut self, mut result: MatchResult) {
         assert!(!std::mem::replace(&mut self.finished, true), "a match has one result");
-        let Spec { mode, map, lineup, rated, .. } = self.spec.clone();
+        let Spec { mode, map, lineup, rated, private, .. } = self.spec.clone();
         if !lineup.is_empty() {
             let mut given = std::mem::take(&mut result.players);
             for mut player in lineup.iter().filter_map(Slot::participant) {
                 if let Some(given) = given.iter_mut().find(|given| given.account == player.account) {
                     (player.hero, player.stats) = (given.hero.or(player.hero), std::mem::take(&mut given.stats));
+                    player.idle = given.idle;
                 }
                 player.escaped = self.escaped.contains(&player.account);
                 result.players.push(player);
             }
         }
-        let seconds = self.tick / self.tick_rate;
-        self.effect(Effect::Save(MatchResult { area: self.area, mode, map, seconds, rated, ..result }));
+        self.attendance.judge(&mut result, &lineup, Moment(self.tick, self.tick_rate));
+        let (seconds, private) = (self.tick / self.tick_rate, private.is_some());
+        self.effect(Effect::Save(MatchResult { area: self.area, mode, map, seconds, rated, private, ..result }));
     }
 
     pub fn is_finished(&self) -> bool {

@@ -8,7 +8,7 @@ use pulsegate_shared::snapshot::Audience;
 use serde::{Deserialize, Serialize};
 
 use super::request::Requests;
-use super::{Output, Person, Room, SeatChange, Told, Unit, Units};
+use super::{Output, Person, Room, SeatChange, Told, Unit, Units, Views};
 
 /// A mode adds its own components to a seat's entity. Spawning one without an account seats a bot.
 #[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
@@ -66,6 +66,9 @@ fn announce<const TAKEN: bool>(mut world: DeferredWorld, HookContext { entity, .
     } else {
         units.seats.remove(&unit.id);
         account.map(|account| units.by_account.remove(&account));
+    }
+    if let Some((mut views, person)) = world.get_mut::<Views>(unit.room).zip(person.as_ref()) {
+        _ = if TAKEN { views.mask.seated.insert(unit.id, person.clone()) } else { views.mask.seated.remove(&unit.id) };
     }
     world.resource_mut::<Output>().seats.push(SeatChange { area, seat: unit.id, person, taken: TAKEN });
 }

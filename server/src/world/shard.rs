@@ -130,7 +130,8 @@ impl Shard {
         let mode = self.modes.iter().position(|mode| mode.entry.name == spec.mode);
         let mode = mode.ok_or_else(|| Unloadable::Mode(spec.mode.clone()))?;
         let installed = &mut self.modes[mode];
-        let views = Views::new(installed.layout.clone(), installed.sources.clone());
+        let mut views = Views::new(installed.layout.clone(), installed.sources.clone());
+        views.hide(&room.departed.deleted);
         let ledger = Ledger::new(self.world.increment_change_tick());
         let mut spawned = self.world.spawn((Units::default(), ledger, views));
         let entity = spawned.id();

@@ -5,8 +5,9 @@ use pulsegate_shared::protocol::matches::Entered;
 use pulsegate_shared::protocol::{AreaId, UnitId};
 use pulsegate_shared::snapshot::{Audience, EVERYONE, Frame, Layout};
 
+use super::mask::Briefer;
 use super::seat::LastInput;
-use super::{Holds, Room, Shard, Units, Views, Watcher};
+use super::{Holds, Person, Room, Shard, Units, Views, Watcher};
 
 struct Sight<'a> {
     last_input: u32,
@@ -37,7 +38,11 @@ impl Shard {
 
     /// What a client is told before its first snapshot. None if there is no such seat.
     pub fn entered(&self, area: AreaId, seat: Option<UnitId>, incarnation: u16) -> Option<Entered> {
-        let room = self.room(area)?;
+        let (room, views) = (self.room(area)?, self.get::<Views>(area, 0)?);
+        let briefing = match views.mask.spec(room.spec()) {
+            Some(masked) => (self.get::<Briefer>(area, 0)?.0)(&masked)?,
+            None => self.briefing(area)?.clone(),
+        };
         Some(Entered {
             mode: room.spec().mode.clone(),
             map: room.spec().map.clone(),
@@ -45,9 +50,18 @@ impl Shard {
             seat,
             last_input: self.sight(area, seat)?.last_input,
             tick_rate: room.tick_rate(),
-            layout: Layout::clone(self.get::<Views>(area, 0)?.layout()),
-            briefing: self.briefing(area)?.clone(),
+            layout: Layout::clone(views.layout()),
+            briefing,
         })
+    }
+
+    /// For a room that has just been loaded: it shows these people's names nowhere.
+    pub fn hide_names(&mut self, area: AreaId, deleted: &[Person]) {
+        let Some((world, room)) = self.world_mut(area) else { return };
+        let tick = world.get::<Room>(room).expect("a room").tick();
+        let mut views = world.get_mut::<Views>(room).expect("a room");
+        views.hide(deleted);
+        views.publish(tick);
     }
 
     /// What a client in this seat, or with `None` a spectator, has after decoding this tick's snapshot.

@@ -1,11 +1,15 @@
 //! What players and designers expect of one server, across machines.
 
 use pulsegate_client::{Client, Options, Server};
+use pulsegate_shared::gems::PlayerRow;
 use pulsegate_shared::protocol::account::{ShownPass, Ticket};
 use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::matches::{
-    Leave, Left, ListMatches, Parting, Play, Spectate, StopWatching, WatchReplay,
+    Leave, Left, ListMatches, Parting, Play, ShowCode, Spectate, StopWatching, WatchReplay,
 };
+use pulsegate_shared::protocol::parties::{JoinByCode, OpenPrivate, Purpose, StartPrivate};
+use pulsegate_shared::protocol::profile::DELETED_NAME;
+use pulsegate_shared::protocol::queues::{Activity, EnterSelect, Loaded, Pick, Ready};
 use pulsegate_shared::protocol::{LOBBY, Refusal};
 use pulsegate_tests::set;
 use serde_json::json;
@@ -64,6 +68,58 @@ fn a_match_on_a_node_is_watched_from_the_lobby_and_so_is_its_replay() {
     spectator.call(LOBBY, &WatchReplay { area }).unwrap();
     tick_until(&mut [&mut spectator], "the replay to play", |all| area_of(all[0]) == Some(area));
     assert!(spectator.session().visit().is_none());
+}
+
+#[test]
+fn a_private_match_on_a_node_takes_its_code_and_so_does_its_replay() {
+    let nats = Nats::start();
+    let cluster = Cluster::start(&short_rounds(8), 1, &["--cluster", &nats.url()]);
+    let [mut player, mut holder, mut stranger] = [(); 3].map(|()| guest(&cluster.server()));
+    let area = player
+        .call(LOBBY, &OpenPrivate { mode: "tanks".into(), queue: None, map: Some("open".into()) })
+        .unwrap()
+        .area
+        .unwrap();
+    tick_until(&mut [&mut player], "the player's view", |all| area_of(all[0]) == Some(area));
+    let Some(Activity::Playing { code: Some(code), .. }) = player.session().lobby().activity.clone() else { panic!() };
+    assert!(stranger.call(LOBBY, &Spectate { area }).is_err());
+    holder.call(LOBBY, &ShowCode { code }).unwrap();
+    holder.call(LOBBY, &Spectate { area }).unwrap();
+    tick_until(&mut [&mut holder, &mut player, &mut stranger], "the view", |all| area_of(all[0]) == Some(area));
+    tick_until(&mut [&mut holder, &mut player, &mut stranger], "the replay to be listed", |all| {
+        assert_eq!(all[2].call(LOBBY, &ListMatches {}).unwrap(), Default::default());
+        all[0].call(LOBBY, &ListMatches {}).unwrap().replays.iter().any(|listing| listing.area == area)
+    });
+    assert!(stranger.call(LOBBY, &WatchReplay { area }).is_err());
+    holder.call(LOBBY, &WatchReplay { area }).unwrap();
+}
+
+#[test]
+fn a_match_on_a_node_loses_the_name_of_a_player_who_is_deleted() {
+    let nats = Nats::start();
+    let cluster = Cluster::start(&short_rounds(600), 1, &["--cluster", &nats.url()]);
+    let [mut stayer, mut gone] = [(); 2].map(|()| guest(&cluster.server()));
+    tick_until(&mut [&mut stayer, &mut gone], "profiles", |all| {
+        all.iter().all(|it| it.session().lobby().profile.is_some())
+    });
+    stayer.call(LOBBY, &OpenPrivate { mode: "gems".into(), queue: Some("guild".into()), map: None }).unwrap();
+    tick_until(&mut [&mut stayer], "the party", |all| all[0].session().lobby().party.party.is_some());
+    let lobby = stayer.session().lobby().clone();
+    let Purpose::Private { code, .. } = lobby.party.party.unwrap().purpose else { panic!("not private") };
+    gone.call(LOBBY, &JoinByCode { code }).unwrap();
+    stayer.call(LOBBY, &StartPrivate {}).unwrap();
+    let mut both = [&mut stayer, &mut gone];
+    both.iter_mut().for_each(|client| _ = client.call(LOBBY, &EnterSelect {}).unwrap());
+    for client in &mut both {
+        client.call(LOBBY, &Pick { hero: lobby.profile.as_ref().unwrap().heroes[0] }).unwrap();
+        client.call(LOBBY, &Ready {}).unwrap();
+    }
+    both.iter_mut().for_each(|client| _ = client.call(LOBBY, &Loaded {}).unwrap());
+    tick_until(&mut both, "the battle", |all| all.iter().all(|client| area_of(client).is_some()));
+    gone.delete_account(None).unwrap();
+    tick_until(&mut [&mut stayer], "the name to go", |all| {
+        all[0].session().frame().unwrap().rows::<PlayerRow>().any(|(_, player)| player.name == DELETED_NAME)
+    });
 }
 
 #[test]

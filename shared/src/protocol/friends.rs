@@ -81,6 +81,6 @@ pub enum Presence {
     Online,
     /// In a queue, in select or loading.
     Matching { mode: String },
-    /// `area` can be spectated. `joinable` if it is a drop-in room, which may still be full.
+    /// `area` can be spectated unless it is private. `joinable` if it is a drop-in room, which may still be full.
     Playing { mode: String, area: super::AreaId, joinable: bool },
 }

@@ -110,6 +110,14 @@ event!(Announcement, MATCH, "announcement");
 pub struct ListMatches {}
 command!(ListMatches, WATCH, "list", MatchList);
 
+/// Lets the account list, spectate and replay the private matches of this code, until the server restarts. Case,
+/// spaces and hyphens don't matter, and the answer does not tell whether there is such a match.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ShowCode {
+    pub code: String,
+}
+command!(ShowCode, WATCH, "code", Empty);
+
 /// Newest first, at most [`MatchList::LEN_MAX`] of each.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchList {

@@ -101,7 +101,7 @@ command!(DeclineParty, MATCH, "decline_party", Empty);
 pub struct LeaveParty {}
 command!(LeaveParty, MATCH, "leave_party", Empty);
 
-/// For the leader.
+/// For the leader. Whoever is kicked stays out until the leader invites them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KickFromParty {
     pub account: AccountId,

@@ -9,6 +9,9 @@ use super::login::{HeroOffer, ModeOffer};
 use super::{AccountId, AreaId};
 use crate::{command, event};
 
+/// Stands wherever a deleted account's name would. Nobody can register it.
+pub const DELETED_NAME: &str = "Deleted player";
+
 /// Names are their owners' text: show them as text, never as markup.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
@@ -22,6 +25,23 @@ pub struct FindPlayer {
     pub name: String,
 }
 command!(FindPlayer, USER, "find", Player);
+
+/// For a client that keeps names, as a chat log does: gives those of the accounts that have been deleted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FindDeleted {
+    /// At most [`FindDeleted::LEN_MAX`].
+    pub accounts: Vec<AccountId>,
+}
+command!(FindDeleted, USER, "find_deleted", Deleted);
+
+impl FindDeleted {
+    pub const LEN_MAX: usize = 100;
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Deleted {
+    pub accounts: Vec<AccountId>,
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -95,7 +115,7 @@ pub struct GetHistory {
 }
 command!(GetHistory, USER, "history", History);
 
-/// Newest first, at most [`History::LEN_MAX`].
+/// Newest first, at most [`History::LEN_MAX`]. A private match is there only if the asker played in it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct History {
     pub matches: Vec<PastMatch>,
@@ -127,6 +147,8 @@ pub struct PastMatch {
     pub experience_gained: u32,
     /// In points. None if the match was unrated.
     pub rating_change: Option<i32>,
+    #[serde(default)]
+    pub remark: Option<Remark>,
 }
 event!(PastMatch, USER, "result");
 
@@ -137,6 +159,16 @@ pub enum Outcome {
     Lost,
     Drew,
     Escaped,
+}
+
+/// Why an outcome does not count as it usually would.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Remark {
+    /// The player or the other side did not really play, so a win or a draw gives nothing.
+    NotPlayed,
+    /// A loss or a draw leaves the rating and the counts as they are. A win is by forfeit, and counts.
+    OpponentLeft,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -189,6 +189,23 @@ impl Foyer {
         self.ask(account, command).err().expect("a refusal").code.into()
     }
 
+    /// Has these players enter their room, and give an order there each second.
+    pub fn play(&mut self, area: AreaId, accounts: &[AccountId], seconds: u32) -> &mut Self {
+        for &account in accounts {
+            self.note(area, Note::Connected { who: self.player(account).who.clone(), greeting: 0 });
+        }
+        let envelope = Envelope::request(area, 0, &modes::Act {});
+        for _ in 0..seconds {
+            for (seat, held) in self.shard.seats(area) {
+                if held.account().is_some_and(|account| accounts.contains(&account)) {
+                    Item::Request { seat, envelope: &envelope }.encode(self.items.entry(area).or_default());
+                }
+            }
+            self.run_seconds(1);
+        }
+        self
+    }
+
     /// Ends the match in a room, and runs until its players have heard.
     pub fn end_match(&mut self, area: AreaId, winner: Option<u8>) {
         self.run_ticks(3);

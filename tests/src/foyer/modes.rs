@@ -6,8 +6,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::catalog::Loader;
 use pulsegate::lobby::Lobby;
-use pulsegate::result::MatchResult;
-use pulsegate::world::{Mode, ModeApp, Modes, Notice, Request, Room, Seat, Side, Spec};
+use pulsegate::result::{MatchResult, Participant};
+use pulsegate::world::{Mode, ModeApp, Modes, Notice, Request, Room, Seat, Side, Spec, Units};
 use pulsegate_shared::command;
 use pulsegate_shared::protocol::Refusal;
 use pulsegate_shared::protocol::login::{Empty, HeroOffer, MapOffer, QueueOffer};
@@ -29,6 +29,11 @@ pub struct End {
     pub winner: Option<u8>,
 }
 command!(End, FIGHT, "end", Empty);
+
+/// Does nothing, and is accepted.
+#[derive(Serialize, Deserialize)]
+pub struct Act {}
+command!(Act, FIGHT, "act", Empty);
 
 #[derive(Component)]
 struct Sketch<const KIND: usize>;
@@ -57,7 +62,9 @@ impl<const KIND: usize> Mode for Sketch<KIND> {
     }
 
     fn plugin(app: &mut App) {
-        app.handle(end).on_notice(declare_team);
+        app.handle(end)
+            .handle(|_: In<Request<Act>>| -> Result<Empty, Refusal> { Ok(Empty {}) })
+            .on_notice(declare_team);
     }
 
     fn queues(_: &()) -> Vec<QueueOffer> {
@@ -80,9 +87,15 @@ impl<const KIND: usize> Mode for Sketch<KIND> {
     }
 }
 
-fn end(In(request): In<Request<End>>, mut rooms: Query<&mut Room>) -> Result<Empty, Refusal> {
-    let mut room = rooms.get_mut(request.room).unwrap();
-    room.finish(MatchResult { winner: request.command.winner, ..MatchResult::default() });
+fn end(
+    In(request): In<Request<End>>,
+    mut rooms: Query<(&mut Room, &Units)>,
+    seats: Query<&Seat>,
+) -> Result<Empty, Refusal> {
+    let (mut room, units) = rooms.get_mut(request.room).unwrap();
+    let accounts = units.seats().filter_map(|seat| seats.get(seat).unwrap().account());
+    let players = accounts.map(|account| Participant { account, team: (account % 2) as u8, ..Default::default() });
+    room.finish(MatchResult { winner: request.command.winner, players: players.collect(), ..MatchResult::default() });
     room.close();
     Ok(Empty {})
 }

@@ -1,12 +1,15 @@
 //! The lobby's rules, played through the Rust client's sessions.
 
+mod admission;
 mod bots;
 mod chat;
 mod churn;
+mod deletion;
 mod friends;
 mod guilds;
 mod matching;
 mod parties;
+mod played;
 mod records;
 mod rooms;
 mod select;

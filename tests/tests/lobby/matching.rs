@@ -41,7 +41,8 @@ fn the_range_widens_with_waiting() {
 
 #[test]
 fn one_who_has_waited_past_the_last_step_is_matched_before_newcomers_match_each_other() {
-    let mut lobby = Foyer::new(4);
+    let mut lobby = Foyer::new(5);
+    lobby.record_wins(4, 5, 3);
     lobby.record_wins(1, 4, 12);
     assert!(lobby.points(1) > 2000);
     lobby.ok(1, queue(HEROES, "1v1"));
@@ -52,9 +53,10 @@ fn one_who_has_waited_past_the_last_step_is_matched_before_newcomers_match_each_
 
 #[test]
 fn the_nearest_ratings_meet_and_teams_are_balanced() {
-    let mut lobby = edited(&[("[100, 200, 300, 500]", "[]")], 6);
+    let mut lobby = edited(&[("[100, 200, 300, 500]", "[]")], 7);
     lobby.record_wins(1, 3, 1);
     lobby.record_wins(2, 4, 1);
+    lobby.record_wins(6, 7, 3);
     lobby.record_wins(5, 6, 12);
     lobby.queue_all(HEROES, "2v2", &[1, 2, 3, 4, 5]);
     for team in lobby.teams(1) {

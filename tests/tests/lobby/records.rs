@@ -17,7 +17,7 @@ fn a_result_gives_experience_a_level_a_hero_and_a_rating_once() {
     lobby.queue_all(HEROES, "1v1", &[1, 2]);
     let (area, spec) = lobby.start(1);
     let own = spec.lineup.iter().find(|slot| slot.account == Some(1)).unwrap();
-    lobby.end_match(area, Some(own.team));
+    lobby.play(area, &[1, 2], 25).end_match(area, Some(own.team));
     let result = lobby.store.result(area).unwrap().unwrap().result;
     assert!(!lobby.store.save_result(&result, 9).unwrap());
 
@@ -46,7 +46,7 @@ fn an_unrated_match_gives_its_share_of_experience_and_no_rating() {
     let mut lobby = edited(&[("win = 100", "win = 30")], 1);
     lobby.ok(1, JoinQueue { practice: true, ..queue(HEROES, "1v1") });
     let (area, _) = lobby.start(1);
-    lobby.end_match(area, Some(0));
+    lobby.play(area, &[1], 25).end_match(area, Some(0));
     let profile = lobby.seen(1).profile.unwrap();
     assert_eq!((profile.wins, profile.experience, profile.ratings.len()), (1, 15, 0));
 }

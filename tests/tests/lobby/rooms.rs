@@ -75,7 +75,7 @@ fn leaving_for_good_is_an_escape_and_a_bot_takes_the_seat() {
 #[test]
 fn a_match_that_everybody_leaves_ends_and_leaks_nothing() {
     let (mut lobby, area) = duel();
-    (1..=2).for_each(|account| _ = lobby.ok(account, Leave {}));
+    (1..=2).for_each(|account| _ = lobby.session_mut(account).request(LOBBY, &Leave {}));
     assert_eq!(lobby.run_seconds(1).unit_count(), 3);
     assert_eq!(lobby.store.result(area).unwrap().unwrap().result.winner, None);
     (1..=2).for_each(|account| assert_eq!(lobby.seen(account).profile.unwrap().escapes, 1));

@@ -113,7 +113,7 @@ fn the_battle_seats_both_whole_teams_and_counts_for_their_guilds() {
     lobby.ok(2, Leave {});
     _ = lobby.ask(4, pulsegate_shared::protocol::friends::JoinFriend { account: 1 });
     assert_eq!(lobby.run_ticks(2).rooms()[&area], [1, 3, 7, 5, 6]);
-    lobby.end_match(area, Some(1));
+    lobby.play(area, &[1, 5], 25).end_match(area, Some(1));
     let board = lobby.ok(4, GetLeaderboard::default());
     let rows: Vec<_> = board.rows.iter().map(|row| (row.rank, row.name.as_str(), row.wins, row.losses)).collect();
     assert_eq!(rows, [(1, "Blues", 1, 0), (2, "Reds", 0, 1)]);

@@ -56,7 +56,7 @@ fn a_select_goes_on_after_the_server_is_killed_or_stopped() {
 #[test]
 fn six_bots_form_two_guilds_and_their_battle_reaches_boards_history_and_a_replay() {
     let mut setup = Setup { tick_rate: 10, ..Setup::default() };
-    set(&mut setup.files, "gems/rules.toml", "battle_seconds", 10);
+    set(&mut setup.files, "gems/rules.toml", "battle_seconds", 20);
     let mut server = setup.start();
     for index in 0..6 {
         let player = server.bot(Wish { mode: "gems".into(), map: None }).unwrap();

@@ -1,6 +1,7 @@
 //! How a match begins, and the ways in which it ends other than by its base.
 
 use pulsegate::offline::{Game, Scenario};
+use pulsegate_shared::protocol::profile::Remark;
 
 use crate::yard::*;
 
@@ -62,4 +63,20 @@ fn slots_without_a_hero_draw_different_ones_and_the_briefing_has_only_those() {
         codes
     };
     assert_ne!(draw(1), draw(2));
+}
+
+#[test]
+fn a_surrender_counts_for_the_winner_after_three_minutes_in_which_the_loser_has_fought() {
+    for (seconds, fights, counts) in [(0, true, false), (170, true, false), (190, false, false), (190, true, true)] {
+        let mut game = Yard::new().duel(if fights { 300 } else { 2000 });
+        if fights {
+            let targets = [game.seat(1), game.seat(0)];
+            game.order(0, &Attack { target: targets[0] }).order(1, &Attack { target: targets[1] }).run_ticks(60);
+        }
+        for _ in 0..seconds / 10 {
+            game.order(0, &Surrender { agree: false }).order(1, &Surrender { agree: false }).run_ticks(298);
+        }
+        let players = &game.order(1, &AGREE).result().unwrap().players;
+        assert_eq!((players[0].remark, players[1].idle), ((!counts).then_some(Remark::NotPlayed), !counts));
+    }
 }

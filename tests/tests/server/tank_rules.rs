@@ -171,3 +171,20 @@ fn bots_seldom_drive_on_top_of_each_other() {
         assert!(stacked * 100 < seen * 5, "on {map}, {stacked} of {seen} tanks were half under another");
     }
 }
+
+#[test]
+fn a_round_against_people_who_all_stand_still_gives_its_player_nothing() {
+    for (people, remark) in [(1, None), (4, Some(pulsegate_shared::protocol::profile::Remark::NotPlayed))] {
+        let mut server = pulsegate_tests::Setup { tick_rate: 10, ..crate::short_rounds(50) }.start();
+        (0..people).for_each(|_| _ = server.player_in("tanks", "citadel"));
+        server.run_until("a result", 60, |server| {
+            server.players[0].controls = Some(8 + server.room_tick(1).unwrap_or(0) / 10 % 8);
+            crate::result_count(server) == 1
+        });
+        let result = server.store.latest_results(1).unwrap().remove(0).result;
+        assert_eq!(
+            result.players.iter().map(|player| (player.idle, player.remark)).collect::<Vec<_>>(),
+            [(false, remark)]
+        );
+    }
+}

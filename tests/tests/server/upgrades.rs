@@ -56,7 +56,7 @@ fn after_a_crash_and_an_upgrade_a_persistent_room_waits_for_the_build_that_it_na
     server.restart();
     server.run_seconds(8);
     let problem = server.host().problems().remove(0);
-    assert!(problem.contains(pulsegate::journal::BUILD) && problem.contains("rules version 1.1"), "{problem}");
+    assert!(problem.contains(pulsegate::journal::BUILD) && problem.contains("rules version 2.1"), "{problem}");
     server.stop().unwrap();
     server.setup.modes = toy::modes::<1, true>();
     server.restart();
@@ -98,7 +98,7 @@ fn an_older_replay_is_watched_as_approximate_and_verify_names_the_version_that_i
     let (modes, replay) = (&server.setup.modes, server.replays().remove(0));
     let why =
         verify(&mut Rerun::new(modes), &mut Library::new(modes, replay.data), &replay.stretches, u32::MAX).unwrap_err();
-    assert!(why.to_string().contains("rules version 1.1, and this build has 1.2"), "{why}");
+    assert!(why.to_string().contains("rules version 2.1, and this build has 2.2"), "{why}");
 }
 
 #[test]

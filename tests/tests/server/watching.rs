@@ -1,8 +1,9 @@
 use pulsegate_shared::protocol::matches::{
     Leave, Left, ListMatches, Playback, Spectate, Steer, StopWatching, WatchReplay,
 };
-use pulsegate_shared::protocol::{LOBBY, Refusal};
+use pulsegate_shared::protocol::{AreaId, LOBBY, Refusal};
 use pulsegate_tests::toy::{self, Add, SecretRow};
+use pulsegate_tests::{Setup, TestServer};
 
 use crate::{area_of, short_rounds, sum_seen, toy_server};
 
@@ -72,4 +73,43 @@ fn a_replay_is_watched_with_pause_speed_and_seek() {
     server.call(viewer, LOBBY, &StopWatching {}).unwrap();
     assert_eq!((server.players[viewer].area(), server.host().gauges().replay_viewers), (None, 0));
     server.check_records();
+}
+
+/// Players 0 to 31 watch a replay of this length, each from a little later, and player 32 would like to.
+fn full_theatre(seconds: u32) -> (TestServer, AreaId) {
+    let mut server = Setup { modes: toy::modes::<1, false>(), tick_rate: 10, ..Setup::default() }.start();
+    let player = server.player_in("toy", "a");
+    let area = area_of(&server, player);
+    server.run_seconds(seconds);
+    server.call(player, LOBBY, &Leave {}).unwrap();
+    (0..32).for_each(|_| _ = server.guest());
+    (0..32).for_each(|viewer| _ = server.call(viewer, LOBBY, &WatchReplay { area }).unwrap());
+    (server, area)
+}
+
+fn sent_away(server: &mut TestServer) -> Vec<usize> {
+    server.run_ticks(3);
+    (0..=32).filter(|viewer| server.players[*viewer].area().is_none()).collect()
+}
+
+#[test]
+fn idle_viewers_make_way_for_a_newcomer_and_in_the_end_all_go() {
+    let (mut server, area) = full_theatre(4);
+    server.run_seconds(6);
+    server.call(32, LOBBY, &WatchReplay { area }).unwrap();
+    assert_eq!(sent_away(&mut server), [0]);
+    server.run_seconds(610);
+    assert_eq!(server.host().gauges().replay_viewers, 0);
+}
+
+#[test]
+fn viewers_who_keep_playing_have_a_turn_of_a_minute_while_others_wait() {
+    let (mut server, area) = full_theatre(120);
+    assert_eq!(server.call(32, LOBBY, &WatchReplay { area }).unwrap_err().code, Refusal::FULL);
+    server.run_seconds(60);
+    server.call(0, LOBBY, &WatchReplay { area }).unwrap();
+    assert_eq!(server.call(32, LOBBY, &WatchReplay { area: 99 }).unwrap_err().code, Refusal::NOT_FOUND);
+    assert_eq!(sent_away(&mut server), [32]);
+    server.call(32, LOBBY, &WatchReplay { area }).unwrap();
+    assert_eq!(sent_away(&mut server), [0]);
 }

@@ -10,7 +10,7 @@ import { Pager } from "./pager.js";
 
 /**
  * @import { Listing } from "../../net/protocol.js"
- * @typedef {Listing & { tick: number, node: string | null, shard: number, stage: string, is_match: boolean, data_version: string }} Room
+ * @typedef {Listing & { code: string | null, tick: number, node: string | null, shard: number, stage: string, is_match: boolean, data_version: string }} Room
  */
 
 const NAMES_MAX = 2;
@@ -54,9 +54,10 @@ function everyRoom(signal) {
 }
 
 /** @param {Room} room */
-function actions({ area, is_match, stage }) {
+function actions({ area, code, is_match, stage }) {
   if (!is_match || stage === "closed") return [];
-  const watch = h("a", { class: "button", href: `/#/watch/${area}`, target: "_blank", rel: "noopener" }, "Watch");
+  const href = `/#/watch/${code ? `${area}-${code}` : area}`;
+  const watch = h("a", { class: "button", href, target: "_blank", rel: "noopener" }, "Watch");
   const about = "It ends at once and counts for nobody. Its record is kept in the state folder, under voided.";
   const fields = () => [wordsField("Reason, for its players", "reason")];
   const voiding = action(

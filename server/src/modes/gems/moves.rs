@@ -12,7 +12,7 @@ use super::board::Boards;
 use super::fight::Fight;
 use super::teams::Player;
 use super::turns::Turns;
-use crate::world::{ModeApp, Request, Room, Unit, Units};
+use crate::world::{ModeApp, Request, Room, Seat, Unit, Units};
 
 pub fn plugin(app: &mut App) {
     app.handle(trace).handle(link);
@@ -36,7 +36,7 @@ fn trace(
 fn link(
     In(Request { room, seat, command }): In<Request<Link>>,
     mut rooms: Query<(&mut Room, &Setup, &Units, &mut Battle)>,
-    players: Players,
+    (players, seats): (Players, Query<&Seat>),
     mut turns: Turns,
     mut boards: Boards,
     mut fight: Fight,
@@ -46,6 +46,7 @@ fn link(
     let team = admit(player, command.board, (&room, units, &battle), &turns, &boards)?;
     let line = rules.check_line(&command.cells, |cell| boards.piece(team, cell, units).gem.colour)?;
     let length = line.len();
+    room.note_deed(seats.get(seat).expect("a seat"));
     let destroyed = boards.play(team, line, rules, &mut room, units);
     let sides = fight.sides(seat, &battle, units);
     fight.attack(&sides, length, &destroyed, rules);

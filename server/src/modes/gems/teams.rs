@@ -13,7 +13,7 @@ use super::board::{Board, Pool};
 use super::data::Kit;
 use super::fight::{Hero, Tally, Target, Vitals};
 use super::turns::{Drawing, Turn};
-use crate::world::{Audiences, Holds, ModeApp, Notice, Phase, Room, Seat, Slot, Unit, Units};
+use crate::world::{Audiences, Effort, Holds, ModeApp, Notice, Phase, Room, Seat, Slot, Unit, Units};
 
 pub fn plugin(app: &mut App) {
     app.save::<Team>("gems.team")
@@ -75,6 +75,8 @@ fn muster(
     if !matches!(notice, Notice::Seated(_)) || units.seats().len() < room.spec().lineup.len() {
         return;
     }
+    // The deed is a line: drawing and aiming cost nothing.
+    room.require(Effort { deed: true, ..Effort::default() });
     let seats: Vec<_> = units.seats().map(|seat| seats.get(seat).expect("a lineup's seat")).collect();
     let starts_tick = room.tick() + data.rules.countdown_ticks;
     let teams = [0, 1].map(|number| {

@@ -19,7 +19,7 @@ use super::setup::Arena;
 use super::sight::Seen;
 use super::tasks::{Order, Task};
 use crate::heroes::{Milli, ONE};
-use crate::world::{Audiences, ModeApp, Room};
+use crate::world::{Audiences, ModeApp, Room, Seat};
 
 /// Monsters this near one that is hurt join in.
 const CAMP_RADIUS: Milli = 300 * ONE;
@@ -105,12 +105,13 @@ pub fn show_strikes(rooms: Query<(&Room, &Field), Playing>, mut strikes: Query<(
 }
 
 pub fn deal_damage(
-    mut rooms: Query<(&Room, &Arena, &mut Field, &mut Deaths), Playing>,
+    mut rooms: Query<(&mut Room, &Arena, &mut Field, &mut Deaths), Playing>,
+    seats: Query<&Seat>,
     mut bodies: Query<(&mut Body, &mut Stats)>,
     mut tasks: Query<&mut Task>,
     mut champions: Query<&mut Champion>,
 ) {
-    for (room, arena, mut field, mut deaths) in &mut rooms {
+    for (mut room, arena, mut field, mut deaths) in &mut rooms {
         let mut hits = std::mem::take(&mut field.hits);
         // The hardest first, so that it is not the lower id that wins a contested last hit.
         hits.sort_unstable_by_key(|hit| (hit.target, Reverse(hit.amount), hit.source));
@@ -136,6 +137,9 @@ pub fn deal_damage(
                 }
             }
             let attacker = field.heroes().iter().find(|hero| hero.id == hit.source && hero.team != victim.team);
+            if let Some(attacker) = attacker {
+                room.note_deed(seats.get(attacker.entity).expect("a hero is a seat"));
+            }
             match attacker {
                 Some(attacker) if victim.team == NEUTRAL => rouse_camp(&field, victim, attacker, &mut tasks),
                 Some(attacker) if victim.kind == Kind::HERO => {

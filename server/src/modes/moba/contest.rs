@@ -17,7 +17,10 @@ use super::setup::Arena;
 use super::sight::Seen;
 use crate::heroes::Milli;
 use crate::result::{MatchResult, Participant};
-use crate::world::{ModeApp, Notice, Request, Room, Seat};
+use crate::world::{Effort, ModeApp, Notice, Request, Room, Seat};
+
+/// A match that is given up or left sooner was not really played. The deed is to hurt an enemy.
+const EFFORT: Effort = Effort { seconds: 180, deed: true };
 
 pub fn plugin(app: &mut App) {
     app.save::<Contest>("moba.contest").save::<Over>("moba.over").on_notice(begin).handle(vote);
@@ -44,8 +47,9 @@ pub struct Contest {
 #[derive(Debug, Default, Component, Serialize, Deserialize)]
 pub struct Over {}
 
-fn begin(In((room, notice)): In<(Entity, Notice)>, mut commands: Commands) {
+fn begin(In((room, notice)): In<(Entity, Notice)>, mut rooms: Query<&mut Room>, mut commands: Commands) {
     if notice == Notice::Opened {
+        rooms.get_mut(room).expect("a room").require(EFFORT);
         commands.entity(room).insert((Contest::default(), Feed::default()));
     }
 }
@@ -85,6 +89,10 @@ pub fn judge(
         (contest.ending, contest.winner, contest.end_tick) = (ending, winner.unwrap_or(NEUTRAL), room.tick());
         let players = field.heroes().iter().filter_map(|hero| participant(heroes.get(hero.entity).ok()?)).collect();
         let (scores, timed_out) = (contest.kills.into(), ending == Ending::TIME);
+        if ending == Ending::BASE {
+            // Edited data may let a base fall early.
+            room.require(Effort { deed: true, ..Effort::default() });
+        }
         room.finish(MatchResult { winner, scores, timed_out, players, ..MatchResult::default() });
         commands.entity(entity).insert(Over {});
         for hero in field.heroes() {

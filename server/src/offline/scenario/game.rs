@@ -162,9 +162,10 @@ impl Game {
         let players = self.roster.iter().map(|person| person.name.clone()).collect();
         let (mode, map) = (spec.mode.clone(), spec.map.clone());
         let listing = Listing { area: self.area, mode, map, seconds: last_tick / tick_rate, players };
+        let accounts = self.roster.iter().map(|person| person.account).collect();
         let ending = if self.result.is_some() { Ending::Finished } else { Ending::Abandoned };
         Replay {
-            summary: Summary { listing, last_tick, ending },
+            summary: Summary { listing, last_tick, ending, accounts, private: None },
             data: self.versions.clone(),
             stretches: self.history.clone(),
         }

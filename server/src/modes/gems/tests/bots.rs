@@ -45,3 +45,25 @@ fn the_linker_beats_a_careless_twin_none_of_whose_orders_is_refused() {
         assert!((1..=orders).all(|number| game.answer::<Link>(number).unwrap().is_ok()));
     }
 }
+
+#[test]
+fn a_battle_is_played_by_linking_and_not_by_aiming() {
+    for links in [true, false] {
+        let mut game = Scenario::new(&built_in(), "gems").player(0, Some(1)).player(1, Some(1)).start();
+        let start = |player| Start { seat: game.seat(player), briefing: game.briefing(), seed: 1 };
+        let mut brains = [0, 1].map(|player| (BRAINS[0].make)(start(player)).unwrap());
+        while game.result().is_none() {
+            for player in 0..=u32::from(links) {
+                brains[player as usize].think(&game.frame(player));
+                for order in brains[player as usize].orders() {
+                    game.item(&Item::Request { seat: game.seat(player), envelope: &order.envelope(1, 0) });
+                }
+            }
+            game.send(1, &pulsegate_shared::gems::Aim { target: game.seat(0) });
+            game.run_ticks(3);
+        }
+        let players = &game.result().unwrap().players;
+        assert_eq!(players.iter().map(|player| player.idle).collect::<Vec<_>>(), [false, !links]);
+        assert_eq!(players[0].remark.is_none(), links);
+    }
+}
