@@ -9,8 +9,7 @@ use pulsegate_shared::protocol::AreaId;
 use super::say;
 use crate::host::accept_losses;
 use crate::journal::Folder;
-use crate::service::{DATABASE, StateFolder};
-use crate::store::Store;
+use crate::service::StateFolder;
 
 #[derive(Debug, clap::Args)]
 pub struct AcceptLossCommand {
@@ -29,8 +28,8 @@ impl AcceptLossCommand {
     pub fn run(self) -> anyhow::Result<()> {
         let Self { state, rewind, give_up } = self;
         ensure!(StateFolder::format(&state)?.is_some(), "{} is not a state folder", state.display());
-        let _lock = StateFolder::open(&state)?;
-        let mut store = Store::open(&state.join(DATABASE))?;
+        let folder = StateFolder::open(&state)?;
+        let mut store = folder.open_store()?;
         let losses = accept_losses(Arc::new(Folder(state.clone())), &mut store, &rewind, &give_up)?;
         losses.iter().try_for_each(|loss| say(format_args!("accepted: {loss}")))?;
         rewind.iter().try_for_each(|area| say(format_args!("area {area} goes back to its last checkpoint")))?;

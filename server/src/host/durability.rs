@@ -132,6 +132,10 @@ impl Host {
         if durability.syncing || !(durability.has_play && is_time) && durability.held.is_empty() {
             return;
         }
+        // What this step has added since its write, such as a new room, may be in a witness that waits for this sync.
+        if let Err(error) = durability.journal.flush() {
+            durability.fail(&error);
+        }
         if let Some(job) = durability.journal.sync_job() {
             (durability.syncing, durability.has_play, durability.last_sync_step) = (true, false, step);
             self.courier.sync(move || Outcome::Synced(job.run(), step));

@@ -58,15 +58,16 @@ impl Survey {
     pub fn of(disk: &dyn Disk, witness: &Witness, (commits, _): Progress) -> io::Result<Self> {
         let (mut tail, mut losses) = (read_tail(disk)?, Vec::new());
         let reading = &mut tail.reading;
-        if reading.store.commits > commits {
-            losses.push(Loss::Commits(reading.store.commits - commits));
-        }
+
         let mut known = BTreeMap::new();
         for area in spare::areas(disk)? {
             known.insert(area, ("a persistent room", 0));
             if !reading.has_ended(area) {
                 reading.mend_from_spare(disk, area)?;
             }
+        }
+        if reading.store.commits > commits {
+            losses.push(Loss::Commits(reading.store.commits - commits));
         }
         known.extend(witness.rooms.iter().map(|room| (room.area, (room.mode.as_str(), room.tick))));
         let next_area = known.keys().map(|area| area + 1).fold(witness.next_area, AreaId::max);
@@ -134,7 +135,8 @@ pub fn accept_losses(
     }
 
     let StoreMark { commits, last_id } = reading.store;
-    if commits > store.progress().0 {
+    // With a part of the journal gone, nothing tells whether the database is behind too.
+    if !losses.is_empty() {
         store.skip_past((commits, last_id))?;
     }
     let mut journal = Writer::new(disk.clone(), u64::MAX, last_segment, last_whole);

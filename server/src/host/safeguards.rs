@@ -59,7 +59,9 @@ impl Host {
 
     pub(super) fn keep_spare(&mut self, checkpoint: Checkpoint, files: Option<Files>) {
         if self.areas.contains_key(&checkpoint.area) {
-            self.courier.archive(move |archive| Outcome::Recorded(archive.keep_spare(checkpoint, files.as_ref())));
+            let store = self.courier.store_mark();
+            self.courier
+                .archive(move |archive| Outcome::Recorded(archive.keep_spare(checkpoint, files.as_ref(), store)));
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use pulsegate_shared::protocol::{AccountId, AreaId, encode};
 
 use super::frames::Salt;
-use super::{Checkpoint, Disk, Ending, FileError, Replay, Stretch, Summary, spare, unless_missing};
+use super::{Checkpoint, Disk, Ending, FileError, Replay, StoreMark, Stretch, Summary, spare, unless_missing};
 use crate::catalog::Files;
 
 pub const RECORDINGS: &str = "recordings";
@@ -118,8 +118,8 @@ impl Archive {
     }
 
     /// Replaces a room's spare copy.
-    pub fn keep_spare(&self, checkpoint: Checkpoint, files: Option<&Files>) -> io::Result<()> {
-        self.disk.replace(&spare::path(checkpoint.area), DRAFT, &spare::encode(checkpoint, files))
+    pub fn keep_spare(&self, checkpoint: Checkpoint, files: Option<&Files>, store: StoreMark) -> io::Result<()> {
+        self.disk.replace(&spare::path(checkpoint.area), DRAFT, &spare::encode(checkpoint, files, store))
     }
 
     pub fn discard_spare(&self, area: AreaId) -> io::Result<()> {

@@ -10,7 +10,7 @@ use pulsegate_shared::protocol::AreaId;
 use super::archive::area_of;
 use super::frames::Salt;
 use super::record::{Entry, Record, SEGMENT};
-use super::{Checkpoint, Disk, Reading, Stretch, VOIDED, unless_missing};
+use super::{Checkpoint, Disk, Reading, StoreMark, Stretch, VOIDED, unless_missing};
 use crate::catalog::Files;
 
 pub const SPARES: &str = "spares";
@@ -30,11 +30,11 @@ pub fn set_aside(disk: &dyn Disk, area: AreaId) -> io::Result<()> {
     moved.map_or(Ok(()), |()| disk.sync_folder(VOIDED))
 }
 
-pub(super) fn encode(checkpoint: Checkpoint, files: Option<&Files>) -> Vec<u8> {
+pub(super) fn encode(checkpoint: Checkpoint, files: Option<&Files>, store: StoreMark) -> Vec<u8> {
     let data = files.map(|files| Entry::Data { version: checkpoint.data, files: Cow::Borrowed(files) });
     let (mut file, salt) = (Vec::new(), Salt(rand::random()));
     SEGMENT.put_head(salt, &mut file);
-    for entry in data.into_iter().chain([Entry::Stretch(Cow::Owned(Stretch::new(checkpoint)))]) {
+    for entry in data.into_iter().chain([Entry::Store(store), Entry::Stretch(Cow::Owned(Stretch::new(checkpoint)))]) {
         salt.put_frame(&mut file, |out| Record::Entry(entry).encode(out));
     }
     file
@@ -47,6 +47,7 @@ impl Reading {
         // A damaged copy holds nothing.
         _ = spare.add_segment(&disk.read(&path(area), u64::MAX)?);
         self.data.append(&mut spare.data);
+        self.store = self.store.max(spare.store);
         let Some(mut stretch) = spare.live.remove(&area).and_then(|mut history| history.pop()) else { return Ok(()) };
         let history = self.live.entry(area).or_default();
         if let Some(last) = history.last() {

@@ -19,6 +19,9 @@ const SEGMENT_BYTES: u64 = 8 << 20;
 /// A segment runs to at least this many times its opening, so that openings stay a small part of the journal.
 const SEGMENT_PER_OPENING: u64 = 5;
 
+/// A reserve that is short is filled again at every so many syncs, which is about once a minute.
+const SYNCS_PER_TOP_UP: u64 = 120;
+
 pub fn segment_path(number: u64) -> String {
     format!("{JOURNAL}/{number:010}.journal")
 }
@@ -42,6 +45,8 @@ struct Segment {
     data_versions: Vec<u64>,
     bytes: u64,
     bytes_max: u64,
+    opening_bytes: u64,
+    syncs: u64,
     /// Until its first sync is handed out: the oldest segment that recovery may need then.
     keep_from: Option<u64>,
 }
@@ -105,8 +110,17 @@ impl Writer {
         let (file, salt) = (self.disk.append(&path)?, Salt(salt));
         SEGMENT.put_head(salt, &mut self.buffer);
         let keep_from = Some(self.last_whole);
-        self.segment =
-            Some(Segment { file, salt, pulses: 0, data_versions: Vec::new(), bytes: 0, bytes_max: 0, keep_from });
+        self.segment = Some(Segment {
+            file,
+            salt,
+            pulses: 0,
+            data_versions: Vec::new(),
+            bytes: 0,
+            bytes_max: 0,
+            opening_bytes: 0,
+            syncs: 0,
+            keep_from,
+        });
         let mut live = Vec::new();
         for (stretch, files) in areas {
             self.stretch(stretch, files);
@@ -119,7 +133,8 @@ impl Writer {
         self.buffer.shrink_to(0);
         self.last_number += 1;
         let bytes_max = SEGMENT_BYTES.min(self.bytes_max / 4).max(SEGMENT_PER_OPENING * opening_bytes);
-        self.segment.as_mut().expect("just written").bytes_max = bytes_max;
+        let segment = self.segment.as_mut().expect("just written");
+        (segment.bytes_max, segment.opening_bytes) = (bytes_max, opening_bytes);
         Ok(())
     }
 
@@ -178,7 +193,9 @@ impl Writer {
         let segment = self.segment.as_mut()?;
         let (disk, file, keep_from) = (self.disk.clone(), segment.file.clone(), segment.keep_from.take());
         let room_for_older = self.bytes_max.saturating_sub(segment.bytes_max);
-        let reserve_for = keep_from.filter(|_| self.keeps_reserve).map(|_| segment.bytes);
+        let tops_up = self.keeps_reserve && segment.syncs.is_multiple_of(SYNCS_PER_TOP_UP);
+        let reserve_for = tops_up.then_some(segment.opening_bytes);
+        segment.syncs += 1;
         Some(SyncJob {
             disk,
             file,
@@ -203,7 +220,7 @@ pub struct SyncJob {
     bytes: u64,
     keep_from: Option<u64>,
     room_for_older: u64,
-    /// The size of a new segment's opening.
+    /// The size of the segment's opening, if the reserve is to be looked after.
     reserve_for: Option<u64>,
 }
 

@@ -1,6 +1,5 @@
 //! The logic side of a server, which alone opens the state folder: the host, the store and the accounts.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
@@ -11,7 +10,7 @@ use super::cluster::{self, ClusterDesk};
 use super::errands::Threads;
 use super::status::Status;
 use super::watchdog::Watchdog;
-use super::{DATABASE, DRAIN, DataSource, StateFolder, hung_bots};
+use super::{DRAIN, DataSource, StateFolder, hung_bots};
 use crate::accounts::{self, Change, HashCost, Reply, Session};
 use crate::admin::{self, Console, HostLine, LiveData, Task};
 use crate::catalog::Watcher;
@@ -41,7 +40,7 @@ pub struct Logic {
     /// Dropping it ends the chores.
     _chores: Sender<()>,
     _watcher: Option<Watcher>,
-    state: StateFolder,
+    state: Arc<StateFolder>,
 }
 
 /// Answers calls at once, or on the thread of the store or the console.
@@ -63,9 +62,9 @@ impl Logic {
         // A node gets its game data from its lobby.
         let is_node = settings.role == Some(ClusterRole::Rooms);
         let live = LiveData::load(modes, settings.tick_rate, data_folder.filter(|_| !is_node), &settings.state)?;
-        let state = StateFolder::open(&settings.state)?;
+        let state = Arc::new(StateFolder::open(&settings.state)?);
         let (role, cluster) = cluster::join(modes, settings, state.path(), address)?;
-        let store = Store::open(&state.path().join(DATABASE))?;
+        let store = state.open_store()?;
         let (folder, cannot_start) =
             (Arc::new(Folder(state.path().into())), || format!("cannot start from {}", state.path().display()));
         // Before the store writes anything, which would hide that it is behind.
@@ -113,8 +112,10 @@ impl Logic {
         let accounts = accounts::Service::start(store.clone(), HashCost::STANDARD)?;
         let desk = Arc::new(Desk { accounts, store, status, host: to_host, console, live, cluster: for_http });
         let (chores, stopped) = channel();
-        let (chore_desk, drain_file) = (desk.clone(), state.path().join(DRAIN));
-        std::thread::Builder::new().name("chores".into()).spawn(move || chore_desk.do_chores(&drain_file, &stopped))?;
+        let (chore_desk, chore_state) = (desk.clone(), state.clone());
+        std::thread::Builder::new()
+            .name("chores".into())
+            .spawn(move || chore_desk.do_chores(&chore_state, &stopped))?;
         Ok(Self { host, tasks, desk, cluster, watchdog, _chores: chores, _watcher: watcher, state })
     }
 
@@ -164,10 +165,14 @@ impl Logic {
 }
 
 impl Desk {
-    fn do_chores(&self, drain_file: &Path, stopped: &Receiver<()>) {
+    fn do_chores(&self, state: &StateFolder, stopped: &Receiver<()>) {
+        let drain_file = &state.path().join(DRAIN);
         for round in 0.. {
             if stopped.recv_timeout(CHORES_EVERY) != Err(RecvTimeoutError::Timeout) {
                 return;
+            }
+            if let Err(error) = state.mend() {
+                tracing::error!("the state folder's lock or format is gone, and cannot be made again: {error}");
             }
             if let Ok(reason) = std::fs::read_to_string(drain_file) {
                 self.console.note_command("server/drain", &serde_json::json!({ "reason": reason }));

@@ -2,10 +2,12 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, bail};
 
 use crate::journal::{Disk, FORMAT_VERSION, Folder, RESERVE, unless_missing};
+use crate::store::{Store, StoreError};
 
 pub const DATABASE: &str = "pulsegate.db";
 /// Asks the running server to drain, with the reason as its text.
@@ -16,16 +18,40 @@ const LOCK: &str = "lock";
 /// Held until it is dropped or the process ends.
 pub struct StateFolder {
     path: PathBuf,
-    _lock: File,
+    lock: Mutex<File>,
 }
 
 impl StateFolder {
     /// Makes the folder if need be. A folder that is refused is left untouched.
     pub fn open(path: &Path) -> anyhow::Result<Self> {
-        Self::take(path).with_context(|| format!("cannot use the state folder {}", path.display()))
+        let lock = Self::take(path).with_context(|| format!("cannot use the state folder {}", path.display()))?;
+        Folder(path.into()).remove(DRAIN)?;
+        Ok(Self { path: path.into(), lock: lock.into() })
     }
 
-    fn take(path: &Path) -> anyhow::Result<Self> {
+    /// Takes the folder again if its lock or its format has been removed.
+    pub fn mend(&self) -> anyhow::Result<()> {
+        let lock = &mut *self.lock.lock().unwrap();
+        if ![LOCK, FORMAT].iter().all(|name| self.path.join(name).exists()) {
+            lock.unlock()?;
+            *lock = Self::take(&self.path)?;
+        }
+        Ok(())
+    }
+
+    /// SQLite cannot open a database on a full disk, so that is what the reserve is for too.
+    pub fn open_store(&self) -> anyhow::Result<Store> {
+        let open = || Store::open(&self.path.join(DATABASE));
+        match open() {
+            Err(StoreError::DiskFull | StoreError::File { .. } | StoreError::Failed(_)) => {
+                Folder(self.path.clone()).remove(RESERVE)?;
+                open().context("cannot open the database: is it damaged, or its disk full?")
+            }
+            opened => Ok(opened?),
+        }
+    }
+
+    fn take(path: &Path) -> anyhow::Result<File> {
         let (folder, format) = (Folder(path.into()), Self::format(path)?);
         folder.make("")?;
         let lock = File::options().create(true).append(true).open(path.join(LOCK))?;
@@ -36,8 +62,7 @@ impl StateFolder {
         if format != Some(FORMAT_VERSION) {
             folder.replace(FORMAT, "format.new", format!("{FORMAT_VERSION}\n").as_bytes())?;
         }
-        folder.remove(DRAIN)?;
-        Ok(Self { path: path.into(), _lock: lock })
+        Ok(lock)
     }
 
     /// None if no server has used the folder. Fails if a newer one has.

@@ -97,9 +97,10 @@ fn the_journal_and_the_database_are_written_anew_when_they_are_removed_under_a_r
     remove_files(&state.join("journal"), "");
     let (copied, output) = run(folder.path(), &["backup", "copy"]);
     assert!(!copied && output.contains("the journal is missing") && !folder.path().join("copy").exists(), "{output}");
-    remove_files(&state, "pulsegate.db");
+    fs::remove_dir_all(&state).unwrap();
     server.signal("CONT");
     wait_until("a backup", || run(folder.path(), &["backup", "copy"]).0);
+    assert!(run(folder.path(), &FREE_PORTS).1.contains("another Pulsegate server is using it"));
     remove_files(&state, "pulsegate.db");
     stop(server);
 

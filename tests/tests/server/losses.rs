@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pulsegate::host::{CannotOpen, Loss, accept_losses};
 use pulsegate::journal::spare::SPARES;
-use pulsegate::journal::{Disk, JOURNAL, VOIDED};
+use pulsegate::journal::{Disk, JOURNAL, RESERVE, VOIDED};
 use pulsegate::modes::lobby;
 use pulsegate::store::Store;
 use pulsegate::world::Modes;
@@ -152,17 +152,44 @@ fn after_a_clean_stop_no_damaged_spot_costs_anything_and_after_a_crash_at_most_t
 
 #[test]
 fn a_database_that_is_behind_is_refused_and_afterwards_repeats_no_id() {
+    for loses_the_journal_too in [false, true] {
+        let (mut server, _) = played();
+        let folder = tempfile::tempdir().unwrap();
+        server.store.backup_to(&folder.path().join("old")).unwrap();
+        let forgotten = server.guest();
+        let last_id = server.players[forgotten].connection.account().id;
+        server.kill();
+        server.store = Store::open(&folder.path().join("old")).unwrap();
+        assert!(matches!(refusal(&mut server)[..], [Loss::Commits(1..)]));
+        if loses_the_journal_too {
+            remove_all(&server, JOURNAL);
+        }
+        accept(&mut server, &[], &[]);
+        assert_eq!(sum_after_a_start(&mut server), if loses_the_journal_too { 1 } else { 3 });
+        assert!(server.players.last().unwrap().connection.account().id > last_id);
+    }
+}
+
+#[test]
+fn a_power_cut_is_never_taken_for_a_loss() {
+    // Each opens the room in another step, one of them the step of a witness.
+    for step in 48..52 {
+        for (seed, ticks_later) in (0..4).flat_map(|seed| (1..5).map(move |ticks| (seed, ticks))) {
+            let mut server = Setup { seed, tick_rate: 10, ..Setup::without_games(modes()) }.start();
+            server.run_ticks(step);
+            server.host().open_worlds();
+            server.run_ticks(ticks_later);
+            server.cut_power();
+            assert!(server.try_restart().is_ok(), "{step}, {seed}, {ticks_later}");
+        }
+    }
+}
+
+#[test]
+fn the_reserve_comes_back() {
     let (mut server, _) = played();
-    let folder = tempfile::tempdir().unwrap();
-    server.store.backup_to(&folder.path().join("old")).unwrap();
-    let forgotten = server.guest();
-    let last_id = server.players[forgotten].connection.account().id;
-    server.kill();
-    server.store = Store::open(&folder.path().join("old")).unwrap();
-    assert!(matches!(refusal(&mut server)[..], [Loss::Commits(1..)]));
-    accept(&mut server, &[], &[]);
-    assert_eq!(sum_after_a_start(&mut server), 3);
-    assert!(server.players.last().unwrap().connection.account().id > last_id);
+    server.disk.remove(RESERVE).unwrap();
+    server.run_until("a new reserve", 61, |server| server.disk.size(RESERVE).is_ok_and(|size| size >= 4 << 20));
 }
 
 #[test]
