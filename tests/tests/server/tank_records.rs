@@ -44,15 +44,17 @@ fn leaving_early_keeps_a_loss_but_earns_no_win() {
     let mut game = team_0_leads();
     play(game.join(2).run_ticks(1), &[0, 1, 2], 15);
     play(game.leave(0).leave(1), &[2], 41);
+    assert!(!game.result().unwrap().players[1].earns_experience());
     assert_eq!(records(game), [(2, true), (1, false)]);
 }
 
 #[test]
 fn the_last_to_leave_cannot_take_a_loss_away_or_a_win_along() {
-    for (second, expected) in [(35, vec![(1, false)]), (6, vec![])] {
+    for (second, expected) in [(35, vec![(1, false)]), (15, vec![(1, false)]), (6, vec![])] {
         let mut game = team_0_leads();
         play(&mut game, &[0, 1], second);
         assert!(game.leave(0).leave(1).run_ticks(1).is_closed());
+        assert_eq!(game.result().is_some_and(|result| result.players[0].earns_experience()), second == 35);
         assert_eq!(records(game), expected);
     }
 }

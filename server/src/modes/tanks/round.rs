@@ -14,7 +14,7 @@ use crate::world::{ModeApp, Notice, Phase, Room, Seat, Units};
 
 /// A round counts for whoever has played one part in this many of it.
 const SHARE: u32 = 4;
-/// The same for a win or a draw of someone who has left, so that hopping between rooms does not pay.
+/// The same for a win, a draw or any experience of someone who has left, so that hopping between rooms does not pay.
 const LEAVER_SHARE: u32 = 2;
 
 pub fn plugin(app: &mut App) {
@@ -65,8 +65,10 @@ fn conclude(
             let seated = seated.filter_map(|(seat, crew)| Some((part(seat.account()?, crew, tick), false)));
             let gone = parts_of(absentees, tick).map(|part| (part, true));
             for ((player, played_ticks), has_left) in seated.chain(gone) {
-                let share = if has_left && !has_lost(&result, &player) { LEAVER_SHARE } else { SHARE };
-                result.players.extend((played_ticks * share >= tick).then_some(player));
+                let left_early = has_left && played_ticks * LEAVER_SHARE < tick;
+                if played_ticks * SHARE >= tick && (!left_early || has_lost(&result, &player)) {
+                    result.players.push(Participant { idle: left_early, ..player });
+                }
             }
             room.finish(result);
         }
@@ -87,7 +89,8 @@ fn concede(
     let length_ticks = by_score.filter(|ticks| *ticks > 0).unwrap_or(u64::MAX).min(rules.round_ticks.into());
     for (player, played_ticks) in parts_of(absentees, tick) {
         if has_lost(&result, &player) && u64::from(played_ticks * SHARE) >= length_ticks {
-            result.players.push(player);
+            let left_early = u64::from(played_ticks * LEAVER_SHARE) < length_ticks;
+            result.players.push(Participant { idle: left_early, ..player });
         }
     }
     if !round.over && !result.players.is_empty() {
