@@ -58,13 +58,8 @@ export const watch = {
       toast("Any matches with that code are now in your lists.");
       await refresh();
     };
-    const head = h(
-      "header",
-      { class: "page-head" },
-      h("h1", {}, "Watch"),
-      lineForm("Private match's code", "Show", showCode),
-    );
-    return h("div", { class: "page" }, head, problem, live.element, replays.element);
+    const codeForm = lineForm("Private match's code", "Show", showCode);
+    return h("div", { class: "page" }, h("h1", {}, "Watch"), codeForm, problem, live.element, replays.element);
   },
 };
 
