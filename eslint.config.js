@@ -1,6 +1,8 @@
 import js from "@eslint/js";
 import globals from "globals";
 
+const PAGES = ["assets/web/**", "games/*/page/**"];
+
 export default [
   { ignores: ["**/target/", "state/", "bench/peers/"] },
   js.configs.recommended,
@@ -19,7 +21,7 @@ export default [
       ],
     },
   },
-  { files: ["assets/web/**"], ignores: ["assets/web/net/**"], languageOptions: { globals: globals.browser } },
+  { files: PAGES, ignores: ["assets/web/net/**"], languageOptions: { globals: globals.browser } },
   {
     // The connection code runs in Node too, so it knows neither the DOM nor the rest of the page.
     files: ["assets/web/net/**"],
@@ -27,11 +29,12 @@ export default [
     rules: { "no-restricted-imports": ["error", { patterns: ["../*"] }] },
   },
   {
-    // What two games share lies in `games/` itself.
-    files: ["assets/web/games/*/**"],
-    rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "\\./(tanks|moba|gems|galaxy)/" }] }] },
+    // A build may lack any game. What two games share lies in `assets/web/games`.
+    files: PAGES,
+    ignores: ["assets/web/net/**"],
+    rules: { "no-restricted-imports": ["error", { patterns: [{ regex: "/(tanks|moba|gems|galaxy)/" }] }] },
   },
-  { ignores: ["assets/web/**"], languageOptions: { globals: globals.node } },
+  { ignores: PAGES, languageOptions: { globals: globals.node } },
   { files: ["server/examples/**"], languageOptions: { globals: globals.browser } },
   // Tests hand some of their functions to the page.
   { files: ["tests/browser/**", "bench/features/frames.js"], languageOptions: { globals: globals.browser } },

@@ -1,6 +1,6 @@
 //! The matchmaker beside first come, first served, on the same arrivals, in simulated time.
 
-use pulsegate::catalog::{Files, Loader};
+use pulsegate::catalog::Loader;
 use pulsegate::lobby::matchmaker::{Found, Pool, Teams, Terms, Waiting, strength};
 use pulsegate::lobby::{QueueRules, Rules};
 use rand::{RngExt, SeedableRng};
@@ -17,7 +17,8 @@ struct Made {
 }
 
 pub fn compare() {
-    let rules = Rules::load(&mut Loader::new(&Files::built_in(), TICK_RATE)).expect("the built-in rules");
+    let rules =
+        Rules::load(&mut Loader::new(&pulsegate::modes::built_in_data(), TICK_RATE)).expect("the built-in rules");
     println!("\n| Arrivals a minute | Matching | Mean wait, s | 95% wait, s | Team gap | Spread | With bots |");
     println!("|---|---|---|---|---|---|---|");
     for per_minute in [12, 60, 600] {

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use pulsegate::catalog::Files;
 use pulsegate_shared::gems::{BoardRow, MODE};
 
 use crate::crowd::{Crowd, TICK_RATE};
@@ -22,7 +21,7 @@ pub struct Options {
 }
 
 pub fn run(Options { battles, seconds }: Options) {
-    let mut crowd = Crowd::new(MODE, &Files::built_in(), battles);
+    let mut crowd = Crowd::new(MODE, &pulsegate::modes::built_in_data(), battles);
     crowd.run(WARM_UP_SECONDS);
     let lines_before = lines(&crowd);
     let busy = crowd.run(seconds);

@@ -22,7 +22,8 @@ pub struct Options {
 }
 
 pub fn run(Options { matches }: Options) {
-    let (usual, match_ticks) = (mid_game(matches, &Files::built_in()), matches * MEASURED_SECONDS * TICK_RATE);
+    let (usual, match_ticks) =
+        (mid_game(matches, &pulsegate::modes::built_in_data()), matches * MEASURED_SECONDS * TICK_RATE);
     let (tick, units) = (usual.mean() / matches, usual.unit_ticks as f64 / f64::from(match_ticks));
     let [rules, snapshots, saving] =
         [usual.rules, usual.snapshots, usual.saving].map(|time: Duration| time / match_ticks);
@@ -52,7 +53,7 @@ fn mid_game(matches: u32, files: &Files) -> Measured {
 
 /// With waves so large that a match has about ten times the units.
 fn crowded_files() -> Files {
-    let mut files = Files::built_in();
+    let mut files = pulsegate::modes::built_in_data();
     let rules = files.get("moba/rules.toml").expect("built in").to_owned();
     let rules = rules.replace("wave_melee = 3", "wave_melee = 60").replace("wave_ranged = 2", "wave_ranged = 40");
     files.insert("moba/rules.toml", rules.replace("wave_seconds = 30", "wave_seconds = 20"));

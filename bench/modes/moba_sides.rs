@@ -1,6 +1,5 @@
 //! Plays MOBA matches between bots with mirrored teams, to see that they finish and that neither side has an edge.
 
-use pulsegate::catalog::Files;
 use pulsegate::offline::Scenario;
 use pulsegate::world::Slot;
 use pulsegate_shared::moba::{BodyRow, HeroRow, Kind, MODE};
@@ -23,7 +22,7 @@ pub struct Options {
 
 pub fn run(options: Options) {
     let modes = pulsegate::modes::built_in();
-    let data = modes.get(MODE).expect("a built-in mode").load(&Files::built_in(), TICK_RATE);
+    let data = modes.get(MODE).expect("a built-in mode").load(&pulsegate::modes::built_in_data(), TICK_RATE);
     let data = data.unwrap_or_else(|faults| panic!("{faults}"));
     let queue = data.offer.mode.queues.iter().find(|queue| queue.name == options.queue).expect("a queue such as 3v3");
     let (mut wins, mut timeouts, mut lengths) = ([0_u32; 2], 0, Vec::new());

@@ -1,16 +1,13 @@
-//! The Rust client of a Pulsegate server, and the bots. Start with [`Client`].
+//! The Rust client of a Pulsegate server, and under a feature each the built-in games' bots. Start with [`Client`].
 
-pub mod bot;
-pub mod brain;
-pub mod connection;
-pub mod galaxy;
-pub mod gems;
-pub mod moba;
-mod net;
-#[cfg(test)]
-mod script;
-pub mod session;
-pub mod swarm;
+#[cfg(feature = "tanks")]
 pub mod tanks;
 
-pub use net::{Client, Fingerprint, Options, Server, Traffic, Transport, crypto_provider};
+#[cfg(feature = "galaxy")]
+pub use pulsegate_galaxy::bots as galaxy;
+#[cfg(feature = "gems")]
+pub use pulsegate_gems::bots as gems;
+#[cfg(feature = "moba")]
+pub use pulsegate_moba::bots as moba;
+pub use pulsegate_net::*;
+pub use pulsegate_wire::brain;

@@ -1,36 +1,32 @@
-//! Pulsegate, an authoritative game server whose game logic is a pure function of a stream of pulses.
+//! Pulsegate, an authoritative game server whose game logic is a deterministic function of its recorded inputs.
 //!
-//! A game of your own starts from [`prelude`], as `docs/new-mode.md` shows.
+//! A game of your own starts from [`prelude`], as `docs/new-mode.md` shows. This crate only gathers the engine's crates
+//! and the built-in games.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `tanks`, `moba`, `gems`, `galaxy` | A built-in game |
+//! | `cluster` | Room nodes on NATS |
+//! | `sheets` | `data import` and `data export` |
+//!
+//! All are on by default.
 
-pub mod accounts;
-pub mod admin;
-pub mod balance;
-pub mod catalog;
-pub mod cli;
-pub mod clock;
-pub mod cluster;
-mod durable;
-pub mod gateway;
-pub mod heroes;
-pub mod host;
-pub mod journal;
-#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
-pub mod lobby;
-#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod modes;
-mod names;
-#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
-pub mod offline;
-pub mod prelude;
-pub mod relay;
-pub mod result;
-mod secret;
-pub mod service;
-pub mod settings;
-pub mod store;
-pub mod stream;
-#[deny(clippy::disallowed_methods, clippy::disallowed_types)]
-pub mod world;
 
 /// For a binary's `#[global_allocator]`. It packs the links' small parts into huge pages, which makes a tick cheaper.
 pub use mimalloc::MiMalloc as Allocator;
+pub use pulsegate_base::{clock, stream};
+pub use pulsegate_gateway::{gateway, relay};
+#[cfg(any(feature = "moba", feature = "gems"))]
+pub use pulsegate_heroes as heroes;
+pub use pulsegate_host::{cluster, host};
+pub use pulsegate_lobby as lobby;
+pub use pulsegate_service::{admin, balance, cli, service, settings};
+pub use pulsegate_store::{accounts, store};
+pub use pulsegate_world::{catalog, clap, files, journal, message, names, offline, result, saved, table, world};
+
+/// All that a game needs, with no dependency but this crate: `use pulsegate::prelude::*;`.
+pub mod prelude {
+    pub use pulsegate_world::prelude::*;
+    pub use {pulsegate_client as client, pulsegate_shared as shared};
+}

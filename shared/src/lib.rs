@@ -1,12 +1,12 @@
-//! What both ends of a Pulsegate connection need: messages, the link, the snapshot codec and predicted rules.
+//! What both ends of a Pulsegate connection need: messages, the link, the snapshot codec, and under a feature each the
+//! built-in games' requests, rows and predicted rules.
 
-pub mod bytes;
-pub mod galaxy;
-pub mod gems;
-pub mod inputs;
-pub mod link;
-pub mod moba;
-pub mod pad;
-pub mod protocol;
-pub mod snapshot;
-pub mod tanks;
+#[cfg(feature = "galaxy")]
+pub use pulsegate_galaxy::wire as galaxy;
+#[cfg(feature = "gems")]
+pub use pulsegate_gems::wire as gems;
+#[cfg(feature = "moba")]
+pub use pulsegate_moba::wire as moba;
+#[cfg(feature = "tanks")]
+pub use pulsegate_tanks::wire as tanks;
+pub use pulsegate_wire::*;

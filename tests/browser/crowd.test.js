@@ -21,7 +21,9 @@ async function loadPage(url, files, agent) {
 
 test("250 browsers behind one router load the page and get online together", async (t) => {
   const server = await startTankServer(t);
-  const all = await readdir(new URL("../../assets/web", import.meta.url), { recursive: true });
+  const under = (folder) => readdir(new URL(`../../${folder}`, import.meta.url), { recursive: true });
+  const pages = (await under("games")).filter((file) => /^[^/]+\/page\//.test(file));
+  const all = [...(await under("assets/web")), ...pages.map((file) => `games/${file.replace("/page/", "/")}`)];
   const files = all.filter((file) => file.includes(".") && !file.startsWith("console"));
   const agents = Array.from({ length: PUPILS }, () => new Agent({ keepAlive: true, maxSockets: 6 }));
   const clients = agents.map(() => new Client(server.url, { WebSocket }));

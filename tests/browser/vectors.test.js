@@ -4,17 +4,19 @@ import assert from "node:assert/strict";
 import { createCipheriv, createDecipheriv } from "node:crypto";
 import { test } from "node:test";
 import { decode } from "@msgpack/msgpack";
-import * as flight from "../../assets/web/games/galaxy/flight/rules.js";
-import { Prediction } from "../../assets/web/games/moba/prediction.js";
-import { Ending, pointOf } from "../../assets/web/games/moba/rules.js";
 import { distance } from "../../assets/web/games/plane.js";
-import { Terrain, ahead, drive, flightUnits } from "../../assets/web/games/tanks/rules.js";
 import { encodeInputFrame } from "../../assets/web/net/inputs.js";
 import * as protocol from "../../assets/web/net/protocol.js";
 import { Receiver } from "../../assets/web/net/receiver.js";
 import { Requests } from "../../assets/web/net/requests.js";
 import { Room } from "../../assets/web/net/room.js";
+import { importPage } from "./kit/pages.js";
 import { vectors } from "./kit/vectors.js";
+
+const flight = await importPage("galaxy", "flight/rules.js");
+const { Prediction } = await importPage("moba", "prediction.js");
+const { Ending, pointOf } = await importPage("moba", "rules.js");
+const { Terrain, ahead, drive, flightUnits } = await importPage("tanks", "rules.js");
 
 const bytes = (hex) => Buffer.from(hex, "hex");
 const envelope = (wanted) => vectors("envelopes").envelopes.find(({ name }) => name === wanted).json;

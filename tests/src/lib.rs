@@ -11,10 +11,13 @@ mod records;
 pub mod sealing;
 mod server;
 pub mod simulator;
+pub mod steps;
 pub mod toy;
 pub mod vectors;
 pub mod whims;
 
 pub use disk::SimDisk;
 pub use player::Player;
+pub use pulsegate::modes::{built_in, built_in_data};
+pub use pulsegate::{accounts, clock};
 pub use server::{Setup, TestServer, set};

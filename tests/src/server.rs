@@ -58,7 +58,7 @@ impl Default for Setup {
         Self {
             seed: 0,
             modes: built_in(),
-            files: Files::built_in(),
+            files: pulsegate::modes::built_in_data(),
             data: None,
             tick_rate: 30,
             shards: 1,
@@ -112,7 +112,7 @@ impl Setup {
     pub fn without_games(modes: Modes) -> Self {
         const RULES: &str = "lobby/rules.toml";
         let mut files = Files::default();
-        files.insert(RULES, Files::built_in().get(RULES).expect("the lobby's rules"));
+        files.insert(RULES, pulsegate::modes::built_in_data().get(RULES).expect("the lobby's rules"));
         Self { modes, files, ..Self::default() }
     }
 

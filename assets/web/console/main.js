@@ -4,6 +4,7 @@ import { fill, h } from "../shell/dom.js";
 import { field, form, toasts } from "../shell/widgets.js";
 import { call, hasToken, poll, signIn, signOut } from "./api.js";
 import { balanceScreen } from "./balance.js";
+import { loadPreviews } from "./data/previews.js";
 import { dataScreen } from "./data/screen.js";
 import { auditScreen } from "./operate/audit.js";
 import { overviewScreen } from "./operate/overview.js";
@@ -57,8 +58,9 @@ function enter() {
   const known = new AbortController();
   fill(document.body, h("p", { class: "door muted" }, "Waiting for the server…"));
   poll(async () => {
-    const { role } = await call("tokens/me");
+    const { role, calls } = await call("tokens/me");
     known.abort();
+    await loadPreviews(calls);
     showConsole(role === "operator" ? AUDIENCES : { Design: AUDIENCES.Design });
   }, known.signal);
 }

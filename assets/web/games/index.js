@@ -1,12 +1,9 @@
-// The games that this page can draw. A mode from another crate brings its own: see `docs/new-mode.md`.
+// The games that this page can draw. Each mode brings its own: see `docs/new-mode.md`.
 
 import { BROUGHT } from "./brought.js";
-import { galaxy } from "./galaxy/mode.js";
-import { gems } from "./gems/mode.js";
-import { moba } from "./moba/mode.js";
 import { plainMode } from "./plain/mode.js";
-import { tanks } from "./tanks/mode.js";
 
+/** @import { Hero } from "../lobby/types.js" */
 /** @import { ModeOffer } from "../net/protocol.js" */
 /** @import { Room } from "../net/room.js" */
 /** @import { App } from "../shell/app.js" */
@@ -26,12 +23,17 @@ import { tanks } from "./tanks/mode.js";
  * @property {{ action: string, keys: string[], touch: string }[]} controls Each of `keys` is one way to do it.
  * @property {() => Element} cover Its card's picture, twice as wide as high.
  * @property {(app: App, offer: ModeOffer, signal: AbortSignal) => Element} [actions] Its card's own buttons.
+ * @property {(signal: AbortSignal) => HTMLCanvasElement} [backdrop] Scenery for the home screen.
+ * @property {(hero: Hero) => HTMLCanvasElement} [portrait] A hero's square picture, for the lobby.
  * @property {() => Promise<unknown>} [load] Fetches what `start` needs, which is not called until this is done.
  * @property {(app: App, signal: AbortSignal) => Game} start The signal ends the game.
  */
 
 /** By the server's name for them, in the order of the home screen. @type {Map<string, Mode>} */
-export const MODES = new Map([["tanks", tanks], ["moba", moba], ["gems", gems], ["galaxy", galaxy], ...BROUGHT]);
+export const MODES = new Map(BROUGHT);
 
 /** A mode with no renderer of its own is drawn as plain shapes. @param {string} name */
 export const modeNamed = (name) => MODES.get(name) ?? plainMode(name);
+
+/** What all games share comes from the first that has it. @template {"backdrop" | "portrait"} Part @param {Part} part */
+export const sharedArt = (part) => [...MODES.values()].find((mode) => mode[part])?.[part];

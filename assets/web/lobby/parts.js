@@ -1,7 +1,6 @@
 // Small pieces that several of the lobby's screens are built from.
 
-import { modeNamed } from "../games/index.js";
-import { portrait } from "../games/moba/art/heroes.js";
+import { modeNamed, sharedArt } from "../games/index.js";
 import { h } from "../shell/dom.js";
 import { form, openDialog } from "../shell/widgets.js";
 
@@ -34,8 +33,11 @@ export const avatar = ({ account, name }) => emblem("of-player", account, name);
 export const banner = ({ id, name }) => emblem("of-guild", id, name);
 
 /** @param {Hero | undefined} hero */
-export const heroSigil = (hero) =>
-  hero ? h("span", { class: "sigil of-hero" }, portrait(hero)) : emblem("of-none", 0, "?");
+export function heroSigil(hero) {
+  if (!hero) return emblem("of-none", 0, "?");
+  const portrait = sharedArt("portrait")?.(hero);
+  return portrait ? h("span", { class: "sigil of-hero" }, portrait) : emblem("of-plain-hero", hero.code, hero.name);
+}
 
 /** @param {string} title @param {Child[]} content */
 export const section = (title, ...content) =>
@@ -67,7 +69,7 @@ export function presenceNote(presence) {
   return h("span", { class: "presence", "data-state": presence.state }, words[presence.state]);
 }
 
-/** Such as "Gems · Guild battle". @param {App} app @param {{ mode: string, queue: string }} names */
+/** Such as "Chess · Ranked". @param {App} app @param {{ mode: string, queue: string }} names */
 export function queueTitle({ client }, { mode, queue }) {
   const offer = client.modes.find(({ name }) => name === mode)?.queues.find(({ name }) => name === queue);
   return `${modeNamed(mode).title} · ${offer?.title ?? queue}`;

@@ -1,9 +1,8 @@
-import { MODES, modeNamed } from "../games/index.js";
-import { Backdrop } from "../games/tanks/backdrop.js";
+import { MODES, modeNamed, sharedArt } from "../games/index.js";
 import { follow } from "../lobby/live.js";
 import { joinByCode, privateButton, queueActions } from "../lobby/offers.js";
 import { Module } from "../net/protocol.js";
-import { everyFrame, fill, h } from "../shell/dom.js";
+import { fill, h } from "../shell/dom.js";
 import { actionButton, narrowChoice } from "../shell/widgets.js";
 
 /** @import { ModeOffer } from "../net/protocol.js" */
@@ -14,9 +13,6 @@ export const home = {
   path: "",
   tab: "Games",
   open(app, signal) {
-    const backdrop = new Backdrop();
-    everyFrame((now) => backdrop.draw(now), signal);
-
     const cards = h("div", { class: "cards" });
     const order = [...MODES.keys()];
     const place = (/** @type {ModeOffer} */ { name }) => (MODES.has(name) ? order.indexOf(name) : order.length);
@@ -27,7 +23,7 @@ export const home = {
     return h(
       "div",
       { class: "home" },
-      h("div", { class: "backdrop", "aria-hidden": "true" }, backdrop.element),
+      h("div", { class: "backdrop", "aria-hidden": "true" }, sharedArt("backdrop")?.(signal)),
       title,
       cards,
       joinByCode(app),

@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use pulsegate::catalog::Files;
 use pulsegate::cluster::LEASE_MS;
 use pulsegate::store::Store;
 use pulsegate_tests::set;
@@ -74,7 +73,7 @@ fn every_match_is_finished_and_counted_once_whatever_fails() {
 
 #[test]
 fn after_nats_returns_nobody_adopts_for_a_lease_and_a_made_match_goes_on_with_its_requests() {
-    let (mut nats, mut files) = (Nats::start(), Files::built_in());
+    let (mut nats, mut files) = (Nats::start(), pulsegate::modes::built_in_data());
     for (key, value) in [("battle_seconds", 12), ("countdown_seconds", 1), ("result_seconds", 1)] {
         set(&mut files, "gems/rules.toml", key, value);
     }

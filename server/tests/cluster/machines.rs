@@ -87,7 +87,7 @@ fn launch(folder: &Path, arguments: &[String], http: &str) -> Process {
 
 /// Game data whose rounds on the map `open` take this long, four tanks to a room.
 pub fn short_rounds(seconds: u32) -> Files {
-    let mut files = Files::built_in();
+    let mut files = pulsegate::modes::built_in_data();
     for (key, value) in [("round_seconds", seconds), ("scoreboard_seconds", 1), ("seats", 4)] {
         set(&mut files, MAP, key, value);
     }

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::process::Stdio;
 
-use pulsegate::catalog::Files;
 use pulsegate::journal::{Folder, read_tail};
 use pulsegate_tests::set;
 use serde_json::{Value, json};
@@ -17,7 +16,7 @@ const GENERATE: [&str; 6] = ["galaxy", "generate", "--seed", "7", "--stars", "30
 /// Its sprint has epochs of 10 seconds. A sprint checks each second that money and goods are conserved.
 fn short_sprint() -> TempDir {
     const SPRINT: &str = "galaxy/maps/sprint.toml";
-    let (folder, mut files) = (folder(10), Files::built_in());
+    let (folder, mut files) = (folder(10), pulsegate::modes::built_in_data());
     set(&mut files, SPRINT, "epoch_seconds", 10);
     set(&mut files, SPRINT, "cycle_seconds", 0.2);
     std::fs::write(folder.path().join("assets/data").join(SPRINT), files.get(SPRINT).unwrap()).unwrap();

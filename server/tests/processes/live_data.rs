@@ -4,7 +4,6 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use pulsegate::catalog::Files;
 use pulsegate_client::{Client, Server};
 use pulsegate_shared::protocol::LOBBY;
 use pulsegate_shared::protocol::profile::ListHeroes;
@@ -16,7 +15,7 @@ use crate::{FREE_PORTS, folder, run};
 const HERO: &str = "assets/data/heroes/cpp.toml";
 
 fn hero_named(name: &str) -> String {
-    let mut files = Files::built_in();
+    let mut files = pulsegate::modes::built_in_data();
     pulsegate_tests::set(&mut files, "heroes/cpp.toml", "name", format!("{name:?}"));
     files.get("heroes/cpp.toml").unwrap().into()
 }

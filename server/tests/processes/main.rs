@@ -16,7 +16,6 @@ use std::path::Path;
 use std::process::Stdio;
 
 use process::{Process, pulsegate, wait_until};
-use pulsegate::catalog::Files;
 use pulsegate::store::Store;
 use pulsegate_tests::set;
 use serde_json::Value;
@@ -26,7 +25,7 @@ const FREE_PORTS: [&str; 4] = ["--http", "127.0.0.1:0", "--udp", "127.0.0.1:0"];
 
 /// A folder whose `assets/data` has rounds of `seconds` on the map `open`.
 fn folder(seconds: u32) -> TempDir {
-    let (folder, mut files) = (TempDir::new().unwrap(), Files::built_in());
+    let (folder, mut files) = (TempDir::new().unwrap(), pulsegate::modes::built_in_data());
     set(&mut files, "tanks/maps/open.toml", "round_seconds", seconds);
     set(&mut files, "tanks/maps/open.toml", "scoreboard_seconds", 1);
     for (name, text) in files.iter() {

@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::process::Command;
 
-use pulsegate::catalog::Files;
-use pulsegate::lobby::Lobby;
 use pulsegate::settings::Settings;
-use pulsegate::world::Modes;
 use pulsegate_client::{Client, Options, Server};
 use pulsegate_shared::protocol::matches::Play;
 use pulsegate_shared::protocol::{self, Envelope, LOBBY, encode};
@@ -81,13 +78,14 @@ fn toy_server(test: &'static str) -> Option<impl Fn(&str) -> Command> {
         let any_port = "127.0.0.1:0".parse().unwrap();
         let settings =
             Settings { http: any_port, udp: any_port, hang_seconds: seconds.parse().unwrap(), ..Settings::default() };
-        pulsegate::cli::serve::run(&Modes::default().with::<Lobby>().with::<Toy<1, false>>(), &settings).unwrap();
+        pulsegate::cli::serve::run(&pulsegate::modes::lobby().with::<Toy<1, false>>(), &settings).unwrap();
         return None;
     }
     let folder = TempDir::new().unwrap();
     let lobby_data = folder.path().join("assets/data/lobby");
     fs::create_dir_all(&lobby_data).unwrap();
-    fs::write(lobby_data.join("rules.toml"), Files::built_in().get("lobby/rules.toml").unwrap()).unwrap();
+    fs::write(lobby_data.join("rules.toml"), pulsegate::modes::built_in_data().get("lobby/rules.toml").unwrap())
+        .unwrap();
     Some(move |hang_seconds: &str| {
         let mut command = Command::new(std::env::current_exe().unwrap());
         command.args([test, "--quiet", "--nocapture"]);

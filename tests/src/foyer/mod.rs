@@ -69,7 +69,10 @@ impl Foyer {
             assert!(text.contains(old), "the rules have no {old}");
             text.replace(old, new)
         };
-        files.insert(RULES_PATH, edits.iter().fold(Files::built_in().get(RULES_PATH).unwrap().into(), edit));
+        files.insert(
+            RULES_PATH,
+            edits.iter().fold(pulsegate::modes::built_in_data().get(RULES_PATH).unwrap().into(), edit),
+        );
         let mut foyer = Self {
             store,
             store_is_down: false,

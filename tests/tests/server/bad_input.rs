@@ -4,13 +4,12 @@ use pulsegate_shared::protocol::matches::Play;
 use pulsegate_shared::protocol::{Command, LOBBY, Refusal};
 use pulsegate_shared::tanks::TankRow;
 use pulsegate_shared::{command, protocol::login::Empty};
+use pulsegate_tests::steps::{area_of, sum_seen, toy_server};
 use pulsegate_tests::toy::{self, Add};
 use pulsegate_tests::{Setup, TestServer};
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-
-use crate::{area_of, sum_seen, toy_server};
 
 #[derive(Serialize, Deserialize)]
 struct Teleport {}

@@ -3,9 +3,8 @@ use pulsegate::offline::{Library, Rerun, Unrunnable, verify};
 use pulsegate_shared::protocol::matches::{Left, Parting, Play};
 use pulsegate_shared::protocol::{LOBBY, Refusal};
 use pulsegate_tests::TestServer;
+use pulsegate_tests::steps::{area_of, result_count, run_until_all_are_back, sum_seen, toy_server};
 use pulsegate_tests::toy::{self, Add, Break, Poison, SeatBot};
-
-use crate::{area_of, result_count, run_until_all_are_back, sum_seen, toy_server};
 
 fn partings(server: &TestServer, player: usize) -> Vec<Parting> {
     server.players[player].events::<Left>().iter().map(|left| left.why).collect()

@@ -2,10 +2,9 @@ use pulsegate::host::PAUSE_SECONDS_MAX;
 use pulsegate::journal::{Ending, JOURNAL};
 use pulsegate_shared::protocol::matches::Paused;
 use pulsegate_shared::tanks::CrewRow;
+use pulsegate_tests::steps::{area_of, result_count, run_until_all_are_back, short_rounds, sum_seen, toy_server};
 use pulsegate_tests::toy::{self, Add, Finish};
 use pulsegate_tests::{Setup, TestServer};
-
-use crate::{area_of, result_count, run_until_all_are_back, short_rounds, sum_seen, toy_server};
 
 fn two_driving(setup: Setup) -> TestServer {
     let mut server = setup.start();

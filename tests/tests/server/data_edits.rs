@@ -2,9 +2,8 @@ use pulsegate::catalog::Files;
 use pulsegate_shared::gems::HeroRow;
 use pulsegate_shared::protocol::LOBBY;
 use pulsegate_shared::protocol::queues::{JoinQueue, Loaded, Pick, Ready};
+use pulsegate_tests::steps::{area_of, short_rounds};
 use pulsegate_tests::{Setup, TestServer, set};
-
-use crate::{area_of, short_rounds};
 
 fn tank_hp(server: &TestServer) -> serde_json::Value {
     server.players[0].session().room().unwrap().entered().briefing["rules"]["tank_hp"].clone()
@@ -19,7 +18,7 @@ fn a_match_keeps_its_data_through_an_edit_and_a_crash_and_the_next_takes_the_new
     server.run_seconds(1);
     server.kill();
     server.restart();
-    crate::run_until_all_are_back(&mut server);
+    pulsegate_tests::steps::run_until_all_are_back(&mut server);
     assert_eq!((area_of(&server, 0), tank_hp(&server)), (first, 100.into()));
     server.run_until("the next round", 15, |server| server.players[0].area() > Some(first));
     assert_eq!(tank_hp(&server), 250);

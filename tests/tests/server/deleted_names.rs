@@ -9,9 +9,8 @@ use pulsegate_shared::protocol::matches::{Leave, ListMatches, Play, Spectate, St
 use pulsegate_shared::protocol::profile::DELETED_NAME;
 use pulsegate_shared::protocol::queues::{JoinQueue, Loaded};
 use pulsegate_shared::tanks::CrewRow;
+use pulsegate_tests::steps::{area_of, short_rounds};
 use pulsegate_tests::{Setup, TestServer};
-
-use crate::{area_of, short_rounds};
 
 const PASSWORD: &str = "a long password";
 

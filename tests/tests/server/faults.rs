@@ -1,8 +1,7 @@
 use pulsegate_shared::protocol::Refusal;
 use pulsegate_tests::Setup;
+use pulsegate_tests::steps::{area_of, result_count, run_until_all_are_back, short_rounds, sum_seen};
 use pulsegate_tests::toy::{self, Add};
-
-use crate::{area_of, result_count, run_until_all_are_back, short_rounds, sum_seen};
 
 #[test]
 fn on_a_full_disk_matches_go_on_results_wait_and_confirmations_are_refused() {

@@ -9,10 +9,9 @@ use pulsegate::modes::lobby;
 use pulsegate::store::Store;
 use pulsegate::world::Modes;
 use pulsegate_shared::protocol::{AreaId, LOBBY};
+use pulsegate_tests::steps::{area_of, result_count, short_rounds, sum_seen};
 use pulsegate_tests::toy::{Add, Poison, Toy};
 use pulsegate_tests::{Setup, TestServer};
-
-use crate::{area_of, result_count, short_rounds, sum_seen};
 
 fn modes() -> Modes {
     lobby().with::<Toy<1, true>>()

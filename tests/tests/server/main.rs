@@ -2,14 +2,13 @@
 
 mod bad_input;
 mod bugs;
+mod built_in_data;
 mod crashes;
 mod data_edits;
+mod data_limits;
 mod deleted_names;
 mod faults;
 mod fuzzed;
-mod galaxy;
-mod gems;
-mod imports;
 mod losses;
 mod mistakes;
 mod moderation;
@@ -19,54 +18,6 @@ mod probation;
 mod replays;
 mod sessions;
 mod simulated;
-mod tank_records;
-mod tank_rules;
 mod upgrades;
 mod vectors;
 mod watching;
-
-use pulsegate::world::Modes;
-use pulsegate_shared::protocol::AreaId;
-use pulsegate_tests::toy::SumRow;
-use pulsegate_tests::{Setup, TestServer, set};
-
-/// Tank rounds of `seconds`, with four seats.
-fn short_rounds(seconds: u32) -> Setup {
-    let mut setup = Setup::default();
-    for (key, value) in [("seats", 4), ("round_seconds", seconds), ("scoreboard_seconds", 1)] {
-        set(&mut setup.files, "tanks/rules.toml", key, value);
-    }
-    setup
-}
-
-/// Player 0 in a toy room.
-fn toy_server(modes: Modes) -> (TestServer, AreaId) {
-    let mut server = Setup { modes, ..Setup::default() }.start();
-    server.player_in("toy", "a");
-    let area = area_of(&server, 0);
-    (server, area)
-}
-
-fn area_of(server: &TestServer, player: usize) -> AreaId {
-    server.players[player].area().expect("in a room")
-}
-
-fn sum_seen(server: &TestServer, player: usize) -> u32 {
-    server.players[player].frame().row::<SumRow>(0).expect("a toy room").sum
-}
-
-/// Until every player has resumed after a restart, and holds a view again.
-fn run_until_all_are_back(server: &mut TestServer) {
-    let before: Vec<usize> = server.players.iter().map(entries).collect();
-    server.run_until("everyone to be back", 20, |server| {
-        server.players.iter().zip(&before).all(|(player, before)| entries(player) > *before && player.area().is_some())
-    });
-}
-
-fn entries(player: &pulsegate_tests::Player) -> usize {
-    player.messages.iter().filter(|message| message.is::<pulsegate_shared::protocol::matches::Entered>()).count()
-}
-
-fn result_count(server: &TestServer) -> usize {
-    server.store.latest_results(u32::MAX).unwrap().len()
-}

@@ -10,9 +10,8 @@ use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::matches::Play;
 use pulsegate_shared::protocol::moderation::{Measure, Moderated};
 use pulsegate_shared::protocol::{LOBBY, Refusal};
+use pulsegate_tests::steps::{area_of, result_count, short_rounds, toy_server};
 use pulsegate_tests::{Setup, TestServer, toy};
-
-use crate::{area_of, result_count, short_rounds, toy_server};
 
 pub fn impose(server: &mut TestServer, player: usize, kind: SanctionKind, seconds: i64) {
     let (account, now) = (server.players[player].account(), server.time());

@@ -6,9 +6,8 @@ use pulsegate_shared::protocol::parties::{JoinByCode, KickFromParty, OpenPrivate
 use pulsegate_shared::protocol::profile::GetHistory;
 use pulsegate_shared::protocol::queues::{EnterSelect, Loaded, Pick, Ready};
 use pulsegate_shared::protocol::{AreaId, LOBBY, Refusal};
+use pulsegate_tests::steps::{area_of, short_rounds};
 use pulsegate_tests::{Setup, TestServer, set};
-
-use crate::{area_of, short_rounds};
 
 /// Whether the player can list and watch the match: live, and as a replay.
 fn access(server: &mut TestServer, player: usize, area: AreaId) -> [bool; 2] {

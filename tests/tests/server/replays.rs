@@ -6,10 +6,9 @@ use pulsegate_client::bot::Wish;
 use pulsegate_shared::protocol::LOBBY;
 use pulsegate_shared::protocol::parties::OpenPrivate;
 use pulsegate_tests::Setup;
+use pulsegate_tests::steps::short_rounds;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
-
-use crate::short_rounds;
 
 fn verified(replay: &Replay) -> Result<Verified, Unrunnable> {
     let modes = built_in();

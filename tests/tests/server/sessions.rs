@@ -13,8 +13,9 @@ use pulsegate_shared::tanks::CrewRow;
 use pulsegate_tests::toy::{self, Add};
 use pulsegate_tests::{Setup, TestServer};
 
-use crate::tank_rules::FIRE;
-use crate::{area_of, result_count, run_until_all_are_back, short_rounds, sum_seen, toy_server};
+use pulsegate_tests::steps::{area_of, result_count, run_until_all_are_back, short_rounds, sum_seen, toy_server};
+
+const FIRE: u32 = 16;
 
 const OUTAGE: Conditions = Conditions { loss: 1.0, duplication: 0.0, delay: Duration::ZERO, jitter: Duration::ZERO };
 

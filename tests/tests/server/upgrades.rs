@@ -5,10 +5,9 @@ use pulsegate::offline::{Library, Rerun, verify};
 use pulsegate::prelude::{App, Entity, In, ModeApp, Modes, Notice, World, bevy_ecs, saved};
 use pulsegate_shared::protocol::matches::{Leave, Left, Parting, Playback, Steer, WatchReplay};
 use pulsegate_shared::protocol::{AreaId, LOBBY};
+use pulsegate_tests::steps::{result_count, run_until_all_are_back, sum_seen, toy_server};
 use pulsegate_tests::toy::{self, Add, Finish};
 use pulsegate_tests::{Setup, TestServer};
-
-use crate::{result_count, run_until_all_are_back, sum_seen, toy_server};
 
 /// The sum is 1 at the last checkpoint, and 3 by the last tick.
 fn played<const PERSISTENT: bool>() -> (TestServer, AreaId) {

@@ -2,10 +2,9 @@ use pulsegate_shared::protocol::matches::{
     Leave, Left, ListMatches, Playback, Spectate, Steer, StopWatching, WatchReplay,
 };
 use pulsegate_shared::protocol::{AreaId, LOBBY, Refusal};
+use pulsegate_tests::steps::{area_of, short_rounds, sum_seen, toy_server};
 use pulsegate_tests::toy::{self, Add, SecretRow};
 use pulsegate_tests::{Setup, TestServer};
-
-use crate::{area_of, short_rounds, sum_seen, toy_server};
 
 #[test]
 fn a_spectator_sees_only_what_everyone_may_and_can_change_nothing() {

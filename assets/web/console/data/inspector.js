@@ -7,13 +7,14 @@ import { button, counted, notice, placedFault, spoken, table as grid, withCode }
 import { offerCopy, offerRemoval } from "./dialogs.js";
 import { Draft, same } from "./draft.js";
 import { rowForm, showFaults } from "./form.js";
-import { GalaxyPreview } from "./galaxy.js";
 import { levelPlots } from "./plot.js";
+import { previewOf } from "./previews.js";
 import { helpOf } from "./schema.js";
 import { addressOf, drafts, isIn, known, labelOf, loadTables, references } from "./tables.js";
 
 /**
  * @import { Fault } from "../parts.js"
+ * @import { Preview } from "./previews.js"
  * @import { Table } from "./tables.js"
  * @typedef {{ ok: boolean, id?: string, unseen?: boolean, faults?: Fault[] }} Verdict
  */
@@ -56,7 +57,7 @@ export class Inspector {
   #verdict;
   /** The faults of the last check stay in view while the next is under way. @type {Fault[]} */
   #faults = [];
-  /** @type {GalaxyPreview | undefined} */
+  /** @type {Preview | undefined} */
   #preview;
   #checkTimer = 0;
   #drawnReferences = "";
@@ -67,7 +68,7 @@ export class Inspector {
   constructor(table, id, changed) {
     [this.#table, this.#id, this.#changed] = [table, id, changed];
     this.address = addressOf(table, id);
-    this.#preview = GalaxyPreview.of(table.name, id);
+    this.#preview = previewOf(table.name, id);
     if (this.#preview) fill(this.#plots, this.#preview.element);
   }
 

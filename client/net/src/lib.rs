@@ -1,0 +1,11 @@
+//! The Rust client of a Pulsegate server, and the bots. Start with [`Client`].
+
+pub mod bot;
+pub mod connection;
+mod net;
+#[cfg(test)]
+mod script;
+pub mod session;
+pub mod swarm;
+
+pub use net::{Client, Fingerprint, Options, Server, Traffic, Transport, crypto_provider};

@@ -1,0 +1,127 @@
+//! One stay in a room, from an `entered` event until the next one, a `left` or the end of the link.
+
+use pulsegate_wire::inputs::{Input, InputFrame};
+use pulsegate_wire::protocol::matches::{Entered, Paused};
+use pulsegate_wire::protocol::{AreaId, UnitId};
+use pulsegate_wire::snapshot::{Frame, Receiver, Rejected};
+
+/// With this much play unacknowledged the server is not listening, and more would only have to be taken back.
+const UNACKNOWLEDGED_SECONDS_MAX: u32 = 1;
+
+#[derive(Debug)]
+pub struct Room {
+    area: AreaId,
+    entered: Box<Entered>,
+    receiver: Receiver,
+    paused: Option<Paused>,
+    last_input: u32,
+    pending: Vec<Input>,
+    owes_ack: bool,
+    skims: bool,
+    input_frame: Vec<u8>,
+    input_frame_is_due: bool,
+}
+
+impl Room {
+    pub(super) fn new(area: AreaId, entered: Entered) -> Self {
+        Self {
+            area,
+            receiver: Receiver::new(entered.layout.clone(), entered.incarnation),
+            paused: None,
+            last_input: entered.last_input,
+            entered: Box::new(entered),
+            pending: Vec::new(),
+            owes_ack: true,
+            skims: false,
+            input_frame: Vec::new(),
+            input_frame_is_due: false,
+        }
+    }
+
+    pub fn area(&self) -> AreaId {
+        self.area
+    }
+
+    /// The mode, the map and the briefing.
+    pub fn entered(&self) -> &Entered {
+        &self.entered
+    }
+
+    /// The client's own unit. Spectators have none.
+    pub fn seat(&self) -> Option<UnitId> {
+        self.entered.seat
+    }
+
+    /// The newest decoded view.
+    pub fn frame(&self) -> Option<&Frame> {
+        self.receiver.latest()
+    }
+
+    /// Set while the room waits for its players after a restart.
+    pub fn paused(&self) -> Option<&Paused> {
+        self.paused.as_ref()
+    }
+
+    /// The inputs that no snapshot includes yet, oldest first.
+    pub fn pending(&self) -> &[Input] {
+        &self.pending
+    }
+
+    /// Whether the server can be expected to apply another input.
+    pub fn takes_input(&self) -> bool {
+        let backlog_max = UNACKNOWLEDGED_SECONDS_MAX * self.entered.tick_rate;
+        self.seat().is_some()
+            && self.frame().is_some()
+            && self.paused.is_none()
+            && self.pending.len() < backlog_max as usize
+    }
+
+    /// Numbers one tick's controls for a player who sees the newest view. `None` unless the room takes input.
+    pub fn input(&mut self, controls: u32) -> Option<Input> {
+        self.input_seeing(controls, self.frame()?.tick)
+    }
+
+    /// The same for a player who sees the others as they were at `seen_tick`.
+    pub fn input_seeing(&mut self, controls: u32, seen_tick: u32) -> Option<Input> {
+        let number = self.last_input.checked_add(1).filter(|_| self.takes_input())?;
+        self.last_input = number;
+        Some(*self.pending.push_mut(Input { number, controls, seen_tick }))
+    }
+
+    /// For the rest of this stay, snapshots are acknowledged and not decoded.
+    pub(crate) fn skim(&mut self) {
+        self.skims = true;
+    }
+
+    pub(super) fn pause(&mut self, paused: Paused) {
+        self.paused = Some(paused);
+    }
+
+    pub(super) fn receive(&mut self, snapshot: &[u8]) -> Result<&Frame, Rejected> {
+        // Also for one that is not taken: the server may be repeating itself because an ack was lost.
+        self.owes_ack = true;
+        let previous_tick = self.frame().map(|frame| frame.tick);
+        let frame = if self.skims { self.receiver.skim(snapshot)? } else { self.receiver.receive(snapshot)? };
+        if previous_tick.is_some_and(|tick| tick < frame.tick) {
+            self.paused = None;
+        }
+        self.pending.retain(|input| input.number > frame.last_input);
+        // Inputs of the stay before can still be applied after `entered`.
+        self.last_input = self.last_input.max(frame.last_input);
+        Ok(frame)
+    }
+
+    pub(super) fn tick(&mut self) {
+        self.input_frame_is_due |= self.owes_ack || !self.pending.is_empty();
+    }
+
+    pub(super) fn next_input_frame(&mut self) -> Option<&[u8]> {
+        if !std::mem::take(&mut self.input_frame_is_due) {
+            return None;
+        }
+        self.owes_ack = false;
+        self.input_frame.clear();
+        InputFrame::encode(self.receiver.ack(), &self.pending, &mut self.input_frame);
+        Some(&self.input_frame)
+    }
+}

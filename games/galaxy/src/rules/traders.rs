@@ -1,0 +1,163 @@
+//! Traders: who a player is in this epoch, what they are worth, and what they are shown.
+
+use std::cmp::Reverse;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate::names;
+use pulsegate::world::{Audiences, Holds, ModeApp, Notice, Seat};
+use pulsegate_wire::protocol::login::Empty;
+use pulsegate_wire::protocol::{AccountId, Refusal, UnitId};
+use pulsegate_wire::snapshot::Audience;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::bots::{self, Bot};
+use super::colonies::Colony;
+use super::contracts::Contract;
+use super::index::{Due, Filed, Key, Kind, Owned, account_audience, file, zone_audience};
+use super::industry::Job;
+use super::ledger::{Purse, held_by};
+use super::markets::Order;
+use super::ships::Ship;
+use super::universe::{GalaxyApp, Outcome, Universe, ensure, no_such};
+use crate::wire::{BannerRow, Cancel, StarId, Watch, refused};
+
+/// Every banner is in each player's first snapshot, which has a limit.
+const TRADERS_MAX: usize = 10_000;
+/// Between a trader's appraisals, which is also how often a bot thinks.
+const REVIEW_CYCLES: u32 = 6;
+
+pub fn plugin(app: &mut App) {
+    app.save::<Trader>("galaxy.trader").save::<Worth>("galaxy.worth");
+    app.replicate(|trader: &Trader| BannerRow { name: trader.name.clone(), bot: trader.bot.is_some() });
+    app.on_notice(welcome).serve_anyone(watch).serve(cancel);
+}
+
+#[derive(Clone, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[serde(default)]
+pub struct Trader {
+    pub name: String,
+    pub account: Option<AccountId>,
+    pub bot: Option<Bot>,
+}
+
+impl Trader {
+    pub fn person(seat: &Seat, name: String) -> Self {
+        Self { name, account: seat.account(), bot: None }
+    }
+}
+
+impl Filed for Trader {
+    fn keys(&self) -> [Option<Key>; 2] {
+        [Some(name_key(&self.name)), self.account.map(Key::Account)]
+    }
+}
+
+impl Audiences for Trader {
+    fn audiences(&self) -> impl Iterator<Item = Audience> {
+        self.account.map(account_audience).into_iter()
+    }
+}
+
+pub fn name_key(name: &str) -> Key {
+    Key::Name(xxh3_64(names::key(name).as_bytes()))
+}
+
+#[derive(Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+pub struct Worth(pub u64);
+
+impl Filed for Worth {
+    fn keys(&self) -> [Option<Key>; 2] {
+        [Some(Key::Rank(Reverse(self.0))), None]
+    }
+}
+
+/// The account's trader, or else a new one.
+pub fn register(universe: &mut Universe, trader: Trader) -> Outcome<UnitId> {
+    if let Some(known) = universe.trader_of(trader.account) {
+        return Ok(known);
+    }
+    ensure(ranked(universe).nth(TRADERS_MAX - 1).is_none(), Refusal::FULL, "This epoch takes nobody else.")?;
+    // At a tick of its own, so that traders who come together are not all reviewed together.
+    let due = Due(universe.now + 1 + universe.roll(REVIEW_CYCLES * universe.map.cycle_ticks));
+    let account = trader.account;
+    let unit = universe.spawn((trader, Purse::default(), Worth(0), due));
+    universe.put(unit, Owned { trader: unit, account, kind: Kind::Trader });
+    Ok(unit)
+}
+
+pub fn review(universe: &mut Universe, trader: UnitId) {
+    universe.put(trader, universe.after_cycles(REVIEW_CYCLES));
+    if let Some(bot) = universe.of::<Trader>(trader).bot {
+        bots::think(universe, trader, bot);
+    }
+    appraise(universe, trader);
+}
+
+pub fn appraise(universe: &mut Universe, trader: UnitId) {
+    let (credits, goods) = wealth(universe, trader);
+    if credits + goods != universe.of::<Worth>(trader).0 {
+        universe.put(trader, Worth(credits + goods));
+    }
+}
+
+/// A trader's credits with those that its buildings have cost, and its goods at their usual prices.
+pub fn wealth(universe: &Universe, trader: UnitId) -> (u64, u64) {
+    let (data, mut credits, mut in_goods) = (&universe.data, 0, 0);
+    for (_, unit) in universe.between(Key::Owner(trader, Kind::Trader), Key::Owner(trader, Kind::Contract)) {
+        let goods = held_by(universe.world, universe.units().get(unit).expect("a filed unit"));
+        credits += universe.credits(unit);
+        in_goods += goods.map(|(good, amount)| data.price(good) * amount).sum::<u64>();
+        for (building, level) in universe.get::<Colony>(unit).into_iter().flat_map(|colony| &colony.levels) {
+            credits += u64::from(data.buildings[building].credits) * u64::from(level * (level + 1) / 2);
+        }
+    }
+    (credits, in_goods)
+}
+
+/// Every trader, from the richest.
+pub fn ranked(universe: &Universe) -> impl Iterator<Item = UnitId> {
+    universe.between(Key::Rank(Reverse(u64::MAX)), Key::Rank(Reverse(0))).map(|(_, trader)| trader)
+}
+
+fn welcome(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
+    let Notice::Seated(seat) = notice else { return };
+    let account = world.get::<Seat>(seat).expect("a seat").account();
+    Universe::with(world, room, |universe| {
+        let ship = universe.trader_of(account).and_then(|me| universe.first(Key::Owner(me, Kind::Ship)));
+        watch_from(universe, seat, ship.map(|ship| universe.of::<Ship>(ship).star));
+    });
+}
+
+pub fn watch_from(universe: &mut Universe, seat: Entity, star: Option<StarId>) {
+    let account = universe.world.get::<Seat>(seat).expect("a seat").account();
+    let audiences = account.map(account_audience).into_iter().chain(star.map(zone_audience));
+    universe.world.entity_mut(seat).insert(Holds(audiences.collect()));
+}
+
+fn watch(universe: &mut Universe, seat: &Seat, Watch { star }: Watch) -> Outcome<Empty> {
+    star.map_or(Ok(()), |star| universe.check_star(star))?;
+    if let Some(seat) = seat.account().and_then(|account| universe.units().seat_of(account)) {
+        watch_from(universe, seat, star);
+    }
+    Ok(Empty {})
+}
+
+pub fn cancel(universe: &mut Universe, me: UnitId, Cancel { unit }: Cancel) -> Outcome<Empty> {
+    const WHAT: &str = "order, job or contract";
+    let star = match universe.own::<Owned>(me, unit, WHAT)?.kind {
+        Kind::Order => universe.of::<Order>(unit).star,
+        Kind::Job => universe.of::<Colony>(universe.of::<Job>(unit).colony).star,
+        Kind::Contract => {
+            let contract = universe.of::<Contract>(unit);
+            ensure(contract.taker.is_none(), refused::BUSY, "A pilot has taken that contract.")?;
+            contract.star
+        }
+        _ => return Err(no_such(WHAT)),
+    };
+    universe.dissolve(unit, star);
+    Ok(Empty {})
+}

@@ -1,0 +1,101 @@
+//! A battle's course: its countdown, its end and its result.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate::result::{MatchResult, Participant};
+use pulsegate::world::{ModeApp, Phase, Room, Slot, Units};
+use pulsegate_wire::protocol::{Refusal, UnitId};
+use serde::{Deserialize, Serialize};
+
+use super::Setup;
+use super::data::GemData;
+use super::fight::{Hero, Tally, Vitals};
+use super::turns::Turns;
+use crate::wire::{BattleRow, refused};
+
+pub fn plugin(app: &mut App) {
+    app.save::<Battle>("gems.battle")
+        .replicate(|battle: &Battle| BattleRow {
+            teams: battle.teams.into(),
+            starts_tick: battle.starts_tick,
+            until_tick: battle.until_tick,
+            over: battle.over,
+            winner: battle.winner.map_or(0, |team| team + 1),
+            timed_out: battle.timed_out,
+        })
+        .add_rules(Phase::Conclude, conclude);
+}
+
+/// On a gem room's entity.
+#[derive(Debug, Default, Component, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Battle {
+    teams: [UnitId; 2],
+    /// Of the data that the heroes and pools were made from.
+    pub kits_stamp: u64,
+    starts_tick: u32,
+    until_tick: u32,
+    /// Whether a team has lost its last hero. Kept here so that a quiet tick need not look at any hero.
+    pub decided: bool,
+    over: bool,
+    winner: Option<u8>,
+    timed_out: bool,
+}
+
+impl Battle {
+    pub fn new(teams: [UnitId; 2], starts_tick: u32, data: &GemData) -> Self {
+        let until_tick = starts_tick + data.rules.battle_ticks;
+        Self { teams, kits_stamp: data.kits_stamp, starts_tick, until_tick, ..Self::default() }
+    }
+
+    pub fn team(&self, number: u8, units: &Units) -> Entity {
+        units.get(self.teams[usize::from(number)]).expect("a team lasts as long as its room")
+    }
+
+    pub fn check_unfinished(&self) -> Result<(), Refusal> {
+        if self.over || self.decided { Err(Refusal::new(refused::BATTLE_OVER, "The battle is over.")) } else { Ok(()) }
+    }
+
+    pub fn check_running(&self, tick: u32) -> Result<(), Refusal> {
+        if tick <= self.starts_tick && !self.over {
+            return Err(Refusal::new(refused::NOT_STARTED, "The battle has not begun."));
+        }
+        self.check_unfinished()
+    }
+}
+
+fn conclude(
+    mut rooms: Query<(&mut Room, &mut Battle, &Setup, &Units)>,
+    players: Query<(&Slot, &Hero, &Vitals, &Tally)>,
+    mut turns: Turns,
+) {
+    for (mut room, mut battle, Setup(data), units) in &mut rooms {
+        let time_is_up = room.tick() >= battle.until_tick;
+        if battle.over {
+            if time_is_up {
+                room.close();
+            }
+        } else if time_is_up || battle.decided {
+            let players = || units.seats().map(|seat| players.get(seat).expect("a player"));
+            let healths = [0, 1].map(|team| {
+                turns.stop(battle.team(team, units));
+                players().filter(|(slot, ..)| slot.team == team).map(|(_, _, vitals, _)| vitals.health).sum::<u32>()
+            });
+            let result = MatchResult::by_scores(&healths);
+            battle.winner = result.winner;
+            (battle.over, battle.timed_out) = (true, !battle.decided);
+            battle.until_tick = room.tick() + data.rules.result_ticks;
+            room.finish(MatchResult {
+                timed_out: battle.timed_out,
+                players: players().filter_map(participant).collect(),
+                ..result
+            });
+        }
+    }
+}
+
+fn participant((slot, hero, _, tally): (&Slot, &Hero, &Vitals, &Tally)) -> Option<Participant> {
+    let stats = [("lines", tally.lines), ("gems", tally.gems), ("damage", tally.damage)];
+    let stats = stats.into_iter().map(|(name, count)| (name.into(), count.into())).collect();
+    Some(Participant { hero: Some(hero.code), stats, ..slot.participant()? })
+}

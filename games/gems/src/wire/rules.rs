@@ -1,0 +1,43 @@
+//! The briefing, which everyone in a room gets. No team's pool rule is in it.
+
+pub use pulsegate_heroes::wire::{Colour, Effect};
+use serde::{Deserialize, Serialize};
+
+/// The most columns or rows of a board.
+pub const SIDE_CELLS_MAX: u8 = 9;
+pub const CELLS_MAX: usize = (SIDE_CELLS_MAX * SIDE_CELLS_MAX) as usize;
+pub const COLOURS_MAX: usize = 7;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rules {
+    pub tick_rate: u32,
+    pub columns: u8,
+    pub rows: u8,
+    pub colours: Vec<Colour>,
+    /// The fewest gems that make a line.
+    pub line_min: u8,
+    /// The fewest gems of a line that leaves a bomb, and a star.
+    pub bomb_line: u8,
+    pub star_line: u8,
+    /// What each gem of a line past `line_min` adds to its damage.
+    pub bonus_percent: u32,
+    /// The share of an attack that a gem is worth if no standing hero of the team has its colour.
+    pub off_colour_percent: u32,
+    pub countdown_ticks: u32,
+    pub turn_ticks: u32,
+    /// From a line until the next turn opens.
+    pub fall_ticks: u32,
+    pub battle_ticks: u32,
+    pub result_ticks: u32,
+}
+
+impl Rules {
+    pub fn cells(&self) -> u8 {
+        self.columns * self.rows
+    }
+
+    /// The damage of a line of this length, beside 100 for the shortest.
+    pub fn strength_percent(&self, gems: usize) -> u32 {
+        100 + self.bonus_percent * (gems as u32).saturating_sub(self.line_min.into())
+    }
+}

@@ -1,0 +1,8 @@
+//! The hero table that the MOBA and the gem battle share.
+
+#[cfg(feature = "rules")]
+mod table;
+pub mod wire;
+
+#[cfg(feature = "rules")]
+pub use table::*;

@@ -1,0 +1,80 @@
+//! The tank battle: two teams in a drop-in arena, one round to a room.
+
+mod attendance;
+mod crews;
+pub mod data;
+mod driving;
+mod missiles;
+mod round;
+
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate::catalog::Loader;
+use pulsegate::files;
+use pulsegate::world::{Brought, Mode, Spec};
+use pulsegate_wire::brain::BrainKind;
+use pulsegate_wire::protocol::login::MapOffer;
+
+use crate::wire::{Briefing, MODE, Rules};
+use data::{Map, TankData};
+
+pub struct Tanks;
+
+/// On a tank room's entity: the map that it is played on.
+#[derive(Component)]
+pub struct Battlefield {
+    briefing: Arc<Briefing>,
+    spawns: [Vec<(i32, i32)>; 2],
+    idle_ticks: u32,
+}
+
+impl Battlefield {
+    fn rules(&self) -> &Rules {
+        &self.briefing.rules
+    }
+}
+
+impl Mode for Tanks {
+    const NAME: &'static str = MODE;
+    const RULES: u32 = 2;
+    const STEADY: bool = true;
+    const BRAINS: &'static [BrainKind] = crate::bots::BRAINS;
+    const PAGE: Brought = files!("../../page");
+
+    type Data = TankData;
+    type Setup = Battlefield;
+
+    fn load(loader: &mut Loader) -> Option<TankData> {
+        TankData::load(loader)
+    }
+
+    fn maps(data: &TankData) -> Vec<MapOffer> {
+        let offer = |(name, map): (&String, &Map)| MapOffer {
+            name: name.clone(),
+            title: map.briefing.arena.title.clone(),
+            seats: map.briefing.rules.seats,
+            in_rotation: map.in_rotation,
+        };
+        data.maps.iter().map(offer).collect()
+    }
+
+    fn setup(data: &Arc<TankData>, spec: &Spec) -> Option<Battlefield> {
+        let map = data.maps.get(&spec.map)?;
+        Some(Battlefield { briefing: map.briefing.clone(), spawns: map.spawns.clone(), idle_ticks: map.idle_ticks })
+    }
+
+    fn briefing(field: &Battlefield) -> serde_json::Value {
+        serde_json::to_value(&*field.briefing).expect("plain data")
+    }
+
+    fn plugin(app: &mut App) {
+        app.add_plugins((round::plugin, crews::plugin, attendance::plugin, driving::plugin, missiles::plugin));
+    }
+}
+
+#[cfg(test)]
+fn test_data() -> pulsegate::catalog::Files {
+    pulsegate::catalog::Files::embedded("", files!("../../../../assets/data"))
+}

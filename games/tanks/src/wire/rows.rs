@@ -1,0 +1,81 @@
+//! What snapshots of a tank battle hold. A tank's unit id is its seat's; the round and the walls are unit 0.
+
+use pulsegate_wire::row;
+
+use super::CELLS_MAX;
+
+/// Odd numbers are team 0, even numbers team 1.
+pub fn team_of(number: u8) -> u8 {
+    1 - number % 2
+}
+
+row! {
+    /// What changes from tick to tick.
+    pub struct TankRow = "tank" {
+        x: i32 = Number(5),
+        y: i32 = Number(5),
+        /// 0 is up, then clockwise in eighths.
+        dir: u8 = Number(3),
+        /// 0 while the tank waits to respawn.
+        hp: u32 = Number(6),
+        /// See [`Pose::stride`](super::Pose::stride).
+        stride: u32 = Number(5),
+        last_input: u32 = Counter(1),
+    }
+}
+
+row! {
+    /// What changes seldom. Shares its unit id with a [`TankRow`].
+    pub struct CrewRow = "crew" {
+        number: u8 = Number(3),
+        name: String = Text(8, 24),
+        bot: bool = Number(1),
+        /// The player's link has dropped, and the seat is being held.
+        away: bool = Number(1),
+        kills: u32 = Number(1),
+        deaths: u32 = Number(1),
+        /// The number of the tank that last destroyed this one, or 0.
+        killed_by: u8 = Number(3),
+        /// When the tank comes back, or last did. It cannot be hurt for `shield_ticks` from then.
+        spawn_tick: u32 = Tick(8),
+    }
+}
+
+row! {
+    /// Never changes: [`missile_position`](super::missile_position) says where it is.
+    pub struct MissileRow = "missile" {
+        x: i32 = Number(10),
+        y: i32 = Number(10),
+        dir: u8 = Number(3),
+        /// The number of the tank that fired it.
+        owner: u8 = Number(4),
+        launch_tick: u32 = Tick(3),
+    }
+}
+
+row! {
+    pub struct RoundRow = "round" {
+        /// Kills, by team.
+        scores: Vec<u32> = List(1, 2),
+        /// A [`Stage`].
+        stage: u8 = Number(1),
+        /// When the stage ends at the latest.
+        until_tick: u32 = Tick(12),
+    }
+}
+
+/// The values of [`RoundRow::stage`]. At the scoreboard the higher score has won, or it is a draw.
+pub enum Stage {}
+
+impl Stage {
+    pub const PLAYING: u8 = 0;
+    pub const SCOREBOARD: u8 = 1;
+}
+
+row! {
+    /// Absent on a map without bricks.
+    pub struct WallsRow = "walls" {
+        /// Hits taken by each cell, row by row. A brick is gone at `brick_hits`.
+        hits: Vec<u8> = List(1, CELLS_MAX),
+    }
+}

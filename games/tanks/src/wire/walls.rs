@@ -1,0 +1,27 @@
+//! The damage to the bricks, read out of a frame only when it has changed.
+
+use std::sync::Arc;
+
+use pulsegate_wire::snapshot::{Frame, Table};
+
+use crate::wire::WallsRow;
+
+#[derive(Debug, Default)]
+pub struct Walls {
+    source: Option<Arc<Table>>,
+    hits: Vec<u8>,
+}
+
+impl Walls {
+    pub fn update(&mut self, frame: &Frame) {
+        let table = frame.tables::<WallsRow>().next();
+        if table.map(Arc::as_ptr) != self.source.as_ref().map(Arc::as_ptr) {
+            self.source = table.cloned();
+            self.hits = frame.row::<WallsRow>(0).unwrap_or_default().hits;
+        }
+    }
+
+    pub fn hits(&self) -> &[u8] {
+        &self.hits
+    }
+}

@@ -1,0 +1,8 @@
+//! What the engine's crates share. None of it knows the ECS, the database or a socket.
+
+pub mod clock;
+pub mod durable;
+pub mod names;
+pub mod result;
+pub mod secret;
+pub mod stream;

@@ -1,0 +1,82 @@
+//! The calls under `/api/console/`. The gateway only carries them: the logic has the tokens and knows what they allow.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::{Request, State};
+use axum::http::{HeaderMap, header};
+use axum::response::IntoResponse;
+use pulsegate_wire::protocol::Refusal;
+use serde::{Deserialize, Serialize};
+
+use super::api::read_body;
+use super::logic::no_answer;
+use super::peer::Peer;
+use super::refusals::Refused;
+use super::{Answer, Call, Shared};
+
+pub const PREFIX: &str = "/api/console/";
+/// Room for the largest map many times over.
+const BODY_BYTES_MAX: usize = 1 << 20;
+
+/// Whose token it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Operator,
+    Designer,
+    Metrics,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Operator => "operator",
+            Self::Designer => "designer",
+            Self::Metrics => "metrics",
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ConsoleCall {
+    pub token: String,
+    pub from: IpAddr,
+    /// What follows `/api/console/`.
+    pub path: String,
+    /// Should be JSON.
+    pub body: String,
+}
+
+pub async fn call(
+    State(shared): State<Arc<Shared>>,
+    Extension(peer): Extension<Arc<Peer>>,
+    request: Request,
+) -> Result<impl IntoResponse, Refused> {
+    let token = bearer_token(request.headers()).ok_or_else(bad_token)?;
+    // Before the body is read, so that only a token's holder can make the server hold a large one.
+    role_of(&shared, token.clone()).await?.ok_or_else(bad_token)?;
+    let path = request.uri().path().trim_start_matches(PREFIX).to_owned();
+    let body = read_body(request, BODY_BYTES_MAX, &shared).await?;
+    let body =
+        String::from_utf8(body.into()).map_err(|_| Refused::new(Refusal::MALFORMED, "The body is not UTF-8."))?;
+    let answer = shared.logic.console(ConsoleCall { token, from: peer.address, path, body }).await?;
+    Ok(([(header::CONTENT_TYPE, "application/json")], answer))
+}
+
+pub fn bad_token() -> Refusal {
+    Refusal::new(Refusal::BAD_TOKEN, "This needs the state folder's admin-token or designer-token.")
+}
+
+pub(super) fn bearer_token(headers: &HeaderMap) -> Option<String> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim().to_owned())
+}
+
+pub(super) async fn role_of(shared: &Shared, token: String) -> Result<Option<Role>, Refusal> {
+    match shared.logic.probe(Call::Token(token)).await {
+        Some(Answer::Token(role)) => Ok(role),
+        _ => Err(no_answer()),
+    }
+}

@@ -1,0 +1,4 @@
+//! Sockets and HTTP, and the relay to a logic in another process. Nothing here knows a game.
+
+pub mod gateway;
+pub mod relay;

@@ -1,0 +1,81 @@
+//! What other threads may want to know of the cluster: for health, metrics, passes and origins.
+
+use std::sync::{Mutex, MutexGuard};
+
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::registry::Registry;
+
+use crate::cluster::Herald;
+
+#[derive(Default)]
+pub struct Board {
+    notes: Mutex<Notes>,
+    pub nodes: Gauge,
+    pub appends: Counter,
+    pub appended_bytes: Counter,
+    pub failed_appends: Counter,
+    pub adoptions: Counter,
+    pub fenced: Counter,
+}
+
+#[derive(Default)]
+pub struct Notes {
+    pub is_in_touch: bool,
+    pub problem: Option<String>,
+    /// On a node.
+    pub lobby: Option<Herald>,
+    /// On the lobby.
+    pub node_urls: Vec<String>,
+}
+
+impl Board {
+    pub fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().expect("nothing panics while it holds the notes")
+    }
+
+    /// Takes the outcome of a round with NATS, and logs it if it differs from the last.
+    pub fn report(&self, outcome: Result<(), String>) {
+        let notes = &mut *self.notes();
+        match &outcome {
+            Ok(()) if !notes.is_in_touch => tracing::info!("the cluster is in order"),
+            Err(problem) if notes.problem.as_ref() != Some(problem) => tracing::warn!("{problem}"),
+            _ => {}
+        }
+        (notes.is_in_touch, notes.problem) = (outcome.is_ok(), outcome.err());
+    }
+
+    /// Why this machine cannot play its part.
+    pub fn problem(&self) -> Option<String> {
+        let notes = self.notes();
+        (!notes.is_in_touch).then(|| notes.problem.clone().unwrap_or("the cluster has not been joined yet".into()))
+    }
+
+    pub fn lobby(&self) -> Option<Herald> {
+        self.notes().lobby.clone()
+    }
+
+    pub fn node_urls(&self) -> Vec<String> {
+        self.notes().node_urls.clone()
+    }
+
+    /// OpenMetrics text, without its end.
+    pub fn metrics(&self) -> String {
+        let (mut registry, in_order) = (Registry::with_prefix("pulsegate_cluster"), Gauge::<i64>::default());
+        in_order.set(self.problem().is_none().into());
+        registry.register("in_order", "Whether this machine can play its part in the cluster", in_order);
+        registry.register("nodes", "Room nodes that the lobby has heard within a lease", self.nodes.clone());
+        for (name, help, counter) in [
+            ("appends", "Messages that this machine has put in JetStream's logs", &self.appends),
+            ("appended_bytes", "Their payloads", &self.appended_bytes),
+            ("failed_appends", "Appends that were refused or went unanswered", &self.failed_appends),
+            ("adoptions", "Rooms that this node has taken over", &self.adoptions),
+            ("fenced", "Rooms that this node has lost to another", &self.fenced),
+        ] {
+            registry.register(name, help, counter.clone());
+        }
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode_registry(&mut text, &registry).expect("writing to a string");
+        text
+    }
+}

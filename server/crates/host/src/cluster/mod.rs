@@ -1,0 +1,24 @@
+//! Many machines: one lobby, any number of room nodes, and NATS with JetStream between them. `docs/cluster.md`
+//! says how it behaves.
+//!
+//! Only a [`Transport`] does I/O. What a lobby or a node decides is in the host, which takes [`Heard`] and gives [`Said`].
+
+mod board;
+mod census;
+mod messages;
+
+mod pass;
+mod pieces;
+
+pub use board::Board;
+pub use census::{Census, LEASE_MS, Lookout};
+pub use messages::{Address, Found, Heard, Heartbeat, Herald, Holding, NodeId, Post, Said, ToLobby, ToNode};
+pub use pass::{Admission, LobbyKey, Signer};
+pub use pieces::Piece;
+
+/// A host's connection to the other machines. Neither method waits.
+pub trait Transport {
+    fn heard(&mut self) -> Vec<Heard>;
+
+    fn say(&self, said: Said);
+}

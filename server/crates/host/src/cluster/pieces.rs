@@ -1,0 +1,33 @@
+//! A room's history as it goes to JetStream, a little at a time.
+
+use pulsegate_world::journal::{Stretch, Ticks};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Piece {
+    Stretch(Box<Stretch>),
+    /// Extends the last stretch.
+    Ticks(Ticks),
+}
+
+impl Piece {
+    /// A piece that comes twice does no harm, and ticks after a gap are left out.
+    pub fn append_to(self, history: &mut Vec<Stretch>) {
+        match self {
+            Self::Stretch(stretch) => stretch.append_to(history),
+            Self::Ticks(ticks) => history.last_mut().into_iter().for_each(|last| last.extend(&ticks)),
+        }
+    }
+
+    pub fn is_stretch(&self) -> bool {
+        matches!(self, Self::Stretch(_))
+    }
+
+    pub fn size_bytes(&self) -> usize {
+        match self {
+            Self::Stretch(stretch) => stretch.size_bytes(),
+            Self::Ticks(ticks) => ticks.size_bytes(),
+        }
+    }
+}

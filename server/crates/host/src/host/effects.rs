@@ -1,0 +1,143 @@
+//! Carries out what leaves a shard. Any effect may come again after a recovery, so each is safe to repeat.
+
+use std::sync::Arc;
+
+use pulsegate_base::stream::Sends;
+use pulsegate_store::store::StoreError;
+use pulsegate_wire::protocol::{AreaId, LOBBY, Refusal};
+use pulsegate_world::journal::{Checkpoint, Stretch};
+use pulsegate_world::world::{Effect, GameData, Letter, Lifetime, News, Note, Output, Spec};
+use rand::RngExt;
+
+use super::Host;
+use super::area::{Area, Stage};
+use super::durability::Held;
+use super::errands::Outcome;
+use super::worker::Order;
+
+/// More than the lobby opens, since closed rooms linger while a disk is full.
+const AREAS_MAX: usize = 8192;
+
+/// An effect with its sender and sequence number.
+#[derive(Clone)]
+pub struct Posted(pub AreaId, pub u64, pub Effect);
+
+impl Host {
+    pub(super) fn take_output(&mut self, output: Output, sends: &mut Sends) {
+        let Output { told, confirmations, effects, heard, seats, parted, closed, refusals } = output;
+        told.iter().for_each(|told| self.links.tell(told, sends));
+        confirmations.into_iter().for_each(|told| self.hold(Held::Confirmation(told)));
+        refusals.into_iter().for_each(|code| self.counts.refused(code));
+        parted.into_iter().for_each(|(account, area)| self.part(account, area));
+        heard.into_iter().for_each(|(from, sequence)| self.note(from, Note::Answered { sequence }));
+        for (id, answered) in closed {
+            if let Some(area) = self.areas.get_mut(&id).filter(|area| area.is_loaded()) {
+                area.stage = Stage::Closed { answered };
+            }
+        }
+        seats.into_iter().for_each(|change| self.follow_seat(change));
+        effects.into_iter().for_each(|(from, sequence, effect)| self.carry_out(Posted(from, sequence, effect)));
+    }
+
+    pub(super) fn carry_out(&mut self, posted: Posted) {
+        if let Posted(from, _, Effect::Save(_)) = posted {
+            self.areas.entry(from).and_modify(|area| area.has_result = true);
+        }
+        let is_for_elsewhere = self.post_effect(&posted);
+        match posted {
+            Posted(LOBBY, _, Effect::Send { to, letter: Letter::Roster(people) }) if is_for_elsewhere => {
+                self.follow_roster(to, people);
+            }
+            _ if is_for_elsewhere => {}
+            Posted(from, sequence, Effect::Open { area, spec }) => {
+                self.note(from, Note::Answered { sequence });
+                if area >= self.next_area {
+                    self.next_area = area + 1;
+                    self.open_room(area, spec);
+                }
+            }
+            Posted(from, sequence, Effect::Send { to, letter }) => {
+                if !self.areas.get(&to).is_some_and(Area::takes_items) {
+                    return self.note(from, Note::Answered { sequence });
+                }
+                let roster =
+                    if let (LOBBY, Letter::Roster(people)) = (from, &letter) { Some(people.clone()) } else { None };
+                self.note(to, Note::Letter { from, sequence, letter });
+                roster.into_iter().for_each(|people| self.follow_roster(to, people));
+            }
+            Posted(_, _, Effect::Ask { writes: false, .. }) => self.store(posted),
+            Posted(from, sequence, Effect::Ask { .. }) if self.durability.problem.is_some() => {
+                self.note(from, Note::Replied { sequence, reply: Err(cannot_confirm()) });
+            }
+            Posted(_, _, Effect::Save(_) | Effect::Ask { .. }) => self.hold(Held::Effect(posted)),
+        }
+    }
+
+    pub(super) fn open_room(&mut self, id: AreaId, spec: Spec) {
+        match self.current(&spec.mode).filter(|_| self.areas.len() < AREAS_MAX) {
+            Some((_, data)) => self.open_room_with(id, spec, data),
+            None => self.tell_lobby(News::Gone { area: id, voided: Some("The server cannot open this match.".into()) }),
+        }
+    }
+
+    pub(super) fn open_room_with(&mut self, id: AreaId, spec: Spec, data: Arc<GameData>) {
+        let mode = self.modes.get(&spec.mode).expect("its data has been loaded");
+        let opening = Stretch::new(Checkpoint::opening(id, spec, mode, &data, self.tick_rate, self.random.random()));
+        self.durability.journal.stretch(&opening, Some(&data.files));
+        if self.cluster.is_lobby() && mode.lifetime == Lifetime::Match {
+            self.areas.insert(id, Area::away(opening, Some(data)));
+            self.list_away(id, true);
+        } else {
+            self.areas.insert(id, Area::new(self.crew.place(id), Stage::Running, opening, Some(data)));
+            self.load(id);
+        }
+    }
+
+    /// Has an area's shard load it from its checkpoint, which must have no ticks after it. Its players and
+    /// spectators enter it anew.
+    pub(super) fn load(&mut self, id: AreaId) {
+        let Some(area) = self.areas.get_mut(&id) else { return };
+        let (state, data) = (area.stretch.checkpoint.state.clone(), area.data.clone().expect("not frozen"));
+        self.crew.turn(area.shard).orders.push(Order::Load { area: id, state, data });
+        for conn in area.audience.clone() {
+            self.enter_again(conn);
+        }
+    }
+
+    pub(super) fn store(&mut self, posted: Posted) {
+        let (errand, unix_s) = (posted.clone(), self.unix_s);
+        let failure = StoreError::Failed("it is too busy, or has met a bug".into());
+        self.courier.store(Outcome::Stored(posted, Err(failure)), move |store| {
+            let outcome = match &errand {
+                Posted(_, _, Effect::Save(result)) => store.save_result(result, unix_s).map(|_| Vec::new()),
+                Posted(from, sequence, Effect::Ask { question, writes }) => {
+                    store.answer((*from, *sequence), question, *writes, unix_s)
+                }
+                _ => unreachable!("only results and questions go to the store"),
+            };
+            Outcome::Stored(errand.clone(), outcome)
+        });
+    }
+
+    pub(super) fn take_stored(&mut self, posted: Posted, outcome: Result<Vec<u8>, StoreError>) {
+        match (posted, outcome) {
+            (Posted(from, sequence, Effect::Save(result)), Ok(_)) => {
+                self.counts.results += 1;
+                self.durability.late_results.remove(&from);
+                self.note(from, Note::Answered { sequence });
+                self.tell_lobby(News::Saved(result));
+            }
+            (posted @ Posted(from, _, Effect::Save(_)), Err(_)) => {
+                self.durability.late_results.insert(from);
+                self.durability.unstored.push(posted);
+            }
+            (Posted(from, sequence, _), reply) => {
+                self.note(from, Note::Replied { sequence, reply: reply.map(Into::into).map_err(Refusal::from) });
+            }
+        }
+    }
+}
+
+pub(super) fn cannot_confirm() -> Refusal {
+    Refusal::new(Refusal::UNAVAILABLE, "The server cannot save anything right now. Try again shortly.")
+}

@@ -1,0 +1,269 @@
+//! Runs the shards: completes the gateway's pulses, journals them, steps the worlds and carries out their effects.
+//!
+//! A host has no clock and waits for nothing but its journal's write. All slower work is handed to [`Errands`].
+
+mod access;
+mod area;
+mod cluster;
+mod durability;
+mod effects;
+mod ending;
+mod errands;
+mod inputs;
+mod links;
+mod losses;
+mod mishap;
+mod moderation;
+mod oversight;
+mod recovery;
+mod reload;
+mod restoring;
+mod safeguards;
+mod status;
+mod theatre;
+mod watching;
+mod worker;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pulsegate_base::stream::{Pulse, Sends};
+use pulsegate_data::Files;
+use pulsegate_wire::protocol::login::Goodbye;
+use pulsegate_wire::protocol::{AccountId, AreaId, LOBBY};
+use pulsegate_world::journal::{CHECKPOINT_SECONDS, Disk, Shift, Stretch, Tail};
+use pulsegate_world::offline::BotsAtWork;
+use pulsegate_world::world::{GameData, Lifetime, Modes, News, Note};
+use rand_chacha::ChaCha20Rng;
+
+use area::{Area, Stage};
+use cluster::Cluster;
+pub use cluster::{NodeStatus, Role};
+use durability::Durability;
+use errands::Courier;
+pub use errands::{Done, Errands, Job, Owed, StoreJob};
+use links::Links;
+pub use losses::{Loss, Survey, accept_losses, read_without_losses};
+pub use oversight::Whereabouts;
+pub use recovery::{CannotOpen, PAUSE_SECONDS_MAX};
+pub use status::{Gauges, RoomStatus};
+use theatre::Theatre;
+use worker::{Crew, Report};
+
+/// A persistent room may be huge, so it is checkpointed less often: this long for each megabyte that it has begun.
+const PERSISTENT_CHECKPOINT_SECONDS: u32 = 60;
+/// Bounds the ticks that recovery must run again.
+const PERSISTENT_CHECKPOINT_SECONDS_MAX: u32 = 180;
+
+pub struct Config {
+    pub modes: Modes,
+    /// From [`Modes::load`].
+    pub data: Vec<Arc<GameData>>,
+    pub tick_rate: u32,
+    pub shards: usize,
+    pub journal_bytes_max: u64,
+    pub replays_bytes_max: u64,
+    pub disk: Arc<dyn Disk>,
+    pub errands: Box<dyn Errands>,
+    /// The highest area that the store knows.
+    pub last_saved_area: AreaId,
+    /// From [`read_without_losses`].
+    pub tail: Tail,
+    pub bots_at_work: BotsAtWork,
+    /// Where every room's seed comes from. It must be secret.
+    pub entropy: [u8; 32],
+}
+
+pub struct Host {
+    modes: Modes,
+    data: Vec<Arc<GameData>>,
+    tick_rate: u32,
+    /// How many steps this host has taken.
+    steps: u64,
+    unix_ms: u64,
+    unix_s: i64,
+    random: ChaCha20Rng,
+    areas: BTreeMap<AreaId, Area>,
+    next_area: AreaId,
+    crew: Crew,
+    links: Links,
+    theatre: Theatre,
+    watching: watching::Watching,
+    durability: Durability,
+    courier: Courier,
+    cluster: Cluster,
+    /// The steps at which a shard has panicked lately with no room to blame.
+    blameless_panics: Vec<u64>,
+    /// The step at which the lobby was last told to open the persistent rooms.
+    worlds_asked_step: Option<u64>,
+    counts: status::Counts,
+    moderation: moderation::Moderation,
+}
+
+impl Host {
+    /// Runs one tick, and appends to `sends`.
+    pub fn step(&mut self, pulse: &Pulse, unix_ms: u64, sends: &mut Sends) {
+        self.steps += 1;
+        (self.unix_ms, self.unix_s) = (unix_ms, (unix_ms / 1000) as i64);
+        let second_begins = self.steps.is_multiple_of(self.tick_rate.into());
+        self.take_done(sends);
+        self.take_pulse(pulse, sends);
+        self.dismiss_the_expelled(sends);
+        if second_begins {
+            self.retry_what_failed();
+            self.review_sanctions(sends);
+        }
+        if let Some(shift) = Shift::at(self.steps, self.tick_rate) {
+            self.ask_for_checkpoints(shift);
+        }
+        self.complete_pulses(second_begins, sends);
+        self.write_journal();
+        self.crew.run(self.links.acks());
+        for shard in 0..self.crew.len() {
+            let mut report = std::mem::take(&mut self.crew.turn(shard).report);
+            self.take_report(shard, &mut report, sends);
+            self.crew.turn(shard).report = report;
+        }
+        self.theatre.step(self.links.acks(), sends);
+        self.serve_cluster(second_begins, sends);
+        self.renew_safeguards_if_due();
+        self.sync_if_due();
+    }
+
+    /// Gives each area that takes this tick its items.
+    fn complete_pulses(&mut self, second_begins: bool, sends: &mut Sends) {
+        for (&id, area) in &mut self.areas {
+            if matches!(area.stage, Stage::Paused { .. }) {
+                area.wait(self.steps, self.tick_rate, second_begins, sends);
+            }
+            match area.stage {
+                Stage::Running => self.links.take_inputs(area),
+                Stage::Closed { .. } if !area.inbox.is_empty() => {}
+                _ => continue,
+            }
+            self.durability.has_play |= id != LOBBY || !area.inbox.is_empty();
+            self.crew.turn(area.shard).pulses.push(id, &area.inbox);
+            area.stretch.push(&area.inbox);
+            area.stepped = self.steps;
+            area.inbox.clear();
+        }
+    }
+
+    /// Rooms take turns, so that each second checkpoints a tenth of them.
+    fn ask_for_checkpoints(&mut self, shift: Shift) {
+        let second = self.steps / u64::from(self.tick_rate);
+        (0..self.crew.len()).for_each(|shard| self.crew.turn(shard).settles = Some(shift));
+        for (&id, area) in self.areas.iter().filter(|(_, area)| area.stage == Stage::Running) {
+            let persistent = area.lifetime() == Lifetime::Persistent;
+            let megabytes = 1 + (area.stretch.checkpoint.state.0.len() >> 20) as u32;
+            let by_size = (megabytes * PERSISTENT_CHECKPOINT_SECONDS).min(PERSISTENT_CHECKPOINT_SECONDS_MAX);
+            let every = if persistent { by_size } else { CHECKPOINT_SECONDS };
+            if Shift::of(id) == shift && (second + u64::from(id)).is_multiple_of(every.into()) {
+                self.crew.turn(area.shard).checkpoints.push((id, None));
+            }
+        }
+    }
+
+    fn take_report(&mut self, shard: usize, report: &mut Report, sends: &mut Sends) {
+        if let Some(message) = report.panic.take() {
+            return self.rebuild_shard(shard, &message, sends);
+        }
+        for (area, why) in std::mem::take(&mut report.unloadable) {
+            self.give_up(area, &format!("it cannot be loaded: {why}"), sends);
+        }
+        self.take_output(std::mem::take(&mut report.output), sends);
+        for (id, items) in pulsegate_world::world::RoomPulses::parse(&report.bot_items.0) {
+            self.areas.entry(id).and_modify(|area| area.inbox.extend_from_slice(items));
+        }
+        for (mode, why) in report.bot_faults.drain(..) {
+            self.report_bots(mode, why);
+        }
+        for entered in report.entered.drain(..) {
+            self.links.enter(entered, sends);
+        }
+        sends.0.extend_from_slice(&report.snapshots.0);
+        self.take_hashes(&mut report.hashes);
+        for saved in report.saved.drain(..) {
+            self.take_saved(saved);
+        }
+    }
+
+    /// Makes `next` the area's stretch. The one that it follows goes to the match's recording.
+    fn begin_stretch(&mut self, id: AreaId, next: Stretch, data: Option<Arc<GameData>>) {
+        let Some(area) = self.areas.get_mut(&id) else { return };
+        let finished = std::mem::replace(&mut area.stretch, next);
+        let old_files = data.and_then(|data| area.data.replace(data)).map(|old| old.files.clone());
+        self.durability.journal.stretch(&area.stretch, area.files());
+        (self.durability.unsynced_checkpoint, self.durability.has_play) = (Some(self.steps), true);
+        if area.lifetime() == Lifetime::Match {
+            self.record(finished, old_files);
+        }
+    }
+
+    /// Keeps a match's finished stretch for its replay.
+    fn record(&mut self, stretch: Stretch, files: Option<Files>) {
+        if self.cluster.is_node() { self.log_finished(&stretch) } else { self.courier.record(stretch, files) }
+    }
+
+    fn note(&mut self, area: AreaId, note: Note) {
+        if !self.post_answer(area, &note) {
+            self.areas.entry(area).and_modify(|area| area.note(note));
+        }
+    }
+
+    fn tell_lobby(&mut self, news: News) {
+        self.note(LOBBY, Note::News(news));
+    }
+
+    /// Opens each persistent mode's room, unless it is there from before.
+    pub fn open_worlds(&mut self) {
+        self.worlds_asked_step = Some(self.steps).filter(|_| !self.cluster.is_node());
+        self.tell_lobby(News::OpenWorlds);
+    }
+
+    /// No new match starts from now on. Players are shown the reason.
+    pub fn drain(&mut self, reason: &str) {
+        self.counts.draining = true;
+        self.tell_lobby(News::Draining { reason: reason.into() });
+    }
+
+    /// Whether it is draining, and every match has ended and been put away.
+    pub fn is_drained(&self) -> bool {
+        let lobby_has_heard = self.areas.get(&LOBBY).is_none_or(|lobby| lobby.inbox.is_empty());
+        let has_matches = self.areas.values().any(|area| area.lifetime() == Lifetime::Match);
+        self.counts.draining && lobby_has_heard && !has_matches && !self.hosts_rooms()
+    }
+
+    pub fn announce(&mut self, text: &str) {
+        self.tell_lobby(News::Announcement(text.into()));
+    }
+
+    pub fn account_deleted(&mut self, account: AccountId, sends: &mut Sends) {
+        self.dismiss(account, Goodbye::SignedOut, sends);
+        self.hide_in_replays(account);
+        for area in self.areas.values_mut().filter(|area| area.lifetime() != Lifetime::Match) {
+            area.note(Note::News(News::AccountDeleted(account)));
+        }
+    }
+
+    /// Checkpoints every room, so that the next start has no ticks to run again, whatever build it is. The errands
+    /// that are under way should be left to finish. If this fails it can be called again, but no step may follow.
+    pub fn stop(&mut self) -> std::io::Result<()> {
+        for (&id, area) in self.areas.iter().filter(|(_, area)| area.is_loaded()) {
+            self.crew.turn(area.shard).checkpoints.push((id, None));
+        }
+        self.crew.run(self.links.acks());
+        for shard in 0..self.crew.len() {
+            for saved in std::mem::take(&mut self.crew.turn(shard).report.saved) {
+                self.take_saved(saved);
+            }
+        }
+        self.save_all_now().or_else(|_| {
+            self.durability.journal.release_reserve()?;
+            self.save_all_now()
+        })?;
+        self.courier.archive(|archive| errands::Outcome::Recorded(archive.catch_up()));
+        self.renew_safeguards_now();
+        Ok(())
+    }
+}

@@ -1,0 +1,51 @@
+//! What an operator can look at. Each answer takes a bounded part of a tick, however large the server or the room.
+
+use pulsegate_wire::protocol::{AccountId, AreaId};
+use pulsegate_world::world::{Page, PageRequest, Person, Shard};
+use serde::Serialize;
+
+use super::Host;
+use super::worker::Order;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Whereabouts {
+    pub online: bool,
+    /// Where the account has a seat.
+    pub area: Option<AreaId>,
+}
+
+impl Host {
+    pub fn lobby_shard(&self) -> &Shard {
+        self.crew.first_shard()
+    }
+
+    pub fn mode_names(&self) -> impl Iterator<Item = &'static str> {
+        self.modes.iter().map(|mode| mode.name)
+    }
+
+    pub fn whereabouts(&self, account: AccountId) -> Whereabouts {
+        let (online, area) = (self.links.by_account.contains_key(&account), self.links.assigned.get(&account));
+        Whereabouts { online, area: area.copied() }
+    }
+
+    /// The accounts with a link, the newest first.
+    pub fn online(&self) -> impl Iterator<Item = AccountId> {
+        self.links.by_account.keys().rev().copied()
+    }
+
+    /// Whom the lobby has seated in a room.
+    pub fn people(&self, area: AreaId) -> &[Person] {
+        self.areas.get(&area).map_or(&[], |area| &area.roster)
+    }
+
+    /// `take` is called on the shard's thread during the next step, unless the room is in no shard.
+    pub fn look_into(&mut self, area: AreaId, request: PageRequest, take: impl FnOnce(Option<Page>) + Send + 'static) {
+        match self.areas.get(&area).filter(|area| area.is_loaded()) {
+            Some(found) => {
+                let look = Order::Look(Box::new(move |shard| take(shard.page(area, &request))));
+                self.crew.turn(found.shard).orders.push(look);
+            }
+            None => take(None),
+        }
+    }
+}

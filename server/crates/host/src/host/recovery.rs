@@ -1,0 +1,237 @@
+//! Starting a host: every area in the journal's tail is run up to its last tick. A clean stop leaves none to run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pulsegate_base::stream::Sends;
+use pulsegate_data::Files;
+use pulsegate_wire::protocol::{AreaId, LOBBY};
+use pulsegate_world::journal::{Archive, Disk, Stretch, Writer};
+use pulsegate_world::offline::Library;
+use pulsegate_world::world::{Lifetime, LiveRoom, News, Note, Spec};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha20Rng;
+
+use super::area::{Area, Stage};
+use super::cluster::{Cluster, Role};
+use super::durability::Durability;
+use super::errands::{Courier, Outcome};
+use super::restoring::{Restored, Restorer};
+use super::theatre::Theatre;
+use super::worker::Crew;
+use super::{Config, Host, Loss};
+
+/// How long a recovered room waits for its players.
+pub const PAUSE_SECONDS_MAX: u32 = 10;
+/// Names each area as its recovery begins, and is removed when all are through.
+const ATTEMPTS: &str = "recovering";
+/// An area whose recovery has ended the process this often is not tried again.
+const STRIKES_MAX: usize = 3;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CannotOpen {
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Store(#[from] pulsegate_store::store::StoreError),
+    #[error(
+    "it has lost something:\n{}Restore the missing files or a backup. To go on without them, run `pulsegate accept-loss` on this folder",
+    .0.iter().map(|loss| format!("  - {loss}\n")).collect::<String>()
+)]
+    Lost(Vec<Loss>),
+    #[error(
+        "its lobby cannot be restored, as {0}. To go on with an empty lobby, run `pulsegate accept-loss --give-up 0` on this folder"
+    )]
+    Lobby(String),
+    #[error("the saved rooms run at {0} ticks a second: start with --tick-rate {0}, or with another state folder")]
+    TickRate(u32),
+    #[error("this build has no lobby among its modes")]
+    NoLobby,
+    #[error("it holds a lobby, and a room node needs a state folder of its own")]
+    NotANode,
+}
+
+impl Host {
+    pub fn open(role: Role, config: Config, unix_ms: u64) -> Result<Self, CannotOpen> {
+        let Config { modes, data, tick_rate, disk, tail, .. } = config;
+        let (live, mut files) = (tail.reading.live, tail.reading.data);
+        // In case the journal's copy is damaged.
+        files.extend(data.iter().map(|data| (data.version, data.files.clone())));
+        let cluster = Cluster::new(role);
+        if cluster.is_node() && live.contains_key(&LOBBY) {
+            return Err(CannotOpen::NotANode);
+        }
+        let other_rate = |history: &[Stretch]| {
+            history.last().map(|last| last.checkpoint.tick_rate).filter(|rate| *rate != tick_rate)
+        };
+        if let Some(rate) = live.range(LOBBY + 1..).find_map(|(_, history)| other_rate(history)) {
+            return Err(CannotOpen::TickRate(rate));
+        }
+
+        let archive = Archive::new(disk.clone(), config.replays_bytes_max);
+        let mut random = ChaCha20Rng::from_seed(config.entropy);
+        let mut host = Self {
+            next_area: tail.reading.next_area.max(config.last_saved_area.max(archive.last_area()?) + 1),
+            crew: Crew::new(&modes, config.shards, random.random(), &config.bots_at_work)?,
+            theatre: Theatre::new(tick_rate),
+            watching: Default::default(),
+            durability: Durability::new(Writer::new(
+                disk.clone(),
+                config.journal_bytes_max,
+                tail.last_segment,
+                tail.last_whole,
+            )),
+            courier: Courier::new(config.errands, archive),
+            steps: 0,
+            unix_s: (unix_ms / 1000) as i64,
+            areas: BTreeMap::new(),
+            links: Default::default(),
+            blameless_panics: Vec::new(),
+            counts: Default::default(),
+            worlds_asked_step: None,
+            moderation: Default::default(),
+            cluster,
+            unix_ms,
+            modes,
+            data,
+            tick_rate,
+            random,
+        };
+        host.durability.journal.store_mark(host.courier.store_mark());
+        let greeted =
+            host.recover_all(live, Library::new(&host.modes, files), &*disk).and_then(|rooms| host.greet(rooms));
+        if greeted.is_ok() {
+            host.begin_segment();
+        }
+        // On a full disk this fails harmlessly, as did the writing.
+        _ = disk.remove(ATTEMPTS);
+        greeted?;
+        Ok(host)
+    }
+
+    fn recover_all(
+        &mut self,
+        live: BTreeMap<AreaId, Vec<Stretch>>,
+        mut library: Library,
+        disk: &dyn Disk,
+    ) -> Result<Vec<LiveRoom>, CannotOpen> {
+        let known: BTreeSet<AreaId> = live.keys().copied().collect();
+        self.courier.archive(move |archive| Outcome::Recorded(archive.set_aside_strays(|area| known.contains(&area))));
+        // A line for each start, ending with the area that it did not get past.
+        let earlier = String::from_utf8_lossy(&disk.read(ATTEMPTS, u64::MAX).unwrap_or_default()).into_owned();
+        let attempts = disk.append(ATTEMPTS).and_then(|file| file.write(b"\n").map(|()| file));
+        let (mut restorer, mut rooms) = (Restorer::new(&self.modes, self.data.clone()), Vec::new());
+        for (id, mut history) in live {
+            if let Some(opening) = history.last().filter(|last| self.is_elsewhere(last)) {
+                let (spec, data) = (opening.checkpoint.spec.clone(), library.data(&opening.checkpoint).ok());
+                let people = spec.lineup.iter().filter_map(|slot| slot.person()).collect();
+                rooms.push(LiveRoom { area: id, spec, closed: false, people });
+                self.areas.insert(id, Area::away(opening.clone(), data));
+                self.list_away(id, false);
+                continue;
+            }
+            self.resume_hosting(id);
+            let name = format!(" {id}");
+            let is_struck_out = earlier.lines().filter(|line| line.ends_with(&name)).count() >= STRIKES_MAX;
+            if let Some(last) = history.last_mut().filter(|_| is_struck_out && id == LOBBY) {
+                tracing::error!(
+                    "the lobby goes back to its checkpoint, as recovering it has ended the process {STRIKES_MAX} times"
+                );
+                last.truncate(last.first_tick());
+            }
+            let restored = if is_struck_out && id != LOBBY {
+                Err(format!("recovering it has ended the process {STRIKES_MAX} times"))
+            } else {
+                _ = attempts.as_ref().map(|file| file.write(name.as_bytes()));
+                restorer.restore(&history, &mut |checkpoint| library.data(checkpoint)).map_err(|why| why.to_string())
+            };
+            self.record_again(&history, &library);
+            let last = history.into_iter().last().expect("a history has a stretch");
+            match restored {
+                Ok(mut restored) => {
+                    if restored.checkpoint.tick_rate != self.tick_rate {
+                        self.change_tick_rate(&mut restored)?;
+                    }
+                    let (old, seconds) = (&restored.before.checkpoint, if id == LOBBY { 0 } else { PAUSE_SECONDS_MAX });
+                    let old_files = library.files(old).filter(|_| old.data != restored.checkpoint.data).cloned();
+                    rooms.push(self.adopt(restored, seconds, old_files));
+                }
+                Err(why) if id == LOBBY => return Err(CannotOpen::Lobby(why)),
+                Err(reason) => {
+                    let (spec, files) = (last.checkpoint.spec.clone(), library.files(&last.checkpoint).cloned());
+                    let stays = last.checkpoint.lifetime == Lifetime::Persistent;
+                    rooms.extend(stays.then(|| LiveRoom { area: id, spec, closed: false, people: Vec::new() }));
+                    self.areas.insert(id, Area::new(self.crew.place(id), Stage::Frozen { reason, files }, last, None));
+                }
+            }
+        }
+        rooms.retain(|room| room.area != LOBBY);
+        Ok(rooms)
+    }
+
+    /// For the lobby, whose deadlines are short: those that are running keep their count of ticks.
+    fn change_tick_rate(&self, Restored { checkpoint, data, .. }: &mut Restored) -> Result<(), CannotOpen> {
+        *data = self.current(&checkpoint.spec.mode).ok_or(CannotOpen::NoLobby)?.1;
+        checkpoint.state = checkpoint.state.at_tick_rate(self.tick_rate);
+        (checkpoint.tick_rate, checkpoint.data, checkpoint.continues) = (self.tick_rate, data.version, false);
+        Ok(())
+    }
+
+    /// A cluster's lobby finishes the matches that it began before it was one.
+    fn is_elsewhere(&self, last: &Stretch) -> bool {
+        self.cluster.is_lobby() && last.checkpoint.lifetime == Lifetime::Match && last.last_tick() == 0
+    }
+
+    /// The crash may have come before the archive had these.
+    fn record_again(&mut self, history: &[Stretch], library: &Library) {
+        let recent = &history[history.len().saturating_sub(3)..];
+        for pair in recent.windows(2).filter(|pair| pair[0].checkpoint.lifetime == Lifetime::Match) {
+            let (old, new) = (&pair[0].checkpoint, &pair[1].checkpoint);
+            self.record(pair[0].clone(), library.files(old).filter(|_| old.data != new.data).cloned());
+        }
+    }
+
+    /// `old_files` are the data of the ticks that led to it, if it goes on with other data.
+    pub(super) fn adopt(&mut self, restored: Restored, pause_seconds: u32, old_files: Option<Files>) -> LiveRoom {
+        let Restored { before, checkpoint, data, people, present, is_finished, is_closed } = restored;
+        let (id, spec) = (checkpoint.area, checkpoint.spec.clone());
+        let until_step = self.steps + u64::from(pause_seconds * self.tick_rate);
+        if checkpoint.lifetime == Lifetime::Match {
+            self.record(before, old_files);
+        }
+        let stage = Stage::Paused { waiting: present, until_step };
+        let mut area = Area::new(self.crew.place(id), stage, Stretch::new(checkpoint), Some(data));
+        area.has_result = is_finished;
+        self.areas.insert(id, area);
+        self.load(id);
+        LiveRoom { area: id, spec, closed: is_closed, people }
+    }
+
+    /// Above any sequence number that an earlier run can have used, at a thousand effects a millisecond.
+    pub(super) fn restored_note(&self) -> Note {
+        Note::Restored { sequence_floor: self.unix_ms << 10 }
+    }
+
+    /// Gives each area its first items.
+    fn greet(&mut self, rooms: Vec<LiveRoom>) -> Result<(), CannotOpen> {
+        if !self.areas.contains_key(&LOBBY) && !self.cluster.is_node() {
+            let lobby = self.modes.iter().find(|mode| mode.lifetime == Lifetime::Lobby).ok_or(CannotOpen::NoLobby)?;
+            self.open_room(LOBBY, Spec::new(lobby.name, ""));
+        }
+        let restored = self.restored_note();
+        self.areas.values_mut().for_each(|area| area.note(restored.clone()));
+        let mut sends = Sends::default();
+        // The lobby waits for nobody, and must hear who is away before anyone connects.
+        self.areas.entry(LOBBY).and_modify(|lobby| lobby.wait(0, self.tick_rate, false, &mut sends));
+        self.tell_lobby(News::Booted { offers: self.offers(), next_area: self.next_area, rooms });
+        let reason =
+            |area: &Area| if let Stage::Frozen { reason, .. } = &area.stage { Some(reason.clone()) } else { None };
+        let lost: Vec<_> = self.areas.iter().filter_map(|(id, area)| Some((*id, reason(area)?))).collect();
+        lost.into_iter().for_each(|(id, why)| self.give_up(id, &why, &mut sends));
+        self.publish_data();
+        // A node's own data only stands in until it has the lobby's.
+        if !self.cluster.is_node() {
+            self.offer_to_running_rooms();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,182 @@
+//! What a host tells its operator.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use pulsegate_wire::protocol::matches::Listing;
+use pulsegate_wire::protocol::{AreaId, LOBBY};
+use pulsegate_world::world::Lifetime;
+use serde::Serialize;
+
+use super::Host;
+use super::area::Stage;
+
+/// Each is a label in the metrics, and a mode may make up any number.
+const REFUSAL_CODES_MAX: usize = 128;
+
+/// Totals since the start.
+#[derive(Default)]
+pub(super) struct Counts {
+    pub draining: bool,
+    pub results: u64,
+    pub voided: u64,
+    pub panics: u64,
+    refusals: BTreeMap<Cow<'static, str>, u64>,
+    /// By mode, the first reason for which a bot's seat was left idle.
+    bot_faults: BTreeMap<&'static str, String>,
+}
+
+impl Counts {
+    pub fn refused(&mut self, code: Cow<'static, str>) {
+        let has_place = self.refusals.len() < REFUSAL_CODES_MAX || self.refusals.contains_key(&code);
+        *self.refusals.entry(if has_place { code } else { "other".into() }).or_default() += 1;
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Gauges {
+    pub links: usize,
+    pub seated: usize,
+    pub matches: usize,
+    pub persistent_rooms: usize,
+    /// Links that are sent snapshots of a running room.
+    pub watchers: usize,
+    pub replay_viewers: usize,
+    pub bots: usize,
+    /// Entities, those of the lobby included.
+    pub units: usize,
+    /// Effects and confirmations that wait for the journal or the store.
+    pub waiting_effects: usize,
+    pub archive_jobs: usize,
+    pub draining: bool,
+    pub lobby_is_frozen: bool,
+    pub results_total: u64,
+    pub voided_total: u64,
+    pub panics_total: u64,
+    /// By code.
+    pub refusals_total: BTreeMap<Cow<'static, str>, u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct RoomStatus {
+    #[serde(flatten)]
+    pub listing: Listing,
+    /// A private match's, with which an operator can watch it.
+    pub code: Option<String>,
+    pub tick: u32,
+    /// In a cluster, the address of the room node that holds it.
+    pub node: Option<String>,
+    pub shard: usize,
+    pub is_match: bool,
+    pub stage: &'static str,
+    pub data_version: String,
+    /// Why it keeps older data than the server's.
+    pub declined: Option<String>,
+}
+
+impl Host {
+    pub fn gauges(&self) -> Gauges {
+        let count = |lifetime| self.areas.values().filter(|area| area.lifetime() == lifetime).count();
+        Gauges {
+            links: self.links.count(),
+            seated: self.links.seated_count(),
+            matches: count(Lifetime::Match),
+            persistent_rooms: count(Lifetime::Persistent),
+            watchers: self.areas.values().map(|area| area.audience.len()).sum(),
+            replay_viewers: self.theatre.viewers(),
+            bots: self.crew.reports().map(|report| report.bots).sum(),
+            units: self.crew.reports().map(|report| report.units).sum(),
+            waiting_effects: self.durability.waiting(),
+            archive_jobs: self.courier.archive_jobs(),
+            draining: self.counts.draining,
+            lobby_is_frozen: self.areas.get(&LOBBY).is_some_and(|lobby| !lobby.is_loaded()),
+            results_total: self.counts.results,
+            voided_total: self.counts.voided,
+            panics_total: self.counts.panics,
+            refusals_total: self.counts.refusals.clone(),
+        }
+    }
+
+    /// Every area, the lobby first.
+    pub fn rooms(&self) -> impl Iterator<Item = RoomStatus> {
+        self.rooms_from(LOBBY)
+    }
+
+    pub fn rooms_from(&self, first: AreaId) -> impl Iterator<Item = RoomStatus> {
+        self.areas.range(first..).map(|(_, area)| RoomStatus {
+            listing: area.listing(&area.roster),
+            code: area.privacy().map(|privacy| privacy.code.clone()),
+            tick: area.progress().0,
+            node: self.node_of(area.stretch.area()).map(Into::into),
+            shard: area.shard,
+            is_match: area.lifetime() == Lifetime::Match,
+            stage: match area.stage {
+                Stage::Running => "running",
+                Stage::Away { .. } if self.node_of(area.stretch.area()).is_some() => "running",
+                Stage::Away { .. } | Stage::Leaving { .. } => "moving",
+                Stage::Paused { .. } => "paused",
+                Stage::Closed { .. } | Stage::Sealing => "closed",
+                Stage::Frozen { .. } => "frozen",
+            },
+            data_version: format!("{:016x}", area.progress().1),
+            declined: area.declined.clone(),
+        })
+    }
+
+    /// Health names the mode from now on.
+    pub fn report_bots(&mut self, mode: &'static str, why: String) {
+        self.counts.bot_faults.entry(mode).or_insert_with(|| {
+            tracing::error!("a bot of {mode} leaves its seat idle, as {why}");
+            why
+        });
+    }
+
+    /// What is wrong, for people to read. Empty when all is well.
+    pub fn problems(&self) -> Vec<String> {
+        let journal = self
+            .durability
+            .problem
+            .iter()
+            .map(|why| format!("the journal cannot be written, so matches are unprotected: {why}"));
+        let archive = self.courier.archive_problem.iter().map(|why| format!("replays cannot be written: {why}"));
+        let behind = self.courier.is_archive_behind().then(|| "the disk cannot keep up with the recordings".into());
+        let unstored = self.durability.late_results.len();
+        let results = (unstored > 0).then(|| format!("{unstored} results wait for the database"));
+        let frozen = self.areas.iter().filter_map(|(id, area)| match &area.stage {
+            Stage::Frozen { reason, .. } => {
+                Some(format!("area {id} ({}) is frozen: {reason}", area.stretch.checkpoint.spec.mode))
+            }
+            _ => None,
+        });
+        let bots = self.counts.bot_faults.iter().map(|(mode, why)| format!("bots of {mode} have stood idle, as {why}"));
+        journal
+            .chain(archive)
+            .chain(behind)
+            .chain(results)
+            .chain(frozen)
+            .chain(self.missing_worlds())
+            .chain(bots)
+            .collect()
+    }
+
+    fn missing_worlds(&self) -> impl Iterator<Item = String> {
+        let are_due = self.worlds_asked_step.is_some_and(|step| self.steps > step + u64::from(self.tick_rate));
+        let lasting = self.modes.iter().filter(move |mode| are_due && mode.lifetime == Lifetime::Persistent);
+        let has_room = |mode: &str| self.areas.values().any(|area| area.stretch.checkpoint.spec.mode == mode);
+        lasting
+            .filter(move |mode| !has_room(mode.name))
+            .map(|mode| format!("the persistent mode {} has no room", mode.name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn refusal_codes_past_the_bound_count_as_other() {
+        let mut counts = Counts::default();
+        (0..1000).chain([0]).for_each(|number| counts.refused(format!("code_{number}").into()));
+        assert_eq!((counts.refusals.len(), counts.refusals["code_0"], counts.refusals["other"]), (129, 2, 872));
+    }
+}

@@ -1,0 +1,225 @@
+//! The requests of spectators and of those who watch replays. No room hears of them.
+
+use std::collections::BTreeMap;
+
+use pulsegate_base::stream::{Conn, Outgoing, Sends};
+use pulsegate_store::store::{StoreError, Vetting};
+use pulsegate_wire::protocol::login::Empty;
+use pulsegate_wire::protocol::matches::{
+    Left, ListMatches, MatchList, Parting, ShowCode, Spectate, Steer, StopWatching, WatchReplay,
+};
+use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Header, Refusal, decode};
+use pulsegate_world::journal::{Archive, FileError, Summary};
+use pulsegate_world::world::Lifetime;
+
+use super::Host;
+use super::access::{Show, ShownCodes, Visitor};
+use super::area::Area;
+use super::errands::Outcome;
+use super::theatre::Screening;
+
+#[derive(Default)]
+pub struct Watching {
+    codes: ShownCodes,
+    /// The requests for which the store is looking up deleted accounts and blocks.
+    in_vetting: BTreeMap<Asker, Fetched>,
+}
+
+/// A link's connection and greeting.
+pub type Asker = (Conn, u32);
+
+/// What has been found for one request.
+pub struct Fetched {
+    asker: Asker,
+    visitor: Visitor,
+    header: Envelope<'static, ()>,
+    found: Result<Found, Refusal>,
+}
+
+enum Found {
+    List { live: Vec<Show>, replays: Vec<Show> },
+    Live(Show),
+    Replay(Show, Box<Screening>),
+}
+
+impl Found {
+    fn accounts(&self) -> Vec<AccountId> {
+        match self {
+            Self::List { live, replays } => live.iter().chain(replays).flat_map(|it| &it.accounts).copied().collect(),
+            Self::Live(show) | Self::Replay(show, _) => show.accounts.clone(),
+        }
+    }
+}
+
+impl Host {
+    pub(super) fn take_watch_request(
+        &mut self,
+        conn: Conn,
+        header: &Header,
+        bytes: &[u8],
+        sends: &mut Sends,
+    ) -> Result<(), Refusal> {
+        let done = |sends: &mut Sends| sends.push(conn, Outgoing::Message(&header.answer(Ok(Empty {}))));
+        let visitor = self.watching.codes.visitor(self.links.get(conn).expect("a request has a link").who.id);
+        if header.is_command::<ListMatches>() {
+            let running = self.areas.values().rev().filter(|area| is_running_match(area)).map(Show::from);
+            let live = running.filter(|show| visitor.is_let_into(show, &[])).take(MatchList::LEN_MAX).collect();
+            self.fetch(conn, visitor, header, move |archive, visitor| {
+                let is_wanted = |it: &Summary| visitor.may_see(it.private.as_ref(), &it.accounts, &[]);
+                let unreadable = |_| Refusal::new(Refusal::UNAVAILABLE, "The replays cannot be listed right now.");
+                let replays = archive.latest(MatchList::LEN_MAX, is_wanted).map_err(unreadable)?;
+                Ok(Found::List { live, replays: replays.into_iter().map(Show::from).collect() })
+            })?;
+        } else if header.is_command::<WatchReplay>() {
+            let WatchReplay { area } = decode::<Envelope<_>>(bytes)?.message;
+            self.check_unseated(conn)?;
+            self.theatre.check_room_for(conn)?;
+            let modes = self.modes.clone();
+            self.fetch(conn, visitor, header, move |archive, visitor| {
+                let replay = archive.replay(area).map_err(|why| unopened(area, &why))?;
+                let people = replay.people();
+                let accounts = people.iter().map(|person| person.account).collect();
+                let show = Show { accounts, ..replay.summary.clone().into() };
+                if !visitor.is_let_into(&show, &[]) {
+                    return Err(no_replay());
+                }
+                Ok(Found::Replay(show, Box::new(Screening::prepare(&modes, replay, people)?)))
+            })?;
+        } else if header.is_command::<Spectate>() {
+            let Spectate { area } = decode::<Envelope<_>>(bytes)?.message;
+            self.check_unseated(conn)?;
+            let show = self.areas.get(&area).filter(|area| is_running_match(area)).map(Show::from);
+            let show = show.filter(|show| visitor.is_let_into(show, &[])).ok_or_else(no_match)?;
+            if show.private.is_some() {
+                return self.fetch(conn, visitor, header, |_, _| Ok(Found::Live(show)));
+            }
+            self.attach(conn, area, None);
+            done(sends);
+        } else if header.is_command::<ShowCode>() {
+            let ShowCode { code } = decode::<Envelope<_>>(bytes)?.message;
+            self.watching.codes.add(visitor.account, &code, self.steps, self.tick_rate)?;
+            done(sends);
+        } else if header.is_command::<Steer>() {
+            let link = self.links.get(conn).expect("a request has a link");
+            self.theatre.steer(conn, &decode::<Envelope<Steer>>(bytes)?.message, link.next_incarnation())?;
+            done(sends);
+        } else if header.is_command::<StopWatching>() {
+            self.check_unseated(conn)?;
+            let watched = self.theatre.leave(conn).or_else(|| self.detach(conn).map(|stay| stay.area));
+            let area = watched.ok_or_else(|| Refusal::new(Refusal::NOT_IN_ROOM, "You are not watching anything."))?;
+            done(sends);
+            let left = Left { why: Parting::Withdrew, next_round: false, reason: "You stopped watching.".into() };
+            sends.push(conn, Outgoing::Message(&Envelope::event(area, &left)));
+        } else {
+            return Err(Refusal::new(Refusal::UNKNOWN_COMMAND, "There is no such command for watching."));
+        }
+        Ok(())
+    }
+
+    fn check_unseated(&mut self, conn: Conn) -> Result<(), Refusal> {
+        let account = self.links.get(conn).expect("a request has a link").who.id;
+        if self.links.is_assigned(account) {
+            return Err(Refusal::new(Refusal::ALREADY_IN_ROOM, "You have a seat in a match. Leave it first."));
+        }
+        Ok(())
+    }
+
+    fn fetch(
+        &mut self,
+        conn: Conn,
+        visitor: Visitor,
+        header: &Header,
+        find: impl FnOnce(&mut Archive, &Visitor) -> Result<Found, Refusal> + Send + 'static,
+    ) -> Result<(), Refusal> {
+        let link = self.links.get(conn).expect("a request has a link");
+        if self.courier.is_archive_behind() || std::mem::replace(&mut link.fetching, true) {
+            return Err(Refusal::new(Refusal::TOO_FAST, "The server is still looking for what was asked before."));
+        }
+        let (asker, &Envelope { module, area, id, .. }) = ((conn, link.greeting), header);
+        let header = Envelope { module, area, command: header.command.to_string().into(), message: (), id };
+        self.courier.archive(move |archive| {
+            Outcome::Fetched(Fetched { asker, found: find(archive, &visitor), visitor, header })
+        });
+        Ok(())
+    }
+
+    pub(super) fn take_fetched(&mut self, fetched: Fetched, sends: &mut Sends) {
+        let (asker, viewer) = (fetched.asker, fetched.visitor.account);
+        let accounts = fetched.found.as_ref().map(Found::accounts).unwrap_or_default();
+        self.watching.in_vetting.insert(asker, fetched);
+        if accounts.is_empty() {
+            return self.take_vetted(asker, Ok(Vetting::default()), sends);
+        }
+        let failure = Outcome::Vetted(asker, Err(StoreError::Failed("it is too busy, or has met a bug".into())));
+        self.courier.store(failure, move |store| Outcome::Vetted(asker, store.vet(viewer, &accounts)));
+    }
+
+    pub(super) fn take_vetted(&mut self, asker: Asker, vetting: Result<Vetting, StoreError>, sends: &mut Sends) {
+        let Some(Fetched { visitor, header, found, .. }) = self.watching.in_vetting.remove(&asker) else { return };
+        let (conn, greeting) = asker;
+        let Some(link) = self.links.get(conn).filter(|link| link.greeting == greeting) else { return };
+        link.fetching = false;
+        let (found, vetting) = match found.and_then(|found| Ok((found, vetting?))) {
+            Ok(both) => both,
+            Err(why) => return sends.push(conn, Outgoing::Message(&header.refuse(why))),
+        };
+        let is_open = |show: &Show| visitor.is_let_into(show, &vetting.blocked);
+        let listed = |shows: Vec<Show>| shows.into_iter().filter(is_open).map(|show| show.masked(&vetting)).collect();
+        let answer = match found {
+            Found::List { live, replays } => {
+                header.answer(Ok(MatchList { live: listed(live), replays: listed(replays) }))
+            }
+            Found::Live(show) if is_open(&show) => header.answer(self.spectate(conn, show.listing.area)),
+            Found::Live(_) => header.refuse(no_match()),
+            Found::Replay(show, mut screening) if is_open(&show) => {
+                vetting.deleted.iter().for_each(|account| _ = screening.hide(*account));
+                header.answer(self.screen(conn, *screening, sends))
+            }
+            Found::Replay(..) => header.refuse(no_replay()),
+        };
+        sends.push(conn, Outgoing::Message(&answer));
+    }
+
+    fn spectate(&mut self, conn: Conn, area: AreaId) -> Result<Empty, Refusal> {
+        self.check_unseated(conn)?;
+        self.areas.get(&area).filter(|area| is_running_match(area)).ok_or_else(no_match)?;
+        self.attach(conn, area, None);
+        Ok(Empty {})
+    }
+
+    fn screen(&mut self, conn: Conn, screening: Screening, sends: &mut Sends) -> Result<Empty, Refusal> {
+        self.check_unseated(conn)?;
+        self.theatre.make_room_for(conn, sends)?;
+        self.detach(conn);
+        let link = self.links.get(conn).expect("just seen");
+        self.theatre.admit(conn, link.who.id, link.next_incarnation(), screening);
+        Ok(Empty {})
+    }
+
+    /// For the replays that are being watched as an account is deleted.
+    pub(super) fn hide_in_replays(&mut self, account: AccountId) {
+        self.theatre.hide(account, |conn| self.links.get(conn).map_or(0, |link| link.next_incarnation()));
+    }
+}
+
+fn is_running_match(area: &Area) -> bool {
+    area.is_open() && area.lifetime() == Lifetime::Match
+}
+
+fn no_match() -> Refusal {
+    Refusal::new(Refusal::NOT_FOUND, "No such match is running, or it is private and takes its code.")
+}
+
+fn no_replay() -> Refusal {
+    Refusal::new(Refusal::NOT_FOUND, "There is no replay to show: the match is not over, is private, or is too old.")
+}
+
+fn unopened(area: AreaId, why: &FileError) -> Refusal {
+    match why {
+        FileError::Io(error) if error.kind() == std::io::ErrorKind::NotFound => no_replay(),
+        why => {
+            tracing::warn!("the replay of match {area} cannot be opened: {why}");
+            Refusal::new(Refusal::UNAVAILABLE, "That replay cannot be opened.")
+        }
+    }
+}

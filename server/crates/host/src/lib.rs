@@ -1,0 +1,4 @@
+//! Runs rooms on shards, journals and recovers them, and decides what the machines of a cluster tell each other.
+
+pub mod cluster;
+pub mod host;

@@ -1,0 +1,177 @@
+//! How the lobby's systems reach its entities.
+//!
+//! One request can end a ticket, change a party and spawn a select, and its next step must see the last. So these
+//! systems take the whole world, through a [`Desk`], and not queries with deferred commands.
+
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::component::Mutable;
+use bevy_ecs::prelude::*;
+use pulsegate_store::store::{Asked, Question};
+use pulsegate_wire::protocol::{AccountId, Command, Envelope, Event, LOBBY, Refusal, UnitId};
+use pulsegate_world::world::{ModeApp, Notice, Pending, Request, Room, Seat, Unit, Units};
+
+use super::index::Index;
+use super::{Hall, Rules};
+
+pub struct Desk<'w> {
+    pub world: &'w mut World,
+    pub hall: Entity,
+}
+
+/// The lobby's forms of [`ModeApp`]'s calls. A handler is given the account that asks.
+pub trait LobbyApp {
+    fn serve<C: Command>(&mut self, handler: fn(&mut Desk, AccountId, C) -> Result<C::Reply, Refusal>) -> &mut Self;
+
+    /// For a request that the store answers: the handler gives the question.
+    fn refer<C: Command>(&mut self, handler: fn(&mut Desk, AccountId, C) -> Result<Question, Refusal>) -> &mut Self;
+
+    fn listen(&mut self, listener: fn(&mut Desk, Notice)) -> &mut Self;
+}
+
+impl LobbyApp for App {
+    fn serve<C: Command>(&mut self, handler: fn(&mut Desk, AccountId, C) -> Result<C::Reply, Refusal>) -> &mut Self {
+        self.handle(move |In(request): In<Request<C>>, world: &mut World| -> Result<C::Reply, Refusal> {
+            let mut desk = Desk { world, hall: request.room };
+            let account = desk.account(request.seat);
+            handler(&mut desk, account, request.command)
+        })
+    }
+
+    fn refer<C: Command>(&mut self, handler: fn(&mut Desk, AccountId, C) -> Result<Question, Refusal>) -> &mut Self {
+        self.handle_later(
+            move |In((request, pending)): In<(Request<C>, Pending)>, world: &mut World| -> Result<(), Refusal> {
+                let mut desk = Desk { world, hall: request.room };
+                desk.pace_request(pending.account)?;
+                let question = handler(&mut desk, pending.account, request.command)?;
+                desk.ask(question, Some(pending));
+                Ok(())
+            },
+        )
+    }
+
+    fn listen(&mut self, listener: fn(&mut Desk, Notice)) -> &mut Self {
+        self.on_notice(move |In((hall, notice)): In<(Entity, Notice)>, world: &mut World| {
+            listener(&mut Desk { world, hall }, notice);
+        })
+    }
+}
+
+type Halls = QueryState<Entity, With<Hall>>;
+
+/// A system that runs `rule` in each tick that the lobby takes.
+pub fn each_tick(rule: impl Fn(&mut Desk)) -> impl FnMut(&mut World, &mut Halls) {
+    move |world, halls| {
+        if let Ok(hall) = halls.single(world) {
+            rule(&mut Desk { world, hall });
+        }
+    }
+}
+
+impl Desk<'_> {
+    /// Panics if the entity has no `T`.
+    pub fn get<T: Component>(&self, entity: Entity) -> &T {
+        self.world.get(entity).unwrap_or_else(|| panic!("the lobby expects a {}", std::any::type_name::<T>()))
+    }
+
+    pub fn get_mut<T: Component<Mutability = Mutable>>(&mut self, entity: Entity) -> &mut T {
+        let found = self.world.get_mut(entity).map(Mut::into_inner);
+        found.unwrap_or_else(|| panic!("the lobby expects a {}", std::any::type_name::<T>()))
+    }
+
+    /// Changes an indexed component, and the index with it.
+    pub fn edit<T: Component, R>(&mut self, entity: Entity, change: impl FnOnce(&mut T) -> R) -> R {
+        self.world.modify_component(entity, change).ok().flatten().expect("an indexed component")
+    }
+
+    pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        Room::spawn_in(self.world, self.hall, bundle)
+    }
+
+    pub fn id(&self, entity: Entity) -> UnitId {
+        self.get::<Unit>(entity).id
+    }
+
+    pub fn unit(&self, id: UnitId) -> Option<Entity> {
+        self.get::<Units>(self.hall).get(id)
+    }
+
+    pub fn index(&self) -> &Index {
+        self.get(self.hall)
+    }
+
+    pub fn rules(&self) -> Arc<Rules> {
+        self.get::<Hall>(self.hall).0.clone()
+    }
+
+    pub fn room(&self) -> &Room {
+        self.get(self.hall)
+    }
+
+    pub fn room_mut(&mut self) -> &mut Room {
+        self.get_mut(self.hall)
+    }
+
+    pub fn tick(&self) -> u32 {
+        self.room().tick()
+    }
+
+    pub fn tick_in(&self, seconds: u32) -> u32 {
+        self.tick() + seconds * self.room().tick_rate()
+    }
+
+    pub fn seconds_until(&self, tick: u32) -> u32 {
+        tick.saturating_sub(self.tick()).div_ceil(self.room().tick_rate())
+    }
+
+    pub fn seconds_since(&self, tick: u32) -> u32 {
+        (self.tick() - tick) / self.room().tick_rate()
+    }
+
+    pub fn begins_a_second(&self) -> bool {
+        self.tick().is_multiple_of(self.room().tick_rate())
+    }
+
+    /// The entity of an account that is online, or was a moment ago.
+    pub fn member(&self, account: AccountId) -> Option<Entity> {
+        self.get::<Units>(self.hall).seat_of(account)
+    }
+
+    /// A component of [`Desk::member`].
+    pub fn of<T: Component>(&self, account: AccountId) -> Option<&T> {
+        self.world.get(self.member(account)?)
+    }
+
+    pub fn account(&self, member: Entity) -> AccountId {
+        self.get::<Seat>(member).account().expect("the lobby seats only people")
+    }
+
+    pub fn name(&self, account: AccountId) -> String {
+        self.of::<Seat>(account).map(|seat| seat.name.clone()).unwrap_or_default()
+    }
+
+    /// Those without a link miss it.
+    pub fn tell<E: Event>(&mut self, accounts: impl IntoIterator<Item = AccountId>, event: &E) {
+        let mut envelope = None;
+        for account in accounts {
+            if self.is_online(account) {
+                let envelope = envelope.get_or_insert_with(|| Envelope::event(LOBBY, event)).clone();
+                self.with_seat(account, |room, seat| room.send(seat, envelope));
+            }
+        }
+    }
+
+    pub fn with_seat(&mut self, account: AccountId, send: impl FnOnce(&mut Room, &Seat)) {
+        if let Some(member) = self.member(account) {
+            let [mut hall, member] = self.world.entity_mut([self.hall, member]);
+            send(&mut hall.get_mut().expect("the lobby's room"), member.get().expect("a member's seat"));
+        }
+    }
+
+    /// The reply comes to [`cards`](super::cards), which answers `pending` with it.
+    pub fn ask(&mut self, question: Question, pending: Option<Pending>) {
+        let writes = question.writes();
+        self.room_mut().ask(&Asked { question, context: pending }, writes);
+    }
+}

@@ -1,0 +1,286 @@
+//! The rooms that are open and who is seated in each. The lobby alone decides that, and tells the rooms.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_wire::protocol::login::{MapOffer, QueueOffer};
+use pulsegate_wire::protocol::matches::{Left, Parting};
+use pulsegate_wire::protocol::profile::ModesChanged;
+use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
+use pulsegate_world::world::{Effect, Letter, Lifetime, LiveRoom, ModeApp, News, Notice, Offer, Person, Spec};
+use serde::{Deserialize, Serialize};
+
+use super::desk::{Desk, LobbyApp};
+use super::index::{Entry, Index, Indexed, enter, group, leave};
+use super::private::new_code;
+
+/// Selects count too, so that each is sure of its room.
+pub const ROOMS_MAX: usize = 4096;
+
+pub fn plugin(app: &mut App) {
+    app.save::<Directory>("lobby.directory").save::<Listed>("lobby.listed").save::<Sitter>("lobby.sitter");
+    app.listen(follow_news);
+}
+
+#[derive(Debug, Default, Component, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Directory {
+    pub offers: Vec<Offer>,
+    /// Why no new matches start.
+    pub draining: Option<String>,
+    next_area: AreaId,
+}
+
+/// An open room.
+#[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[serde(default)]
+pub struct Listed {
+    pub area: AreaId,
+    pub mode: String,
+    pub map: String,
+    /// Whether it opened with a lineup, and so takes nobody else.
+    pub made: bool,
+    pub people: u32,
+    /// Whether someone asked for this map by name, so that the next round stays on it.
+    pub pinned: bool,
+    /// A private room's.
+    pub code: Option<String>,
+    /// Why it takes nobody.
+    pub frozen: Option<String>,
+}
+
+/// Orders rooms from the fullest, and of those from the oldest.
+pub type Vacancy = (Reverse<u32>, AreaId);
+
+impl Indexed for Listed {
+    fn file(&self, entry: Entry, index: &mut Index) {
+        entry.under(&mut index.rooms, self.area);
+        if let Some(code) = &self.code {
+            entry.under(&mut index.codes, code.clone());
+        } else if !self.made {
+            let rooms = index.arenas.entry((self.mode.clone(), self.map.clone())).or_default();
+            let vacancy = (Reverse(self.people), self.area);
+            _ = if entry.enters { rooms.insert(vacancy) } else { rooms.remove(&vacancy) };
+        }
+    }
+}
+
+/// Someone's seat in a room. It is apart from their entity, which a lobby that has lost its state would lack.
+#[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[serde(default)]
+pub struct Sitter {
+    pub account: AccountId,
+    pub name: String,
+    pub area: AreaId,
+    pub team: Option<u8>,
+}
+
+impl Indexed for Sitter {
+    fn file(&self, entry: Entry, index: &mut Index) {
+        entry.under(&mut index.sitter_of, self.account);
+        entry.among(&mut index.sitters, self.area);
+    }
+}
+
+impl Directory {
+    pub fn offer(&self, mode: &str) -> Result<&Offer, Refusal> {
+        let found = self.offers.iter().find(|offer| offer.mode.name == mode);
+        found.ok_or_else(|| not_found("mode", self.offers.iter().map(|offer| &offer.mode.name)))
+    }
+
+    pub fn queue(&self, mode: &str, queue: &str) -> Result<&QueueOffer, Refusal> {
+        let queues = &self.offer(mode)?.mode.queues;
+        if queues.is_empty() {
+            return Err(Refusal::new(Refusal::WRONG_KIND, "This mode has no queues: drop in with `play`."));
+        }
+        let found = queues.iter().find(|offer| offer.name == queue);
+        found.ok_or_else(|| not_found("queue", queues.iter().map(|offer| &offer.name)))
+    }
+
+    pub fn map(&self, listed: &Listed) -> Option<&MapOffer> {
+        self.offer(&listed.mode).ok()?.mode.maps.iter().find(|map| map.name == listed.map)
+    }
+
+    pub fn refuse_if_draining(&self) -> Result<(), Refusal> {
+        self.draining.as_ref().map_or(Ok(()), |reason| Err(Refusal::new(Refusal::DRAINING, reason)))
+    }
+}
+
+pub fn not_found<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Refusal {
+    let names: Vec<&str> = names.map(String::as_str).collect();
+    Refusal::new(Refusal::NOT_FOUND, format!("There is no such {what}. There are: {}.", names.join(", ")))
+}
+
+impl Desk<'_> {
+    pub fn directory(&self) -> &Directory {
+        self.get(self.hall)
+    }
+
+    pub fn listed(&self, area: AreaId) -> Option<&Listed> {
+        self.index().rooms.get(&area).map(|room| self.get(*room))
+    }
+
+    pub fn edit_listed(&mut self, area: AreaId, change: impl FnOnce(&mut Listed)) {
+        self.edit(self.index().rooms[&area], change);
+    }
+
+    pub fn sitter(&self, account: AccountId) -> Option<&Sitter> {
+        self.index().sitter_of.get(&account).map(|sitter| self.get(*sitter))
+    }
+
+    pub fn sitters(&self, area: AreaId) -> impl Iterator<Item = &Sitter> {
+        group(&self.index().sitters, area).map(|sitter| self.get(sitter))
+    }
+
+    /// The room where an account has a seat.
+    pub fn room_of(&self, account: AccountId) -> Option<&Listed> {
+        self.listed(self.sitter(account)?.area)
+    }
+
+    pub fn refuse_if_no_room(&self) -> Result<(), Refusal> {
+        match self.index().rooms.len() + self.index().selects.len() < ROOMS_MAX {
+            true => Ok(()),
+            false => Err(Refusal::new(Refusal::FULL, "The server has no room for another match.")),
+        }
+    }
+
+    /// Opens a room, and seats the people of its lineup.
+    pub fn open(&mut self, spec: Spec) -> AreaId {
+        let area = self.directory().next_area;
+        self.get_mut::<Directory>(self.hall).next_area += 1;
+        self.room_mut().effect(Effect::Open { area, spec: spec.clone() });
+        self.list(area, &spec, spec.lineup.iter().filter_map(|slot| slot.person()).collect());
+        area
+    }
+
+    fn list(&mut self, area: AreaId, spec: &Spec, people: Vec<Person>) {
+        let (mode, map) = (spec.mode.clone(), spec.map.clone());
+        let made = !spec.lineup.is_empty();
+        // A made match's code stays with its party. After a recovery, two rounds of one room may be listed at once.
+        let code = spec.private.as_ref().filter(|_| !made).map(|privacy| privacy.code.clone());
+        let code = code.map(|code| if self.index().codes.contains_key(&code) { new_code(self) } else { code });
+        self.spawn(Listed { area, mode, map, made, code, ..Listed::default() });
+        for Person { account, name } in people {
+            let team = spec.lineup.iter().find(|slot| slot.account == Some(account)).map(|slot| slot.team);
+            self.seat(Sitter { account, name, area, team });
+        }
+    }
+
+    pub fn seat(&mut self, sitter: Sitter) {
+        let Sitter { account, area, .. } = sitter;
+        // The room must see them go before it sees them come, or it would not welcome them again.
+        if self.unsent().rosters.entry(area).or_default().remove(&account) {
+            self.send_roster(area);
+        }
+        self.edit_listed(area, |listed| listed.people += 1);
+        self.spawn(sitter);
+        self.unsent().activity(account);
+    }
+
+    /// False if the account has no seat.
+    pub fn unseat(&mut self, account: AccountId, reason: &str) -> bool {
+        let Some(&Sitter { area, .. }) = self.sitter(account) else { return false };
+        self.part(account, area, &Left { why: Parting::Withdrew, next_round: false, reason: reason.into() });
+        self.edit_listed(area, |listed| listed.people -= 1);
+        self.unsent().rosters.entry(area).or_default().insert(account);
+        if self.listed(area).is_some_and(|listed| listed.people == 0) {
+            self.send_roster(area);
+        }
+        true
+    }
+
+    /// A match closes when its roster is empty, so it is then no longer listed.
+    fn send_roster(&mut self, area: AreaId) {
+        let Some(listed) = self.listed(area) else { return };
+        let stays = self.directory().offer(&listed.mode).is_ok_and(|offer| offer.lifetime == Lifetime::Persistent);
+        let person = |sitter: &Sitter| Person { account: sitter.account, name: sitter.name.clone() };
+        let people: Vec<Person> = self.sitters(area).map(person).collect();
+        if people.is_empty() && !stays {
+            self.world.despawn(self.index().rooms[&area]);
+        }
+        self.room_mut().effect(Effect::Send { to: area, letter: Letter::Roster(people) });
+    }
+
+    /// Takes a room off the list and tells its people.
+    pub fn strike(&mut self, area: AreaId, left: &Left) -> Option<(Listed, Vec<Sitter>)> {
+        let (listed, sitters) = (self.listed(area)?.clone(), self.sitters(area).cloned().collect::<Vec<_>>());
+        self.world.despawn(self.index().rooms[&area]);
+        sitters.iter().for_each(|sitter| self.part(sitter.account, area, left));
+        Some((listed, sitters))
+    }
+
+    fn part(&mut self, account: AccountId, area: AreaId, left: &Left) {
+        self.world.despawn(self.index().sitter_of[&account]);
+        self.with_seat(account, |room, seat| room.part(seat, area, left));
+        if self.member(account).is_some() && !self.is_online(account) {
+            self.member_mut(account).missed_parting = Some((area, left.clone()));
+        }
+        self.unsent().activity(account);
+    }
+
+    fn void(&mut self, area: AreaId, reason: String) -> Option<Listed> {
+        self.strike(area, &Left { why: Parting::Voided, next_round: false, reason }).map(|(listed, _)| listed)
+    }
+
+    /// After a restart the lobby or a room may have gone back to a checkpoint, so they are made to agree.
+    fn reconcile(&mut self, unheard_of_from: AreaId, next_area: AreaId, live: Vec<LiveRoom>) {
+        let known: BTreeSet<AreaId> = live.iter().map(|room| room.area).collect();
+        let listed: Vec<AreaId> = self.index().rooms.range(..next_area).map(|(area, _)| *area).collect();
+        for area in listed.into_iter().filter(|area| !known.contains(area)) {
+            self.void(area, "The match was lost when the server restarted.".into());
+        }
+        for LiveRoom { area, spec, mut people, .. } in live.into_iter().filter(|room| !room.closed) {
+            if self.listed(area).is_none() {
+                // If the lobby knew the room and has let it go, its people have left, and it has yet to hear so.
+                people.retain(|person| area >= unheard_of_from && self.sitter(person.account).is_none());
+                for person in &people {
+                    self.call_off_select(person.account, "The match had begun before the server restarted.");
+                    self.withdraw(person.account, None);
+                }
+                self.list(area, &spec, people);
+            }
+            self.edit_listed(area, |listed| listed.frozen = None);
+            self.send_roster(area);
+        }
+    }
+}
+
+/// One letter for each room whose people have changed, however many came and went.
+pub fn send_rosters(desk: &mut Desk) {
+    for area in std::mem::take(&mut desk.unsent().rosters).into_keys() {
+        desk.send_roster(area);
+    }
+}
+
+fn follow_news(desk: &mut Desk, notice: Notice) {
+    let Notice::News(news) = notice else { return };
+    match news {
+        News::Booted { offers, next_area, rooms } => {
+            let directory = desk.get_mut::<Directory>(desk.hall);
+            let unheard_of_from = directory.next_area;
+            *directory = Directory { offers, draining: None, next_area: unheard_of_from.max(next_area) };
+            desk.reconcile(unheard_of_from, next_area, rooms);
+        }
+        News::Gone { area, voided } => _ = desk.void(area, voided.unwrap_or_else(|| "The match has ended.".into())),
+        News::Frozen { area, reason } => {
+            if let Some(listed) = desk.void(area, reason.clone()) {
+                desk.spawn(Listed { people: 0, frozen: Some(reason), ..listed });
+            }
+        }
+        News::Moved { area } => desk.send_roster(area),
+        News::Draining { reason } => desk.get_mut::<Directory>(desk.hall).draining = Some(reason),
+        News::Offers(offers) => {
+            let before = desk.modes();
+            desk.get_mut::<Directory>(desk.hall).offers = offers;
+            let modes = desk.modes();
+            if modes != before {
+                desk.tell(desk.accounts(), &ModesChanged { modes });
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,82 @@
+//! Guilds. The store keeps them and knows who may do what; the lobby adds who is online.
+
+use std::collections::BTreeMap;
+
+use bevy_app::App;
+use pulsegate_store::store::{Change, GuildChange, GuildTies, Question};
+use pulsegate_wire::protocol::guilds::{
+    ApplyToGuild, CreateGuild, DeclineGuild, GetGuild, Guild, GuildId, InviteToGuild, KickFromGuild, LeaveGuild,
+    ListGuilds, MyGuild, Role, SetGuildRole,
+};
+use pulsegate_wire::protocol::{AccountId, Refusal};
+
+use super::desk::{Desk, LobbyApp};
+use super::index::group;
+
+pub fn plugin(app: &mut App) {
+    app.refer(|_, _, ListGuilds { search }| Ok(Question::Guilds { search }))
+        .refer(|_, _, GetGuild { guild }| Ok(Question::Guild { guild }))
+        .refer(|desk, me, CreateGuild { name }| change(desk, me, GuildChange::Create(name)))
+        .refer(|desk, me, ApplyToGuild { guild }| change(desk, me, GuildChange::Apply(guild)))
+        .refer(|desk, me, DeclineGuild { guild }| change(desk, me, GuildChange::Decline(guild)))
+        .refer(|desk, me, InviteToGuild { account }| change(desk, me, GuildChange::Invite(account)))
+        .refer(|desk, me, KickFromGuild { account }| change(desk, me, GuildChange::Kick(account)))
+        .refer(|desk, me, SetGuildRole { account, role }| change(desk, me, GuildChange::SetRole(account, role)))
+        .refer(|desk, me, LeaveGuild {}| change(desk, me, GuildChange::Leave));
+}
+
+fn change(desk: &Desk, by: AccountId, change: GuildChange) -> Result<Question, Refusal> {
+    Ok(Question::Change { by, change: Change::Guild { change, members_max: desk.rules().social.guild_members } })
+}
+
+fn role_in(guild: &Guild, account: AccountId) -> Option<Role> {
+    guild.members.iter().find(|member| member.account == account).map(|member| member.role)
+}
+
+impl Desk<'_> {
+    /// Those of a guild who are members of the lobby.
+    pub fn guildmates(&self, guild: GuildId) -> Vec<AccountId> {
+        group(&self.index().guildmates, guild).map(|member| self.account(member)).collect()
+    }
+
+    /// What `viewer` may see of a guild.
+    pub fn guild_view(&self, mut guild: Guild, viewer: AccountId) -> Guild {
+        let role = role_in(&guild, viewer);
+        if role.is_some() {
+            guild.members.iter_mut().for_each(|member| member.presence = self.presence(member.account));
+        }
+        if role < Some(Role::Officer) {
+            guild.applicants.clear();
+            guild.invited.clear();
+        }
+        Guild { members_max: self.rules().social.guild_members, ..guild }
+    }
+
+    /// Tells players their guild and its team rooms. Those who see the same share one encoding, since a guild's
+    /// size would otherwise count twice.
+    pub fn show_guilds(&mut self, players: Vec<(AccountId, GuildTies)>, guilds: &BTreeMap<GuildId, Guild>) {
+        let mut alike: BTreeMap<(GuildId, Option<Role>), Vec<AccountId>> = BTreeMap::new();
+        for (me, GuildTies { member_of, invitations, applications }) in players {
+            // Joining drops a player's invitations and applications.
+            if let Some(guild) = member_of {
+                alike.entry((guild, role_in(&guilds[&guild], me))).or_default().push(me);
+            } else {
+                self.tell([me], &MyGuild { guild: None, invitations, applications });
+                self.tell([me], &self.team_rooms(None));
+            }
+        }
+        for ((id, _), members) in alike {
+            let guild = Some(self.guild_view(guilds[&id].clone(), members[0]));
+            self.tell(members.iter().copied(), &MyGuild { guild, ..MyGuild::default() });
+            self.tell(members, &self.team_rooms(Some(id)));
+        }
+    }
+
+    /// A player's guild has changed, so their team room and their ticket no longer speak for them.
+    pub fn follow_guild(&mut self, account: AccountId) {
+        if self.party(account).is_some_and(|party| party.guild.is_some()) {
+            self.leave_party(account);
+        }
+        self.reissue_ticket(account);
+    }
+}

@@ -1,0 +1,319 @@
+//! Parties of every kind: who is in them, who leads, and invitations.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_wire::protocol::guilds::GuildId;
+use pulsegate_wire::protocol::login::Empty;
+use pulsegate_wire::protocol::parties::{
+    DeclineParty, Invitation, InviteToParty, JoinParty, Joined, KickFromParty, LeaveParty, MyParty, Party as PartyView,
+    PartyId, PartyMember, PromoteInParty, Purpose,
+};
+use pulsegate_wire::protocol::profile::Player;
+use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_world::world::ModeApp;
+use serde::{Deserialize, Serialize};
+
+use super::admission::Company;
+use super::desk::{Desk, LobbyApp};
+use super::index::{Entry, Index, Indexed, enter, leave, up_to};
+
+const INVITATION_SECONDS: u32 = 60;
+/// Past this, a player's oldest invitation makes way.
+const INVITATIONS_MAX: usize = 10;
+/// Past this, a party forgets its earliest kick.
+const KICKED_MAX: usize = 100;
+
+pub fn plugin(app: &mut App) {
+    app.save::<Party>("lobby.party").save::<Invited>("lobby.invited");
+    app.serve(invite).serve(join).serve(decline).serve(leave_own).serve(kick).serve(promote);
+}
+
+/// Its entity's id is its [`PartyId`].
+#[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[serde(default)]
+pub struct Party {
+    pub purpose: Purpose,
+    pub seats: u8,
+    /// A team room's.
+    pub guild: Option<GuildId>,
+    /// The leader first. Never empty.
+    pub places: Vec<Place>,
+    /// They stay out until the leader invites them.
+    pub kicked: Vec<AccountId>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    pub account: AccountId,
+    pub ready: bool,
+    pub team: u8,
+}
+
+impl Indexed for Party {
+    fn file(&self, entry: Entry, index: &mut Index) {
+        self.places.iter().for_each(|place| entry.under(&mut index.party_of, place.account));
+        if let Some(guild) = self.guild {
+            entry.among(&mut index.team_rooms, guild);
+        }
+        if let Purpose::Private { code, .. } = &self.purpose {
+            entry.under(&mut index.codes, code.clone());
+        }
+    }
+}
+
+impl Party {
+    pub fn leader(&self) -> AccountId {
+        self.places[0].account
+    }
+
+    pub fn accounts(&self) -> Vec<AccountId> {
+        self.places.iter().map(|place| place.account).collect()
+    }
+
+    pub fn on_team(&self, team: u8) -> usize {
+        self.places.iter().filter(|place| place.team == team).count()
+    }
+
+    pub fn add(&mut self, account: AccountId) {
+        let has_teams = matches!(self.purpose, Purpose::Private { .. });
+        let team = u8::from(has_teams && self.on_team(1) < self.on_team(0));
+        self.places.push(Place { account, ready: false, team });
+    }
+
+    pub fn clear_marks(&mut self) {
+        self.places.iter_mut().for_each(|place| place.ready = false);
+        if let Purpose::TeamRoom { called, .. } = &mut self.purpose {
+            *called = false;
+        }
+    }
+}
+
+/// On a member who has invitations: each with the tick at which it lapses, oldest first.
+#[derive(Debug, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+struct Invited(Vec<(Invitation, u32)>);
+
+impl Indexed for Invited {
+    fn file(&self, entry: Entry, index: &mut Index) {
+        entry.among(&mut index.invited, self.0[0].1);
+    }
+}
+
+impl Desk<'_> {
+    pub fn party(&self, account: AccountId) -> Option<&Party> {
+        self.index().party_of.get(&account).map(|party| self.get(*party))
+    }
+
+    pub fn own_party(&self, me: AccountId) -> Result<(Entity, &Party), Refusal> {
+        let party = self.index().party_of.get(&me).map(|party| (*party, self.get(*party)));
+        party.ok_or_else(|| Refusal::new(Refusal::NOT_IN_PARTY, "You are in no party."))
+    }
+
+    pub fn led_party(&self, me: AccountId) -> Result<(Entity, &Party), Refusal> {
+        let led = Some(self.own_party(me)?).filter(|(_, party)| party.leader() == me);
+        led.ok_or_else(|| Refusal::new(Refusal::NOT_LEADER, "Only the party's leader can do that."))
+    }
+
+    /// Takes `leader` out of any queue or party, and makes a new party.
+    pub fn found_party(&mut self, leader: AccountId, mut party: Party) -> Entity {
+        self.leave_party(leader);
+        self.withdraw(leader, None);
+        party.add(leader);
+        let party = self.spawn(party);
+        self.show_party(party);
+        party
+    }
+
+    /// The party of `account`, if it can take someone now. One who has none gets a plain one.
+    pub fn party_or_new(&mut self, me: AccountId, account: AccountId) -> Result<Entity, Refusal> {
+        if self.sitter(account).is_none() {
+            self.refuse_unless_free(me, account)?;
+        }
+        let new = Party { seats: self.rules().social.party_seats, ..Party::default() };
+        Ok(self.index().party_of.get(&account).copied().unwrap_or_else(|| self.found_party(account, new)))
+    }
+
+    pub fn change_party(&mut self, party: Entity, change: impl FnOnce(&mut Party)) {
+        self.edit(party, change);
+        self.show_party(party);
+    }
+
+    pub fn show_party(&mut self, party: Entity) {
+        let (accounts, guild) = (self.get::<Party>(party).accounts(), self.get::<Party>(party).guild);
+        self.unsent().parties.extend(accounts);
+        self.unsent().team_rooms.extend(guild);
+    }
+
+    /// `me` is the one who joins, or who invites.
+    fn refuse_unless_it_takes(&self, me: AccountId, party: Entity, account: AccountId) -> Result<(), Refusal> {
+        let own @ Party { seats, guild, places, kicked, .. } = self.get::<Party>(party);
+        let (index, leader) = (self.index(), &places[0].account);
+        if guild.is_some() && *guild != self.guild_of(account) {
+            Err(Refusal::new(Refusal::NOT_ALLOWED, "A team room takes only members of its guild."))
+        } else if index.party_of.get(&account) == Some(&party) {
+            Err(Refusal::new(Refusal::NOT_ALLOWED, format!("{} is in that party already.", self.name(account))))
+        } else if places.len() >= usize::from(*seats) {
+            Err(Refusal::new(Refusal::FULL, format!("The party is full: it holds {seats}.")))
+        } else if index.ticket_of.contains_key(leader) || index.select_of.contains_key(leader) {
+            Err(Refusal::new(Refusal::BUSY, "That party is on its way into a match."))
+        } else {
+            let kicked = if me == *leader { &[] } else { &kicked[..] };
+            self.refuse_unless_welcome(me, account, &Company { people: own.accounts(), kicked })
+        }
+    }
+
+    pub fn join_party(&mut self, me: AccountId, party: Entity) -> Result<Joined, Refusal> {
+        self.card(me)?;
+        self.refuse_if_selecting(me)?;
+        self.refuse_unless_it_takes(me, party, me)?;
+        self.leave_party(me);
+        self.withdraw(me, None);
+        self.change_party(party, |party| {
+            party.clear_marks();
+            party.add(me);
+        });
+        let id = self.id(party);
+        self.edit_invitations(me, |all| all.retain(|(invitation, _)| invitation.party != id));
+        Ok(Joined { party: Some(id), area: None })
+    }
+
+    /// Does nothing for a player who is in none.
+    pub fn leave_party(&mut self, account: AccountId) {
+        let Some(&party) = self.index().party_of.get(&account) else { return };
+        self.withdraw(account, Some(format!("{} left the party.", self.name(account))));
+        self.show_party(party);
+        if self.get::<Party>(party).places.len() == 1 {
+            self.world.despawn(party);
+            return;
+        }
+        self.edit(party, |party: &mut Party| {
+            party.clear_marks();
+            party.places.retain(|place| place.account != account);
+        });
+    }
+
+    fn edit_invitations(&mut self, account: AccountId, change: impl FnOnce(&mut Vec<(Invitation, u32)>)) {
+        let mut member = self.world.entity_mut(self.member(account).expect("a member"));
+        let mut invited = member.take::<Invited>().unwrap_or_default();
+        change(&mut invited.0);
+        if !invited.0.is_empty() {
+            member.insert(invited);
+        }
+        self.unsent().parties.insert(account);
+    }
+
+    /// Ends the invitations that `account` has from `inviter`.
+    pub fn drop_invitations(&mut self, account: AccountId, inviter: AccountId) {
+        if self.invitations(account).any(|invitation| invitation.from.account == inviter) {
+            self.edit_invitations(account, |all| all.retain(|(invitation, _)| invitation.from.account != inviter));
+        }
+    }
+
+    pub fn drop_all_invitations_from(&mut self, inviter: AccountId) {
+        for member in up_to(&self.index().invited, u32::MAX) {
+            self.drop_invitations(self.account(member), inviter);
+        }
+    }
+
+    fn invitations(&self, account: AccountId) -> impl Iterator<Item = &Invitation> {
+        self.of::<Invited>(account).into_iter().flat_map(|invited| &invited.0).map(|(invitation, _)| invitation)
+    }
+
+    pub fn party_view(&self, party: Entity) -> PartyView {
+        let Party { purpose, seats, places, .. } = self.get(party);
+        let member = |&Place { account, ready, team }| PartyMember {
+            account,
+            name: self.name(account),
+            away: !self.is_online(account),
+            ready,
+            team,
+        };
+        let members = places.iter().map(member).collect();
+        PartyView { id: self.id(party), purpose: purpose.clone(), seats: *seats, members }
+    }
+
+    pub fn my_party(&self, account: AccountId) -> MyParty {
+        let party = self.index().party_of.get(&account).map(|party| self.party_view(*party));
+        MyParty { party, invitations: self.invitations(account).cloned().collect() }
+    }
+}
+
+fn invite(desk: &mut Desk, me: AccountId, InviteToParty { account }: InviteToParty) -> Result<Empty, Refusal> {
+    desk.pace_request(me)?;
+    desk.refuse_unless_reachable(me, account)?;
+    let party = desk.party_or_new(me, me)?;
+    desk.refuse_unless_it_takes(me, party, account)?;
+    desk.edit(party, |party: &mut Party| party.kicked.retain(|kicked| *kicked != account));
+    let invitation = Invitation { party: desk.id(party), from: Player { account: me, name: desk.name(me) } };
+    let lapses = desk.tick_in(INVITATION_SECONDS);
+    desk.edit_invitations(account, |all| {
+        // One from each player, so that nobody can crowd out the others'.
+        all.retain(|(old, _)| old.party != invitation.party && old.from.account != me);
+        all.push((invitation, lapses));
+        all.drain(..all.len().saturating_sub(INVITATIONS_MAX));
+    });
+    Ok(Empty {})
+}
+
+fn join(desk: &mut Desk, me: AccountId, JoinParty { party: id }: JoinParty) -> Result<Joined, Refusal> {
+    desk.pace_request(me)?;
+    let is_invited = desk.invitations(me).any(|invitation| invitation.party == id);
+    let is_open = |party: &Party| is_invited || (party.guild.is_some() && party.guild == desk.guild_of(me));
+    match desk.unit(id).filter(|party| desk.world.get::<Party>(*party).is_some_and(is_open)) {
+        Some(party) => desk.join_party(me, party),
+        None => {
+            forget_invitation(desk, me, id);
+            Err(Refusal::new(Refusal::NOT_FOUND, "That party has ended, or has not invited you."))
+        }
+    }
+}
+
+fn decline(desk: &mut Desk, me: AccountId, DeclineParty { party }: DeclineParty) -> Result<Empty, Refusal> {
+    forget_invitation(desk, me, party);
+    Ok(Empty {})
+}
+
+fn forget_invitation(desk: &mut Desk, me: AccountId, party: PartyId) {
+    desk.edit_invitations(me, |all| all.retain(|(invitation, _)| invitation.party != party));
+}
+
+fn leave_own(desk: &mut Desk, me: AccountId, _: LeaveParty) -> Result<Empty, Refusal> {
+    desk.own_party(me)?;
+    desk.refuse_if_selecting(me)?;
+    desk.leave_party(me);
+    Ok(Empty {})
+}
+
+/// The party that `me` leads, and where another member is in it.
+fn led_with(desk: &Desk, me: AccountId, other: AccountId) -> Result<(Entity, usize), Refusal> {
+    let (entity, party) = desk.led_party(me)?;
+    desk.refuse_if_selecting(me)?;
+    let position = party.places.iter().position(|place| place.account == other).filter(|_| other != me);
+    Ok((entity, position.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "The party has no such other member."))?))
+}
+
+fn kick(desk: &mut Desk, me: AccountId, KickFromParty { account }: KickFromParty) -> Result<Empty, Refusal> {
+    let (party, _) = led_with(desk, me, account)?;
+    desk.leave_party(account);
+    desk.edit(party, |party: &mut Party| {
+        party.kicked.push(account);
+        party.kicked.drain(..party.kicked.len().saturating_sub(KICKED_MAX));
+    });
+    Ok(Empty {})
+}
+
+fn promote(desk: &mut Desk, me: AccountId, PromoteInParty { account }: PromoteInParty) -> Result<Empty, Refusal> {
+    let (party, position) = led_with(desk, me, account)?;
+    desk.change_party(party, |party| party.places[..=position].rotate_right(1));
+    desk.reissue_ticket(me);
+    Ok(Empty {})
+}
+
+pub fn lapse(desk: &mut Desk) {
+    let tick = desk.tick();
+    for member in up_to(&desk.index().invited, tick) {
+        desk.edit_invitations(desk.account(member), |all| all.retain(|(_, lapses)| *lapses > tick));
+    }
+}

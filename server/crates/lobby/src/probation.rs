@@ -1,0 +1,42 @@
+//! Keeps an account on probation out of rated matches, whoever leads its party. The host says who is, with each link.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_world::world::{ModeApp, News, Notice};
+use serde::{Deserialize, Serialize};
+
+use super::desk::{Desk, LobbyApp};
+
+pub fn plugin(app: &mut App) {
+    app.save::<Probation>("lobby.probation").listen(follow);
+}
+
+/// On a member.
+#[derive(Debug, Default, Component, Serialize, Deserialize)]
+struct Probation {}
+
+impl Desk<'_> {
+    pub fn refuse_if_on_probation(&self, me: AccountId, players: &[AccountId]) -> Result<(), Refusal> {
+        let Some(&player) = players.iter().find(|player| self.of::<Probation>(**player).is_some()) else {
+            return Ok(());
+        };
+        let who = if player == me { "You are".into() } else { format!("{} is", self.name(player)) };
+        Err(Refusal::new(Refusal::PROBATION, format!("{who} too new to play rated matches. Practice is open.")))
+    }
+}
+
+fn follow(desk: &mut Desk, notice: Notice) {
+    let (account, holds) = match notice {
+        Notice::Connected { who, .. } => (who.id, false),
+        Notice::News(News::Probation { account, holds }) => (account, holds),
+        _ => return,
+    };
+    let Some(member) = desk.member(account) else { return };
+    if holds {
+        desk.world.entity_mut(member).insert(Probation {});
+        desk.withdraw(account, Some(format!("{} is too new to play rated matches.", desk.name(account))));
+    } else {
+        desk.world.entity_mut(member).remove::<Probation>();
+    }
+}

@@ -1,0 +1,58 @@
+//! Profiles, history and leaderboards, which the store reads; levels and owned heroes, which follow from game data.
+
+use std::collections::BTreeSet;
+
+use bevy_app::App;
+use pulsegate_store::store::Question;
+use pulsegate_wire::protocol::profile::{
+    FindDeleted, FindPlayer, GetHistory, GetLeaderboard, GetProfile, Heroes, ListHeroes, Profile,
+};
+use pulsegate_wire::protocol::{AccountId, Refusal};
+
+use super::cards::Card;
+use super::desk::{Desk, LobbyApp};
+
+pub fn plugin(app: &mut App) {
+    app.refer(|_, _, FindPlayer { name }| Ok(Question::Find { name }))
+        .refer(|_, me, GetProfile { account }| Ok(Question::Profile { account: account.unwrap_or(me) }))
+        .refer(|_, me, GetHistory { account, before }| {
+            Ok(Question::History { account: account.unwrap_or(me), asker: me, before })
+        })
+        .refer(find_deleted)
+        .refer(leaderboard)
+        .serve(|desk, _, ListHeroes { mode }| Ok(Heroes { heroes: desk.directory().offer(&mode)?.heroes.to_vec() }));
+}
+
+fn find_deleted(_: &mut Desk, _: AccountId, FindDeleted { accounts }: FindDeleted) -> Result<Question, Refusal> {
+    if accounts.len() > FindDeleted::LEN_MAX {
+        return Err(Refusal::new(Refusal::TOO_BIG, format!("Ask for at most {} accounts.", FindDeleted::LEN_MAX)));
+    }
+    Ok(Question::Deleted { accounts })
+}
+
+fn leaderboard(desk: &mut Desk, asker: AccountId, command: GetLeaderboard) -> Result<Question, Refusal> {
+    if let Some(mode) = &command.mode {
+        desk.directory().offer(mode)?;
+    }
+    Ok(Question::Leaderboard { mode: command.mode, asker, around: command.around_me })
+}
+
+impl Desk<'_> {
+    pub fn level(&self, account: AccountId) -> u32 {
+        self.rules().experience.level(self.of::<Card>(account).map_or(0, |card| card.experience))
+    }
+
+    pub fn with_level(&self, profile: Profile) -> Profile {
+        let rules = &self.rules().experience;
+        let level = rules.level(profile.experience);
+        let heroes = self.directory().offers.iter().flat_map(|offer| offer.heroes.iter());
+        let owned: BTreeSet<u32> = heroes.filter(|hero| hero.unlock_level <= level).map(|hero| hero.code).collect();
+        Profile {
+            level,
+            level_experience: rules.start_of(level).expect("a level that was reached"),
+            next_level_experience: rules.start_of(level + 1),
+            heroes: owned.into_iter().collect(),
+            ..profile
+        }
+    }
+}

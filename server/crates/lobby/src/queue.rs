@@ -1,0 +1,316 @@
+//! Tickets: parties that wait for a match, and take turns at looking for one.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_wire::protocol::guilds::GuildId;
+use pulsegate_wire::protocol::login::{Empty, QueueOffer};
+use pulsegate_wire::protocol::parties::{PartyId, Purpose};
+use pulsegate_wire::protocol::queues::{CancelQueue, JoinQueue, QueueStatus, WaitingFor};
+use pulsegate_wire::protocol::{AccountId, Refusal, UnitId};
+use pulsegate_world::world::{ModeApp, Modes};
+use serde::{Deserialize, Serialize};
+
+use super::cards::Card;
+use super::desk::{Desk, LobbyApp};
+use super::index::{Entry, Index, Indexed, enter, leave};
+use super::matchmaker::{Found, Teams, Terms, Waiting, players_in};
+use super::select::{Making, Origin};
+
+/// What a tick may spend on matching, however long the queues are. A turn costs the people whom it concerns.
+const WORK_PER_TICK_MAX: u32 = 200;
+const DRAINED_PER_TICK_MAX: usize = 500;
+
+pub fn plugin(app: &mut App) {
+    app.save::<Ticket>("lobby.ticket").save::<Hindrance>("lobby.hindrance").save::<Round>("lobby.round");
+    app.serve(join).serve(cancel);
+}
+
+#[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[serde(default)]
+pub struct Ticket {
+    pub mode: String,
+    queue: String,
+    party: Option<PartyId>,
+    /// The whole of the party, the leader first.
+    players: Vec<AccountId>,
+    rating: u32,
+    /// The guild that all of them are in.
+    guild: Option<GuildId>,
+    since_tick: u32,
+    /// Why it is back in the queue.
+    reason: Option<String>,
+}
+
+impl Ticket {
+    fn waiting(&self, id: UnitId) -> Waiting {
+        let Self { rating, guild, since_tick, .. } = *self;
+        Waiting { id, players: self.players.len() as u8, rating, guild, since_tick }
+    }
+
+    fn pool(&self) -> (String, String) {
+        (self.mode.clone(), self.queue.clone())
+    }
+}
+
+impl Indexed for Ticket {
+    fn file(&self, entry: Entry, index: &mut Index) {
+        self.players.iter().for_each(|player| entry.under(&mut index.ticket_of, *player));
+        entry.among(&mut index.tickets, self.since_tick);
+        let (pool, waiting) = (index.pools.entry(self.pool()).or_default(), self.waiting(entry.id));
+        if entry.enters { pool.insert(waiting) } else { pool.remove(&waiting) }
+    }
+}
+
+/// On a ticket: what its last turn found missing.
+#[derive(Debug, PartialEq, Component, Serialize, Deserialize)]
+struct Hindrance(WaitingFor);
+
+/// On the lobby's entity. Each round gives every ticket a turn, from the one that has waited longest.
+#[derive(Debug, Default, Component, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Round {
+    /// The key in [`Index::tickets`] to go on from. None between rounds.
+    next: Option<(u32, UnitId)>,
+}
+
+impl Desk<'_> {
+    pub fn refuse_unless_all_can_start(&self, me: AccountId, players: &[AccountId]) -> Result<(), Refusal> {
+        self.directory().refuse_if_draining()?;
+        for &player in players {
+            self.refuse_unless_free(me, player)?;
+            self.card(player)?;
+            if !self.is_online(player) {
+                return Err(Refusal::new(Refusal::BUSY, format!("{} has lost their connection.", self.name(player))));
+            }
+        }
+        Ok(())
+    }
+
+    /// A ticket for `me` and their party, if nothing keeps them out. Penalties hold only `with_strangers`.
+    pub fn checked_ticket(
+        &self,
+        me: AccountId,
+        mode: &str,
+        queue: &str,
+        with_strangers: bool,
+    ) -> Result<Ticket, Refusal> {
+        let players = self.party(me).map_or_else(|| vec![me], |party| party.accounts());
+        refuse_if_too_big(self.directory().queue(mode, queue)?, players.len())?;
+        self.refuse_unless_all_can_start(me, &players)?;
+        if with_strangers {
+            self.refuse_if_on_probation(me, &players)?;
+        }
+        let penalties = players.iter().map(|player| (self.penalty_seconds(*player), *player));
+        if let Some((seconds @ 1.., player)) = penalties.max().filter(|_| with_strangers) {
+            let who = if player == me { "You".into() } else { self.name(player) };
+            let reason = format!("{who} left or missed a match, and can queue again in {seconds} s.");
+            return Err(Refusal::new(Refusal::PENALISED, reason));
+        }
+        let (mode, queue, since_tick) = (mode.into(), queue.into(), self.tick());
+        Ok(Ticket { mode, queue, party: self.party_id(me), players, since_tick, ..Ticket::default() })
+    }
+
+    fn party_id(&self, account: AccountId) -> Option<PartyId> {
+        self.index().party_of.get(&account).map(|party| self.id(*party))
+    }
+
+    /// Takes the ticket's rating and guild from its players' cards as they are now.
+    pub fn enqueue(&mut self, mut ticket: Ticket) {
+        let cards = ticket.players.iter().filter_map(|player| self.of::<Card>(*player));
+        ticket.rating = cards.map(|card| card.points(&ticket.mode)).sum::<u32>() / ticket.players.len() as u32;
+        let is_shared = |guild: &GuildId| ticket.players.iter().all(|player| self.guild_of(*player) == Some(*guild));
+        ticket.guild = self.guild_of(ticket.players[0]).filter(is_shared);
+        ticket.players.iter().for_each(|player| self.unsent().activity(*player));
+        self.spawn(ticket);
+    }
+
+    /// Puts those of a ticket back who are still in its party, with the time that they have waited.
+    pub fn requeue(&mut self, mut ticket: Ticket, without: &[AccountId], reason: &str) {
+        ticket.players.retain(|player| !without.contains(player) && self.party_id(*player) == ticket.party);
+        if !ticket.players.is_empty() {
+            self.enqueue(Ticket { reason: Some(reason.into()), ..ticket });
+        }
+    }
+
+    /// Brings a player's ticket, if any, up to date with their party's leader and their guilds.
+    pub fn reissue_ticket(&mut self, account: AccountId) {
+        if let Some(ticket) = self.withdraw(account, None) {
+            let players = self.party(account).map_or_else(|| vec![account], |party| party.accounts());
+            self.enqueue(Ticket { players, ..ticket });
+        }
+    }
+
+    /// A ticket's reason is told again with each of its turns.
+    pub fn drop_reasons_naming(&mut self, name: &str) {
+        let names = |ticket: &&Entity| self.get::<Ticket>(**ticket).reason.as_ref().is_some_and(|it| it.contains(name));
+        for ticket in self.index().tickets.values().filter(names).copied().collect::<Vec<_>>() {
+            self.edit(ticket, |ticket: &mut Ticket| ticket.reason = None);
+        }
+    }
+
+    /// Takes a player's ticket, if any, out of the queue. `reason` is for the rest of their party.
+    pub fn withdraw(&mut self, account: AccountId, reason: Option<String>) -> Option<Ticket> {
+        let ticket = self.take_ticket(*self.index().ticket_of.get(&account)?, reason);
+        self.unsent().activities.insert(account, None);
+        Some(ticket)
+    }
+
+    fn take_ticket(&mut self, entity: Entity, reason: Option<String>) -> Ticket {
+        let ticket = self.get::<Ticket>(entity).clone();
+        self.world.despawn(entity);
+        self.unsent().activities.extend(ticket.players.iter().map(|player| (*player, reason.clone())));
+        ticket
+    }
+
+    pub fn queue_status(&self, entity: Entity) -> QueueStatus {
+        let (ticket, rules) = (self.get::<Ticket>(entity), &self.rules().queue);
+        let (waited_seconds, players) =
+            (self.seconds_since(ticket.since_tick), self.index().pools[&ticket.pool()].players());
+        let waiting_for = self.world.get::<Hindrance>(entity).map_or(WaitingFor::Turn, |hindrance| hindrance.0);
+        let offer = self.directory().queue(&ticket.mode, &ticket.queue).ok();
+        let missing = offer.map_or(0, |offer| 2 * u32::from(offer.team_seats)).saturating_sub(players);
+        let explanation = match waiting_for {
+            WaitingFor::Players if missing == 1 => "Waiting for 1 more player.",
+            WaitingFor::Players if missing > 1 => &format!("Waiting for {missing} more players."),
+            WaitingFor::Players | WaitingFor::Turn => "Looking for a match.",
+            WaitingFor::CloserRatings => "Waiting for players closer to your rating.",
+            WaitingFor::PartySizes => "Waiting for players who make the teams whole: parties are never split.",
+            WaitingFor::Opponents if offer.is_some_and(|offer| offer.guild_teams) => {
+                "Waiting for another guild's team."
+            }
+            WaitingFor::Opponents => "Waiting for opponents whom you may meet.",
+            WaitingFor::Room => "Waiting for the server to have room for another match.",
+        };
+        QueueStatus {
+            mode: ticket.mode.clone(),
+            queue: ticket.queue.clone(),
+            waited_seconds,
+            players,
+            waiting_for,
+            explanation: explanation.into(),
+            range: rules.range(waited_seconds),
+            bots_in_seconds: rules.bots_seconds.saturating_sub(waited_seconds),
+            reason: ticket.reason.clone(),
+        }
+    }
+
+    /// Gives the work that it took.
+    fn take_turn(&mut self, entity: Entity) -> u32 {
+        let ticket = self.get::<Ticket>(entity);
+        // Edited data may have taken the queue away, or made its teams smaller.
+        let offer = self.directory().queue(&ticket.mode, &ticket.queue);
+        let offer = match offer.and_then(|offer| refuse_if_too_big(offer, ticket.players.len()).map(|()| offer)) {
+            Ok(offer) => offer,
+            Err(refusal) => return self.take_ticket(entity, Some(refusal.reason)).players.len() as u32,
+        };
+        let terms = Terms {
+            rules: &self.rules().queue,
+            team_seats: offer.team_seats,
+            guild_teams: offer.guild_teams,
+            may_meet: self.world.resource::<Modes>().get(&ticket.mode).expect("an offered mode").may_meet,
+            tick: self.tick(),
+            tick_rate: self.room().tick_rate(),
+        };
+        let found = match self.refuse_if_no_room() {
+            Ok(()) => self.index().pools[&ticket.pool()].find(&ticket.waiting(self.id(entity)), &terms),
+            Err(_) => Found::Nothing(WaitingFor::Room),
+        };
+        match found {
+            Found::People(teams) => self.make_match(ticket.mode.clone(), offer.clone(), teams, true),
+            Found::WithBots(teams) => self.make_match(ticket.mode.clone(), offer.clone(), teams, false),
+            Found::Nothing(waiting_for) => {
+                let players = ticket.players.clone();
+                if self.world.get(entity) != Some(&Hindrance(waiting_for)) {
+                    self.world.entity_mut(entity).insert(Hindrance(waiting_for));
+                }
+                players.iter().for_each(|player| self.unsent().activity(*player));
+                players.len() as u32
+            }
+        }
+    }
+
+    fn make_match(&mut self, mode: String, offer: QueueOffer, found: Teams, rated: bool) -> u32 {
+        let people = found.each_ref().map(|team| players_in(team));
+        // A guild's team plays as it stands, and meets as many bots as it has players.
+        let team_seats = match offer.guild_teams {
+            true => [people[0], if rated { people[1] } else { people[0] }],
+            false => [offer.team_seats; 2],
+        };
+        let mut take = |waiting: &Waiting| self.take_ticket(self.unit(waiting.id).expect("a pooled ticket"), None);
+        let tickets = found.map(|team| team.iter().map(&mut take).collect::<Vec<_>>());
+        let teams = tickets.each_ref().map(|team| team.iter().flat_map(|ticket| ticket.players.clone()).collect());
+        let origin = Origin::Queue { tickets: tickets.concat(), rated };
+        self.begin_select(Making { mode, offer, teams, team_seats, origin });
+        u32::from(people[0]) + u32::from(people[1])
+    }
+}
+
+fn refuse_if_too_big(offer: &QueueOffer, players: usize) -> Result<(), Refusal> {
+    if players > offer.team_seats.into() {
+        let reason = format!("A party of {players} is too big for {}: a team holds {}.", offer.title, offer.team_seats);
+        return Err(Refusal::new(Refusal::PARTY_TOO_BIG, reason));
+    }
+    Ok(())
+}
+
+fn join(desk: &mut Desk, me: AccountId, JoinQueue { mode, queue, practice }: JoinQueue) -> Result<Empty, Refusal> {
+    desk.pace_request(me)?;
+    let offer = desk.directory().queue(&mode, &queue)?.clone();
+    let purpose = desk.party(me).map(|_| desk.led_party(me)).transpose()?.map(|(_, party)| &party.purpose);
+    let wrong_kind = match purpose {
+        Some(Purpose::Private { .. }) => Some("Leave the private match first."),
+        Some(Purpose::TeamRoom { .. }) if !practice => {
+            Some("A team room queues by going to battle. Or leave it first.")
+        }
+        _ if offer.guild_teams && !practice => Some("This queue takes guilds' teams: open a team room, or practise."),
+        _ => None,
+    };
+    if let Some(reason) = wrong_kind {
+        return Err(Refusal::new(Refusal::WRONG_KIND, reason));
+    }
+    let ticket = desk.checked_ticket(me, &mode, &queue, !practice)?;
+    if practice {
+        desk.refuse_if_no_room()?;
+        let (teams, team_seats) = ([ticket.players, Vec::new()], [offer.team_seats; 2]);
+        desk.begin_select(Making { mode, offer, teams, team_seats, origin: Origin::Practice });
+    } else {
+        desk.enqueue(ticket);
+    }
+    Ok(Empty {})
+}
+
+fn cancel(desk: &mut Desk, me: AccountId, _: CancelQueue) -> Result<Empty, Refusal> {
+    if desk.index().select_of.contains_key(&me) || desk.room_of(me).is_some_and(|listed| listed.made) {
+        return Err(Refusal::new(Refusal::ALREADY_MATCHED, "Too late: your match has been made."));
+    }
+    let ticket = desk.withdraw(me, Some(format!("{} left the queue.", desk.name(me))));
+    ticket.map(|_| Empty {}).ok_or_else(|| Refusal::new(Refusal::NOT_QUEUED, "You are in no queue."))
+}
+
+/// A round begins each second, unless the last is still going on.
+pub fn give_turns(desk: &mut Desk) {
+    if let Some(reason) = desk.directory().draining.clone() {
+        return empty_the_queues(desk, &reason);
+    }
+    let going_on = desk.get::<Round>(desk.hall).next;
+    let begins = desk.begins_a_second() && !desk.index().tickets.is_empty();
+    let Some(mut from) = going_on.or(begins.then_some((0, 0))) else { return };
+    let mut work = 0;
+    let next = loop {
+        let Some((&key, &ticket)) = desk.index().tickets.range(from..).next() else { break None };
+        if work >= WORK_PER_TICK_MAX {
+            break Some(key);
+        }
+        work += desk.take_turn(ticket);
+        from = (key.0, key.1 + 1);
+    };
+    desk.get_mut::<Round>(desk.hall).next = next;
+}
+
+fn empty_the_queues(desk: &mut Desk, reason: &str) {
+    let tickets: Vec<Entity> = desk.index().tickets.values().take(DRAINED_PER_TICK_MAX).copied().collect();
+    for ticket in tickets {
+        desk.take_ticket(ticket, Some(reason.into()));
+    }
+}

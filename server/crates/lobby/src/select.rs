@@ -1,0 +1,326 @@
+//! From a made match to its room: entering, picking heroes and loading, each with a deadline.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_wire::protocol::login::{Empty, HeroOffer, QueueOffer};
+use pulsegate_wire::protocol::queues::{Dodge, EnterSelect, Loaded, Pick, Ready, Select, SelectSeat, Stage};
+use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_world::world::{ListedHero, ModeApp, News, Notice, Privacy, Slot, Spec};
+use serde::{Deserialize, Serialize};
+
+use super::cards::Card;
+use super::desk::{Desk, LobbyApp};
+use super::index::{Entry, Index, Indexed, enter, leave, up_to};
+use super::queue::Ticket;
+
+pub fn plugin(app: &mut App) {
+    app.save::<Draft>("lobby.select").listen(follow_news);
+    app.serve(|desk, me, EnterSelect {}| finish_stage(desk, me, Stage::Entering))
+        .serve(pick)
+        .serve(|desk, me, Ready {}| finish_stage(desk, me, Stage::Picking))
+        .serve(|desk, me, Loaded {}| finish_stage(desk, me, Stage::Loading))
+        .serve(|desk, me, Dodge {}| own_place(desk, me).map(|_| desk.dodge(me)).map(|()| Empty {}));
+}
+
+/// A match in select.
+#[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
+#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[serde(default)]
+pub struct Draft {
+    pub mode: String,
+    queue: String,
+    map: String,
+    origin: Origin,
+    stage: Stage,
+    deadline_tick: u32,
+    pub places: Vec<Place>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    /// The tickets go back to the queue if it falls through.
+    Queue {
+        tickets: Vec<Ticket>,
+        rated: bool,
+    },
+    Practice,
+    /// A private match.
+    Code(Privacy),
+    /// One whose select an older build began. Only its players can watch it.
+    #[default]
+    Private,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    pub slot: Slot,
+    level: u32,
+    guild_name: Option<String>,
+    /// With the present stage.
+    done: bool,
+}
+
+/// What a select begins from. Bots take the seats of each team that its people leave.
+pub struct Making {
+    pub mode: String,
+    pub offer: QueueOffer,
+    pub teams: [Vec<AccountId>; 2],
+    pub team_seats: [u8; 2],
+    pub origin: Origin,
+}
+
+impl Indexed for Draft {
+    fn file(&self, entry: Entry, index: &mut Index) {
+        self.accounts().for_each(|account| entry.under(&mut index.select_of, account));
+        entry.among(&mut index.selects, self.deadline_tick);
+    }
+}
+
+impl Draft {
+    fn accounts(&self) -> impl Iterator<Item = AccountId> {
+        self.places.iter().filter_map(|place| place.slot.account)
+    }
+
+    fn is_rated(&self) -> bool {
+        matches!(self.origin, Origin::Queue { rated: true, .. })
+    }
+}
+
+impl Desk<'_> {
+    pub fn refuse_if_selecting(&self, me: AccountId) -> Result<(), Refusal> {
+        match self.index().select_of.contains_key(&me) {
+            true => Err(Refusal::new(Refusal::BUSY, "Your match is about to start.")),
+            false => Ok(()),
+        }
+    }
+
+    pub fn begin_select(&mut self, Making { mode, offer, teams, team_seats, origin }: Making) {
+        let between_guilds = offer.guild_teams && matches!(origin, Origin::Queue { .. });
+        let mut places = Vec::new();
+        for ((team, people), seats) in (0..).zip(teams).zip(team_seats) {
+            let person = |account: AccountId| {
+                let guild = self.of::<Card>(account).and_then(|card| card.guild.clone()).filter(|_| between_guilds);
+                let (guild, guild_name) = guild.map(|guild| (guild.id, guild.name)).unzip();
+                let slot = Slot { account: Some(account), name: self.name(account), team, hero: None, guild };
+                Place { slot, level: self.level(account), guild_name, done: false }
+            };
+            let bots = std::iter::repeat_with(|| Place { slot: Slot::bot(team), ..Place::default() });
+            places.extend(people.into_iter().map(person).chain(bots).take(seats.into()));
+        }
+        let stage = match origin {
+            _ if self.heroes(&mode).next().is_none() => Stage::Loading,
+            Origin::Practice => Stage::Picking,
+            _ => Stage::Entering,
+        };
+        let select = self.spawn(Draft { mode, queue: offer.name, map: offer.map, origin, places, ..Draft::default() });
+        self.begin_stage(select, stage);
+    }
+
+    fn heroes(&self, mode: &str) -> impl Iterator<Item = ListedHero<'_>> {
+        self.directory().offer(mode).into_iter().flat_map(|offer| offer.heroes.iter())
+    }
+
+    fn stage_seconds(&self, stage: Stage) -> u32 {
+        let rules = &self.rules().select;
+        match stage {
+            Stage::Entering => rules.enter_seconds,
+            Stage::Picking => rules.pick_seconds,
+            Stage::Loading => rules.load_seconds,
+        }
+    }
+
+    fn begin_stage(&mut self, select: Entity, stage: Stage) {
+        let deadline_tick = self.tick_in(self.stage_seconds(stage));
+        self.change_draft(select, |draft| {
+            (draft.stage, draft.deadline_tick) = (stage, deadline_tick);
+            draft.places.iter_mut().for_each(|place| place.done = place.slot.account.is_none());
+        });
+    }
+
+    fn change_draft(&mut self, select: Entity, change: impl FnOnce(&mut Draft)) {
+        self.edit(select, change);
+        self.show_select(select);
+    }
+
+    pub fn show_select(&mut self, select: Entity) {
+        let accounts: Vec<AccountId> = self.get::<Draft>(select).accounts().collect();
+        accounts.into_iter().for_each(|account| self.unsent().activity(account));
+    }
+
+    fn advance(&mut self, select: Entity) {
+        match self.get::<Draft>(select).stage {
+            Stage::Entering => self.begin_stage(select, Stage::Picking),
+            Stage::Picking => self.begin_stage(select, Stage::Loading),
+            Stage::Loading => {
+                let draft = self.end_select(select, None);
+                let (rated, practice) = (draft.is_rated(), matches!(draft.origin, Origin::Practice));
+                let private = match draft.origin {
+                    Origin::Code(privacy) => Some(privacy),
+                    Origin::Private => Some(Privacy::default()),
+                    Origin::Queue { .. } | Origin::Practice => None,
+                };
+                let lineup = draft.places.into_iter().map(|place| place.slot).collect();
+                self.open(Spec { mode: draft.mode, map: draft.map, lineup, rated, practice, private });
+            }
+        }
+    }
+
+    fn end_select(&mut self, select: Entity, reason: Option<&str>) -> Draft {
+        let draft = self.get::<Draft>(select).clone();
+        self.world.despawn(select);
+        self.unsent().activities.extend(draft.accounts().map(|account| (account, reason.map(String::from))));
+        draft
+    }
+
+    /// Ends a player's select, if any, with nobody at fault.
+    pub fn call_off_select(&mut self, account: AccountId, reason: &str) {
+        if let Some(&select) = self.index().select_of.get(&account) {
+            self.end_select(select, Some(reason));
+        }
+    }
+
+    /// Does nothing for a player who is in no select.
+    pub fn dodge(&mut self, account: AccountId) {
+        if let Some(&select) = self.index().select_of.get(&account) {
+            self.dissolve(select, &[account], "left before the match began");
+        }
+    }
+
+    fn dissolve(&mut self, select: Entity, at_fault: &[AccountId], fault: &str) {
+        let names: Vec<String> = at_fault.iter().map(|account| self.name(*account)).collect();
+        let reason = format!("{} {fault}.", names.join(", "));
+        let draft = self.end_select(select, Some(&reason));
+        self.unsent().activities.extend(at_fault.iter().map(|account| (*account, Some(format!("You {fault}.")))));
+        // Only bots were kept waiting.
+        if draft.accounts().count() == 1 {
+            return;
+        }
+        let Origin::Queue { tickets, .. } = draft.origin else { return };
+        for &account in at_fault {
+            self.member_mut(account).penalty_until_tick = self.tick_in(self.rules().select.penalty_seconds);
+            // The rest of the party goes back to the queue, and a ticket is always a whole party.
+            if self.party(account).is_some_and(|party| party.accounts().iter().any(|mate| !at_fault.contains(mate))) {
+                self.leave_party(account);
+            }
+        }
+        tickets.into_iter().for_each(|ticket| self.requeue(ticket, at_fault, &reason));
+    }
+
+    pub fn select_view(&self, select: Entity) -> Select {
+        let draft = self.get::<Draft>(select);
+        let seat = |Place { slot, level, guild_name, done }: &Place| SelectSeat {
+            account: slot.account,
+            name: slot.name.clone(),
+            team: slot.team,
+            level: *level,
+            guild: guild_name.clone(),
+            hero: slot.hero,
+            done: *done,
+            away: slot.account.is_some_and(|account| !self.is_online(account)),
+        };
+        Select {
+            id: self.id(select),
+            mode: draft.mode.clone(),
+            queue: draft.queue.clone(),
+            map: draft.map.clone(),
+            rated: draft.is_rated(),
+            stage: draft.stage,
+            seconds_left: self.seconds_until(draft.deadline_tick),
+            stage_seconds: self.stage_seconds(draft.stage),
+            seats: draft.places.iter().map(seat).collect(),
+        }
+    }
+}
+
+/// The player's select, and where they are in it.
+fn own_place(desk: &Desk, me: AccountId) -> Result<(Entity, usize), Refusal> {
+    let select = desk.index().select_of.get(&me).copied();
+    let select = select.ok_or_else(|| Refusal::new(Refusal::NOT_IN_SELECT, "No match is waiting for you."))?;
+    let position = desk.get::<Draft>(select).places.iter().position(|place| place.slot.account == Some(me));
+    Ok((select, position.expect("the index follows the places")))
+}
+
+fn refuse_unless_at(draft: &Draft, stage: Stage) -> Result<(), Refusal> {
+    let reason = match draft.stage {
+        now if now == stage => return Ok(()),
+        Stage::Entering => "Not everyone has entered yet.",
+        Stage::Picking => "Heroes are being picked.",
+        Stage::Loading => "The match is loading.",
+    };
+    Err(Refusal::new(Refusal::WRONG_STAGE, reason))
+}
+
+fn pick(desk: &mut Desk, me: AccountId, Pick { hero }: Pick) -> Result<Empty, Refusal> {
+    desk.pace_request(me)?;
+    let (select, position) = own_place(desk, me)?;
+    let draft = desk.get::<Draft>(select);
+    refuse_unless_at(draft, Stage::Picking)?;
+    let own = &draft.places[position];
+    if own.done {
+        return Err(Refusal::new(Refusal::WRONG_STAGE, "You are ready, so your pick is final."));
+    }
+    let offer = desk.heroes(&draft.mode).find(|offer| offer.code == hero).map(HeroOffer::from);
+    let HeroOffer { name, unlock_level, .. } =
+        offer.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "There is no such hero."))?;
+    if unlock_level > own.level {
+        return Err(Refusal::new(Refusal::HERO_NOT_OWNED, format!("{name} is yours from level {unlock_level}.")));
+    }
+    let mut slots = draft.places.iter().map(|place| &place.slot);
+    if let Some(mate) =
+        slots.find(|slot| (slot.team, slot.hero) == (own.slot.team, Some(hero)) && slot.account != Some(me))
+    {
+        return Err(Refusal::new(Refusal::HERO_TAKEN, format!("{} has picked {name}.", mate.name)));
+    }
+    desk.change_draft(select, |draft| draft.places[position].slot.hero = Some(hero));
+    Ok(Empty {})
+}
+
+fn finish_stage(desk: &mut Desk, me: AccountId, stage: Stage) -> Result<Empty, Refusal> {
+    let (select, position) = own_place(desk, me)?;
+    let draft = desk.get::<Draft>(select);
+    refuse_unless_at(draft, stage)?;
+    if stage == Stage::Picking && draft.places[position].slot.hero.is_none() {
+        return Err(Refusal::new(Refusal::NO_PICK, "Pick a hero first."));
+    }
+    if !draft.places[position].done {
+        desk.change_draft(select, |draft| draft.places[position].done = true);
+    }
+    if desk.get::<Draft>(select).places.iter().all(|place| place.done) {
+        desk.advance(select);
+    }
+    Ok(Empty {})
+}
+
+pub fn meet_deadlines(desk: &mut Desk) {
+    for select in up_to(&desk.index().selects, desk.tick()) {
+        let Draft { stage, places, .. } = desk.get(select);
+        let is_late = |place: &&Place| !place.done && (*stage != Stage::Picking || place.slot.hero.is_none());
+        let late: Vec<AccountId> = places.iter().filter(is_late).filter_map(|place| place.slot.account).collect();
+        match stage {
+            _ if late.is_empty() => desk.advance(select),
+            Stage::Entering => desk.dissolve(select, &late, "did not enter in time"),
+            Stage::Picking => desk.dissolve(select, &late, "did not pick in time"),
+            Stage::Loading => desk.dissolve(select, &late, "did not load in time"),
+        }
+    }
+}
+
+fn follow_news(desk: &mut Desk, notice: Notice) {
+    let Notice::News(news) = notice else { return };
+    let all = |desk: &Desk| up_to(&desk.index().selects, u32::MAX);
+    match news {
+        News::Draining { reason } => {
+            all(desk).into_iter().for_each(|select| _ = desk.end_select(select, Some(&reason)))
+        }
+        // Everyone must connect again, so each stage gets its whole time again.
+        News::Booted { .. } => {
+            for select in all(desk) {
+                let deadline_tick = desk.tick_in(desk.stage_seconds(desk.get::<Draft>(select).stage));
+                desk.change_draft(select, |draft| draft.deadline_tick = deadline_tick);
+            }
+        }
+        _ => {}
+    }
+}

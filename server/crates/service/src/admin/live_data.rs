@@ -1,0 +1,120 @@
+//! The game data that a server uses, kept in step with its folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+
+use pulsegate_data::{Checked, Faults, Files, History, Start, Watcher};
+use pulsegate_wire::protocol::Refusal;
+use pulsegate_world::world::{GameData, Modes};
+
+use super::console::failed;
+
+/// In the state folder.
+const HISTORIES: &str = "data-history";
+
+type Data = Vec<Arc<GameData>>;
+
+pub struct LiveData {
+    pub modes: Modes,
+    pub tick_rate: u32,
+    /// None with the built-in data.
+    pub folder: Option<DataFolder>,
+    in_use: Mutex<InUse>,
+}
+
+pub struct DataFolder {
+    pub path: PathBuf,
+    pub history: History,
+}
+
+#[derive(Clone)]
+pub struct InUse {
+    pub files: Files,
+    /// Of the files.
+    pub version: u64,
+    pub data: Data,
+    /// What keeps the folder's present files from being used.
+    pub faults: Option<Faults>,
+}
+
+impl LiveData {
+    /// Takes the folder's files, or the last good ones that this same folder has had. Writes nothing.
+    pub fn load(modes: &Modes, tick_rate: u32, folder: Option<PathBuf>, state: &Path) -> Result<Arc<Self>, Faults> {
+        let check = |files: &Files| modes.load(files, tick_rate);
+        let folder = folder.map(|path| DataFolder { history: History::of(&path, &state.join(HISTORIES)), path });
+        let Start { checked, faults } = match &folder {
+            Some(folder) => folder.history.start(&folder.path, check)?,
+            None => {
+                let files = modes.catalog(tick_rate).built_in().clone();
+                Start { checked: Checked { data: check(&files)?, files }, faults: None }
+            }
+        };
+        let in_use = Mutex::new(InUse { faults, ..checked.into() });
+        Ok(Arc::new(Self { modes: modes.clone(), tick_rate, folder, in_use }))
+    }
+
+    pub fn in_use(&self) -> InUse {
+        self.in_use.lock().unwrap().clone()
+    }
+
+    /// What the folder holds now, checked or not.
+    pub(super) fn saved_files(&self) -> Result<Files, Faults> {
+        self.folder.as_ref().map_or_else(|| Ok(self.in_use().files), |folder| Files::read(&folder.path))
+    }
+
+    pub(super) fn past_files(&self, number: u64) -> Result<Files, Refusal> {
+        self.editable()?.history.files(number).map_err(failed)
+    }
+
+    pub(super) fn editable(&self) -> Result<&DataFolder, Refusal> {
+        let remedy = "Run `pulsegate data init DIR`, and serve with `--data DIR`.";
+        self.folder.as_ref().ok_or_else(|| failed(format!("The built-in data cannot be changed. {remedy}")))
+    }
+
+    /// Calls `offer` on the watcher's thread with each new version that passes the check.
+    pub fn watch(self: &Arc<Self>, offer: impl Fn(Data) + Send + 'static) -> std::io::Result<Option<Watcher>> {
+        let Some(folder) = &self.folder else { return Ok(None) };
+        let InUse { files, faults, .. } = self.in_use();
+        match &faults {
+            Some(faults) => log_faults(faults),
+            None => self.record(&files),
+        }
+        let (checker, live) = (self.clone(), self.clone());
+        let check = move |files: &Files| checker.modes.load(files, checker.tick_rate);
+        // Held until the next version comes, so that freeing it falls to this thread and not to the tick's.
+        let mut retired = None;
+        let report = move |outcome: Result<Checked<Data>, Faults>| match outcome {
+            Ok(checked) => {
+                let new = InUse::from(checked);
+                offer(new.data.clone());
+                tracing::info!("game data {:016x} is in use", new.version);
+                live.record(&new.files);
+                let old = std::mem::replace(&mut *live.in_use.lock().unwrap(), new);
+                retired.replace(old);
+            }
+            Err(faults) => {
+                log_faults(&faults);
+                live.in_use.lock().unwrap().faults = Some(faults);
+            }
+        };
+        Watcher::spawn(folder.path.clone(), files, faults, check, report).map(Some)
+    }
+
+    fn record(&self, files: &Files) {
+        let Some(folder) = &self.folder else { return };
+        if let Err(error) = folder.history.record(files, SystemTime::now()) {
+            tracing::error!("cannot keep this version of the game data in the state folder: {error}");
+        }
+    }
+}
+
+impl From<Checked<Data>> for InUse {
+    fn from(Checked { files, data }: Checked<Data>) -> Self {
+        Self { version: files.version(), files, data, faults: None }
+    }
+}
+
+fn log_faults(faults: &Faults) {
+    tracing::error!("the last good version stays in use, because {faults}");
+}

@@ -1,0 +1,50 @@
+//! What designers and operators do to a running server: live game data, and the console's calls.
+
+mod audit;
+mod balance_runs;
+mod calls;
+mod console;
+mod editor;
+
+mod host_line;
+mod live_data;
+mod players;
+mod rooms;
+mod server;
+mod store_line;
+mod tokens;
+mod versions;
+
+use std::sync::Arc;
+
+use pulsegate_gateway::gateway::http::Role;
+use pulsegate_host::host::Host;
+use pulsegate_store::store::StoreThread;
+use pulsegate_world::world::{ConsoleCall, Modes};
+
+pub use calls::{Section, act, look};
+pub use console::{Console, read};
+pub use host_line::{HostLine, Task};
+pub use live_data::LiveData;
+
+/// The calls under `/api/console/`, the modes' own among them.
+pub fn sections(modes: &Modes, live: &Arc<LiveData>, host: &HostLine, store: &StoreThread) -> Vec<Section> {
+    let mut sections = vec![
+        editor::Editor::new(live).section(),
+        versions::Versions::new(live, host).section(),
+        balance_runs::BalanceRuns::new(live).section(),
+        players::Players { store: store.clone(), host: host.clone() }.section(),
+        rooms::Rooms(host.clone()).section(),
+        server::Server(host.clone()).section(),
+    ];
+    for mode in modes.iter().filter(|mode| !mode.console.is_empty()) {
+        let call = |&ConsoleCall { name, run }| look(name, move |(), body| run(read(body)?));
+        sections.push(Section::new(mode.name, Role::Designer, (), mode.console.iter().map(call).collect()));
+    }
+    sections
+}
+
+/// How many players wait for a match.
+pub fn queued(host: &Host) -> usize {
+    pulsegate_lobby::queued(host.lobby_shard())
+}

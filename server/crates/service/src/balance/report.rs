@@ -1,0 +1,156 @@
+//! What a series' matches add up to.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pulsegate_wire::protocol::login::HeroOffer;
+use serde::Serialize;
+
+use super::Series;
+use super::series::Match;
+use super::statistics::{Estimate, Sample};
+
+/// Beyond this many heroes, the grid has the strongest and the weakest.
+pub const GRID_HEROES_MAX: usize = 24;
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Report {
+    pub mode: String,
+    pub queue: String,
+    pub seed: u64,
+    /// With each version.
+    pub matches: usize,
+    pub data: Overview,
+    pub against: Option<Overview>,
+    /// The strongest first.
+    pub heroes: Vec<HeroLine>,
+    #[serde(skip)]
+    pub(super) grid: Grid,
+}
+
+/// One version's matches as a whole.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Overview {
+    pub label: String,
+    pub first_team_win_rate: Estimate,
+    pub draws: usize,
+    pub timeouts: usize,
+    pub median_seconds: u32,
+    /// The shortest first.
+    #[serde(skip)]
+    pub(super) seconds: Vec<u32>,
+}
+
+/// A rate is None for a hero that has not played.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct HeroLine {
+    pub code: u32,
+    pub name: String,
+    pub win_rate: Option<Estimate>,
+    pub win_rate_against: Option<Estimate>,
+    /// Over the seeds that it has played with both versions.
+    pub change: Option<Estimate>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Grid {
+    /// Indices of [`Report::heroes`].
+    pub heroes: Vec<usize>,
+    /// By the codes of a hero and its enemy.
+    pub win_rates: BTreeMap<(u32, u32), Estimate>,
+}
+
+impl Match {
+    /// A draw counts as half a win.
+    fn score(&self, team: usize) -> f64 {
+        self.winner.map_or(0.5, |winner| f64::from(usize::from(winner) == team))
+    }
+
+    /// Each hero once, with its team. One that is on both says nothing, and is left out.
+    fn sides(&self) -> BTreeMap<u32, usize> {
+        let alone = |team: usize| self.teams[team].iter().filter(move |code| !self.teams[1 - team].contains(code));
+        (0..2).flat_map(|team| alone(team).map(move |code| (*code, team))).collect()
+    }
+}
+
+impl Report {
+    /// `before` is empty, or has the same seeds as `now`.
+    pub(super) fn new(series: &Series, now: &[Match], before: &[Match]) -> Self {
+        let heroes = hero_lines(series.entrants.iter().rev().flat_map(|entrant| &entrant.heroes), now, before);
+        Self {
+            mode: series.plan.mode.clone(),
+            queue: series.queue_title.clone(),
+            seed: series.plan.seed,
+            matches: now.len(),
+            data: Overview::new(&series.entrants[0].label, now),
+            against: series.entrants.get(1).map(|entrant| Overview::new(&entrant.label, before)),
+            grid: Grid::new(&heroes, now),
+            heroes,
+        }
+    }
+}
+
+/// Of two offers with one code, the later gives the name.
+pub(super) fn hero_lines<'a>(
+    offers: impl Iterator<Item = &'a HeroOffer>,
+    now: &[Match],
+    before: &[Match],
+) -> Vec<HeroLine> {
+    let names: BTreeMap<u32, &str> = offers.map(|hero| (hero.code, &*hero.name)).collect();
+    let [rates, rates_before] = [now, before].map(|matches| {
+        sampled(matches.iter().flat_map(|one| one.sides().into_iter().map(|(code, team)| (code, one.score(team)))))
+    });
+    let changes = sampled(now.iter().zip(before).flat_map(|(new, old)| {
+        let old_sides = old.sides();
+        let change = move |(code, team)| Some((code, new.score(team) - old.score(*old_sides.get(&code)?)));
+        new.sides().into_iter().filter_map(change)
+    }));
+    let line = |(code, name): (u32, &str)| HeroLine {
+        code,
+        name: name.into(),
+        win_rate: rates.get(&code).and_then(Sample::rate),
+        win_rate_against: rates_before.get(&code).and_then(Sample::rate),
+        change: changes.get(&code).and_then(Sample::difference),
+    };
+    let mut lines: Vec<_> = names.into_iter().map(line).collect();
+    let strength = |line: &HeroLine| line.win_rate.map_or(-1.0, |rate| rate.value);
+    lines.sort_by(|one, other| strength(other).total_cmp(&strength(one)));
+    lines
+}
+
+impl Overview {
+    fn new(label: &str, matches: &[Match]) -> Self {
+        let mut first_team = Sample::default();
+        matches.iter().for_each(|one| first_team.add(one.score(0)));
+        let mut seconds: Vec<u32> = matches.iter().map(|one| one.seconds).collect();
+        seconds.sort_unstable();
+        Self {
+            label: label.into(),
+            first_team_win_rate: first_team.rate().expect("a series has matches"),
+            draws: matches.iter().filter(|one| one.winner.is_none()).count(),
+            timeouts: matches.iter().filter(|one| one.timed_out).count(),
+            median_seconds: seconds[seconds.len() / 2],
+            seconds,
+        }
+    }
+}
+
+impl Grid {
+    pub fn new(lines: &[HeroLine], matches: &[Match]) -> Self {
+        let (played, half) = (lines.iter().filter(|line| line.win_rate.is_some()).count(), GRID_HEROES_MAX / 2);
+        let heroes: Vec<usize> = (0..played).filter(|rank| *rank < half || rank + half >= played).collect();
+        let shown: BTreeSet<u32> = heroes.iter().map(|rank| lines[*rank].code).collect();
+        let meetings = sampled(matches.iter().flat_map(|one| {
+            let sides: Vec<_> = one.sides().into_iter().filter(|(code, _)| shown.contains(code)).collect();
+            let pairs = sides.iter().flat_map(|own| sides.iter().map(move |enemy| (own, enemy)));
+            let pairs = pairs.filter(|(own, enemy)| own.1 != enemy.1);
+            pairs.map(|(own, enemy)| ((own.0, enemy.0), one.score(own.1))).collect::<Vec<_>>()
+        }));
+        Self { heroes, win_rates: meetings.iter().filter_map(|(pair, met)| Some((*pair, met.rate()?))).collect() }
+    }
+}
+
+fn sampled<K: Ord>(values: impl Iterator<Item = (K, f64)>) -> BTreeMap<K, Sample> {
+    let mut samples = BTreeMap::<K, Sample>::new();
+    values.for_each(|(key, value)| samples.entry(key).or_default().add(value));
+    samples
+}

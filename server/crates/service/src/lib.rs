@@ -1,0 +1,9 @@
+//! A server as a process: its settings, threads and folders, the console, and the command line.
+
+pub mod admin;
+pub mod balance;
+#[cfg(test)]
+mod built_in;
+pub mod cli;
+pub mod service;
+pub mod settings;

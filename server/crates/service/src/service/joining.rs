@@ -1,0 +1,62 @@
+//! Joining a cluster: who this server is in it, and its connection.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use pulsegate_host::cluster::{Address, Board, Transport};
+use pulsegate_host::host::Role;
+use pulsegate_world::world::Modes;
+
+use crate::settings::Settings;
+
+type Joined = (Role, Option<Box<dyn Transport>>);
+
+#[cfg(not(feature = "cluster"))]
+pub fn join(_: &Modes, settings: &Settings, _: &Path, _: Address, _: Arc<Board>) -> anyhow::Result<Joined> {
+    anyhow::ensure!(settings.cluster.is_none(), "this build lacks the feature `cluster`");
+    Ok((Role::Alone, None))
+}
+
+/// Without `--cluster`, the host is alone and has no connection.
+#[cfg(feature = "cluster")]
+pub fn join(
+    modes: &Modes,
+    settings: &Settings,
+    state: &Path,
+    address: Address,
+    board: Arc<Board>,
+) -> anyhow::Result<Joined> {
+    use anyhow::Context;
+    use pulsegate_base::secret;
+    use pulsegate_host::cluster::{NodeId, Signer};
+    use pulsegate_nats::{Access, Config, Connection, Member};
+
+    use super::cluster::CLUSTER_KEY;
+    use crate::settings::ClusterRole;
+
+    const LAST_LOBBY: &str = "cluster-lobby";
+
+    let Some((urls, role)) = settings.cluster.clone().zip(settings.role) else { return Ok((Role::Alone, None)) };
+    let path = state.join(CLUSTER_KEY);
+    let secret = secret::read_or_create(&path).with_context(|| format!("cannot use {}", path.display()))?;
+    let (role, member) = match role {
+        ClusterRole::Lobby => {
+            let signer = Box::new(Signer::new(&secret));
+            let key = signer.key();
+            (Role::Lobby(signer), Member::Lobby(key))
+        }
+        ClusterRole::Rooms => {
+            let digest = ring::digest::digest(&ring::digest::SHA256, &secret);
+            let id = NodeId::from_le_bytes(*digest.as_ref().first_chunk().expect("32 bytes"));
+            (Role::Rooms(id), Member::Node(id, state.join(LAST_LOBBY)))
+        }
+    };
+    let access = Access {
+        urls,
+        credentials: settings.cluster_credentials.clone(),
+        authority: settings.cluster_ca.clone(),
+        identity: settings.cluster_cert.clone().zip(settings.cluster_key.clone()),
+    };
+    let config = Config { access, member, address, modes: modes.clone(), tick_rate: settings.tick_rate, board };
+    Ok((role, Some(Box::new(Connection::start(config)?))))
+}

@@ -1,0 +1,4 @@
+//! The SQLite database, and the accounts in it.
+
+pub mod accounts;
+pub mod store;

@@ -1,0 +1,75 @@
+//! What the database knows of the journal, and how far it has come itself. A start compares the two.
+
+use pulsegate_wire::protocol::AreaId;
+use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
+
+use super::results::from_json;
+use super::sql::Sql;
+use super::{Store, StoreError};
+
+/// After a loss, ids and sessions skip this many more than the journal has seen, for what its last second missed.
+const SKIPPED_IDS: u32 = 10_000;
+
+/// What a synced journal has held.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Witness {
+    pub next_area: AreaId,
+    pub rooms: Vec<KnownRoom>,
+}
+
+/// The lobby or a persistent room.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KnownRoom {
+    pub area: AreaId,
+    pub mode: String,
+    /// A recovery never takes it back before this tick.
+    pub tick: u32,
+}
+
+/// How many commits the database has had, and the highest id of an account or a guild.
+pub type Progress = (u64, u32);
+
+impl Store {
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    /// None for a database that has not been migrated.
+    pub fn witness(&self) -> Result<Option<Witness>, StoreError> {
+        if !self.db.table_exists(None, "witness")? {
+            return Ok(None);
+        }
+        let read =
+            |row: &rusqlite::Row| Ok(Witness { next_area: row.get("next_area")?, rooms: from_json(row, "rooms")? });
+        Ok(self.db.row("SELECT * FROM witness", [], read)?)
+    }
+
+    pub fn set_witness(&mut self, Witness { next_area, rooms }: &Witness) -> Result<(), StoreError> {
+        let rooms = serde_json::to_string(rooms).expect("plain data");
+        self.write(|db| db.run("UPDATE witness SET next_area = ?, rooms = ?", params![next_area, rooms]).map(drop))
+    }
+
+    /// For a database that has lost writes: goes on from beyond where it had been, so that no number comes twice.
+    pub fn skip_past(&mut self, (commits, last_id): Progress) -> Result<(), StoreError> {
+        let last_id = last_id.max(self.progress.1).saturating_add(SKIPPED_IDS);
+        self.write(|db| {
+            db.run("DELETE FROM sqlite_sequence WHERE name IN ('accounts', 'guilds')", [])?;
+            db.run("INSERT INTO sqlite_sequence VALUES ('accounts', ?1), ('guilds', ?1)", [last_id])?;
+            db.run("UPDATE accounts SET session = session + ?", [SKIPPED_IDS])?;
+            db.run("UPDATE witness SET commits = max(commits, ?)", [commits.cast_signed()]).map(drop)
+        })
+    }
+}
+
+pub(super) fn count_commit(db: &Connection) -> rusqlite::Result<Progress> {
+    db.run("UPDATE witness SET commits = commits + 1", [])?;
+    read_progress(db)
+}
+
+pub(super) fn read_progress(db: &Connection) -> rusqlite::Result<Progress> {
+    let commits: i64 = db.value("SELECT commits FROM witness", [])?;
+    let last_id =
+        db.value("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name IN ('accounts', 'guilds')", [])?;
+    Ok((commits.cast_unsigned(), last_id))
+}

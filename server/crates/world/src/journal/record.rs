@@ -1,0 +1,85 @@
+//! What one frame of the journal says.
+
+use std::borrow::Cow;
+
+use pulsegate_data::Files;
+use pulsegate_wire::protocol::AreaId;
+use serde::{Deserialize, Serialize};
+
+use super::Stretch;
+use super::frames::Magic;
+
+pub const SEGMENT: Magic = Magic { bytes: b"PGJOURNL", name: "journal segment" };
+
+const PULSE_TAG: u8 = 0;
+const ENTRY_TAG: u8 = 1;
+
+#[expect(clippy::large_enum_variant, reason = "a record lives only while it is written or read")]
+pub enum Record<'a> {
+    /// `rooms` is a [`RoomPulses`](crate::world::RoomPulses). Numbers count up within a segment.
+    Pulse {
+        number: u32,
+        rooms: &'a [u8],
+    },
+    Entry(Entry<'a>),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry<'a> {
+    /// Comes before the first stretch of its segment that uses it.
+    Data {
+        version: u64,
+        files: Cow<'a, Files>,
+    },
+    /// Later pulses extend it.
+    Stretch(Cow<'a, Stretch>),
+    /// Follows a stretch for every live area, so that from here on the segment stands alone.
+    Opened(Opening),
+    /// Each area with its tick and hash.
+    Hashes(Cow<'a, [(AreaId, u32, u64)]>),
+    Gone(AreaId),
+    Store(StoreMark),
+}
+
+/// How far the database had come. One that is found to be short of this has lost writes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct StoreMark {
+    pub commits: u64,
+    /// The highest id of an account or a guild.
+    pub last_id: u32,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Opening {
+    pub live: Vec<AreaId>,
+    /// No area from this one on has ever been opened.
+    pub next_area: AreaId,
+}
+
+impl<'a> Record<'a> {
+    pub fn encode(&self, out: &mut Vec<u8>) {
+        match self {
+            Self::Pulse { number, rooms } => {
+                out.push(PULSE_TAG);
+                out.extend_from_slice(&number.to_le_bytes());
+                out.extend_from_slice(rooms);
+            }
+            Self::Entry(entry) => {
+                out.push(ENTRY_TAG);
+                rmp_serde::encode::write_named(out, entry).expect("entries serialize");
+            }
+        }
+    }
+
+    pub fn decode(payload: &'a [u8]) -> Option<Self> {
+        match payload.split_first()? {
+            (&PULSE_TAG, rest) => {
+                let (number, rooms) = rest.split_first_chunk()?;
+                Some(Self::Pulse { number: u32::from_le_bytes(*number), rooms })
+            }
+            (&ENTRY_TAG, rest) => rmp_serde::from_slice(rest).ok().map(Self::Entry),
+            _ => None,
+        }
+    }
+}

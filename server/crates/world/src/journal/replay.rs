@@ -1,0 +1,111 @@
+//! A finished match in one self-contained file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
+
+use pulsegate_data::Files;
+use pulsegate_wire::bytes::Reader;
+use pulsegate_wire::protocol::matches::Listing;
+use pulsegate_wire::protocol::{AccountId, encode};
+use serde::{Deserialize, Serialize};
+
+use super::frames::{Magic, Salt};
+use super::{FileError, Stretch};
+use crate::world::{Item, Letter, Note, Person, Privacy, Slot};
+
+const REPLAY: Magic = Magic { bytes: b"PGREPLAY", name: "replay" };
+const COMPRESSION_LEVEL: i32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    pub summary: Summary,
+    /// The game data that its checkpoints name, by version.
+    pub data: BTreeMap<u64, Files>,
+    /// The first begins with the room's spec and seed.
+    pub stretches: Vec<Stretch>,
+}
+
+/// Stands uncompressed at the start of the file, for lists.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub listing: Listing,
+    /// The last tick worth watching.
+    pub last_tick: u32,
+    pub ending: Ending,
+    /// Of its players, first those whom the listing names and in that order. Format 1 has none.
+    #[serde(default)]
+    pub accounts: Vec<AccountId>,
+    #[serde(default)]
+    pub private: Option<Privacy>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    Finished,
+    /// Everyone left.
+    Abandoned,
+    /// With the reason.
+    Voided(String),
+}
+
+impl Replay {
+    /// The most that a replay holds, packed or unpacked. An hour of ten tanks is 8 MB unpacked.
+    pub const BYTES_MAX: u64 = 256 << 20;
+    /// A summary ends within this many bytes of the file's start.
+    pub const SUMMARY_BYTES_MAX: u64 = 16 << 10;
+
+    /// Everyone who has had a seat, under each name that they had.
+    pub fn people(&self) -> Vec<Person> {
+        let lineup = self.stretches.iter().take(1).flat_map(|stretch| &stretch.checkpoint.spec.lineup);
+        let mut people: BTreeSet<Person> = lineup.filter_map(Slot::person).collect();
+        for (_, items) in self.stretches.iter().flat_map(Stretch::ticks) {
+            let mut reader = Reader(items);
+            while let Ok(item) = Item::decode(&mut reader) {
+                match item {
+                    Item::Note(Note::Letter { letter: Letter::Roster(roster), .. }) => people.extend(roster),
+                    Item::Note(Note::Connected { who, .. }) => {
+                        _ = people.insert(Person { account: who.id, name: who.name })
+                    }
+                    _ => {}
+                }
+            }
+        }
+        people.into_iter().collect()
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let mut file = Vec::new();
+        REPLAY.put_head(Salt::default(), &mut file);
+        Salt::default().put_frame(&mut file, |out| out.extend(encode(&self.summary)));
+        let body = zstd::bulk::compress(&encode(&(&self.data, &self.stretches)), COMPRESSION_LEVEL);
+        Salt::default().put_frame(&mut file, |out| out.extend(body.expect("compressing in memory")));
+        file
+    }
+
+    pub fn decode(file: &[u8]) -> Result<Self, FileError> {
+        let damaged = |what: &dyn std::fmt::Display| FileError::Damaged(what.to_string());
+        let frames: Result<Vec<_>, _> = REPLAY.frames(file)?.collect();
+        let body = match frames.as_deref() {
+            Ok([_, body]) => *body,
+            Err(damage) if !damage.torn => return Err(damaged(&"a checksum does not match")),
+            _ => return Err(damaged(&"it is cut short, or has bytes after its end")),
+        };
+        let mut unpacked = Vec::new();
+        zstd::Decoder::new(body)?.take(Self::BYTES_MAX).read_to_end(&mut unpacked)?;
+        let (data, stretches): (_, Vec<_>) = rmp_serde::from_slice(&unpacked).map_err(|error| damaged(&error))?;
+        if stretches.is_empty() {
+            return Err(damaged(&"it has no checkpoint"));
+        }
+        Ok(Self { summary: Summary::decode(file)?, data, stretches })
+    }
+}
+
+impl Summary {
+    /// Needs only the start of the file.
+    pub fn decode(file: &[u8]) -> Result<Self, FileError> {
+        let frame = REPLAY.frames(file)?.next().and_then(Result::ok);
+        let summary = frame.and_then(|frame| rmp_serde::from_slice(frame).ok());
+        summary.ok_or_else(|| FileError::Damaged("its summary cannot be read".into()))
+    }
+}

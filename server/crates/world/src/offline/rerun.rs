@@ -1,0 +1,168 @@
+//! Runs a room again from its records, alone on a shard of its own. Its effects go nowhere.
+
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use pulsegate_data::{Faults, Files};
+use pulsegate_wire::protocol::AreaId;
+
+use crate::journal::{Checkpoint, Stretch};
+use crate::world::{GameData, Modes, Output, RoomPulses, Shard, State, Unloadable};
+
+/// Of all reruns in the process. It tells a long recovery from one that hangs.
+pub static RERUN_STEPS: AtomicU64 = AtomicU64::new(0);
+
+/// Why a room's records do not lead where they led before.
+#[derive(Debug, thiserror::Error)]
+pub enum Unrunnable {
+    #[error(
+        "it was recorded by {build} under rules version {recorded}, and this build has {ours}: it needs that version"
+    )]
+    OtherRules { recorded: String, build: String, ours: String },
+    #[error("its game data is missing")]
+    NoData,
+    #[error("its game data does not load in this build:\n{0}")]
+    Data(Faults),
+    #[error(transparent)]
+    Unloadable(#[from] Unloadable),
+    #[error("the hash at tick {tick} differs: recorded {recorded:016x}, found {found:016x}")]
+    Differs { tick: u32, recorded: u64, found: u64 },
+    #[error("the ticks from {from} to {to} are missing")]
+    Gap { from: u32, to: u32 },
+    #[error("the rules panic at tick {tick}: {message}")]
+    Panics { tick: u32, message: String },
+}
+
+/// Gives a panic's message.
+pub fn catching<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        text.unwrap_or("no message").into()
+    })
+}
+
+/// The game data that some records carry, each version loaded once.
+pub struct Library {
+    modes: Modes,
+    files: BTreeMap<u64, Files>,
+    loaded: BTreeMap<(String, u64, u32), Arc<GameData>>,
+}
+
+impl Library {
+    pub fn new(modes: &Modes, files: BTreeMap<u64, Files>) -> Self {
+        Self { modes: modes.clone(), files, loaded: BTreeMap::new() }
+    }
+
+    pub fn files(&self, checkpoint: &Checkpoint) -> Option<&Files> {
+        self.files.get(&checkpoint.data)
+    }
+
+    pub fn data(&mut self, checkpoint: &Checkpoint) -> Result<Arc<GameData>, Unrunnable> {
+        let key = (checkpoint.spec.mode.clone(), checkpoint.data, checkpoint.tick_rate);
+        if let Some(data) = self.loaded.get(&key) {
+            return Ok(data.clone());
+        }
+        let mode = self.modes.get(&key.0).ok_or_else(|| Unloadable::Mode(key.0.clone()))?;
+        let files = self.files(checkpoint).ok_or(Unrunnable::NoData)?;
+        let loaded = catching(|| mode.load(files, checkpoint.tick_rate));
+        let data = loaded
+            .map_err(|message| Unrunnable::Panics { tick: checkpoint.tick, message })?
+            .map_err(Unrunnable::Data)?;
+        Ok(self.loaded.entry(key).or_insert(data).clone())
+    }
+}
+
+pub struct Rerun {
+    modes: Modes,
+    pub shard: Shard,
+    area: AreaId,
+    tick: u32,
+    pulses: RoomPulses,
+}
+
+impl Rerun {
+    pub fn new(modes: &Modes) -> Self {
+        Self { modes: modes.clone(), shard: Shard::new(modes), area: 0, tick: 0, pulses: RoomPulses::default() }
+    }
+
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// Fails unless this build's rules are those that ran the ticks after the checkpoint.
+    pub fn check_rules(&self, checkpoint: &Checkpoint) -> Result<(), Unrunnable> {
+        let Checkpoint { spec, rules, build, .. } = checkpoint;
+        let ours = &self.modes.get(&spec.mode).ok_or_else(|| Unloadable::Mode(spec.mode.clone()))?.rules;
+        if ours == rules {
+            return Ok(());
+        }
+        Err(Unrunnable::OtherRules { recorded: rules.clone(), build: build.clone(), ours: ours.clone() })
+    }
+
+    /// Replaces the room that was loaded before.
+    pub fn load(&mut self, checkpoint: &Checkpoint, data: &GameData) -> Result<(), Unrunnable> {
+        let before = std::mem::replace(&mut self.area, checkpoint.area);
+        self.tick = checkpoint.tick;
+        self.guarded(|shard, _| {
+            shard.unload(before);
+            // A step that lists no room fills the views.
+            shard.load(&checkpoint.state, data).map(|_| shard.step(&RoomPulses::default()))
+        })??;
+        Ok(())
+    }
+
+    /// After a panic no room is loaded.
+    pub fn step(&mut self, items: &[u8]) -> Result<Output, Unrunnable> {
+        self.tick += 1;
+        self.pulses.0.clear();
+        self.pulses.push(self.area, items);
+        self.guarded(Shard::step)
+    }
+
+    /// Runs the stretch's ticks that are still ahead, up to `last_tick`. Gives how many hashes have matched.
+    pub fn run(&mut self, stretch: &Stretch, last_tick: u32) -> Result<usize, Unrunnable> {
+        let (start, mut matched) = (self.tick, 0);
+        let mut hashes = stretch.hashes.iter().skip_while(|(tick, _)| *tick <= start).peekable();
+        for (tick, items) in stretch.ticks().filter(|(tick, _)| (start + 1..=last_tick).contains(tick)) {
+            self.step(items)?;
+            while let Some(&(_, recorded)) = hashes.next_if(|(hashed, _)| *hashed == tick) {
+                self.expect_hash(recorded)?;
+                matched += 1;
+            }
+        }
+        Ok(matched)
+    }
+
+    pub fn expect_hash(&mut self, recorded: u64) -> Result<(), Unrunnable> {
+        self.guarded(|shard, _| shard.settle())?;
+        match self.shard.hash(self.area).unwrap_or_default() {
+            found if found == recorded => Ok(()),
+            found => Err(Unrunnable::Differs { tick: self.tick, recorded, found }),
+        }
+    }
+
+    pub fn state(&mut self) -> Result<State, Unrunnable> {
+        self.guarded(|shard, _| shard.settle())?;
+        Ok(self.shard.state(self.area).unwrap_or_default())
+    }
+
+    /// The state to which a whole stretch leads, if its rules are ours and its hashes hold.
+    pub fn finish(&mut self, stretch: &Stretch, data: &GameData) -> Result<State, Unrunnable> {
+        if stretch.last_tick() > stretch.first_tick() {
+            self.check_rules(&stretch.checkpoint)?;
+        }
+        self.load(&stretch.checkpoint, data)?;
+        self.run(stretch, u32::MAX)?;
+        self.state()
+    }
+
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Shard, &RoomPulses) -> T) -> Result<T, Unrunnable> {
+        RERUN_STEPS.fetch_add(1, Ordering::Relaxed);
+        catching(|| work(&mut self.shard, &self.pulses)).map_err(|message| {
+            self.shard = Shard::new(&self.modes);
+            Unrunnable::Panics { tick: self.tick, message }
+        })
+    }
+}

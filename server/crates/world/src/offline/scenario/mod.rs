@@ -1,0 +1,154 @@
+//! One room played by a script, by bots or by both: the kit for testing a mode, and what `simulate` runs.
+//!
+//! ```
+//! use pulsegate::offline::Scenario;
+//!
+//! let mut game = Scenario::new(&pulsegate::modes::built_in(), "tanks").map("open").players(2).start();
+//! game.input(0, 1).run_ticks(1);
+//! assert_eq!(game.frame(0).last_input, 1);
+//! game.check();
+//! ```
+
+mod check;
+mod diagnosis;
+mod game;
+mod players;
+mod twins;
+
+use std::sync::Arc;
+
+use pulsegate_data::Files;
+use pulsegate_wire::protocol::AreaId;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+pub use self::check::check_mode;
+pub use self::game::Game;
+use self::players::person;
+use super::Bots;
+use crate::journal::{Checkpoint, Stretch};
+use crate::world::{GameData, Modes, Person, Shard, Slot, Spec};
+
+/// How a [`Game`] starts. Players are numbered from 0; player `n` has account `n + 1`.
+#[derive(Clone)]
+pub struct Scenario {
+    modes: Modes,
+    spec: Spec,
+    files: Option<Files>,
+    data: Option<Arc<GameData>>,
+    area: AreaId,
+    tick_rate: u32,
+    seed: u64,
+    players: u32,
+    bots_play: bool,
+}
+
+impl Scenario {
+    /// On the mode's first map, with the built-in data, at 30 ticks a second, and with bots that sit still.
+    pub fn new(modes: &Modes, mode: &str) -> Self {
+        let (modes, spec) = (modes.clone(), Spec::new(mode, ""));
+        Self { modes, spec, files: None, data: None, area: 1, tick_rate: 30, seed: 0, players: 0, bots_play: false }
+    }
+
+    pub fn map(mut self, map: &str) -> Self {
+        self.spec.map = map.into();
+        self
+    }
+
+    /// Edits the data files, starting from the built-in ones.
+    pub fn files(mut self, edit: impl FnOnce(&mut Files)) -> Self {
+        edit(self.files.get_or_insert_with(|| self.modes.built_in_data()));
+        self
+    }
+
+    /// Data that is already loaded, at this scenario's tick rate.
+    pub fn data(self, data: Arc<GameData>) -> Self {
+        Self { data: Some(data), ..self }
+    }
+
+    pub fn area(self, area: AreaId) -> Self {
+        Self { area, ..self }
+    }
+
+    pub fn tick_rate(self, tick_rate: u32) -> Self {
+        Self { tick_rate, ..self }
+    }
+
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// How many people drop in at the start, in a mode without a lineup.
+    pub fn players(self, players: u32) -> Self {
+        Self { players, ..self }
+    }
+
+    /// Adds the next player to the lineup.
+    pub fn player(mut self, team: u8, hero: Option<u32>) -> Self {
+        let Person { account, name } = person(self.players);
+        self.players += 1;
+        self.slot(Slot { account: Some(account), name, team, hero, guild: None })
+    }
+
+    pub fn slot(mut self, slot: Slot) -> Self {
+        self.spec.lineup.push(slot);
+        self
+    }
+
+    /// Adds bots to the lineup until teams 0 and 1 each have this many seats.
+    pub fn fill_teams(mut self, team_seats: u8) -> Self {
+        for team in 0..2 {
+            let taken = self.spec.lineup.iter().filter(|slot| slot.team == team).count();
+            self.spec.lineup.extend((taken..team_seats.into()).map(|_| Slot::bot(team)));
+        }
+        self
+    }
+
+    pub fn edit_lineup(mut self, edit: impl FnOnce(&mut [Slot])) -> Self {
+        edit(&mut self.spec.lineup);
+        self
+    }
+
+    /// Lets the mode's first brain play every seat that has no person.
+    pub fn bots_play(self) -> Self {
+        Self { bots_play: true, ..self }
+    }
+
+    /// Opens the room and runs its first tick. Panics if the mode, its data or the map will not do.
+    pub fn start(self) -> Game {
+        let Self { modes, mut spec, area, tick_rate, .. } = self;
+        let mode = modes.get(&spec.mode).unwrap_or_else(|| panic!("there is no mode {}", spec.mode));
+        let data = self.data.unwrap_or_else(|| {
+            mode.load(&self.files.unwrap_or_else(|| modes.built_in_data()), tick_rate)
+                .unwrap_or_else(|faults| panic!("{faults}"))
+        });
+        if spec.map.is_empty() {
+            spec.map = data.offer.mode.maps.first().map(|map| map.name.clone()).unwrap_or_default();
+        }
+        let mut seeds = ChaCha8Rng::seed_from_u64(self.seed);
+        let opening = Checkpoint::opening(area, spec, mode, &data, tick_rate, seeds.random());
+        let modes = modes.only(mode.name);
+        let mut shard = Shard::new(&modes);
+        shard.load(&opening.state, &data).unwrap_or_else(|why| panic!("the room cannot open: {why}"));
+        let mut game = Game {
+            versions: [(data.version, data.files.clone())].into(),
+            bots: self.bots_play.then(|| Bots::new(seeds.random(), Default::default())),
+            history: vec![Stretch::new(opening)],
+            roster: (0..self.players).map(person).collect(),
+            modes,
+            shard,
+            data,
+            area,
+            items: Vec::new(),
+            last_number: 0,
+            told: Vec::new(),
+            result: None,
+        };
+        if self.players > 0 {
+            game.send_roster();
+        }
+        (0..self.players).for_each(|player| _ = game.connect(player));
+        game.run_ticks(1);
+        game
+    }
+}

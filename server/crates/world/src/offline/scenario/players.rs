@@ -1,0 +1,113 @@
+//! What a script's players do and are told. It takes effect in the next tick.
+
+use pulsegate_wire::protocol::account::Identity;
+use pulsegate_wire::protocol::{AccountId, Answer, Command, Envelope, Event, Header, LOBBY, Refusal, UnitId, decode};
+use pulsegate_wire::snapshot::Frame;
+
+use super::Game;
+use crate::world::{Item, Letter, Note, Person};
+
+pub(super) fn person(player: u32) -> Person {
+    Person { account: account(player), name: format!("Player {player}") }
+}
+
+fn account(player: u32) -> AccountId {
+    player + 1
+}
+
+impl Game {
+    pub fn input(&mut self, player: u32, controls: u32) -> &mut Self {
+        self.lagged_input(player, controls, 0)
+    }
+
+    /// An input from a player who was seeing the room `lag` ticks ago.
+    pub fn lagged_input(&mut self, player: u32, controls: u32, lag: u8) -> &mut Self {
+        self.item(&Item::Input { seat: self.seat(player), skipped: 0, controls, lag })
+    }
+
+    /// Sends a request without running a tick. Gives its number, for [`Game::answer`] and [`Game::send_as`].
+    pub fn send<C: Command>(&mut self, player: u32, command: &C) -> u32 {
+        self.last_number += 1;
+        self.send_as(player, self.last_number, command);
+        self.last_number
+    }
+
+    pub fn send_as<C: Command>(&mut self, player: u32, number: u32, command: &C) -> &mut Self {
+        self.item(&Item::Request { seat: self.seat(player), envelope: &Envelope::request(self.area, number, command) })
+    }
+
+    /// The newest answer to a request.
+    pub fn answer<C: Command>(&self, number: u32) -> Option<Result<C::Reply, Refusal>> {
+        let told =
+            self.told.iter().rfind(|told| decode::<Header>(&told.envelope).is_ok_and(|head| head.id == number))?;
+        Some(decode::<Envelope<Answer<C::Reply>>>(&told.envelope).expect("the command's reply").message.into())
+    }
+
+    /// Sends a request, runs one tick and gives the answer.
+    pub fn request<C: Command>(&mut self, player: u32, command: &C) -> Result<C::Reply, Refusal> {
+        let number = self.send(player, command);
+        self.run_ticks(1).answer::<C>(number).expect("every request is answered")
+    }
+
+    /// Every event of one type that the player has been sent.
+    pub fn events<E: Event>(&self, player: u32) -> Vec<E> {
+        let theirs = self.told.iter().filter(|told| told.account == account(player));
+        let envelopes = theirs.filter_map(|told| decode::<Envelope<E>>(&told.envelope).ok());
+        envelopes.filter(Envelope::is_event::<E>).map(|envelope| envelope.message).collect()
+    }
+
+    pub fn join(&mut self, player: u32) -> &mut Self {
+        self.roster.push(person(player));
+        self.send_roster().connect(player)
+    }
+
+    /// For good.
+    pub fn leave(&mut self, player: u32) -> &mut Self {
+        self.roster.retain(|person| person.account != account(player));
+        self.send_roster()
+    }
+
+    pub fn connect(&mut self, player: u32) -> &mut Self {
+        let Person { account, name } = person(player);
+        let who = Identity { id: account, name, guest: false, session: 1 };
+        self.item(&Item::Note(Note::Connected { who, greeting: 0 }))
+    }
+
+    /// The player keeps the seat.
+    pub fn disconnect(&mut self, player: u32) -> &mut Self {
+        self.item(&Item::Note(Note::Disconnected { account: account(player), quit: false }))
+    }
+
+    pub fn item(&mut self, item: &Item) -> &mut Self {
+        item.encode(&mut self.items);
+        self
+    }
+
+    pub(super) fn send_roster(&mut self) -> &mut Self {
+        self.last_number += 1;
+        let (sequence, letter) = (self.last_number.into(), Letter::Roster(self.roster.clone()));
+        self.item(&Item::Note(Note::Letter { from: LOBBY, sequence, letter }))
+    }
+
+    /// The player's own unit. Panics if they have no seat.
+    pub fn seat(&self, player: u32) -> UnitId {
+        let found = self.shard.seats(self.area).find(|(_, seat)| seat.account() == Some(account(player)));
+        found.unwrap_or_else(|| panic!("player {player} has no seat")).0
+    }
+
+    /// All that the player's client holds.
+    pub fn frame(&self, player: u32) -> Frame {
+        self.shard.frame(self.area, Some(self.seat(player))).expect("a seat sees its room")
+    }
+
+    pub fn spectator_frame(&self) -> Frame {
+        self.shard.frame(self.area, None).expect("the room")
+    }
+
+    /// The bytes that the player would be sent now, against the snapshot of tick `baseline`, under incarnation 0.
+    pub fn snapshot(&mut self, player: u32, baseline: Option<u32>) -> Vec<u8> {
+        let (seat, mut bytes) = (self.seat(player), Vec::new());
+        self.shard.snapshot(self.area, seat, baseline, &mut bytes);
+        bytes
+    }
+}

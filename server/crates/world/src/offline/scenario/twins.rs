@@ -1,0 +1,110 @@
+//! The same room twice, once disturbed in a way that must not matter, and how the two differ.
+
+use std::collections::BTreeMap;
+
+use pulsegate_wire::protocol::{AreaId, UnitId};
+use pulsegate_wire::snapshot::{Frame, Kind};
+
+use crate::journal::Checkpoint;
+use crate::offline::catching;
+use crate::world::{GameData, Picture, RoomPulses, Shard, State};
+
+/// How much of a value a message quotes.
+const QUOTE_CHARS_MAX: usize = 200;
+
+/// One copy of the room, on a shard of its own.
+pub(super) struct Twin {
+    pub shard: Shard,
+    pub area: AreaId,
+    crowded: bool,
+}
+
+impl Twin {
+    pub fn new(shard: Shard, area: AreaId) -> Self {
+        Self { shard, area, crowded: false }
+    }
+
+    /// Opens another room of the same kind beside it, which is given the same items.
+    pub fn crowd(&mut self, like: &Checkpoint, data: &GameData) {
+        self.crowded = true;
+        self.restore(&State::opening(self.area ^ 1, like.spec.clone(), like.tick_rate, [7; 32]), data, false);
+    }
+
+    pub fn restore(&mut self, state: &State, data: &GameData, reversed: bool) {
+        let reorder = if reversed { <[UnitId]>::reverse } else { |_: &mut [UnitId]| {} };
+        self.shard
+            .load_in_order(state, data, reorder)
+            .unwrap_or_else(|why| panic!("a checkpoint does not load: {why}"));
+    }
+
+    pub fn state(&mut self) -> State {
+        self.shard.settle();
+        self.shard.state(self.area).expect("the room")
+    }
+
+    pub fn pulses(&self, items: &[u8]) -> RoomPulses {
+        let mut pulses = RoomPulses::default();
+        if self.crowded {
+            pulses.push(self.area ^ 1, items);
+        }
+        pulses.push(self.area, items);
+        pulses
+    }
+
+    /// Fails if a rule panics, after which the shard is of no use.
+    pub fn step(&mut self, items: &[u8]) -> Result<(), String> {
+        let pulses = self.pulses(items);
+        catching(|| drop(self.shard.step(&pulses))).map_err(|message| format!("a rule panics: {message}"))
+    }
+
+    /// Fails with the first thing in which `other` differs.
+    pub fn compare(&mut self, other: &mut Self) -> Result<(), String> {
+        let (area, one, other) = (self.area, &mut self.shard, &mut other.shard);
+        one.settle();
+        other.settle();
+        if one.hash(area) != other.hash(area) {
+            let [one, other] = [one, other].map(|shard| shard.show(area).expect("the room"));
+            let unordered = || "a saved component is written in no fixed order, as a `HashMap` is".into();
+            return Err(difference(&one, &other).unwrap_or_else(unordered));
+        }
+        for seat in one.seats(area).map(|(seat, _)| Some(seat)).chain([None]) {
+            let [one, other] = [&one, &other].map(|shard| shard.frame(area, seat).expect("the same seats"));
+            if one != other {
+                let viewer = seat.map_or("a spectator".into(), |seat| format!("seat {seat}"));
+                return Err(format!("{viewer} is shown {}", shown_difference(&one, &other)));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Names the unit, the component and, where it has them, the field.
+pub(super) fn difference(one: &Picture, other: &Picture) -> Option<String> {
+    let keys = [one, other].into_iter().flatten().flat_map(|(unit, parts)| parts.keys().map(|name| (*unit, *name)));
+    let values = |(unit, name): (UnitId, &str)| [one, other].map(|picture| picture.get(&unit)?.get(name));
+    // The room's own counters follow from any other difference, so they come last.
+    let differing = keys.filter(|key| values(*key)[0] != values(*key)[1]);
+    let (unit, name) = differing.min_by_key(|(unit, name)| (*name == "room", *unit))?;
+    let [was, is] = values((unit, name));
+    let fields = was.zip(is).and_then(|(was, is)| {
+        let (field, value) = was.as_object()?.iter().find(|(field, value)| is.get(field) != Some(value))?;
+        Some((format!("has `{field}`"), Some(value), is.get(field)))
+    });
+    let (verb, was, is) = fields.unwrap_or(("is".into(), was, is));
+    let [was, is] = [was, is].map(|value| value.map_or("missing".into(), serde_json::Value::to_string));
+    Some(format!("unit {unit}'s `{name}` {verb} {is:.QUOTE_CHARS_MAX$} instead of {was:.QUOTE_CHARS_MAX$}"))
+}
+
+fn shown_difference(one: &Frame, other: &Frame) -> String {
+    let rows = |frame: &Frame| -> BTreeMap<(UnitId, String), Vec<i32>> {
+        let tables = frame.views.iter().flat_map(|(_, view)| frame.layout.0.iter().zip(&view.0));
+        let rows = tables.flat_map(|(Kind { name, .. }, table)| table.rows().map(move |row| (name, row)));
+        rows.map(|(name, (unit, words))| ((unit, name.to_string()), words.to_vec())).collect()
+    };
+    let (one, other) = (rows(one), rows(other));
+    match one.keys().chain(other.keys()).find(|key| one.get(key) != other.get(key)) {
+        Some(key @ (unit, name)) if !other.contains_key(key) => format!("no row `{name}` for unit {unit}"),
+        Some((unit, name)) => format!("another row `{name}` for unit {unit}"),
+        None => "the same rows through other audiences".into(),
+    }
+}

@@ -1,0 +1,223 @@
+//! What a mode's plugin registers.
+
+use std::collections::BTreeMap;
+
+use bevy_app::App;
+use bevy_ecs::component::ComponentId;
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
+use bevy_ecs::system::ScheduleSystem;
+use bevy_ecs::world::DeferredWorld;
+use pulsegate_wire::protocol::{Command, Refusal};
+use pulsegate_wire::snapshot::{Kind, Layout, Row};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::probe::{Probe, look};
+use super::receive::Reception;
+use super::replication::{Source, show, show_for};
+use super::saving::{Ledger, SavedType, settle};
+use super::{Audiences, Lifetime, Notice, Pending, Request, Unit, Views};
+
+/// The parts of a mode's tick, in order. They run after the tick's items and before its snapshots.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SystemSet)]
+pub enum Phase {
+    Prepare,
+    Act,
+    Resolve,
+    Conclude,
+}
+
+/// The rules that one of a mode's plugins has in one phase. The mode's own plugin is number 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SystemSet)]
+struct Layer(Phase, usize);
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, ScheduleLabel)]
+struct Unlabelled;
+
+/// What a plugin registers for the mode being added. It is a resource only while that plugin runs.
+#[derive(Resource)]
+pub(super) struct Registration {
+    pub reception: Reception,
+    pub rules: Schedule,
+    pub send: Schedule,
+    pub settle: Schedule,
+    pub saved: BTreeMap<&'static str, SavedType>,
+    pub retired: Vec<&'static str>,
+    pub layout: Layout,
+    pub sources: Vec<Source>,
+    /// The number of the plugin that is running.
+    pub layer: usize,
+}
+
+impl Registration {
+    pub fn new(lifetime: Lifetime) -> Self {
+        let schedule = || {
+            let mut schedule = Schedule::new(Unlabelled);
+            schedule.set_executor(SingleThreadedExecutor::new());
+            schedule
+        };
+        let mut rules = schedule();
+        rules.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
+        rules.configure_sets((Phase::Prepare, Phase::Act, Phase::Resolve, Phase::Conclude).chain());
+        Self {
+            reception: Reception { lifetime, handlers: Default::default(), listeners: Vec::new() },
+            rules,
+            send: schedule(),
+            settle: schedule(),
+            saved: BTreeMap::new(),
+            retired: Vec::new(),
+            layout: Layout::default(),
+            sources: Vec::new(),
+            layer: 0,
+        }
+    }
+}
+
+/// For use in [`Mode::plugin`](super::Mode::plugin).
+pub trait ModeApp {
+    /// Adds systems that run once a tick for all of this mode's rooms. Conflicting systems of one phase must be
+    /// ordered, or the shard panics when it is built.
+    fn add_rules<M>(&mut self, phase: Phase, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self;
+
+    /// Makes `T` part of a room's state, under a name that must never change. Give its fields defaults, so that
+    /// older checkpoints load after one is added. `T` must have no `on_remove` hook of its own.
+    fn save<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self;
+
+    /// Drops what older builds have saved under this name. Until then, a component that nobody saves any more is
+    /// carried along untouched, so that one start without its plugin loses nothing.
+    fn retire(&mut self, name: &'static str) -> &mut Self;
+
+    /// Shows `T` to everyone in its room, spectators included.
+    fn replicate<T: Component, R: Row>(&mut self, row: impl Fn(&T) -> R + Send + Sync + 'static) -> &mut Self;
+
+    /// Shows `T` only to the audiences that the same entity's `A` names, and to nobody if it has none.
+    fn replicate_for<T: Component, A: Audiences, R: Row>(
+        &mut self,
+        row: impl Fn(&T) -> R + Send + Sync + 'static,
+    ) -> &mut Self;
+
+    /// Runs a system for each request of type `C`, at its place among the tick's items.
+    fn handle<C: Command, M>(
+        &mut self,
+        system: impl IntoSystem<In<Request<C>>, Result<C::Reply, Refusal>, M> + 'static,
+    ) -> &mut Self;
+
+    /// Like [`ModeApp::handle`], for a request that is refused at once or else answered later, through
+    /// [`Room::answer`](super::Room::answer).
+    fn handle_later<C: Command, M>(
+        &mut self,
+        system: impl IntoSystem<In<(Request<C>, Pending)>, Result<(), Refusal>, M> + 'static,
+    ) -> &mut Self;
+
+    /// Runs a system for each notice, with the room's entity, at its place among the tick's items.
+    fn on_notice<M>(&mut self, system: impl IntoSystem<In<(Entity, Notice)>, (), M> + 'static) -> &mut Self;
+}
+
+impl ModeApp for App {
+    fn add_rules<M>(&mut self, phase: Phase, systems: impl IntoScheduleConfigs<ScheduleSystem, M>) -> &mut Self {
+        let probed = self.world().contains_resource::<Probe>();
+        let systems = if probed { systems.distributive_run_if(look) } else { systems.into_configs() };
+        let Registration { rules, layer, .. } = registration(self).into_inner();
+        rules.add_systems(systems.in_set(phase).in_set(Layer(phase, *layer)));
+        for earlier in 0..*layer {
+            rules.configure_sets(Layer(phase, *layer).after(Layer(phase, earlier)));
+        }
+        self
+    }
+
+    fn save<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
+        let component = track_removals::<T>(self);
+        let mut registration = registration(self);
+        assert!(
+            registration.saved.insert(name, SavedType::of::<T>(component)).is_none(),
+            "two components are saved as {name}"
+        );
+        registration.settle.add_systems(settle::<T>(name, component));
+        self
+    }
+
+    fn retire(&mut self, name: &'static str) -> &mut Self {
+        registration(self).retired.push(name);
+        self
+    }
+
+    fn replicate<T: Component, R: Row>(&mut self, row: impl Fn(&T) -> R + Send + Sync + 'static) -> &mut Self {
+        let source = Source { component: track_removals::<T>(self), audiences: None };
+        let kind = add_kind::<R>(self, source);
+        registration(self).send.add_systems(show(kind, row));
+        self
+    }
+
+    fn replicate_for<T: Component, A: Audiences, R: Row>(
+        &mut self,
+        row: impl Fn(&T) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        let source = Source { component: track_removals::<T>(self), audiences: Some(track_removals::<A>(self)) };
+        let kind = add_kind::<R>(self, source);
+        registration(self).send.add_systems(show_for::<T, A, R>(kind, row));
+        self
+    }
+
+    fn handle<C: Command, M>(
+        &mut self,
+        system: impl IntoSystem<In<Request<C>>, Result<C::Reply, Refusal>, M> + 'static,
+    ) -> &mut Self {
+        let system = self.register_system(system);
+        registration(self).reception.handlers.add(system);
+        self
+    }
+
+    fn handle_later<C: Command, M>(
+        &mut self,
+        system: impl IntoSystem<In<(Request<C>, Pending)>, Result<(), Refusal>, M> + 'static,
+    ) -> &mut Self {
+        let system = self.register_system(system);
+        registration(self).reception.handlers.add_later(system);
+        self
+    }
+
+    fn on_notice<M>(&mut self, system: impl IntoSystem<In<(Entity, Notice)>, (), M> + 'static) -> &mut Self {
+        let system = self.register_system(system);
+        registration(self).reception.listeners.push(system);
+        self
+    }
+}
+
+fn registration(app: &mut App) -> Mut<'_, Registration> {
+    app.world_mut().get_resource_mut().expect("called from a mode's plugin")
+}
+
+fn add_kind<R: Row>(app: &mut App, source: Source) -> usize {
+    let mut registration = registration(app);
+    assert!(registration.layout.0.iter().all(|kind| kind.name != R::NAME), "two rows are named {}", R::NAME);
+    registration.layout.0.push(Kind::of::<R>());
+    registration.sources.push(source);
+    registration.sources.len() - 1
+}
+
+/// The components whose removal is already tracked.
+#[derive(Default, Resource)]
+struct Tracked(Vec<ComponentId>);
+
+fn track_removals<T: Component>(app: &mut App) -> ComponentId {
+    let world = app.world_mut();
+    let component = world.register_component::<T>();
+    let mut tracked = world.get_resource_or_init::<Tracked>();
+    if !tracked.0.contains(&component) {
+        tracked.0.push(component);
+        world.register_component_hooks::<T>().on_remove(forget);
+    }
+    component
+}
+
+fn forget(mut world: DeferredWorld, HookContext { entity, component_id, .. }: HookContext) {
+    let unit = *world.get::<Unit>(entity).expect("saved and replicated components lie on units");
+    if let Some(mut ledger) = world.get_mut::<Ledger>(unit.room) {
+        ledger.forget(unit.id, component_id);
+    }
+    if let Some(mut views) = world.get_mut::<Views>(unit.room) {
+        views.forget(unit.id, component_id);
+    }
+}

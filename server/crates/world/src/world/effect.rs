@@ -1,0 +1,104 @@
+//! What an area asks of the world outside it.
+
+use std::collections::BTreeMap;
+
+use pulsegate_base::result::MatchResult;
+use pulsegate_wire::protocol::{AccountId, AreaId};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::Spec;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    Open {
+        area: AreaId,
+        spec: Spec,
+    },
+    Send {
+        to: AreaId,
+        letter: Letter,
+    },
+    Save(MatchResult),
+    /// A question for the store. One that `writes` waits for the journal's sync, and is carried out once.
+    Ask {
+        question: ByteBuf,
+        writes: bool,
+    },
+}
+
+/// What the lobby and a room tell each other.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Letter {
+    /// Everyone who should have a seat. A whole list, so that the newest one mends whatever a recovery lost.
+    Roster(Vec<Person>),
+    Closed {
+        finished: bool,
+    },
+    /// A drop-in room has put a person on a team, which the lobby needs for team chat.
+    Team {
+        account: AccountId,
+        team: u8,
+    },
+    /// A drop-in room wants a person's seat back.
+    Idle {
+        account: AccountId,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Person {
+    pub account: AccountId,
+    pub name: String,
+}
+
+/// Effects stay here until they are answered, so that a restored area sends them again.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Outbox {
+    last_sequence: u64,
+    unanswered: BTreeMap<u64, Effect>,
+    /// The newest letter taken from each area, so that a repeated one is not taken twice.
+    heard: BTreeMap<AreaId, u64>,
+    #[serde(skip)]
+    sent_through: u64,
+}
+
+impl Outbox {
+    pub fn push(&mut self, effect: Effect) {
+        self.last_sequence += 1;
+        self.unanswered.insert(self.last_sequence, effect);
+    }
+
+    pub fn answer(&mut self, sequence: u64) -> Option<Effect> {
+        self.unanswered.remove(&sequence)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.unanswered.is_empty()
+    }
+
+    pub fn skip_to(&mut self, sequence: u64) {
+        self.last_sequence = self.last_sequence.max(sequence);
+    }
+
+    /// Whether this letter is new.
+    pub fn hear(&mut self, from: AreaId, sequence: u64) -> bool {
+        let newest = self.heard.entry(from).or_default();
+        sequence > std::mem::replace(newest, sequence.max(*newest))
+    }
+
+    /// Drops what concerns areas that are gone for good.
+    pub fn forget(&mut self, is_gone: impl Fn(AreaId) -> bool) {
+        self.heard.retain(|area, _| !is_gone(*area));
+        self.unanswered.retain(|_, effect| !matches!(effect, Effect::Send { to, .. } if is_gone(*to)));
+    }
+
+    /// The effects that have not left since this state was loaded.
+    pub fn take_unsent(&mut self) -> impl Iterator<Item = (u64, Effect)> {
+        let from = std::mem::replace(&mut self.sent_through, self.last_sequence) + 1;
+        self.unanswered.range(from..).map(|(sequence, effect)| (*sequence, effect.clone()))
+    }
+}

@@ -1,0 +1,100 @@
+//! What kind of room to open, and who plays in it if the lobby has made the match.
+
+use bevy_ecs::prelude::*;
+use pulsegate_base::result::Participant;
+use pulsegate_wire::protocol::AccountId;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+
+use super::{HeroList, Person, Seed};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Spec {
+    pub mode: String,
+    pub map: String,
+    /// Every seat of a match that the lobby has made, each team's leader before the rest of that team. Empty for
+    /// a drop-in room.
+    pub lineup: Vec<Slot>,
+    pub rated: bool,
+    /// A practice room takes edited data at once.
+    pub practice: bool,
+    pub private: Option<Privacy>,
+}
+
+/// Who may watch a private match beside its players.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Privacy {
+    pub code: String,
+    /// The code does nothing for these.
+    pub kicked: Vec<AccountId>,
+}
+
+impl Privacy {
+    /// A code as it is kept.
+    pub fn code_of(typed: &str) -> String {
+        typed.replace(|c: char| c.is_whitespace() || c == '-', "").to_ascii_uppercase()
+    }
+}
+
+impl Spec {
+    pub fn new(mode: impl Into<String>, map: impl Into<String>) -> Self {
+        Self { mode: mode.into(), map: map.into(), ..Self::default() }
+    }
+
+    /// Gives each slot without a hero one that its team does not have, as long as there are such. This comes before
+    /// the room opens, so that its briefing can be made for the heroes that play.
+    pub fn draw_heroes(&mut self, offers: &HeroList, seed: Seed) {
+        let mut stream = ChaCha8Rng::from_seed(seed);
+        // A room counts its own streams up from 0.
+        stream.set_stream(u64::MAX);
+        for index in 0..self.lineup.len() {
+            let Slot { team, hero, .. } = self.lineup[index];
+            let uses = |code| self.lineup.iter().filter(|slot| slot.team == team && slot.hero == Some(code)).count();
+            let draw =
+                || offers.iter().min_by_key(|offer| (uses(offer.code), stream.next_u64())).map(|offer| offer.code);
+            self.lineup[index].hero = hero.or_else(draw);
+        }
+    }
+}
+
+/// One place in a lineup. It also lies on the seat made for it, and stays as it is when a bot takes over.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Component, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Slot {
+    /// None for a bot.
+    pub account: Option<AccountId>,
+    pub name: String,
+    pub team: u8,
+    /// A hero's code. Without one, a mode that has heroes gets one by [`Spec::draw_heroes`].
+    pub hero: Option<u32>,
+    /// The guild that the result counts for.
+    pub guild: Option<u32>,
+}
+
+impl Slot {
+    pub fn bot(team: u8) -> Self {
+        Self { name: "Bot".into(), team, ..Self::default() }
+    }
+
+    pub fn person(&self) -> Option<Person> {
+        self.account.map(|account| Person { account, name: self.name.clone() })
+    }
+
+    /// This place's line in a result, without stats. None for a bot's.
+    pub fn participant(&self) -> Option<Participant> {
+        let Self { team, hero, guild, .. } = *self;
+        Some(Participant { account: self.account?, team, hero, guild, ..Participant::default() })
+    }
+}
+
+/// A party that waits for a match, as [`Mode::may_meet`](super::Mode::may_meet) sees it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Side {
+    pub players: u8,
+    /// The guild that all of them are in.
+    pub guild: Option<u32>,
+    pub waited_seconds: u32,
+}

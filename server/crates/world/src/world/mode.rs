@@ -1,0 +1,272 @@
+//! What a game tells the server about itself.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_data::{Catalog, Faults, Files, Loader};
+use pulsegate_wire::brain::BrainKind;
+use pulsegate_wire::protocol::login::{HeroOffer, MapOffer, ModeOffer, QueueOffer};
+use serde::{Deserialize, Serialize};
+
+use super::mask::Briefer;
+use super::{ConsoleCall, HeroList, Offer, Side, Spec, ToolEntry};
+
+/// Paths and contents, from [`files!`](crate::files).
+pub type Brought = &'static [(&'static str, &'static [u8])];
+
+/// Raise this when a change in `world` alters what the same items do to a room, or how its state is saved.
+const CORE_RULES: u32 = 2;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Lifetime {
+    /// Ends, leaves a replay, and is voided if it cannot go on.
+    Match,
+    /// Stays open without players, and is frozen rather than voided.
+    Persistent,
+    /// Seats whoever connects.
+    Lobby,
+}
+
+pub trait Mode: 'static {
+    const NAME: &'static str;
+    /// Raise this whenever the same inputs would give another state. Recorded inputs run exactly only under the
+    /// version that recorded them.
+    const RULES: u32;
+    const LIFETIME: Lifetime = Lifetime::Match;
+    /// Whether clients get a snapshot each tick even when nothing changed, to keep their clocks by.
+    const STEADY: bool = false;
+    /// The first holds the seats that have no account.
+    const BRAINS: &'static [BrainKind] = &[];
+    /// Its built-in data files, from [`files!`](crate::files). They lie under `NAME/` in the game data.
+    const DATA: Brought = &[];
+    /// Its part of the browser client, served under `/games/NAME/`. The default export of `mode.js` draws the
+    /// game, and every `.css` file is linked. Without a `mode.js`, it is drawn as plain shapes.
+    const PAGE: Brought = &[];
+    /// Its subcommand, from [`ToolEntry::of`].
+    const TOOL: Option<ToolEntry> = None;
+    /// Its calls in the console.
+    const CONSOLE: &'static [ConsoleCall] = &[];
+
+    /// The mode's part of the game data.
+    type Data: Send + Sync + 'static;
+    /// What one room needs of that data. It lies on the room's entity, unsaved, and marks it as this mode's.
+    type Setup: Component;
+
+    fn load(loader: &mut Loader) -> Option<Self::Data>;
+    /// None if the data has no such map, or lacks a hero of the lineup.
+    fn setup(data: &Arc<Self::Data>, spec: &Spec) -> Option<Self::Setup>;
+    /// What clients and bots are told on entering.
+    fn briefing(setup: &Self::Setup) -> serde_json::Value;
+    /// Registers components, handlers and systems through [`ModeApp`](super::ModeApp).
+    fn plugin(app: &mut App);
+
+    /// The matches that the lobby makes for this mode, whose rooms open with a [`Spec::lineup`].
+    fn queues(_: &Self::Data) -> Vec<QueueOffer> {
+        Vec::new()
+    }
+
+    /// By default, those that its queues name. A mode without queues is dropped into, on one of these.
+    fn maps(data: &Self::Data) -> Vec<MapOffer> {
+        let mut maps: Vec<MapOffer> = Vec::new();
+        for QueueOffer { title, map: name, team_seats, .. } in Self::queues(data) {
+            let seats = 2 * u32::from(team_seats);
+            match maps.iter_mut().find(|map| map.name == name) {
+                Some(map) => (map.title, map.seats) = (name, map.seats.max(seats)),
+                None => maps.push(MapOffer { name, title, seats, in_rotation: true }),
+            }
+        }
+        maps
+    }
+
+    /// If there are any, each player picks one before the match.
+    fn heroes(_: &Self::Data) -> Vec<HeroOffer> {
+        Vec::new()
+    }
+
+    /// A constraint on matchmaking: whether two waiting parties may be on opposite teams.
+    fn may_meet(_: &Side, _: &Side) -> bool {
+        true
+    }
+
+    /// Whether a running practice or persistent room can go on with edited data, or why not.
+    fn accepts(_: &Self::Data, _: &World, _room: Entity) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+type Parsed = Arc<dyn Any + Send + Sync>;
+
+/// One version of one mode's data.
+pub struct GameData {
+    pub version: u64,
+    /// What it was loaded from, and all that loading it again needs.
+    pub files: Files,
+    pub offer: Offer,
+    pub(super) parsed: Parsed,
+}
+
+/// A [`Mode`] with its types erased.
+#[derive(Clone)]
+pub struct ModeEntry {
+    pub name: &'static str,
+    /// Names the core's rules version, the mode's, and its extensions.
+    pub rules: String,
+    pub lifetime: Lifetime,
+    pub steady: bool,
+    pub brains: &'static [BrainKind],
+    pub page: Brought,
+    pub tool: Option<ToolEntry>,
+    pub console: &'static [ConsoleCall],
+    data: Brought,
+    pub may_meet: fn(&Side, &Side) -> bool,
+    load: fn(&mut Loader) -> Option<(Parsed, Offer)>,
+    pub(super) accepts: fn(&GameData, &Spec, &World, Entity) -> Result<(), String>,
+    pub(super) insert_setup: fn(&GameData, &Spec, &mut EntityWorldMut) -> Option<serde_json::Value>,
+    /// The mode's own, then its extensions.
+    pub(super) plugins: Vec<fn(&mut App)>,
+}
+
+impl ModeEntry {
+    fn of<M: Mode>() -> Self {
+        Self {
+            name: M::NAME,
+            rules: format!("{CORE_RULES}.{}", M::RULES),
+            lifetime: M::LIFETIME,
+            steady: M::STEADY,
+            brains: M::BRAINS,
+            page: M::PAGE,
+            tool: M::TOOL,
+            console: M::CONSOLE,
+            data: M::DATA,
+            load: |loader| {
+                let data = M::load(loader)?;
+                let mode = ModeOffer { name: M::NAME.into(), maps: M::maps(&data), queues: M::queues(&data) };
+                let offer = Offer { mode, lifetime: M::LIFETIME, heroes: HeroList::new(&M::heroes(&data)) };
+                Some((Arc::new(data), offer))
+            },
+            may_meet: M::may_meet,
+            accepts: |data, spec, world, room| {
+                let data = data.parsed.clone().downcast().expect("this mode's data");
+                M::setup(&data, spec).ok_or("the new data lacks its map or one of its heroes")?;
+                M::accepts(&data, world, room)
+            },
+            insert_setup: |data, spec, room| {
+                let data: Arc<M::Data> = data.parsed.clone().downcast().expect("this mode's data");
+                let setup = M::setup(&data, spec)?;
+                let briefing = M::briefing(&setup);
+                room.insert((setup, Briefer(Box::new(move |spec| M::setup(&data, spec).as_ref().map(M::briefing)))));
+                Some(briefing)
+            },
+            plugins: vec![M::plugin],
+        }
+    }
+
+    fn load_from(&self, loader: &mut Loader) -> Option<Arc<GameData>> {
+        let loaded = (self.load)(loader);
+        let files = loader.take_used();
+        loaded.map(|(parsed, offer)| Arc::new(GameData { version: files.version(), files, offer, parsed }))
+    }
+
+    /// Loads this mode's files, such as those that a replay or a journal carries. Other files are ignored.
+    pub fn load(&self, files: &Files, tick_rate: u32) -> Result<Arc<GameData>, Faults> {
+        let mut loader = Loader::of_record(files, tick_rate);
+        let data = loader.faultless(|loader| self.load_from(loader));
+        data.ok_or_else(|| loader.finish().expect_err("a loader that fails reports a fault"))
+    }
+}
+
+/// The modes of one build. Systems can read it as a resource.
+#[derive(Clone, Default, Resource)]
+pub struct Modes {
+    entries: Arc<Vec<ModeEntry>>,
+    data: Brought,
+    shell: Brought,
+}
+
+impl Modes {
+    /// Panics if the name is taken.
+    pub fn with<M: Mode>(mut self) -> Self {
+        assert!(self.get(M::NAME).is_none(), "two modes are named {}", M::NAME);
+        Arc::make_mut(&mut self.entries).push(ModeEntry::of::<M>());
+        self
+    }
+
+    /// Builds in a whole data folder, of which each mode uses what it reads. It lies apart from the modes' code, so an
+    /// edit compiles none of that.
+    pub fn with_data(self, data: Brought) -> Self {
+        Self { data, ..self }
+    }
+
+    /// Builds in the part of the browser client that is no mode's.
+    pub fn with_shell(self, shell: Brought) -> Self {
+        Self { shell, ..self }
+    }
+
+    pub fn shell(&self) -> Brought {
+        self.shell
+    }
+
+    /// Runs one more plugin for a mode. In each phase, its rules come after those that are already there.
+    /// `version` is recorded like [`Mode::RULES`], so change it when the plugin's rules change. Panics if the mode
+    /// has not been added.
+    pub fn extend<M: Mode>(mut self, version: &str, plugin: fn(&mut App)) -> Self {
+        let mode = Arc::make_mut(&mut self.entries).iter_mut().find(|mode| mode.name == M::NAME);
+        let mode = mode.unwrap_or_else(|| panic!("add the mode {} before extending it", M::NAME));
+        mode.rules += &format!("+{version}");
+        mode.plugins.push(plugin);
+        self
+    }
+
+    /// Without the others, which makes a shard quicker to build.
+    pub fn only(&self, name: &str) -> Self {
+        Self { entries: Arc::new(self.get(name).into_iter().cloned().collect()), ..*self }
+    }
+
+    /// The mode's empty seats stand idle.
+    pub fn without_bots(mut self, name: &str) -> Self {
+        Arc::make_mut(&mut self.entries).iter_mut().filter(|mode| mode.name == name).for_each(|mode| mode.brains = &[]);
+        self
+    }
+
+    pub fn get(&self, name: &str) -> Option<&ModeEntry> {
+        self.iter().find(|mode| mode.name == name)
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, ModeEntry> {
+        self.entries.iter()
+    }
+
+    /// Every mode's data, in the order of [`Modes::iter`], or every fault in it.
+    pub fn load(&self, files: &Files, tick_rate: u32) -> Result<Vec<Arc<GameData>>, Faults> {
+        let mut loader = Loader::new(files, tick_rate);
+        let data = self.load_from(&mut loader);
+        loader.finish()?;
+        Ok(data.into_iter().map(|data| data.expect("a loader that fails reports a fault")).collect())
+    }
+
+    /// The tables that [`Modes::load`] reads, for the designer's tools.
+    pub fn catalog(&self, tick_rate: u32) -> Catalog {
+        let modes = self.clone();
+        Catalog::new(tick_rate, &self.built_in_data(), &self.brought_data(), move |loader| {
+            drop(modes.load_from(loader))
+        })
+    }
+
+    /// The files of every [`Mode::DATA`].
+    pub fn brought_data(&self) -> Files {
+        self.iter()
+            .fold(Files::default(), |files, mode| files.with(&Files::embedded(&format!("{}/", mode.name), mode.data)))
+    }
+
+    /// Those, and the folder from [`Modes::with_data`].
+    pub fn built_in_data(&self) -> Files {
+        Files::embedded("", self.data).with(&self.brought_data())
+    }
+
+    fn load_from(&self, loader: &mut Loader) -> Vec<Option<Arc<GameData>>> {
+        self.iter().map(|mode| mode.load_from(loader)).collect()
+    }
+}

@@ -1,0 +1,202 @@
+//! The start of a room's tick: applying its items, in order.
+
+use std::collections::BTreeSet;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemId;
+use pulsegate_wire::bytes::Reader;
+use pulsegate_wire::inputs::Input;
+use pulsegate_wire::protocol::account::Identity;
+use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
+use serde_bytes::ByteBuf;
+
+use super::departed::OwnRollCall;
+use super::request::{Handlers, Requests};
+use super::seat::LastInput;
+use super::{Effect, Item, Letter, Lifetime, News, Note, Output, Person, Room, Seat, Units, Views};
+
+/// What a mode hears through [`ModeApp::on_notice`](super::ModeApp::on_notice). Each entity is a seat.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Notice {
+    /// Before anything else in the room's first tick.
+    Opened,
+    /// A person has been given this new seat, or it has been made for a [`Slot`](super::Slot) of the lineup.
+    Seated(Entity),
+    /// A person is leaving a drop-in room. The seat goes right after this.
+    Leaving(Entity),
+    /// The last person has left a match, which closes right after this. It may still [finish](Room::finish).
+    Deserted,
+    /// A person of the lineup has left for good, and a bot now holds their seat.
+    Escaped(Entity),
+    /// What came of [`Room::ask`].
+    Replied {
+        question: ByteBuf,
+        reply: Result<ByteBuf, Refusal>,
+    },
+    /// `resumed` if the seat knew this session already.
+    Connected {
+        seat: Entity,
+        who: Identity,
+        greeting: u32,
+        resumed: bool,
+    },
+    Disconnected {
+        seat: Entity,
+        quit: bool,
+    },
+    /// For the lobby: a room has closed by itself.
+    Closed {
+        area: AreaId,
+        finished: bool,
+    },
+    /// For the lobby: a room has put a person on a team.
+    Team {
+        area: AreaId,
+        account: AccountId,
+        team: u8,
+    },
+    /// For the lobby: a room has found that a person does not play.
+    Idle {
+        area: AreaId,
+        account: AccountId,
+    },
+    News(News),
+}
+
+impl Notice {
+    /// The seat whose name, person or presence this may have changed.
+    pub fn changed_seat(&self) -> Option<Entity> {
+        match self {
+            Self::Connected { seat, .. } | Self::Disconnected { seat, .. } | Self::Escaped(seat) => Some(*seat),
+            _ => None,
+        }
+    }
+}
+
+/// How one mode takes its items.
+pub(super) struct Reception {
+    pub lifetime: Lifetime,
+    pub handlers: Handlers,
+    pub listeners: Vec<SystemId<In<(Entity, Notice)>>>,
+}
+
+impl Reception {
+    pub fn receive(&self, world: &mut World, room: Entity, items: &[u8]) {
+        let mut state = room_mut(world, room);
+        state.tick += 1;
+        let (tick, mut inputs) = (state.tick, std::mem::take(&mut state.inputs));
+        inputs.clear();
+        if tick == 1 {
+            self.notify(world, room, Notice::Opened);
+            self.seat_lineup(world, room);
+        }
+        let mut reader = Reader(items);
+        while !reader.is_empty() {
+            match Item::decode(&mut reader).expect("items are as the host wrote them") {
+                Item::Input { seat, skipped, controls, lag } => {
+                    let Some(&seat) = units(world, room).seats.get(&seat) else { continue };
+                    let mut last = world.get_mut::<LastInput>(seat).expect("a seat has inputs");
+                    last.0 = last.0.saturating_add(skipped).saturating_add(1);
+                    inputs.push((seat, Input { number: last.0, controls, seen_tick: tick.saturating_sub(lag.into()) }));
+                    let account = world.get::<Seat>(seat).and_then(Seat::account);
+                    room_mut(world, room).note_act(account, Some(controls));
+                }
+                Item::Request { seat, envelope } => match units(world, room).seats.get(&seat) {
+                    Some(&seat) => self.handlers.handle(world, room, seat, envelope),
+                    None => world.resource_mut::<Output>().refusals.push("not_in_room".into()),
+                },
+                Item::Note(note) => {
+                    self.take_note(world, room, note);
+                    inputs.retain(|(seat, _)| world.get::<Seat>(*seat).is_some());
+                }
+            }
+        }
+        let mut state = room_mut(world, room);
+        state.inputs = inputs;
+        state.call_the_roll();
+    }
+
+    fn take_note(&self, world: &mut World, room: Entity, note: Note) {
+        match note {
+            Note::Connected { who, greeting } => self.connect(world, room, who, greeting),
+            Note::Disconnected { account, quit } => {
+                let Some(seat) = units(world, room).seat_of(account) else { return };
+                world.get_mut::<Seat>(seat).expect("a seat").away = true;
+                self.notify(world, room, Notice::Disconnected { seat, quit });
+            }
+            Note::Letter { from, sequence, letter } => {
+                world.resource_mut::<Output>().heard.push((from, sequence));
+                if !room_mut(world, room).outbox.hear(from, sequence) {
+                    return;
+                }
+                match letter {
+                    Letter::Roster(people) => self.seat_roster(world, room, people),
+                    Letter::Closed { finished } => self.notify(world, room, Notice::Closed { area: from, finished }),
+                    Letter::Idle { account } => self.notify(world, room, Notice::Idle { area: from, account }),
+                    Letter::Team { account, team } => {
+                        self.notify(world, room, Notice::Team { area: from, account, team })
+                    }
+                }
+            }
+            Note::Answered { sequence } => _ = room_mut(world, room).outbox.answer(sequence),
+            Note::Replied { sequence, reply } => {
+                let Some(Effect::Ask { question, .. }) = room_mut(world, room).outbox.answer(sequence) else { return };
+                if self.lifetime != Lifetime::Match || !OwnRollCall::is(&question) {
+                    self.notify(world, room, Notice::Replied { question, reply });
+                } else if let Ok(reply) = reply {
+                    let deleted = room_mut(world, room).departed.take_reply(&reply);
+                    world.get_mut::<Views>(room).expect("a room").hide(&deleted);
+                }
+            }
+            Note::Restored { sequence_floor } => room_mut(world, room).outbox.skip_to(sequence_floor),
+            Note::News(news) => {
+                let outbox = &mut room_mut(world, room).into_inner().outbox;
+                match &news {
+                    News::Gone { area, .. } => outbox.forget(|other| other == *area),
+                    News::Booted { next_area, rooms, .. } => {
+                        let live: BTreeSet<AreaId> = rooms.iter().map(|room| room.area).collect();
+                        outbox.forget(|area| area < *next_area && !live.contains(&area));
+                    }
+                    _ => {}
+                }
+                self.notify(world, room, Notice::News(news));
+            }
+        }
+    }
+
+    fn connect(&self, world: &mut World, room: Entity, who: Identity, greeting: u32) {
+        let seat = match units(world, room).seat_of(who.id) {
+            Some(seat) => seat,
+            None if self.lifetime == Lifetime::Lobby => {
+                self.seat(world, room, Seat::of(Person { account: who.id, name: who.name.clone() }))
+            }
+            None => return,
+        };
+        let mut state = world.get_mut::<Seat>(seat).expect("a seat");
+        let resumed = std::mem::replace(&mut state.session, who.session) == who.session;
+        state.away = false;
+        state.name.clone_from(&who.name);
+        if !resumed {
+            world.entity_mut(seat).insert(Requests::default());
+        }
+        self.notify(world, room, Notice::Connected { seat, who, greeting, resumed });
+    }
+
+    pub(super) fn notify(&self, world: &mut World, room: Entity, notice: Notice) {
+        if room_mut(world, room).is_closed() {
+            return;
+        }
+        for listener in &self.listeners {
+            world.run_system_with(*listener, (room, notice.clone())).expect("a listener can run");
+        }
+    }
+}
+
+pub(super) fn room_mut(world: &mut World, room: Entity) -> Mut<'_, Room> {
+    world.get_mut(room).expect("a room")
+}
+
+#[inline]
+pub(super) fn units(world: &World, room: Entity) -> &Units {
+    world.get(room).expect("a room")
+}

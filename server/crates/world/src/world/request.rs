@@ -1,0 +1,156 @@
+//! Requests: each handled once, in order, and always answered.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemId;
+use pulsegate_wire::protocol::{AccountId, AreaId, Command, Envelope, Header, REQUESTS_IN_FLIGHT_MAX, Refusal, decode};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use super::{Output, Room, Seat, Units};
+
+/// Longer answers are not remembered. They come from reading, which a client can simply do again.
+const REMEMBERED_ANSWER_BYTES_MAX: usize = 512;
+
+/// The input of a handler registered with [`ModeApp::handle`](super::ModeApp::handle).
+#[derive(Debug)]
+pub struct Request<C> {
+    pub room: Entity,
+    pub seat: Entity,
+    pub command: C,
+}
+
+/// What a seat's session has asked so far, so that a request that is sent again is answered, not carried out.
+#[derive(Debug, Default, Component, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Requests {
+    last: u32,
+    answers: VecDeque<(u32, ByteBuf)>,
+}
+
+/// A request that is answered in a later tick, through [`Room::answer`]. Keep it in saved state until then.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pending {
+    pub account: AccountId,
+    session: u32,
+    module: u8,
+    command: String,
+    id: u32,
+}
+
+impl Pending {
+    pub(super) fn header(&self, area: AreaId) -> Envelope<'_, ()> {
+        Envelope { module: self.module, area, command: self.command.as_str().into(), message: (), id: self.id }
+    }
+
+    /// A session that has since been replaced gets nothing.
+    pub(super) fn deliver(self, world: &mut World, room: Entity, answer: Vec<u8>) {
+        let Some(seat) = world.get::<Units>(room).and_then(|units| units.seat_of(self.account)) else { return };
+        if world.get::<Seat>(seat).is_some_and(|seat| seat.session == self.session) {
+            world.get_mut::<Requests>(seat).expect("a seat has requests").remember(self.id, &answer);
+            send(world, room, seat, answer);
+        }
+    }
+}
+
+/// Gives the encoded answer, or [`PUT_OFF`].
+type Handler = Box<dyn Fn(&mut World, Request<&[u8]>) -> Result<Vec<u8>, Refusal> + Send + Sync>;
+
+/// Stands for the answer to a request that is still [`Pending`].
+const PUT_OFF: Vec<u8> = Vec::new();
+
+pub(super) type AnswersNow<C> = SystemId<In<Request<C>>, Result<<C as Command>::Reply, Refusal>>;
+pub(super) type AnswersLater<C> = SystemId<In<(Request<C>, Pending)>, Result<(), Refusal>>;
+
+/// One mode's handlers, by module and command.
+#[derive(Default)]
+pub(super) struct Handlers(BTreeMap<u8, BTreeMap<&'static str, Handler>>);
+
+impl Handlers {
+    pub fn add<C: Command>(&mut self, system: AnswersNow<C>) {
+        self.insert::<C>(move |world, request, header| {
+            let reply = world.run_system_with(system, request).expect("a handler can run")?;
+            Ok(header.answer(Ok(reply)))
+        });
+    }
+
+    pub fn add_later<C: Command>(&mut self, system: AnswersLater<C>) {
+        self.insert::<C>(move |world, request, header| {
+            let seat = world.get::<Seat>(request.seat).expect("a seat");
+            let account = seat.account().ok_or(Refusal::new(Refusal::UNKNOWN_COMMAND, "Only people can ask this."))?;
+            let pending =
+                Pending { account, session: seat.session, module: C::MODULE, command: C::NAME.into(), id: header.id };
+            world.run_system_with(system, (request, pending)).expect("a handler can run").map(|()| PUT_OFF)
+        });
+    }
+
+    fn insert<C: Command>(
+        &mut self,
+        run: impl Fn(&mut World, Request<C>, Envelope<()>) -> Result<Vec<u8>, Refusal> + Send + Sync + 'static,
+    ) {
+        let handler = move |world: &mut World, Request { room, seat, command }: Request<&[u8]>| {
+            let Envelope { module, area, command, message, id } = decode::<Envelope<C>>(command)?;
+            run(world, Request { room, seat, command: message }, Envelope { module, area, command, message: (), id })
+        };
+        let replaced = self.0.entry(C::MODULE).or_default().insert(C::NAME, Box::new(handler));
+        assert!(replaced.is_none(), "{} has two handlers", C::NAME);
+    }
+
+    pub fn handle(&self, world: &mut World, room: Entity, seat: Entity, envelope: &[u8]) {
+        let header: Header = decode(envelope).expect("the host has read the header");
+        let request = Request { room, seat, command: envelope };
+        // A seat's bot numbers nothing and gets no answers.
+        if header.id == 0 {
+            _ = self.carry_out(world, &header, request);
+            return;
+        }
+        let requests = world.get::<Requests>(seat).expect("a seat has requests");
+        let answer = if header.id > requests.last {
+            let answer = self.carry_out(world, &header, request).unwrap_or_else(|why| refuse(world, &header, why));
+            world.get_mut::<Requests>(seat).expect("a handler leaves its seat in place").remember(header.id, &answer);
+            answer
+        } else if let Some((_, answer)) = requests.answers.iter().find(|(id, _)| *id == header.id) {
+            answer.to_vec()
+        } else {
+            let reason = "A request with this number came before, and its answer is no longer known.";
+            refuse(world, &header, Refusal::new(Refusal::OUTCOME_UNKNOWN, reason))
+        };
+        if answer != PUT_OFF {
+            send(world, room, seat, answer);
+        }
+    }
+
+    fn carry_out(&self, world: &mut World, header: &Header, request: Request<&[u8]>) -> Result<Vec<u8>, Refusal> {
+        let handler = self.0.get(&header.module).and_then(|commands| commands.get(&*header.command));
+        let closed = world.get::<Room>(request.room).is_some_and(Room::is_closed);
+        let (room, account) = (request.room, world.get::<Seat>(request.seat).and_then(Seat::account));
+        let note_act = |world: &mut World| world.get_mut::<Room>(room).expect("a room").note_act(account, None);
+        match handler {
+            _ if closed => Err(Refusal::new(Refusal::NOT_IN_ROOM, "That room has closed.")),
+            Some(handler) => handler(world, request).inspect(|_| note_act(world)),
+            None => Err(Refusal::new(Refusal::UNKNOWN_COMMAND, "This area has no such command.")),
+        }
+    }
+}
+
+fn send(world: &mut World, room: Entity, seat: Entity, answer: Vec<u8>) {
+    let told = world.get::<Seat>(seat).expect("a handler leaves its seat in place").address(answer);
+    world.get_mut::<Room>(room).expect("a room").told.extend(told);
+}
+
+fn refuse(world: &mut World, header: &Header, refusal: Refusal) -> Vec<u8> {
+    world.resource_mut::<Output>().refusals.push(refusal.code.clone());
+    header.refuse(refusal)
+}
+
+impl Requests {
+    fn remember(&mut self, id: u32, answer: &[u8]) {
+        self.last = self.last.max(id);
+        // A client sends a request only once those this far behind it are answered.
+        self.answers.retain(|(old, _)| *old != id && self.last - old < REQUESTS_IN_FLIGHT_MAX as u32);
+        if answer.len() <= REMEMBERED_ANSWER_BYTES_MAX {
+            self.answers.push_back((id, ByteBuf::from(answer)));
+        }
+    }
+}

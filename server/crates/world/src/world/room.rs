@@ -1,0 +1,246 @@
+//! A room's own entity: its tick, its random stream, its unit ids and its way out.
+
+use bevy_ecs::prelude::*;
+use pulsegate_base::result::MatchResult;
+use pulsegate_wire::inputs::Input;
+use pulsegate_wire::protocol::matches::Left;
+use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Event, LOBBY, Refusal, UnitId, encode};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+
+use super::attendance::{Attendance, Moment};
+use super::departed::Departed;
+use super::effect::Outbox;
+use super::{Effect, Effort, Letter, Lifetime, Output, Pending, Seat, Slot, Spec, Told, Unit, Units};
+
+pub type Seed = [u8; 32];
+
+#[derive(Debug, Default, Component, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Room {
+    area: AreaId,
+    spec: Spec,
+    pub(super) tick_rate: u32,
+    pub(super) tick: u32,
+    last_unit: UnitId,
+    #[serde(with = "hex")]
+    seed: Seed,
+    rolls: u64,
+    finished: bool,
+    closed: bool,
+    /// Those of the lineup who have left for good.
+    pub(super) escaped: Vec<AccountId>,
+    pub(super) attendance: Attendance,
+    pub(super) departed: Departed,
+    pub(super) outbox: Outbox,
+    #[serde(skip)]
+    pub(super) entity: Option<Entity>,
+    #[serde(skip)]
+    pub(super) inputs: Vec<(Entity, Input)>,
+    #[serde(skip)]
+    pub(super) told: Vec<Told>,
+    #[serde(skip)]
+    pub(super) late_answers: Vec<(Pending, Vec<u8>)>,
+    #[serde(skip)]
+    parted: Vec<(AccountId, AreaId)>,
+}
+
+impl Room {
+    pub(super) fn new(area: AreaId, spec: Spec, tick_rate: u32, seed: Seed) -> Self {
+        Self { area, spec, tick_rate, seed, ..Self::default() }
+    }
+
+    pub fn area(&self) -> AreaId {
+        self.area
+    }
+
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    pub fn tick_rate(&self) -> u32 {
+        self.tick_rate
+    }
+
+    /// How many of its ticks make this many seconds.
+    pub fn ticks(&self, seconds: impl Into<u32>) -> u32 {
+        seconds.into().saturating_mul(self.tick_rate)
+    }
+
+    /// The room's own tick, 1 during its first.
+    #[inline]
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// This tick's inputs with their seats, in the order in which to apply them. A seat usually has one; it has
+    /// none when they are late and up to a few when they catch up.
+    #[inline]
+    pub fn inputs(&self) -> &[(Entity, Input)] {
+        &self.inputs
+    }
+
+    /// A number from 0 up to but not including `bound`, from the room's own stream.
+    pub fn roll(&mut self, bound: u32) -> u32 {
+        let mut stream = ChaCha8Rng::from_seed(self.seed);
+        stream.set_stream(self.rolls);
+        self.rolls += 1;
+        stream.random_range(0..bound)
+    }
+
+    /// The next unit of this room, to be spawned by the caller.
+    pub fn new_unit(&mut self) -> Unit {
+        self.last_unit = self.last_unit.checked_add(1).expect("a room runs out of ticks before ids");
+        Unit { room: self.entity.expect("a loaded room"), id: self.last_unit }
+    }
+
+    /// Spawns a unit at once. The lobby never ends, so after the last id these begin again with the free ones.
+    pub fn spawn_in(world: &mut World, room: Entity, bundle: impl Bundle) -> Entity {
+        loop {
+            let mut own = world.get_mut::<Self>(room).expect("a room");
+            // The highest id is left out, so that every id has a next one to search from.
+            own.last_unit %= UnitId::MAX - 1;
+            let unit = own.new_unit();
+            if world.get::<Units>(room).expect("a room").get(unit.id).is_none() {
+                return world.spawn((unit, bundle)).id();
+            }
+        }
+    }
+
+    pub fn spawn(&mut self, commands: &mut Commands, bundle: impl Bundle) -> Entity {
+        commands.spawn((self.new_unit(), bundle)).id()
+    }
+
+    /// Sends an event to a seat's person, who misses it if away.
+    pub fn tell<E: Event>(&mut self, seat: &Seat, event: &E) {
+        self.send(seat, Envelope::event(self.area, event));
+    }
+
+    /// Answers a request that a handler registered with [`ModeApp::handle_later`](super::ModeApp::handle_later)
+    /// has put off. `R` must be that command's reply.
+    pub fn answer<R: Serialize>(&mut self, pending: Pending, result: Result<R, Refusal>) {
+        let answer = pending.header(self.area).answer(result);
+        self.late_answers.push((pending, answer));
+    }
+
+    /// For the lobby: tells a person that they have left a room, and ends that room's snapshots to them.
+    pub fn part(&mut self, seat: &Seat, from: AreaId, left: &Left) {
+        self.send(seat, Envelope::event(from, left));
+        self.parted.extend(seat.account().map(|account| (account, from)));
+    }
+
+    /// Like [`Room::tell`], for an event that was encoded once for many seats.
+    pub fn send(&mut self, seat: &Seat, envelope: Vec<u8>) {
+        self.told.extend(seat.address(envelope));
+    }
+
+    /// Carried out exactly once, whatever crashes.
+    pub fn effect(&mut self, effect: Effect) {
+        self.outbox.push(effect);
+    }
+
+    /// For a drop-in room: tells the lobby a person's team, so that they have team chat.
+    pub fn declare_team(&mut self, seat: &Seat, team: u8) {
+        if let Some(account) = seat.account() {
+            self.effect(Effect::Send { to: LOBBY, letter: Letter::Team { account, team } });
+        }
+    }
+
+    /// For a drop-in room: tells the lobby that a person does not play, so that it frees the seat for another.
+    pub fn declare_idle(&mut self, seat: &Seat) {
+        if let Some(account) = seat.account() {
+            self.effect(Effect::Send { to: LOBBY, letter: Letter::Idle { account } });
+        }
+    }
+
+    /// Asks the store. The reply comes in a later tick, as a [`Notice::Replied`](super::Notice::Replied).
+    pub fn ask(&mut self, question: &impl Serialize, writes: bool) {
+        self.effect(Effect::Ask { question: encode(question).into(), writes });
+    }
+
+    /// Sets what it takes to have really played this match. Call it when the room opens.
+    pub fn require(&mut self, effort: Effort) {
+        self.attendance.required = effort;
+    }
+
+    /// A seat has done what the game is about, such as hurting an enemy. See [`Effort::deed`].
+    pub fn note_deed(&mut self, seat: &Seat) {
+        seat.account().into_iter().for_each(|account| self.attendance.note_deed(account));
+    }
+
+    /// An input with its controls, or else an order that the mode has accepted.
+    #[inline]
+    pub(super) fn note_act(&mut self, account: Option<AccountId>, controls: Option<u32>) {
+        self.attendance.note(account, controls, Moment(self.tick, self.tick_rate));
+    }
+
+    #[inline]
+    pub(super) fn call_the_roll(&mut self) {
+        if let Some(question) = self.departed.roll_call(self.tick, self.tick_rate).filter(|_| !self.closed) {
+            self.ask(&question, false);
+        }
+    }
+
+    /// Records the match's result, filling in what the room knows: all of a lineup's people are listed, with the
+    /// stats that `result` gives for them, and those who did not really play are marked. A side that all its
+    /// opponents have left is the winner. Panics if it already has a result.
+    pub fn finish(&mut self, mut result: MatchResult) {
+        assert!(!std::mem::replace(&mut self.finished, true), "a match has one result");
+        let Spec { mode, map, lineup, rated, private, .. } = self.spec.clone();
+        if !lineup.is_empty() {
+            let mut given = std::mem::take(&mut result.players);
+            for mut player in lineup.iter().filter_map(Slot::participant) {
+                if let Some(given) = given.iter_mut().find(|given| given.account == player.account) {
+                    (player.hero, player.stats) = (given.hero.or(player.hero), std::mem::take(&mut given.stats));
+                    player.idle = given.idle;
+                }
+                player.escaped = self.escaped.contains(&player.account);
+                result.players.push(player);
+            }
+        }
+        self.attendance.judge(&mut result, &lineup, Moment(self.tick, self.tick_rate));
+        let (seconds, private) = (self.tick / self.tick_rate, private.is_some());
+        self.effect(Effect::Save(MatchResult { area: self.area, mode, map, seconds, rated, private, ..result }));
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    /// Ends the room with this tick. Its rules never run again.
+    pub fn close(&mut self) {
+        if !std::mem::replace(&mut self.closed, true) {
+            self.effect(Effect::Send { to: LOBBY, letter: Letter::Closed { finished: self.finished } });
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    pub(super) fn hand_over(&mut self, lifetime: Lifetime, output: &mut Output) {
+        let told = if lifetime == Lifetime::Persistent { &mut output.confirmations } else { &mut output.told };
+        told.append(&mut self.told);
+        output.parted.append(&mut self.parted);
+        output.effects.extend(self.outbox.take_unsent().map(|(sequence, effect)| (self.area, sequence, effect)));
+        if self.closed {
+            output.closed.push((self.area, self.outbox.is_empty()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn after_the_last_id_units_get_the_free_ones() {
+        let mut world = World::new();
+        let room = world.spawn(Units::default()).id();
+        world.entity_mut(room).insert(Room { entity: Some(room), last_unit: UnitId::MAX - 2, ..Room::default() });
+        world.spawn(Unit { room, id: 2 });
+        let units = [(); 3].map(|()| Room::spawn_in(&mut world, room, ()));
+        assert_eq!(units.map(|unit| world.get::<Unit>(unit).unwrap().id), [UnitId::MAX - 1, 1, 3]);
+    }
+}

@@ -1,0 +1,65 @@
+//! Our own ids for entities. `Entity` values and query order are storage details, and never affect a result.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+use pulsegate_wire::protocol::{AccountId, UnitId};
+
+/// On every entity of a room, the room's own included, which is unit 0. Added by [`Room::spawn`](super::Room::spawn).
+#[derive(Debug, Clone, Copy, Component)]
+#[component(immutable, on_add = index, on_remove = unindex)]
+pub struct Unit {
+    pub room: Entity,
+    pub id: UnitId,
+}
+
+/// On a room's entity: its units by id.
+#[derive(Debug, Default, Component)]
+pub struct Units {
+    by_id: BTreeMap<UnitId, Entity>,
+    pub(super) seats: BTreeMap<UnitId, Entity>,
+    pub(super) by_account: BTreeMap<AccountId, Entity>,
+}
+
+impl Units {
+    #[inline]
+    pub fn get(&self, id: UnitId) -> Option<Entity> {
+        self.by_id.get(&id).copied()
+    }
+
+    /// In order of id, which is the order to use wherever order can change a result.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity> {
+        self.by_id.values().copied()
+    }
+
+    #[inline]
+    pub fn iter_with_ids(&self) -> impl Iterator<Item = (UnitId, Entity)> {
+        self.by_id.iter().map(|(id, entity)| (*id, *entity))
+    }
+
+    /// The units with a [`Seat`](super::Seat), in order of id.
+    #[inline]
+    pub fn seats(&self) -> impl ExactSizeIterator<Item = Entity> {
+        self.seats.values().copied()
+    }
+
+    pub fn seat_of(&self, account: AccountId) -> Option<Entity> {
+        self.by_account.get(&account).copied()
+    }
+}
+
+fn index(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let unit = *world.get::<Unit>(entity).expect("just added");
+    world.get_mut::<Units>(unit.room).expect("a unit's room exists").by_id.insert(unit.id, entity);
+}
+
+fn unindex(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let unit = *world.get::<Unit>(entity).expect("still there");
+    // A room that is being unloaded goes before its units.
+    if let Some(mut units) = world.get_mut::<Units>(unit.room) {
+        units.by_id.remove(&unit.id);
+    }
+}

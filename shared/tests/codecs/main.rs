@@ -1,8 +1,0 @@
-//! The binary formats that both ends share, and the rules that clients predict.
-
-mod driving;
-mod envelopes;
-mod input_frames;
-mod receiver;
-mod varints;
-mod views;

@@ -1,0 +1,56 @@
+//! What a bot is: something that sees a decoded view and answers with controls.
+//!
+//! The same brain holds an empty seat inside the server, makes load over a socket and plays simulations.
+
+use crate::protocol::{AreaId, Command, Envelope, UnitId, encode};
+use crate::snapshot::Frame;
+
+/// The most times a second that a brain is asked to think. Its controls are repeated each tick in between.
+pub const THOUGHTS_PER_SECOND_MAX: u32 = 10;
+
+/// Given the same start and frames, a brain must give the same controls.
+pub trait Brain: Send {
+    fn think(&mut self, frame: &Frame) -> u32;
+
+    /// Takes the requests that the last thought has decided on. Their answers are not shown to the brain.
+    fn orders(&mut self) -> Vec<Order> {
+        Vec::new()
+    }
+}
+
+/// The most orders that one thought may give. The rest are dropped.
+pub const ORDERS_PER_THOUGHT_MAX: usize = 4;
+
+/// A request to the brain's room.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Order {
+    pub module: u8,
+    pub command: &'static str,
+    pub message: serde_json::Value,
+}
+
+impl Order {
+    pub fn new<C: Command>(command: &C) -> Self {
+        Self { module: C::MODULE, command: C::NAME, message: serde_json::to_value(command).expect("plain data") }
+    }
+
+    pub fn envelope(&self, area: AreaId, id: u32) -> Vec<u8> {
+        encode(&Envelope { module: self.module, area, command: self.command.into(), message: &self.message, id })
+    }
+}
+
+/// What a brain is told when it takes a seat.
+#[derive(Debug, Clone, Copy)]
+pub struct Start<'a> {
+    pub seat: UnitId,
+    pub briefing: &'a serde_json::Value,
+    pub seed: u64,
+}
+
+/// A brain that a mode offers, under the name that `--brain` takes. A mode's first brain holds its empty seats.
+#[derive(Debug, Clone, Copy)]
+pub struct BrainKind {
+    pub name: &'static str,
+    /// Fails if the briefing is not this mode's.
+    pub make: fn(Start) -> Result<Box<dyn Brain>, serde_json::Error>,
+}

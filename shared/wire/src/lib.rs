@@ -1,0 +1,9 @@
+//! What both ends of a Pulsegate connection need: messages, the link, the snapshot codec and the bot trait.
+
+pub mod brain;
+pub mod bytes;
+pub mod inputs;
+pub mod link;
+pub mod pad;
+pub mod protocol;
+pub mod snapshot;
