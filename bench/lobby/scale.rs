@@ -8,8 +8,8 @@ use pulsegate_shared::protocol::matches::Play;
 use pulsegate_shared::protocol::parties::{InviteToParty, JoinParty};
 use pulsegate_shared::protocol::queues::{Activity, JoinQueue, WaitingFor};
 use pulsegate_shared::protocol::{AccountId, LOBBY, encode};
-use pulsegate_tests::foyer::Foyer;
-use pulsegate_tests::foyer::modes::{ARENA, HEROES};
+use pulsegate_tests::lobby_kit::LobbyKit;
+use pulsegate_tests::lobby_kit::modes::{ARENA, HEROES};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tempfile::TempDir;
@@ -36,9 +36,9 @@ fn database(accounts: u32) -> (TempDir, Store) {
     (folder, store)
 }
 
-fn online(players: u32) -> (TempDir, Foyer) {
+fn online(players: u32) -> (TempDir, LobbyKit) {
     let (folder, store) = database(players);
-    let mut lobby = Foyer::with(store, PATIENT, 0).unchecked();
+    let mut lobby = LobbyKit::with(store, PATIENT, 0).unchecked();
     for id in 1..=players {
         lobby.admit(Identity { id, name: format!("Player#{id}"), guest: true, session: 1 }, String::new());
     }
@@ -64,7 +64,7 @@ fn round(tickets: u32, party_size: usize, queue: &str) -> Vec<Duration> {
     leaders().for_each(|leader| _ = lobby.session_mut(leader).request(LOBBY, &join));
     // This tick takes in every request at once, which a gateway would spread over many, and is not timed.
     lobby.run_ticks(1);
-    let awaits_turn = |lobby: &Foyer, account: AccountId| match &lobby.session(account).lobby().activity {
+    let awaits_turn = |lobby: &LobbyKit, account: AccountId| match &lobby.session(account).lobby().activity {
         Some(Activity::Queued(status)) => status.waiting_for == WaitingFor::Turn,
         Some(Activity::Selecting(_)) => false,
         other => panic!("{account} is {other:?}"),

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use pulsegate::catalog::Files;
-use pulsegate::journal::{CHECKPOINT_SECONDS, Checkpoint, Shift};
+use pulsegate::journal::{CHECKPOINT_SECONDS, Checkpoint, HashGroup};
 use pulsegate::world::{Item, Note, RoomPulses, Shard, Slot, Spec, Watcher};
 use pulsegate_client::brain::{Brain, Start, THOUGHTS_PER_SECOND_MAX};
 use pulsegate_shared::inputs::Ack;
@@ -118,8 +118,8 @@ impl Crowd {
                 });
             }
             let sent = Instant::now();
-            if let Some(shift) = Shift::at(self.tick.into(), TICK_RATE) {
-                self.save(shift);
+            if let Some(hash_group) = HashGroup::at(self.tick.into(), TICK_RATE) {
+                self.save(hash_group);
             }
             measured.saving += sent.elapsed();
             measured.ticks.push(began.elapsed());
@@ -134,9 +134,9 @@ impl Crowd {
         measured
     }
 
-    fn save(&mut self, shift: Shift) {
-        self.shard.settle_rooms(|area| Shift::of(area) == shift);
-        let hashed = self.shard.areas().filter(|area| Shift::of(*area) == shift);
+    fn save(&mut self, hash_group: HashGroup) {
+        self.shard.settle_rooms(|area| HashGroup::of(area) == hash_group);
+        let hashed = self.shard.areas().filter(|area| HashGroup::of(*area) == hash_group);
         let due = hashed.filter(|area| (self.tick / TICK_RATE + area).is_multiple_of(CHECKPOINT_SECONDS));
         due.for_each(|area| _ = std::hint::black_box(self.shard.state(area)));
     }

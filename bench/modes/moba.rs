@@ -74,6 +74,6 @@ fn replay_speed() -> f64 {
     let ticks = game.run_until(u32::MAX, |game| game.result().is_some());
     let (replay, began) = (game.replay(), Instant::now());
     let mut library = Library::new(&modes, replay.data);
-    verify(&mut Rerun::new(&modes), &mut library, &replay.stretches, u32::MAX).expect("it replays");
+    verify(&mut Rerun::new(&modes), &mut library, &replay.spans, u32::MAX).expect("it replays");
     f64::from(ticks) / f64::from(TICK_RATE) / began.elapsed().as_secs_f64()
 }

@@ -3,9 +3,9 @@
 //! [`TestServer`] is the real gateway, host and store on a fake clock, network and disk.
 
 mod disk;
-mod errands;
-pub mod foyer;
 pub mod fuzz;
+mod jobs;
+pub mod lobby_kit;
 mod player;
 mod records;
 pub mod sealing;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pulsegate::journal::{JOURNAL, REPLAYS, Reading, Replay, Stretch};
+use pulsegate::journal::{JOURNAL, LogSpan, REPLAYS, Reading, Replay};
 use pulsegate::offline::{Library, Rerun, verify};
 use pulsegate_shared::protocol::AreaId;
 
@@ -51,20 +51,17 @@ impl TestServer {
         let mut data = journal.data;
         data.extend(replays.iter().flat_map(|replay| replay.data.clone()));
         let mut library = Library::new(&self.setup.modes, data);
-        let histories =
-            replays.iter().map(|replay| &replay.stretches).chain(journal.live.values()).chain(&journal.gone);
+        let histories = replays.iter().map(|replay| &replay.spans).chain(journal.live.values()).chain(&journal.gone);
         // What was played on a full disk was never written.
         let is_one_piece =
-            |one: &Stretch, next: &Stretch| one.last_tick() == next.first_tick() || !self.disk.has_been_full();
+            |one: &LogSpan, next: &LogSpan| one.last_tick() == next.first_tick() || !self.disk.has_been_full();
         for history in histories.flat_map(|history| history.chunk_by(is_one_piece)) {
             let area = history[0].area();
             verify(&mut rerun, &mut library, history, u32::MAX)
                 .unwrap_or_else(|why| panic!("area {area} does not verify: {why}"));
             if views.range((area, 0)..=(area, u32::MAX)).next().is_some() {
-                checked += history
-                    .iter()
-                    .map(|stretch| check_views(&mut rerun, &mut library, stretch, &mut views))
-                    .sum::<usize>();
+                checked +=
+                    history.iter().map(|span| check_views(&mut rerun, &mut library, span, &mut views)).sum::<usize>();
             }
         }
         checked
@@ -74,14 +71,14 @@ impl TestServer {
 fn check_views(
     rerun: &mut Rerun,
     library: &mut Library,
-    stretch: &Stretch,
+    span: &LogSpan,
     views: &mut BTreeMap<(AreaId, u32), Vec<Seen>>,
 ) -> usize {
-    rerun.load(&stretch.checkpoint, &library.data(&stretch.checkpoint).expect("verified")).expect("verified");
+    rerun.load(&span.checkpoint, &library.data(&span.checkpoint).expect("verified")).expect("verified");
     let mut checked = 0;
-    for (tick, items) in stretch.ticks() {
+    for (tick, items) in span.ticks() {
         rerun.step(items).expect("verified");
-        for Seen { area, seat, frame } in views.remove(&(stretch.area(), tick)).unwrap_or_default() {
+        for Seen { area, seat, frame } in views.remove(&(span.area(), tick)).unwrap_or_default() {
             assert!(
                 rerun.shard.frame(area, seat) == Some(frame),
                 "seat {seat:?} of area {area} had another view at tick {tick}"

@@ -26,7 +26,7 @@ use pulsegate_shared::protocol::{AreaId, Command, LOBBY, Refusal};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::errands::Queues;
+use crate::jobs::Queues;
 use crate::{Player, SimDisk};
 
 const UNIX_MS_AT_START: u64 = 1_800_000_000_000;
@@ -45,8 +45,8 @@ pub struct Setup {
     pub lane: LaneKind,
     /// Of each new player.
     pub network: Conditions,
-    /// The chance that an errand which could be done before a tick is.
-    pub errand_speed: f64,
+    /// The chance that a background job which could be done before a tick is.
+    pub job_speed: f64,
     pub journal_bytes_max: u64,
     pub replays_bytes_max: u64,
     /// With one it is a cluster's lobby, and the test plays the nodes.
@@ -64,7 +64,7 @@ impl Default for Setup {
             shards: 1,
             lane: LaneKind::Laminar,
             network: Conditions::default(),
-            errand_speed: 1.0,
+            job_speed: 1.0,
             journal_bytes_max: 1 << 30,
             replays_bytes_max: 1 << 30,
             cluster_key: None,
@@ -306,7 +306,7 @@ impl TestServer {
     fn step_logic(&mut self) {
         let (unix_ms, time, mut pulse) = (self.unix_ms(), self.time(), Pulse::default());
         let Some(host) = &mut self.host else { return };
-        self.queues.run(&mut self.store, || !self.disk.has_died() && self.random.random_bool(self.setup.errand_speed));
+        self.queues.run(&mut self.store, || !self.disk.has_died() && self.random.random_bool(self.setup.job_speed));
         self.gateway.pulse(self.now, &mut pulse);
         host.set_time(time);
         host.step(&pulse, unix_ms, &mut self.sends);
@@ -369,7 +369,7 @@ impl TestServer {
             modes: self.setup.modes.clone(),
             data: self.setup.load(),
             disk: Arc::new(self.disk.clone()),
-            errands: Box::new(self.queues.clone()),
+            jobs: Box::new(self.queues.clone()),
             last_saved_area: self.store.last_area().expect("in memory"),
             tail: read_without_losses(&self.disk, &self.store)?,
             bots_at_work: Default::default(),

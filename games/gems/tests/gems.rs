@@ -52,7 +52,7 @@ fn six_udp_clients_at_20_percent_loss_end_with_the_server_s_boards() {
         server.run_until("the replay", 30, |server| !server.replays().is_empty());
 
         let (replay, mut rerun) = (server.replays().remove(0), Rerun::new(&server.setup.modes));
-        verify(&mut rerun, &mut Library::new(&server.setup.modes, replay.data), &replay.stretches, u32::MAX).unwrap();
+        verify(&mut rerun, &mut Library::new(&server.setup.modes, replay.data), &replay.spans, u32::MAX).unwrap();
         let truth = rerun.shard.frame(area, None).unwrap();
         for (seat, frame) in &held {
             for team in [0, 1] {

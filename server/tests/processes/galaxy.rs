@@ -71,7 +71,7 @@ fn an_epoch_adds_up_and_reaches_its_reset_while_the_server_is_killed_again_and_a
     // Area 1 is the universe. The sprint's first epoch is its result.
     let sprint_tick = || {
         let journal = read_tail(&Folder(state.clone())).ok()?;
-        journal.reading.live.get(&2)?.last().map(|stretch| stretch.last_tick())
+        journal.reading.live.get(&2)?.last().map(|span| span.last_tick())
     };
     while saved_results(&state) == 0 {
         wait_until("the sprint to go on", || sprint_tick() > Some(25 * (kills + 1)) || saved_results(&state) > 0);

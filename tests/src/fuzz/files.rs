@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use pulsegate::journal::{FORMAT_VERSION, JOURNAL, Reading, Replay, Stretch};
+use pulsegate::journal::{FORMAT_VERSION, JOURNAL, LogSpan, Reading, Replay};
 use pulsegate::modes::built_in;
 use pulsegate::offline::{Game, Library, Rerun, Scenario, verify};
 use pulsegate_shared::protocol::{decode, encode};
@@ -34,11 +34,11 @@ fn payloads_of(file: &[u8]) -> Vec<Vec<u8>> {
 }
 
 /// All that recovery and seeking do with a history before a room runs.
-fn walk(history: &[Stretch]) {
-    for stretch in history {
-        _ = stretch.checkpoint.state.hash();
-        stretch.ticks().for_each(|(_, items)| read_items(items));
-        stretch.clone().truncate(stretch.last_tick().saturating_sub(1));
+fn walk(history: &[LogSpan]) {
+    for span in history {
+        _ = span.checkpoint.state.hash();
+        span.ticks().for_each(|(_, items)| read_items(items));
+        span.clone().truncate(span.last_tick().saturating_sub(1));
     }
     history.windows(2).for_each(|pair| _ = pair[0].joined(&pair[1]));
 }
@@ -71,7 +71,7 @@ pub fn replay(input: &[u8]) {
     let [summary, body, ..] = split(input)[..] else { return };
     for body in [body, &zstd::bulk::compress(body, 1).expect("in memory")] {
         if let Ok(replay) = Replay::decode(&file_of(b"PGREPLAY", &[summary, body])) {
-            walk(&replay.stretches);
+            walk(&replay.spans);
         }
     }
 }
@@ -85,7 +85,7 @@ pub(super) fn tank_battle() -> Game {
 
 pub fn replay_seeds() -> Vec<Vec<u8>> {
     let replay = Replay { data: Default::default(), ..tank_battle().replay() };
-    vec![join(&[encode(&replay.summary), encode(&(&replay.data, &replay.stretches))]), replay.encode()]
+    vec![join(&[encode(&replay.summary), encode(&(&replay.data, &replay.spans))]), replay.encode()]
 }
 
 /// The input is the history of a tank battle, which is run as `pulsegate replay verify` would.
@@ -94,9 +94,9 @@ pub fn rerun(input: &[u8]) {
         static RERUN: RefCell<Rerun> = RefCell::new(Rerun::new(&built_in()));
         static LIBRARY: RefCell<Library> = RefCell::new(Library::new(&built_in(), tank_battle().replay().data));
     }
-    let Ok(history) = decode::<Vec<Stretch>>(input) else { return };
+    let Ok(history) = decode::<Vec<LogSpan>>(input) else { return };
     // The library keeps the data for each tick rate that it meets, which must not add up over a long run.
-    if history.iter().any(|stretch| (256..u32::MAX - 1).contains(&stretch.checkpoint.tick_rate)) {
+    if history.iter().any(|span| (256..u32::MAX - 1).contains(&span.checkpoint.tick_rate)) {
         return;
     }
     _ = RERUN.with_borrow_mut(|rerun| LIBRARY.with_borrow_mut(|library| verify(rerun, library, &history, u32::MAX)));
@@ -104,13 +104,13 @@ pub fn rerun(input: &[u8]) {
 
 pub fn rerun_seeds() -> Vec<Vec<u8>> {
     let mut game = tank_battle();
-    let mut history = game.replay().stretches;
-    let later = game.input(1, 24).run_ticks(2).replay().stretches.remove(0);
+    let mut history = game.replay().spans;
+    let later = game.input(1, 24).run_ticks(2).replay().spans.remove(0);
     let (modes, data) = (built_in(), game.replay().data);
     let mut rerun = Rerun::new(&modes);
     verify(&mut rerun, &mut Library::new(&modes, data), &history, u32::MAX).unwrap();
     // A checkpoint with tanks and a missile in it, and some ticks after that.
-    let mut second = Stretch::new(later.checkpoint.next(rerun.tick(), rerun.state().unwrap()));
+    let mut second = LogSpan::new(later.checkpoint.next(rerun.tick(), rerun.state().unwrap()));
     later.ticks().filter(|(tick, _)| *tick > rerun.tick()).for_each(|(_, items)| second.push(items));
     let alone = encode(&[&second]);
     history.push(second);

@@ -46,12 +46,12 @@ pub fn venturer(server: &mut TestServer) {
 pub fn audit_journal(server: &TestServer) -> usize {
     let (journal, mut rerun, mut audits) = (server.journal(), Rerun::new(&server.setup.modes), 0);
     let mut library = Library::new(&server.setup.modes, journal.data);
-    for stretch in journal.live.values().flatten().filter(|stretch| stretch.checkpoint.spec.mode == MODE) {
-        rerun.load(&stretch.checkpoint, &library.data(&stretch.checkpoint).expect("its data")).expect("its state");
-        for (tick, items) in stretch.ticks() {
+    for span in journal.live.values().flatten().filter(|span| span.checkpoint.spec.mode == MODE) {
+        rerun.load(&span.checkpoint, &library.data(&span.checkpoint).expect("its data")).expect("its state");
+        for (tick, items) in span.ticks() {
             rerun.step(items).expect("its rules");
             if tick.is_multiple_of(10) {
-                let (world, room) = rerun.shard.world(stretch.area()).expect("loaded");
+                let (world, room) = rerun.shard.world(span.area()).expect("loaded");
                 audit(world, room).unwrap_or_else(|why| panic!("at tick {tick}, {why}"));
                 audits += 1;
             }

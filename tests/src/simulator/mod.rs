@@ -129,7 +129,7 @@ fn setup(activity: &Activity, seed: u64) -> Setup {
         network: Conditions::default(),
         // Small enough that segments follow each other and are pruned.
         journal_bytes_max: random.random_range(20_000..400_000),
-        errand_speed: random.random_range(0.9..=1.0),
+        job_speed: random.random_range(0.9..=1.0),
         ..Setup::default()
     };
     (activity.shorten)(&mut setup.files);

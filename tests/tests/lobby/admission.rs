@@ -8,8 +8,8 @@ use pulsegate_shared::protocol::queues::Activity;
 use crate::steps::*;
 
 /// Account 1 leads a team room or a private match, in which 2 is too. 3 is a guildmate, and a friend of 2.
-fn gathering(is_private: bool) -> (Foyer, PartyId) {
-    let mut lobby = Foyer::new(3);
+fn gathering(is_private: bool) -> (LobbyKit, PartyId) {
+    let mut lobby = LobbyKit::new(3);
     lobby.guild("Reds", &[1, 2, 3]);
     lobby.befriend(2, 3);
     let party = match is_private {
@@ -21,7 +21,7 @@ fn gathering(is_private: bool) -> (Foyer, PartyId) {
 }
 
 /// How each way of bringing 3 in is refused.
-fn refusals(lobby: &mut Foyer, party: PartyId) -> [String; 3] {
+fn refusals(lobby: &mut LobbyKit, party: PartyId) -> [String; 3] {
     let direct = match lobby.seen(1).party.party.unwrap().purpose {
         Purpose::Private { code, .. } => lobby.refusal(3, JoinByCode { code }),
         _ => lobby.refusal(3, JoinParty { party }),
@@ -44,7 +44,7 @@ fn a_kicked_player_stays_out_until_the_leader_invites_them() {
 
 #[test]
 fn a_kick_holds_when_the_party_becomes_a_private_match() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     lobby.befriend(2, 3);
     lobby.party(&[1, 2, 3]);
     lobby.ok(1, KickFromParty { account: 3 });
@@ -68,7 +68,7 @@ fn a_block_with_any_member_closes_every_way_into_a_party() {
 #[test]
 fn a_block_ends_an_earlier_invitation_whoever_made_it() {
     for (blocker, blocked) in [(1, 2), (2, 1)] {
-        let mut lobby = Foyer::new(2);
+        let mut lobby = LobbyKit::new(2);
         lobby.ok(1, InviteToParty { account: 2 });
         let party = lobby.seen(2).party.invitations[0].party;
         lobby.ok(blocker, Block { account: blocked });
@@ -79,7 +79,7 @@ fn a_block_ends_an_earlier_invitation_whoever_made_it() {
 
 #[test]
 fn a_block_closes_a_private_room_and_not_a_public_one() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     lobby.befriend(2, 3);
     lobby.ok(1, Block { account: 3 });
     lobby.ok(1, OpenPrivate { mode: ARENA.into(), queue: None, map: None });
@@ -93,7 +93,7 @@ fn a_block_closes_a_private_room_and_not_a_public_one() {
 
 #[test]
 fn a_block_with_an_officer_ends_requests_and_keeps_new_ones_out() {
-    let mut lobby = Foyer::new(4);
+    let mut lobby = LobbyKit::new(4);
     let guild = lobby.guild("Reds", &[1, 2]);
     lobby.ok(1, SetGuildRole { account: 2, role: Role::Officer });
     lobby.ok(3, ApplyToGuild { guild });

@@ -8,7 +8,7 @@ const BRAIN: BrainKind = BrainKind { name: "none", make: |_| unreachable!() };
 
 /// Plays two matches in each room that a crowd fills. Gives the people on each team of each room of the second.
 fn second_matches(bots: usize, wanted: Option<&str>, rooms: usize) -> Vec<[usize; 2]> {
-    let mut lobby = Foyer::new(bots as u32);
+    let mut lobby = LobbyKit::new(bots as u32);
     let wish = Wish { mode: HEROES.into(), map: wanted.map(String::from) };
     let bot = |index| Bot::new(wish.clone(), BRAIN, index as u64).in_crowd(Crowd { name: 1, bots, index });
     let mut crowd: Vec<Bot> = (0..bots).map(bot).collect();
@@ -46,7 +46,7 @@ fn bots_found_guilds_and_team_rooms_for_a_guild_queue() {
 
 #[test]
 fn a_bot_names_the_queues_when_the_one_asked_for_is_not_there() {
-    let mut lobby = Foyer::new(1);
+    let mut lobby = LobbyKit::new(1);
     let mut bot = Bot::new(Wish { mode: HEROES.into(), map: Some("moon".into()) }, BRAIN, 0);
     assert!(bot.tick(lobby.session_mut(1), |_| {}).unwrap_err().to_string().contains("1v1 on field"));
 }

@@ -8,7 +8,7 @@ fn say(channel: Channel, text: &str) -> Say {
 }
 
 /// Who of the first five hear player 1.
-fn hearers(lobby: &mut Foyer, line: Say) -> Vec<AccountId> {
+fn hearers(lobby: &mut LobbyKit, line: Say) -> Vec<AccountId> {
     let before: Vec<usize> = (1..=5).map(|account| lobby.events::<Said>(account).len()).collect();
     lobby.run_seconds(2).ok(1, line);
     (1..=5)
@@ -20,7 +20,7 @@ fn hearers(lobby: &mut Foyer, line: Say) -> Vec<AccountId> {
 
 #[test]
 fn each_channel_reaches_its_own_people() {
-    let mut lobby = Foyer::new(5);
+    let mut lobby = LobbyKit::new(5);
     assert_eq!(lobby.refusal(1, say(Channel::Room, "hi")), Refusal::NOT_IN_ROOM);
     assert_eq!(lobby.refusal(1, say(Channel::Party, "hi")), Refusal::NOT_IN_PARTY);
     assert_eq!(lobby.refusal(1, say(Channel::Guild, "hi")), Refusal::NOT_IN_GUILD);
@@ -40,14 +40,14 @@ fn each_channel_reaches_its_own_people() {
 
 #[test]
 fn a_drop_in_room_has_team_chat_too() {
-    let mut lobby = Foyer::new(5);
+    let mut lobby = LobbyKit::new(5);
     (1..=4).for_each(|account| _ = lobby.ok(account, play()));
     assert_eq!(hearers(&mut lobby, say(Channel::Team, "hi")), [1, 3]);
 }
 
 #[test]
 fn a_blocked_player_is_not_heard_even_after_signing_in_again() {
-    let mut lobby = Foyer::new(5);
+    let mut lobby = LobbyKit::new(5);
     lobby.guild("Reds", &[1, 2, 3]);
     lobby.ok(2, Block { account: 1 });
     lobby.quit(2).run_seconds(200).connect(2);
@@ -57,7 +57,7 @@ fn a_blocked_player_is_not_heard_even_after_signing_in_again() {
 
 #[test]
 fn the_rate_limit_allows_a_burst_and_survives_reconnecting() {
-    let mut lobby = Foyer::new(1);
+    let mut lobby = LobbyKit::new(1);
     lobby.ok(1, play());
     (0..5).for_each(|_| _ = lobby.ok(1, say(Channel::Room, "hi")));
     assert_eq!(lobby.disconnect(1).connect(1).run_ticks(1).refusal(1, say(Channel::Room, "hi")), Refusal::TOO_FAST);
@@ -66,7 +66,7 @@ fn the_rate_limit_allows_a_burst_and_survives_reconnecting() {
 
 #[test]
 fn text_arrives_as_it_was_typed_or_is_refused() {
-    let mut lobby = Foyer::new(1);
+    let mut lobby = LobbyKit::new(1);
     lobby.ok(1, play());
     for text in ["<img src=x onerror=alert(1)> '; --", "👩‍👩‍👧 שלום", &"é".repeat(TEXT_CHARS_MAX)] {
         lobby.ok(1, say(Channel::Room, text));

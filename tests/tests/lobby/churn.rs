@@ -9,7 +9,7 @@ use crate::steps::*;
 const PLAYERS: AccountId = 12;
 
 /// Nobody is in two rooms, and a party is in a queue whole or not at all.
-fn check(lobby: &Foyer, linked: &BTreeSet<AccountId>) {
+fn check(lobby: &LobbyKit, linked: &BTreeSet<AccountId>) {
     let seated: Vec<AccountId> = lobby.rooms().into_values().flatten().collect();
     assert_eq!(seated.len(), seated.iter().collect::<BTreeSet<_>>().len());
     let is_queued = |account| matches!(lobby.session(account).lobby().activity, Some(Activity::Queued(_)));

@@ -7,7 +7,7 @@ use crate::steps::*;
 
 #[test]
 fn players_are_found_by_their_whole_name_in_any_case() {
-    let mut lobby = Foyer::new(2);
+    let mut lobby = LobbyKit::new(2);
     lobby.sign_in(Entry::Register { name: "Zoë".into(), password_hash: "x".into(), guest_token: None });
     let mut find = |name: &str| lobby.ask(1, FindPlayer { name: name.into() }).ok().map(|player| player.account);
     assert_eq!([" ZOE\u{308} ", "Zo", "%", "#2", "' OR 1 --"].map(&mut find), [Some(3), None, None, None, None]);
@@ -16,7 +16,7 @@ fn players_are_found_by_their_whole_name_in_any_case() {
 
 #[test]
 fn friendship_takes_both_and_either_ends_it() {
-    let mut lobby = Foyer::new(2);
+    let mut lobby = LobbyKit::new(2);
     lobby.ok(1, AddFriend { account: 2 });
     assert_eq!((lobby.seen(1).contacts.outgoing[0].account, lobby.seen(2).contacts.incoming[0].account), (2, 1));
     assert_eq!(lobby.refusal(1, JoinFriend { account: 2 }), Refusal::NOT_ALLOWED);
@@ -31,9 +31,9 @@ fn friendship_takes_both_and_either_ends_it() {
 
 #[test]
 fn friends_see_each_others_presence_and_strangers_do_not() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     lobby.befriend(1, 2);
-    let presence = |lobby: &mut Foyer| lobby.run_ticks(3).seen(1).contacts.friends.remove(0).presence;
+    let presence = |lobby: &mut LobbyKit| lobby.run_ticks(3).seen(1).contacts.friends.remove(0).presence;
     lobby.ok(2, queue(HEROES, "1v1"));
     assert_eq!(presence(&mut lobby), Presence::Matching { mode: HEROES.into() });
     assert_eq!(presence(lobby.quit(2).run_seconds(200)), Presence::Offline);
@@ -45,7 +45,7 @@ fn friends_see_each_others_presence_and_strangers_do_not() {
 
 #[test]
 fn joining_a_friend_goes_to_their_room_or_their_party() {
-    let mut lobby = Foyer::new(11);
+    let mut lobby = LobbyKit::new(11);
     (2..=4).for_each(|friend| lobby.befriend(1, friend));
     assert!(lobby.ok(2, JoinFriend { account: 1 }).party.is_some());
     assert_eq!(lobby.party_of(1), [1, 2]);
@@ -57,7 +57,7 @@ fn joining_a_friend_goes_to_their_room_or_their_party() {
 
 #[test]
 fn a_block_ends_the_friendship_and_keeps_requests_and_invitations_out() {
-    let mut lobby = Foyer::new(2);
+    let mut lobby = LobbyKit::new(2);
     lobby.befriend(1, 2);
     lobby.ok(1, Block { account: 2 });
     assert_eq!((lobby.seen(1).contacts.blocked.len(), lobby.seen(2).contacts), (1, Contacts::default()));

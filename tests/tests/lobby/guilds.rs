@@ -3,14 +3,14 @@ use pulsegate_shared::protocol::guilds::*;
 
 use crate::steps::*;
 
-fn roles(lobby: &mut Foyer, viewer: AccountId) -> Vec<(AccountId, Role)> {
+fn roles(lobby: &mut LobbyKit, viewer: AccountId) -> Vec<(AccountId, Role)> {
     let guild = lobby.run_ticks(3).seen(viewer).guild.guild;
     guild.iter().flat_map(|guild| &guild.members).map(|member| (member.account, member.role)).collect()
 }
 
 #[test]
 fn a_guilds_name_is_its_own_and_stays_text() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     let name = "100% <b>'s\"; --";
     assert_eq!(lobby.ok(1, CreateGuild { name: name.into() }).name, name);
     assert_eq!(lobby.refusal(1, CreateGuild { name: "Other".into() }), Refusal::ALREADY_IN_GUILD);
@@ -28,14 +28,15 @@ fn a_guilds_name_is_its_own_and_stays_text() {
 
 #[test]
 fn joining_takes_an_application_and_an_invitation_in_either_order() {
-    let mut lobby = Foyer::new(5);
+    let mut lobby = LobbyKit::new(5);
     let guild = lobby.guild("Reds", &[1, 2]);
     lobby.ok(1, InviteToGuild { account: 3 });
     assert_eq!(lobby.seen(3).guild.invitations[0].name, "Reds");
     lobby.ok(3, ApplyToGuild { guild });
     assert_eq!((lobby.seen(3).profile.unwrap().guild.unwrap().id, lobby.seen(3).guild.invitations), (guild, vec![]));
     (4..=5).for_each(|account| _ = lobby.ok(account, ApplyToGuild { guild }));
-    let applicants = |lobby: &mut Foyer, viewer| lobby.run_ticks(2).seen(viewer).guild.guild.unwrap().applicants.len();
+    let applicants =
+        |lobby: &mut LobbyKit, viewer| lobby.run_ticks(2).seen(viewer).guild.guild.unwrap().applicants.len();
     assert_eq!((applicants(&mut lobby, 1), applicants(&mut lobby, 2)), (2, 0));
     assert_eq!(lobby.ok(4, GetGuild { guild }).members[0].presence, Presence::Offline);
     assert_eq!(lobby.ok(2, GetGuild { guild }).members[0].presence, Presence::Online);
@@ -46,10 +47,10 @@ fn joining_takes_an_application_and_an_invitation_in_either_order() {
 
 #[test]
 fn a_plain_member_hears_of_who_joins_and_not_of_who_asks() {
-    let mut lobby = Foyer::new(5);
+    let mut lobby = LobbyKit::new(5);
     let guild = lobby.guild("Reds", &[1, 2, 3]);
     lobby.ok(1, SetGuildRole { account: 2, role: Role::Officer });
-    let heard = |lobby: &mut Foyer| [2, 3].map(|member| lobby.run_ticks(3).events::<MyGuild>(member).len());
+    let heard = |lobby: &mut LobbyKit| [2, 3].map(|member| lobby.run_ticks(3).events::<MyGuild>(member).len());
     let [officer, member] = heard(&mut lobby);
     lobby.ok(4, ApplyToGuild { guild });
     assert_eq!(heard(&mut lobby), [officer + 1, member]);
@@ -63,7 +64,7 @@ fn a_plain_member_hears_of_who_joins_and_not_of_who_asks() {
 
 #[test]
 fn roles_decide_who_may_invite_kick_and_promote() {
-    let mut lobby = Foyer::new(6);
+    let mut lobby = LobbyKit::new(6);
     lobby.guild("Reds", &[1, 2, 3, 4]);
     lobby.guild("Blues", &[6]);
     assert_eq!(lobby.refusal(2, InviteToGuild { account: 5 }), Refusal::NOT_ALLOWED);
@@ -91,7 +92,7 @@ fn the_cap_holds_against_invitations_that_are_already_out() {
 
 #[test]
 fn a_guild_outlives_a_leader_who_leaves_or_is_deleted_and_ends_with_its_last_member() {
-    let mut lobby = Foyer::new(4);
+    let mut lobby = LobbyKit::new(4);
     let guild = lobby.guild("Reds", &[1, 2, 3]);
     lobby.ok(1, SetGuildRole { account: 3, role: Role::Officer });
     lobby.ok(1, LeaveGuild {});
@@ -105,7 +106,7 @@ fn a_guild_outlives_a_leader_who_leaves_or_is_deleted_and_ends_with_its_last_mem
 
 #[test]
 fn a_write_that_is_asked_again_after_a_crash_happens_once() {
-    let mut lobby = Foyer::new(1);
+    let mut lobby = LobbyKit::new(1);
     let asked = lobby.session_mut(1).request(LOBBY, &CreateGuild { name: "Reds".into() });
     // The store has written, and its reply is lost with the server.
     lobby.run_ticks(1).restart().connect(1).run_ticks(4);

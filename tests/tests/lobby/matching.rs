@@ -5,7 +5,7 @@ use crate::steps::*;
 
 #[test]
 fn parties_of_two_make_no_three_against_three_until_two_singles_come() {
-    let mut lobby = Foyer::new(8);
+    let mut lobby = LobbyKit::new(8);
     [[1, 2], [3, 4], [5, 6]].iter().for_each(|pair| lobby.party(pair));
     lobby.queue_all(HEROES, "3v3", &[1, 3, 5]);
     let status = lobby.run_seconds(10).queued(2);
@@ -20,7 +20,7 @@ fn parties_of_two_make_no_three_against_three_until_two_singles_come() {
 
 #[test]
 fn the_queue_says_how_long_how_many_and_what_for() {
-    let mut lobby = Foyer::new(2);
+    let mut lobby = LobbyKit::new(2);
     lobby.ok(1, queue(HEROES, "2v2"));
     assert_eq!((lobby.queued(1).waited_seconds, lobby.queued(1).range), (0, Some(100)));
     lobby.run_seconds(9).queue_all(HEROES, "2v2", &[2]);
@@ -31,7 +31,7 @@ fn the_queue_says_how_long_how_many_and_what_for() {
 
 #[test]
 fn the_range_widens_with_waiting() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     lobby.record_wins(1, 3, 1);
     assert!((1601..=1700).contains(&lobby.points(1)));
     lobby.queue_all(HEROES, "1v1", &[1, 2]);
@@ -41,7 +41,7 @@ fn the_range_widens_with_waiting() {
 
 #[test]
 fn one_who_has_waited_past_the_last_step_is_matched_before_newcomers_match_each_other() {
-    let mut lobby = Foyer::new(5);
+    let mut lobby = LobbyKit::new(5);
     lobby.record_wins(4, 5, 3);
     lobby.record_wins(1, 4, 12);
     assert!(lobby.points(1) > 2000);
@@ -67,7 +67,7 @@ fn the_nearest_ratings_meet_and_teams_are_balanced() {
 
 #[test]
 fn a_mode_can_keep_guildmates_from_meeting() {
-    let mut lobby = Foyer::new(6);
+    let mut lobby = LobbyKit::new(6);
     lobby.guild("Reds", &[1, 2, 5, 6]);
     lobby.guild("Blues", &[3, 4]);
     lobby.queue_all(RIVALS, "1v1", &[5, 6]);
@@ -78,7 +78,7 @@ fn a_mode_can_keep_guildmates_from_meeting() {
 
 #[test]
 fn after_the_wait_bots_fill_the_seats_and_the_match_is_unrated() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     lobby.party(&[1, 2]);
     lobby.queue_all(HEROES, "3v3", &[1, 3]);
     lobby.run_seconds(43).queued(1);
@@ -89,7 +89,7 @@ fn after_the_wait_bots_fill_the_seats_and_the_match_is_unrated() {
 
 #[test]
 fn practice_begins_at_once_even_in_a_guild_queue_without_a_guild() {
-    let mut lobby = Foyer::new(1);
+    let mut lobby = LobbyKit::new(1);
     lobby.ok(1, JoinQueue { practice: true, ..queue(HEROES, "guild") });
     assert_eq!(lobby.select(1).stage, Stage::Picking);
     let (_, spec) = lobby.start(1);
@@ -98,7 +98,7 @@ fn practice_begins_at_once_even_in_a_guild_queue_without_a_guild() {
 
 #[test]
 fn what_cannot_queue_is_refused_at_once() {
-    let mut lobby = Foyer::new(4);
+    let mut lobby = LobbyKit::new(4);
     lobby.party(&[1, 2, 3]);
     assert_eq!(lobby.refusal(1, queue(HEROES, "2v2")), Refusal::PARTY_TOO_BIG);
     assert_eq!(lobby.refusal(2, queue(HEROES, "3v3")), Refusal::NOT_LEADER);
@@ -139,7 +139,7 @@ fn cancelling_at_the_moment_of_matching_gives_one_or_the_other() {
 
 #[test]
 fn a_ticket_outlasts_a_brief_disconnect_but_not_a_long_one() {
-    let mut lobby = Foyer::new(1);
+    let mut lobby = LobbyKit::new(1);
     lobby.ok(1, queue(HEROES, "1v1"));
     assert!(lobby.disconnect(1).run_seconds(10).connect(1).run_ticks(1).queued(1).waited_seconds >= 10);
     lobby.disconnect(1).run_seconds(22).connect(1).run_ticks(1).idle(1);
@@ -147,7 +147,7 @@ fn a_ticket_outlasts_a_brief_disconnect_but_not_a_long_one() {
 
 #[test]
 fn draining_empties_queues_and_selects_with_the_reason() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     lobby.queue_all(HEROES, "1v1", &[1, 2, 3]);
     lobby.news(News::Draining { reason: "Back at noon.".into() }).run_ticks(1);
     (1..=3).for_each(|account| assert_eq!(lobby.idle(account), ("Back at noon.".into(), 0)));
@@ -158,10 +158,10 @@ fn draining_empties_queues_and_selects_with_the_reason() {
 
 #[test]
 fn a_long_queue_drains_over_several_ticks_and_makes_no_match_meanwhile() {
-    let (mut lobby, players) = (Foyer::new(600), 1..=600);
+    let (mut lobby, players) = (LobbyKit::new(600), 1..=600);
     lobby.run_to_eve_of_round().run_ticks(2);
     players.clone().for_each(|account| _ = lobby.session_mut(account).request(LOBBY, &queue(HEROES, "1v1")));
-    let queued = |lobby: &Foyer| {
+    let queued = |lobby: &LobbyKit| {
         let activities = players.clone().map(|account| &lobby.session(account).lobby().activity);
         activities.filter(|activity| matches!(activity, Some(Activity::Queued(_)))).count()
     };
@@ -173,7 +173,7 @@ fn a_long_queue_drains_over_several_ticks_and_makes_no_match_meanwhile() {
 
 #[test]
 fn a_queue_that_an_edit_removes_sends_its_players_back() {
-    let mut lobby = Foyer::new(1);
+    let mut lobby = LobbyKit::new(1);
     lobby.ok(1, queue(HEROES, "1v1"));
     lobby.news(News::Offers(Vec::new())).run_seconds(1);
     assert!(lobby.idle(1).0.contains("no such mode"));
@@ -182,7 +182,7 @@ fn a_queue_that_an_edit_removes_sends_its_players_back() {
 
 #[test]
 fn a_queue_longer_than_a_ticks_budget_is_matched_over_several_ticks() {
-    let mut lobby = Foyer::new(600);
+    let mut lobby = LobbyKit::new(600);
     let everyone: Vec<AccountId> = (1..=600).collect();
     lobby.run_seconds(1).queue_all(HEROES, "5v5", &everyone);
     lobby.run_seconds(1);

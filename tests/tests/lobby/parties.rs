@@ -5,7 +5,7 @@ use crate::steps::*;
 
 #[test]
 fn a_party_is_joined_by_invitation_only() {
-    let mut lobby = Foyer::new(4);
+    let mut lobby = LobbyKit::new(4);
     lobby.ok(1, InviteToParty { account: 2 });
     let Invitation { party, from } = lobby.seen(2).party.invitations.remove(0);
     assert_eq!(from.name, lobby.name(1));
@@ -19,7 +19,7 @@ fn a_party_is_joined_by_invitation_only() {
 
 #[test]
 fn an_invitation_can_be_declined_and_lapses() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     (2..=3).for_each(|account| _ = lobby.ok(1, InviteToParty { account }));
     let party = lobby.seen(2).party.invitations[0].party;
     lobby.ok(2, DeclineParty { party });
@@ -39,7 +39,7 @@ fn a_full_party_takes_nobody_even_with_an_invitation() {
 
 #[test]
 fn the_leader_is_replaced_however_they_leave() {
-    let mut lobby = Foyer::new(5);
+    let mut lobby = LobbyKit::new(5);
     lobby.party(&[1, 2, 3, 4, 5]);
     lobby.ok(1, LeaveParty {});
     assert_eq!((lobby.party_of(1), lobby.party_of(5)), (vec![], vec![2, 3, 4, 5]));
@@ -50,7 +50,7 @@ fn the_leader_is_replaced_however_they_leave() {
 
 #[test]
 fn only_the_leader_kicks_and_promotes() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     lobby.party(&[1, 2, 3]);
     assert_eq!(lobby.refusal(2, KickFromParty { account: 3 }), Refusal::NOT_LEADER);
     lobby.ok(1, PromoteInParty { account: 3 });
@@ -60,7 +60,7 @@ fn only_the_leader_kicks_and_promotes() {
 
 #[test]
 fn any_member_cancels_and_so_does_leaving() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     lobby.party(&[1, 2, 3]);
     lobby.ok(1, queue(HEROES, "3v3"));
     lobby.ok(2, CancelQueue {});

@@ -9,37 +9,37 @@ use pulsegate_shared::protocol::profile::*;
 use crate::steps::*;
 
 /// Gives the room, and the team of the first account.
-fn queue_up(lobby: &mut Foyer, queue: &str, accounts: &[AccountId]) -> (AreaId, u8) {
+fn queue_up(lobby: &mut LobbyKit, queue: &str, accounts: &[AccountId]) -> (AreaId, u8) {
     lobby.queue_all(RIVALS, queue, accounts);
     start(lobby, accounts[0])
 }
 
-fn start(lobby: &mut Foyer, account: AccountId) -> (AreaId, u8) {
+fn start(lobby: &mut LobbyKit, account: AccountId) -> (AreaId, u8) {
     let (area, spec) = lobby.start(account);
     (area, spec.lineup.iter().find(|slot| slot.account == Some(account)).unwrap().team)
 }
 
-fn duel() -> (Foyer, AreaId, u8) {
-    let mut lobby = Foyer::new(2);
+fn duel() -> (LobbyKit, AreaId, u8) {
+    let mut lobby = LobbyKit::new(2);
     let (area, team) = queue_up(&mut lobby, "1v1", &[1, 2]);
     (lobby, area, team)
 }
 
 /// Points, experience, and wins, losses and escapes.
-fn record(lobby: &mut Foyer, account: AccountId) -> (u32, u32, [u32; 3]) {
+fn record(lobby: &mut LobbyKit, account: AccountId) -> (u32, u32, [u32; 3]) {
     let Profile { ratings, experience, wins, losses, escapes, .. } = lobby.run_ticks(5).seen(account).profile.unwrap();
     (ratings.get(RIVALS).map_or(1500, |rating| rating.points), experience, [wins, losses, escapes])
 }
 
 const UNTOUCHED: (u32, u32, [u32; 3]) = (1500, 0, [0, 0, 0]);
 
-fn told(lobby: &Foyer, account: AccountId) -> (Outcome, Option<Remark>) {
+fn told(lobby: &LobbyKit, account: AccountId) -> (Outcome, Option<Remark>) {
     lobby.events::<PastMatch>(account).pop().map(|past| (past.outcome, past.remark)).unwrap()
 }
 
 #[test]
 fn eight_guests_who_give_up_at_once_give_the_winner_nothing_and_lose_all_the_same() {
-    let mut lobby = Foyer::new(9);
+    let mut lobby = LobbyKit::new(9);
     for guest in 2..=9 {
         let (area, team) = queue_up(&mut lobby, "1v1", &[1, guest]);
         lobby.end_match(area, Some(team));
@@ -78,14 +78,14 @@ fn a_slow_player_counts_also_across_a_restart() {
 
 #[test]
 fn an_idler_is_not_carried_and_a_drop_in_room_counts_each_ones_own_stay() {
-    let mut lobby = Foyer::new(4);
+    let mut lobby = LobbyKit::new(4);
     lobby.party(&[1, 2]);
     lobby.queue_all(RIVALS, "2v2", &[1, 3, 4]);
     let (area, team) = start(&mut lobby, 1);
     lobby.play(area, &[1, 3, 4], 30).end_match(area, Some(team));
     assert_eq!((record(&mut lobby, 1).2, record(&mut lobby, 2)), ([1, 0, 0], UNTOUCHED));
 
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     let area = [1, 2].map(|account| lobby.ok(account, play()).area)[0];
     lobby.play(area, &[1, 2], 60).ok(3, play());
     lobby.play(area, &[1, 2, 3], 4).end_match(area, Some(1));
@@ -94,7 +94,7 @@ fn an_idler_is_not_carried_and_a_drop_in_room_counts_each_ones_own_stay() {
 
 #[test]
 fn an_idler_among_bots_gives_no_win_in_a_private_match() {
-    let mut lobby = Foyer::new(2);
+    let mut lobby = LobbyKit::new(2);
     lobby.party(&[1, 2]);
     lobby.ok(1, OpenPrivate { mode: RIVALS.into(), queue: Some("3v3".into()), map: None });
     lobby.ok(1, StartPrivate {});
@@ -106,7 +106,7 @@ fn an_idler_among_bots_gives_no_win_in_a_private_match() {
 #[test]
 fn a_guild_gains_nothing_from_a_battle_that_was_not_played_and_loses_nothing_to_a_bot() {
     for opponent_leaves in [false, true] {
-        let mut lobby = Foyer::new(2);
+        let mut lobby = LobbyKit::new(2);
         for (account, name) in [(1, "Reds"), (2, "Blues")] {
             lobby.guild(name, &[account]);
             lobby.ok(account, OpenTeamRoom { mode: RIVALS.into(), queue: "guild".into() });
@@ -141,7 +141,7 @@ fn whoever_stays_wins_by_forfeit_whether_the_bot_wins_or_they_leave_too() {
 
 #[test]
 fn a_loss_to_a_team_that_someone_has_left_costs_nothing() {
-    let mut lobby = Foyer::new(4);
+    let mut lobby = LobbyKit::new(4);
     lobby.party(&[1, 2]);
     lobby.queue_all(RIVALS, "2v2", &[1, 3, 4]);
     let (area, team) = start(&mut lobby, 1);
@@ -154,7 +154,7 @@ fn a_loss_to_a_team_that_someone_has_left_costs_nothing() {
 
 #[test]
 fn newcomers_who_really_play_and_lose_lift_nobody_above_1800() {
-    let mut lobby = Foyer::new(11);
+    let mut lobby = LobbyKit::new(11);
     (2..=9).for_each(|guest| lobby.record_wins(1, guest, 10));
     assert_eq!(lobby.points(1), 1800);
     lobby.record_wins(10, 11, 3);
@@ -165,7 +165,7 @@ fn newcomers_who_really_play_and_lose_lift_nobody_above_1800() {
 #[test]
 fn one_against_three_is_rated_as_an_even_match() {
     for (winner, expected) in [(0, [1658, 1402]), (1, [1342, 1598])] {
-        let mut lobby = Foyer::new(4);
+        let mut lobby = LobbyKit::new(4);
         let player = |account| Participant { account, team: u8::from(account > 1), ..Participant::default() };
         let (mode, players) = (HEROES.into(), (1..=4).map(player).collect());
         let result = MatchResult { area: 9, mode, winner: Some(winner), rated: true, players, ..Default::default() };

@@ -5,13 +5,13 @@ use pulsegate_shared::protocol::queues::{JoinQueue, Pick};
 
 use crate::steps::*;
 
-fn board(lobby: &mut Foyer, account: AccountId, around_me: bool) -> Leaderboard {
+fn board(lobby: &mut LobbyKit, account: AccountId, around_me: bool) -> Leaderboard {
     lobby.ok(account, GetLeaderboard { mode: Some(HEROES.into()), around_me })
 }
 
 #[test]
 fn a_result_gives_experience_a_level_a_hero_and_a_rating_once() {
-    let mut lobby = Foyer::new(2);
+    let mut lobby = LobbyKit::new(2);
     let fresh = lobby.seen(1).profile.unwrap();
     assert_eq!((fresh.level, fresh.next_level_experience, fresh.heroes.len()), (1, Some(100), 5));
     lobby.queue_all(HEROES, "1v1", &[1, 2]);
@@ -53,7 +53,7 @@ fn an_unrated_match_gives_its_share_of_experience_and_no_rating() {
 
 #[test]
 fn history_comes_in_pages_without_gaps() {
-    let mut lobby = Foyer::new(2);
+    let mut lobby = LobbyKit::new(2);
     lobby.record_wins(1, 2, 25);
     let first = lobby.ok(1, GetHistory { account: Some(2), before: None });
     let second = lobby.ok(2, GetHistory { account: None, before: Some(first.matches[19].area) });
@@ -66,7 +66,7 @@ fn history_comes_in_pages_without_gaps() {
 fn every_rank_agrees_with_the_list_with_ties_and_after_a_restart() {
     let folder = tempfile::tempdir().unwrap();
     let open = || Store::open(&folder.path().join("pulsegate.db")).unwrap();
-    let mut lobby = Foyer::with(open(), &[], 61);
+    let mut lobby = LobbyKit::with(open(), &[], 61);
     (0..30).for_each(|pair| lobby.record_wins(2 * pair + 1, 2 * pair + 2, 1 + pair % 3));
     lobby.delete_account(60);
     let mut all: Vec<(u32, AccountId)> = (1..60).map(|account| (lobby.points(account), account)).collect();
@@ -92,7 +92,7 @@ fn every_rank_agrees_with_the_list_with_ties_and_after_a_restart() {
 
 #[test]
 fn a_deleted_account_leaves_its_friends_party_and_match_and_the_result_still_counts() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     lobby.befriend(1, 2);
     lobby.party(&[1, 2]);
     lobby.queue_all(HEROES, "2v2", &[1, 3]);
@@ -107,7 +107,7 @@ fn a_deleted_account_leaves_its_friends_party_and_match_and_the_result_still_cou
 
 #[test]
 fn while_the_store_is_down_requests_are_refused_arenas_go_on_and_then_all_recovers() {
-    let mut lobby = Foyer::new(0);
+    let mut lobby = LobbyKit::new(0);
     lobby.store_is_down = true;
     lobby.sign_in(pulsegate::accounts::Entry::Guest);
     assert_eq!(lobby.run_seconds(3).refusal(1, GetProfile::default()), Refusal::UNAVAILABLE);

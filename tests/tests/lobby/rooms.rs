@@ -5,8 +5,8 @@ use rand::{RngExt, SeedableRng};
 
 use crate::steps::*;
 
-fn duel() -> (Foyer, AreaId) {
-    let mut lobby = Foyer::new(2);
+fn duel() -> (LobbyKit, AreaId) {
+    let mut lobby = LobbyKit::new(2);
     lobby.queue_all(HEROES, "1v1", &[1, 2]);
     let (area, _) = lobby.start(1);
     (lobby, area)
@@ -14,7 +14,7 @@ fn duel() -> (Foyer, AreaId) {
 
 #[test]
 fn fifty_clients_churning_through_an_eight_seat_room_never_make_nine() {
-    let (mut lobby, mut rng) = (Foyer::new(50), rand_chacha::ChaCha8Rng::seed_from_u64(8));
+    let (mut lobby, mut rng) = (LobbyKit::new(50), rand_chacha::ChaCha8Rng::seed_from_u64(8));
     let area = lobby.ok(1, OpenPrivate { mode: ARENA.into(), queue: None, map: None }).area.unwrap();
     let Some(Activity::Playing { code: Some(code), .. }) = lobby.seen(1).activity else { panic!("no code") };
     let (mut fullest, mut visitors) = (0, std::collections::BTreeSet::new());
@@ -39,7 +39,7 @@ fn fifty_clients_churning_through_an_eight_seat_room_never_make_nine() {
 
 #[test]
 fn drop_in_rooms_fill_one_by_one_and_go_on_to_a_next_round() {
-    let mut lobby = Foyer::new(9);
+    let mut lobby = LobbyKit::new(9);
     let areas: Vec<AreaId> = (1..=9).map(|account| lobby.ok(account, play()).area).collect();
     assert_eq!(areas, [1, 1, 1, 1, 1, 1, 1, 1, 2]);
     assert_eq!(lobby.refusal(1, play()), Refusal::ALREADY_IN_ROOM);
@@ -90,7 +90,7 @@ fn a_room_that_nobody_comes_back_to_after_a_restart_ends_and_leaks_nothing() {
 
 #[test]
 fn a_private_room_is_found_only_by_its_code_which_lasts_through_rounds() {
-    let mut lobby = Foyer::new(3);
+    let mut lobby = LobbyKit::new(3);
     let area = lobby.ok(1, OpenPrivate { mode: ARENA.into(), queue: None, map: None }).area.unwrap();
     let Some(Activity::Playing { code: Some(code), .. }) = lobby.seen(1).activity else { panic!("no code") };
     assert_ne!(lobby.ok(2, play()).area, area);
@@ -103,7 +103,7 @@ fn a_private_room_is_found_only_by_its_code_which_lasts_through_rounds() {
 
 #[test]
 fn codes_cannot_be_tried_quickly() {
-    let mut lobby = Foyer::new(1);
+    let mut lobby = LobbyKit::new(1);
     let refusals: Vec<String> = (0..60).map(|_| lobby.refusal(1, JoinByCode { code: "AAAAAA".into() })).collect();
     assert_eq!(refusals[29], Refusal::NOT_FOUND);
     assert!(refusals.contains(&Refusal::TOO_FAST.into()));
@@ -111,7 +111,7 @@ fn codes_cannot_be_tried_quickly() {
 
 #[test]
 fn a_private_match_has_chosen_teams_bots_no_rating_and_no_penalty() {
-    let mut lobby = Foyer::new(5);
+    let mut lobby = LobbyKit::new(5);
     lobby.party(&[1, 2]);
     lobby.ok(1, OpenPrivate { mode: HEROES.into(), queue: Some("2v2".into()), map: None });
     let Purpose::Private { code, .. } = lobby.seen(2).party.party.unwrap().purpose else { panic!("not private") };

@@ -3,8 +3,8 @@ use pulsegate_shared::protocol::queues::*;
 use crate::steps::*;
 
 /// Two against two, who have waited five seconds, at the given stage.
-fn at(stage: Stage) -> Foyer {
-    let mut lobby = Foyer::new(4);
+fn at(stage: Stage) -> LobbyKit {
+    let mut lobby = LobbyKit::new(4);
     lobby.party(&[1, 2]);
     lobby.party(&[3, 4]);
     lobby.ok(1, queue(HEROES, "2v2"));
@@ -105,7 +105,7 @@ fn a_brief_disconnect_is_a_resume() {
     let mut lobby = at(Stage::Picking);
     lobby.ok(1, Pick { hero: 5 });
     let own_seat =
-        |lobby: &mut Foyer, viewer| lobby.select(viewer).seats.into_iter().find(|seat| seat.account == Some(1));
+        |lobby: &mut LobbyKit, viewer| lobby.select(viewer).seats.into_iter().find(|seat| seat.account == Some(1));
     assert!(own_seat(lobby.disconnect(1).run_seconds(25), 3).unwrap().away);
     assert_eq!(own_seat(lobby.connect(1).run_ticks(1), 1).map(|seat| (seat.hero, seat.away)), Some((Some(5), false)));
     assert!(lobby.start(1).1.rated);
@@ -126,7 +126,7 @@ fn a_restart_during_select_keeps_the_picks_and_gives_the_time_back() {
 
 #[test]
 fn a_mode_without_heroes_goes_straight_to_loading() {
-    let mut lobby = Foyer::new(2);
+    let mut lobby = LobbyKit::new(2);
     lobby.queue_all(RIVALS, "1v1", &[1, 2]);
     assert_eq!(lobby.select(1).stage, Stage::Loading);
     assert!(lobby.start(1).1.lineup.iter().all(|slot| slot.hero.is_none()));

@@ -9,8 +9,8 @@ use pulsegate_shared::protocol::matches::Play;
 use pulsegate_shared::protocol::parties::{InviteToParty, JoinParty};
 use pulsegate_shared::protocol::queues::*;
 pub use pulsegate_shared::protocol::{AccountId, AreaId, LOBBY, Refusal};
-pub use pulsegate_tests::foyer::modes::{ARENA, HEROES, RIVALS};
-pub use pulsegate_tests::foyer::{Foyer, TICK_RATE};
+pub use pulsegate_tests::lobby_kit::modes::{ARENA, HEROES, RIVALS};
+pub use pulsegate_tests::lobby_kit::{LobbyKit, TICK_RATE};
 
 pub fn queue(mode: &str, queue: &str) -> JoinQueue {
     JoinQueue { mode: mode.into(), queue: queue.into(), practice: false }
@@ -20,16 +20,16 @@ pub fn play() -> Play {
     Play { mode: ARENA.into(), map: None }
 }
 
-pub fn edited(edits: &[(&str, &str)], players: u32) -> Foyer {
-    Foyer::with(pulsegate::store::Store::in_memory().unwrap(), edits, players)
+pub fn edited(edits: &[(&str, &str)], players: u32) -> LobbyKit {
+    LobbyKit::with(pulsegate::store::Store::in_memory().unwrap(), edits, players)
 }
 
 pub trait Steps {
-    fn foyer(&mut self) -> &mut Foyer;
+    fn lobby_kit(&mut self) -> &mut LobbyKit;
 
     /// What the player's client knows.
     fn seen(&mut self, account: AccountId) -> Lobby {
-        self.foyer().session(account).lobby().clone()
+        self.lobby_kit().session(account).lobby().clone()
     }
 
     #[track_caller]
@@ -74,50 +74,50 @@ pub trait Steps {
 
     fn party(&mut self, members: &[AccountId]) {
         for &account in &members[1..] {
-            self.foyer().ok(members[0], InviteToParty { account });
+            self.lobby_kit().ok(members[0], InviteToParty { account });
             let party = self.seen(account).party.invitations[0].party;
-            self.foyer().ok(account, JoinParty { party });
+            self.lobby_kit().ok(account, JoinParty { party });
         }
     }
 
     fn guild(&mut self, name: &str, members: &[AccountId]) -> GuildId {
-        let foyer = self.foyer();
-        let guild = foyer.ok(members[0], CreateGuild { name: name.into() }).id;
+        let lobby_kit = self.lobby_kit();
+        let guild = lobby_kit.ok(members[0], CreateGuild { name: name.into() }).id;
         for &account in &members[1..] {
-            foyer.ok(account, ApplyToGuild { guild });
-            foyer.ok(members[0], InviteToGuild { account });
+            lobby_kit.ok(account, ApplyToGuild { guild });
+            lobby_kit.ok(members[0], InviteToGuild { account });
         }
-        foyer.run_ticks(2);
+        lobby_kit.run_ticks(2);
         guild
     }
 
     fn befriend(&mut self, one: AccountId, other: AccountId) {
-        self.foyer().ok(one, AddFriend { account: other });
-        self.foyer().ok(other, AddFriend { account: one });
+        self.lobby_kit().ok(one, AddFriend { account: other });
+        self.lobby_kit().ok(other, AddFriend { account: one });
     }
 
     /// Queues them all in one tick, and waits for the queue to look at them.
     fn queue_all(&mut self, mode: &str, name: &str, accounts: &[AccountId]) {
-        let foyer = self.foyer();
+        let lobby_kit = self.lobby_kit();
         let asked: Vec<_> =
-            accounts.iter().map(|it| foyer.session_mut(*it).request(LOBBY, &queue(mode, name))).collect();
-        foyer.run_seconds(1);
+            accounts.iter().map(|it| lobby_kit.session_mut(*it).request(LOBBY, &queue(mode, name))).collect();
+        lobby_kit.run_seconds(1);
         asked.iter().for_each(|asked| _ = asked.answer().unwrap().unwrap());
     }
 
     /// Has everyone of a player's select finish its present stage.
     fn pass_stage(&mut self, account: AccountId) {
         let select = self.select(account);
-        let foyer = self.foyer();
+        let lobby_kit = self.lobby_kit();
         for (place, seat) in select.seats.iter().enumerate().filter(|(_, seat)| !seat.done) {
             let account = seat.account.unwrap();
             match select.stage {
-                Stage::Entering => foyer.ok(account, EnterSelect {}),
+                Stage::Entering => lobby_kit.ok(account, EnterSelect {}),
                 Stage::Picking => {
-                    foyer.ok(account, Pick { hero: place as u32 % 5 + 1 });
-                    foyer.ok(account, Ready {})
+                    lobby_kit.ok(account, Pick { hero: place as u32 % 5 + 1 });
+                    lobby_kit.ok(account, Ready {})
                 }
-                Stage::Loading => foyer.ok(account, Loaded {}),
+                Stage::Loading => lobby_kit.ok(account, Loaded {}),
             };
         }
     }
@@ -127,24 +127,24 @@ pub trait Steps {
         while matches!(self.seen(account).activity, Some(Activity::Selecting(_))) {
             self.pass_stage(account);
         }
-        self.foyer().run_ticks(2).opened.last().expect("a room").clone()
+        self.lobby_kit().run_ticks(2).opened.last().expect("a room").clone()
     }
 
     /// Records rated wins of one player over another, as if they had been played.
     fn record_wins(&mut self, winner: AccountId, loser: AccountId, count: u32) {
-        let foyer = self.foyer();
+        let lobby_kit = self.lobby_kit();
         for _ in 0..count {
             let player = |(account, team)| Participant { account, team, ..Participant::default() };
             let result = MatchResult {
-                area: foyer.store.last_area().unwrap().max(1_000_000) + 1,
+                area: lobby_kit.store.last_area().unwrap().max(1_000_000) + 1,
                 mode: HEROES.into(),
                 winner: Some(0),
                 rated: true,
                 players: [(winner, 0), (loser, 1)].map(player).into(),
                 ..MatchResult::default()
             };
-            assert!(foyer.store.save_result(&result, 0).unwrap());
-            foyer.news(News::Saved(result)).run_ticks(2);
+            assert!(lobby_kit.store.save_result(&result, 0).unwrap());
+            lobby_kit.news(News::Saved(result)).run_ticks(2);
         }
     }
 
@@ -153,8 +153,8 @@ pub trait Steps {
     }
 }
 
-impl Steps for Foyer {
-    fn foyer(&mut self) -> &mut Foyer {
+impl Steps for LobbyKit {
+    fn lobby_kit(&mut self) -> &mut LobbyKit {
         self
     }
 }

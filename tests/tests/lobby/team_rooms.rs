@@ -7,8 +7,8 @@ use pulsegate_shared::protocol::queues::*;
 use crate::steps::*;
 
 /// The Reds are 1 to 4, the Blues 5 to 8, and 9 has no guild.
-fn guilds() -> Foyer {
-    let mut lobby = Foyer::new(9);
+fn guilds() -> LobbyKit {
+    let mut lobby = LobbyKit::new(9);
     lobby.guild("Reds", &[1, 2, 3, 4]);
     lobby.guild("Blues", &[5, 6, 7, 8]);
     lobby
@@ -18,24 +18,24 @@ fn open() -> OpenTeamRoom {
     OpenTeamRoom { mode: HEROES.into(), queue: "guild".into() }
 }
 
-fn gather(lobby: &mut Foyer, team: &[AccountId]) -> PartyId {
+fn gather(lobby: &mut LobbyKit, team: &[AccountId]) -> PartyId {
     let party = lobby.ok(team[0], open()).party.unwrap();
     team[1..].iter().for_each(|account| _ = lobby.ok(*account, JoinParty { party }));
     party
 }
 
-fn go(lobby: &mut Foyer, team: &[AccountId]) {
+fn go(lobby: &mut LobbyKit, team: &[AccountId]) {
     lobby.ok(team[0], GoToBattle {});
     team[1..].iter().for_each(|account| _ = lobby.ok(*account, ConfirmReady { ready: true }));
 }
 
-fn send(lobby: &mut Foyer, team: &[AccountId]) {
+fn send(lobby: &mut LobbyKit, team: &[AccountId]) {
     gather(lobby, team);
     go(lobby, team);
     lobby.run_seconds(1);
 }
 
-fn marks(lobby: &mut Foyer, viewer: AccountId) -> Vec<bool> {
+fn marks(lobby: &mut LobbyKit, viewer: AccountId) -> Vec<bool> {
     lobby.seen(viewer).party.party.unwrap().members.iter().map(|member| member.ready).collect()
 }
 

@@ -29,8 +29,8 @@ fn a_panic_voids_its_own_match_only_and_leaves_the_reproduction() {
 
     let replay = Replay::decode(&server.disk.bytes(&server.disk.paths(VOIDED)[0])).unwrap();
     assert!(matches!(&replay.summary.ending, Ending::Voided(why) if why.contains("a broken handler")));
-    let (modes, stretches) = (&server.setup.modes, &replay.stretches);
-    let again = verify(&mut Rerun::new(modes), &mut Library::new(modes, replay.data.clone()), stretches, u32::MAX);
+    let (modes, spans) = (&server.setup.modes, &replay.spans);
+    let again = verify(&mut Rerun::new(modes), &mut Library::new(modes, replay.data.clone()), spans, u32::MAX);
     assert!(matches!(again, Err(Unrunnable::Panics { .. })));
     server.call(0, LOBBY, &Play { mode: "toy".into(), map: None }).unwrap();
 }

@@ -129,6 +129,6 @@ fn old_journals_and_replays_are_pruned_but_never_what_a_live_room_needs() {
     assert_eq!(sum_seen(&server, idle), 3);
     server.call(idle, 1, &Finish {}).unwrap();
     server.run_until("its replay", 3, |server| server.room_tick(1).is_none());
-    assert_eq!(server.replays()[0].stretches[0].first_tick(), 0, "it is whole, though its first journals are gone");
+    assert_eq!(server.replays()[0].spans[0].first_tick(), 0, "it is whole, though its first journals are gone");
     server.check_records();
 }

@@ -12,7 +12,7 @@ use rand::seq::SliceRandom;
 
 fn verified(replay: &Replay) -> Result<Verified, Unrunnable> {
     let modes = built_in();
-    verify(&mut Rerun::new(&modes), &mut Library::new(&modes, replay.data.clone()), &replay.stretches, u32::MAX)
+    verify(&mut Rerun::new(&modes), &mut Library::new(&modes, replay.data.clone()), &replay.spans, u32::MAX)
 }
 
 fn played(area: u32, ticks: u32) -> Replay {
@@ -39,18 +39,18 @@ fn matches_served_among_others_on_any_number_of_shards_replay_alone() {
 #[test]
 fn a_match_among_500_others_restored_in_shuffled_order_has_the_same_hashes() {
     let (replay, modes, mut random) = (played(250, 359), built_in(), rand_chacha::ChaCha8Rng::seed_from_u64(1));
-    let (stretch, mut shard) = (&replay.stretches[1], Shard::new(&modes));
-    let data = Library::new(&modes, replay.data.clone()).data(&stretch.checkpoint).unwrap();
+    let (span, mut shard) = (&replay.spans[1], Shard::new(&modes));
+    let data = Library::new(&modes, replay.data.clone()).data(&span.checkpoint).unwrap();
     for area in 1..=501 {
-        let other = pulsegate::world::State::opening(area, stretch.checkpoint.spec.clone(), 30, [area as u8; 32]);
+        let other = pulsegate::world::State::opening(area, span.checkpoint.spec.clone(), 30, [area as u8; 32]);
         shard
-            .load_in_order(if area == 250 { &stretch.checkpoint.state } else { &other }, &data, |units| {
+            .load_in_order(if area == 250 { &span.checkpoint.state } else { &other }, &data, |units| {
                 units.shuffle(&mut random)
             })
             .unwrap();
     }
     let mut hashes = Vec::new();
-    for (tick, items) in stretch.ticks() {
+    for (tick, items) in span.ticks() {
         let mut pulses = RoomPulses::default();
         (1..=501).rev().for_each(|area| pulses.push(area, items));
         shard.step(&pulses);
@@ -59,7 +59,7 @@ fn a_match_among_500_others_restored_in_shuffled_order_has_the_same_hashes() {
             hashes.push((tick, shard.hash(250).unwrap()));
         }
     }
-    assert_eq!(hashes, stretch.hashes[..2]);
+    assert_eq!(hashes, span.hashes[..2]);
 }
 
 #[test]
@@ -68,15 +68,15 @@ fn a_changed_replay_is_caught_at_the_first_hash_that_differs() {
     assert_eq!(verified(&Replay::decode(&replay.encode()).unwrap()).unwrap().ticks, 401);
 
     let mut forged = replay.clone();
-    forged.stretches[0].truncate(0);
-    for (tick, items) in replay.stretches[0].ticks() {
+    forged.spans[0].truncate(0);
+    for (tick, items) in replay.spans[0].ticks() {
         let mut items = items.to_vec();
         if tick == 100 {
             Item::Input { seat: 1, skipped: 0, controls: 8, lag: 0 }.encode(&mut items);
         }
-        forged.stretches[0].push(&items);
+        forged.spans[0].push(&items);
     }
-    forged.stretches[0].hashes.clone_from(&replay.stretches[0].hashes);
+    forged.spans[0].hashes.clone_from(&replay.spans[0].hashes);
     assert!(matches!(verified(&forged), Err(Unrunnable::Differs { tick: 120, .. })));
 
     let mut forged = replay.clone();
@@ -84,7 +84,7 @@ fn a_changed_replay_is_caught_at_the_first_hash_that_differs() {
     assert!(matches!(verified(&forged), Err(Unrunnable::Differs { tick: 30, .. })));
 
     let mut forged = replay.clone();
-    forged.stretches[1].checkpoint.state = played(1, 300).stretches[0].checkpoint.state.clone();
+    forged.spans[1].checkpoint.state = played(1, 300).spans[0].checkpoint.state.clone();
     assert!(matches!(verified(&forged), Err(Unrunnable::Differs { tick: 300, .. })));
 }
 

@@ -96,7 +96,7 @@ fn an_older_replay_is_watched_as_approximate_and_verify_names_the_version_that_i
     assert!(server.players[0].events::<Playback>()[0].approximate);
     let (modes, replay) = (&server.setup.modes, server.replays().remove(0));
     let why =
-        verify(&mut Rerun::new(modes), &mut Library::new(modes, replay.data), &replay.stretches, u32::MAX).unwrap_err();
+        verify(&mut Rerun::new(modes), &mut Library::new(modes, replay.data), &replay.spans, u32::MAX).unwrap_err();
     assert!(why.to_string().contains("rules version 2.1, and this build has 2.2"), "{why}");
 }
 

@@ -75,7 +75,7 @@ fn a_replay_is_watched_with_pause_speed_and_seek() {
 }
 
 /// Players 0 to 31 watch a replay of this length, each from a little later, and player 32 would like to.
-fn full_theatre(seconds: u32) -> (TestServer, AreaId) {
+fn full_replay_player(seconds: u32) -> (TestServer, AreaId) {
     let mut server = Setup { modes: toy::modes::<1, false>(), tick_rate: 10, ..Setup::default() }.start();
     let player = server.player_in("toy", "a");
     let area = area_of(&server, player);
@@ -93,7 +93,7 @@ fn sent_away(server: &mut TestServer) -> Vec<usize> {
 
 #[test]
 fn idle_viewers_make_way_for_a_newcomer_and_in_the_end_all_go() {
-    let (mut server, area) = full_theatre(4);
+    let (mut server, area) = full_replay_player(4);
     server.run_seconds(6);
     server.call(32, LOBBY, &WatchReplay { area }).unwrap();
     assert_eq!(sent_away(&mut server), [0]);
@@ -103,7 +103,7 @@ fn idle_viewers_make_way_for_a_newcomer_and_in_the_end_all_go() {
 
 #[test]
 fn viewers_who_keep_playing_have_a_turn_of_a_minute_while_others_wait() {
-    let (mut server, area) = full_theatre(120);
+    let (mut server, area) = full_replay_player(120);
     assert_eq!(server.call(32, LOBBY, &WatchReplay { area }).unwrap_err().code, Refusal::FULL);
     server.run_seconds(60);
     server.call(0, LOBBY, &WatchReplay { area }).unwrap();

@@ -9,7 +9,7 @@ use pulsegate::world::{ModeApp, News, Notice, Room};
 use pulsegate_wire::protocol::{AccountId, UnitId, decode};
 
 use super::colonies::Colony;
-use super::epoch::{Epoch, Stage};
+use super::epoch::{Epoch, EpochStage};
 use super::fame::HallOfFame;
 use super::index::{Key, Kind};
 use super::universe::{ROOM, Universe};
@@ -47,7 +47,7 @@ fn hear(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
         _ => return,
     };
     Universe::with(world, room, |universe| {
-        let is_being_cleared = universe.of::<Epoch>(ROOM).stage == Stage::Clearing;
+        let is_being_cleared = universe.of::<Epoch>(ROOM).stage == EpochStage::Clearing;
         for account in deleted.into_iter().take(REMOVED_PER_CALL_MAX) {
             universe.edit::<HallOfFame>(ROOM).forget(account);
             if let Some(trader) = universe.trader_of(Some(account)).filter(|_| !is_being_cleared) {

@@ -36,9 +36,9 @@ pub fn plugin(app: &mut App) {
 #[serde(default)]
 pub struct Epoch {
     pub number: u32,
-    pub stage: Stage,
+    pub stage: EpochStage,
     started_tick: u32,
-    /// 0 in every stage but [`Stage::Playing`].
+    /// 0 in every stage but [`EpochStage::Playing`].
     pub stars: u32,
     pub hostility: u32,
     /// Whether the aliens have taken a colony yet.
@@ -50,7 +50,7 @@ pub struct Epoch {
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stage {
+pub enum EpochStage {
     Drawing {
         turns: u32,
     },
@@ -76,7 +76,8 @@ fn begin(universe: &mut Universe, number: u32) {
     let seed = u64::from(universe.roll(u32::MAX)) << 32 | u64::from(universe.roll(u32::MAX));
     let mut plan = Plan { settings: universe.data.generator.clone(), seed };
     plan.settings.stars = universe.map.stars.unwrap_or(plan.settings.stars);
-    let epoch = Epoch { number, stage: Stage::Drawing { turns: 0 }, started_tick: universe.now, ..Epoch::default() };
+    let epoch =
+        Epoch { number, stage: EpochStage::Drawing { turns: 0 }, started_tick: universe.now, ..Epoch::default() };
     universe.put(ROOM, (plan, Ledger::default(), epoch));
 }
 
@@ -89,13 +90,13 @@ pub fn advance(universe: &mut Universe) -> bool {
     let epoch = *universe.of::<Epoch>(ROOM);
     let age = universe.now - epoch.started_tick;
     match epoch.stage {
-        Stage::Drawing { turns } => draw(universe, turns),
-        Stage::Barren => begin(universe, epoch.number),
-        Stage::Playing => play(universe, epoch, age),
-        Stage::Counting { next } => count(universe, next, epoch.number, age),
-        Stage::Clearing => clear(universe, epoch.number),
+        EpochStage::Drawing { turns } => draw(universe, turns),
+        EpochStage::Barren => begin(universe, epoch.number),
+        EpochStage::Playing => play(universe, epoch, age),
+        EpochStage::Counting { next } => count(universe, next, epoch.number, age),
+        EpochStage::Clearing => clear(universe, epoch.number),
     }
-    universe.of::<Epoch>(ROOM).stage == Stage::Playing
+    universe.of::<Epoch>(ROOM).stage == EpochStage::Playing
 }
 
 /// A fault ends a short map, where it is being looked for. It is not worth a lasting one.
@@ -110,12 +111,12 @@ fn draw(universe: &mut Universe, turns: u32) {
     let (drawn, now) = (universe.draw(turns), universe.now);
     let epoch = universe.edit::<Epoch>(ROOM);
     match drawn {
-        None => epoch.stage = Stage::Drawing { turns: turns + 1 },
-        Some(Ok(stars)) => (epoch.stage, epoch.stars, epoch.started_tick) = (Stage::Playing, stars, now),
+        None => epoch.stage = EpochStage::Drawing { turns: turns + 1 },
+        Some(Ok(stars)) => (epoch.stage, epoch.stars, epoch.started_tick) = (EpochStage::Playing, stars, now),
         // The data's check has tried only one seed.
         Some(Err(why)) => {
             tracing::warn!("this epoch's galaxy is given more room than its settings say, since {why}");
-            epoch.stage = Stage::Drawing { turns: 0 };
+            epoch.stage = EpochStage::Drawing { turns: 0 };
             universe.edit::<Plan>(ROOM).settings.make_room(&why);
         }
     }
@@ -128,7 +129,7 @@ fn play(universe: &mut Universe, epoch: Epoch, age: u32) {
     }
     let is_empty = universe.between(Key::Colony(0), Key::Colony(StarId::MAX)).next().is_none();
     if is_empty && (epoch.has_fallen || epoch.hostility == OVERRUN) {
-        universe.put(ROOM, Epoch { stage: Stage::Counting { next: 0 }, stars: 0, ..epoch });
+        universe.put(ROOM, Epoch { stage: EpochStage::Counting { next: 0 }, stars: 0, ..epoch });
         for seat in universe.units().seats().collect::<Vec<_>>() {
             traders::watch_from(universe, seat, None);
         }
@@ -148,7 +149,7 @@ fn count(universe: &mut Universe, next: UnitId, number: u32, age_ticks: u32) {
         fame::remember(universe, number, age_ticks / universe.tick_rate);
     }
     universe.edit::<Epoch>(ROOM).stage =
-        batch.last().map_or(Stage::Clearing, |last| Stage::Counting { next: last + 1 });
+        batch.last().map_or(EpochStage::Clearing, |last| EpochStage::Counting { next: last + 1 });
 }
 
 fn clear(universe: &mut Universe, number: u32) {

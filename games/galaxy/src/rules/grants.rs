@@ -8,7 +8,7 @@ use pulsegate_wire::protocol::{Refusal, UnitId};
 use super::contracts::Contract;
 use super::data::GalaxyData;
 use super::index::{Key, Kind};
-use super::markets::Order;
+use super::markets::MarketOrder;
 use super::science::Science;
 use super::traders::{self, Trader};
 use super::universe::{Outcome, Universe};
@@ -50,8 +50,10 @@ impl Means {
             worth: (credits + goods).saturating_sub(granted_credits + granted_goods),
             credits: credits.saturating_sub(granted_credits),
         };
-        let orders =
-            universe.all(Key::Owner(me, Kind::Order)).into_iter().map(|it| universe.of::<Order>(it).gift(data));
+        let orders = universe
+            .all(Key::Owner(me, Kind::MarketOrder))
+            .into_iter()
+            .map(|it| universe.of::<MarketOrder>(it).gift(data));
         let contracts = universe.all(Key::Owner(me, Kind::Contract)).into_iter();
         let promised = orders.chain(contracts.map(|it| universe.of::<Contract>(it).gift(Side::Buy, data)));
         promised.for_each(|gift| means.deduct(gift));

@@ -76,7 +76,7 @@ pub enum Kind {
     Depot,
     Job,
     Haul,
-    Order,
+    MarketOrder,
     Contract,
 }
 

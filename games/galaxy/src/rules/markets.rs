@@ -31,8 +31,8 @@ const STEP_PERCENT: u64 = 5;
 const STEPS: u32 = 16;
 
 pub fn plugin(app: &mut App) {
-    app.save::<Order>("galaxy.order").save::<Demand>("galaxy.demand").save::<History>("galaxy.history");
-    app.replicate_for::<Order, Owned, _>(|&Order { star, good, side, price, amount }| OrderRow {
+    app.save::<MarketOrder>("galaxy.order").save::<Demand>("galaxy.demand").save::<History>("galaxy.history");
+    app.replicate_for::<MarketOrder, Owned, _>(|&MarketOrder { star, good, side, price, amount }| OrderRow {
         star,
         good,
         sells: side == Side::Sell,
@@ -45,7 +45,7 @@ pub fn plugin(app: &mut App) {
 /// Its unit holds the goods that it sells, or the credits that it buys with.
 #[derive(Clone, Copy, Component, Serialize, Deserialize)]
 #[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
-pub struct Order {
+pub struct MarketOrder {
     pub star: StarId,
     pub good: Good,
     pub side: Side,
@@ -53,7 +53,7 @@ pub struct Order {
     amount: u32,
 }
 
-impl Order {
+impl MarketOrder {
     /// If another trader fills it all at its price.
     pub fn gift(&self, data: &GalaxyData) -> Gift {
         let amount = u64::from(self.amount);
@@ -61,7 +61,7 @@ impl Order {
     }
 }
 
-impl Filed for Order {
+impl Filed for MarketOrder {
     fn keys(&self) -> [Option<Key>; 2] {
         let rank = if self.side == Side::Sell { self.price } else { u32::MAX - self.price };
         [Some(Key::Book(self.star, self.good, self.side, rank)), None]
@@ -87,9 +87,9 @@ impl Universe<'_> {
     }
 
     /// From the best price, and at one price from the oldest.
-    fn book(&self, star: StarId, good: Good, side: Side) -> impl Iterator<Item = (UnitId, Order)> {
+    fn book(&self, star: StarId, good: Good, side: Side) -> impl Iterator<Item = (UnitId, MarketOrder)> {
         let filed = self.between(Key::Book(star, good, side, 0), Key::Book(star, good, side, u32::MAX));
-        filed.map(|(_, unit)| (unit, *self.of::<Order>(unit)))
+        filed.map(|(_, unit)| (unit, *self.of::<MarketOrder>(unit)))
     }
 
     /// How much a place wants an item, up to [`FULL`]: a resource by its scarcity there, and any other by taste.
@@ -127,10 +127,10 @@ pub fn trade(universe: &mut Universe, me: UnitId, Trade { star, good, side, amou
         Side::Buy => universe.check_credits(me, u64::from(amount) * u64::from(price))?,
         Side::Sell => universe.check_at_hand(me, star, good, amount.into())?,
     }
-    let order = Order { star, good, side, price, amount };
+    let order = MarketOrder { star, good, side, price, amount };
     check_beside_own_orders(universe, me, order)?;
     let amount = within_means(universe, me, colony, order)?;
-    let unit = universe.spawn_for(me, Kind::Order, Order { amount, ..order });
+    let unit = universe.spawn_for(me, Kind::MarketOrder, MarketOrder { amount, ..order });
     if side == Side::Buy {
         universe.put(unit, Purse::default());
         universe.pay(me, unit, u64::from(amount) * u64::from(price));
@@ -141,20 +141,20 @@ pub fn trade(universe: &mut Universe, me: UnitId, Trade { star, good, side, amou
     Ok(fill(universe, colony, unit))
 }
 
-fn check_beside_own_orders(universe: &Universe, me: UnitId, new: Order) -> Outcome<()> {
-    let mine = universe.all(Key::Owner(me, Kind::Order));
+fn check_beside_own_orders(universe: &Universe, me: UnitId, new: MarketOrder) -> Outcome<()> {
+    let mine = universe.all(Key::Owner(me, Kind::MarketOrder));
     // Or a trader with nothing but depots could never empty one.
     if new.side == Side::Buy || !mine.is_empty() {
         universe.check_room_for_more(me)?;
     }
-    let here = || mine.iter().map(|unit| universe.of::<Order>(*unit)).filter(|order| order.star == new.star);
+    let here = || mine.iter().map(|unit| universe.of::<MarketOrder>(*unit)).filter(|order| order.star == new.star);
     ensure(
         here().count() < ORDERS_MAX,
         Refusal::FULL,
         &format!("A trader has at most {ORDERS_MAX} orders in one market."),
     )?;
     // A trade with oneself costs nothing, and would paint any price on the chart.
-    let crosses = |old: &Order| match (new.side, old.side) {
+    let crosses = |old: &MarketOrder| match (new.side, old.side) {
         (Side::Buy, Side::Sell) => new.price >= old.price,
         (Side::Sell, Side::Buy) => new.price <= old.price,
         _ => false,
@@ -164,7 +164,7 @@ fn check_beside_own_orders(universe: &Universe, me: UnitId, new: Order) -> Outco
 }
 
 /// How many of an order's units [`fill`] may trade or leave waiting, without giving a grant away.
-fn within_means(universe: &mut Universe, me: UnitId, colony: UnitId, order: Order) -> Outcome<u32> {
+fn within_means(universe: &mut Universe, me: UnitId, colony: UnitId, order: MarketOrder) -> Outcome<u32> {
     let (mut means, mut amount) = (Means::of(universe, me), 0);
     let outcome = lots(universe, colony, order).into_iter().try_for_each(|(lot, is_with_a_trader)| {
         if is_with_a_trader {
@@ -182,8 +182,8 @@ fn within_means(universe: &mut Universe, me: UnitId, colony: UnitId, order: Orde
 }
 
 /// The deals that an order would make in turn, and last what would be left waiting for any trader.
-fn lots(universe: &Universe, colony: UnitId, order: Order) -> Vec<(Order, bool)> {
-    let (Order { star, good, price: limit, amount: mut left, .. }, sells) = (order, order.side == Side::Sell);
+fn lots(universe: &Universe, colony: UnitId, order: MarketOrder) -> Vec<(MarketOrder, bool)> {
+    let (MarketOrder { star, good, price: limit, amount: mut left, .. }, sells) = (order, order.side == Side::Sell);
     let mut resting = universe.book(star, good, if sells { Side::Buy } else { Side::Sell }).peekable();
     let (mut colonys, mut lots) = (universe.demand(colony, good).filter(|_| sells).peekable(), Vec::new());
     while left > 0 {
@@ -192,7 +192,7 @@ fn lots(universe: &Universe, colony: UnitId, order: Order) -> Vec<(Order, bool)>
         let best = better.or_else(|| resting.next().map(|(_, it)| (it.price, it.amount, true)));
         let met = best.filter(|(price, ..)| if sells { *price >= limit } else { *price <= limit });
         let (price, units, is_with_a_trader) = met.unwrap_or((limit, left, true));
-        lots.push((Order { price, amount: units.min(left), ..order }, is_with_a_trader));
+        lots.push((MarketOrder { price, amount: units.min(left), ..order }, is_with_a_trader));
         left = left.saturating_sub(units);
     }
     lots
@@ -201,7 +201,7 @@ fn lots(universe: &Universe, colony: UnitId, order: Order) -> Vec<(Order, bool)>
 /// Trades an order against the best offers for as long as they meet its price.
 fn fill(universe: &mut Universe, colony: UnitId, unit: UnitId) -> Traded {
     let mut traded = Traded { order: Some(unit), ..Traded::default() };
-    while let Some(&Order { star, good, side, price: limit, amount }) = universe.get::<Order>(unit) {
+    while let Some(&MarketOrder { star, good, side, price: limit, amount }) = universe.get::<MarketOrder>(unit) {
         let (other_side, sells) = if side == Side::Sell { (Side::Buy, true) } else { (Side::Sell, false) };
         let resting = universe.book(star, good, other_side).next().map(|(id, it)| (it.price, it.amount, Some(id)));
         let colonys = universe.demand(colony, good).next().filter(|_| sells).map(|(price, lot)| (price, lot, None));
@@ -239,10 +239,10 @@ fn fill(universe: &mut Universe, colony: UnitId, unit: UnitId) -> Traded {
 
 /// Whether that fills it.
 fn reduce(universe: &mut Universe, unit: UnitId, units: u32) -> bool {
-    let order = *universe.of::<Order>(unit);
+    let order = *universe.of::<MarketOrder>(unit);
     match order.amount - units {
         0 => universe.dissolve(unit, order.star),
-        amount => universe.put(unit, Order { amount, ..order }),
+        amount => universe.put(unit, MarketOrder { amount, ..order }),
     }
     order.amount == units
 }
@@ -277,8 +277,8 @@ pub fn consume(universe: &mut Universe, colony: UnitId) {
     let mut unmet = 0;
     for unit in universe.orders_at(star) {
         // Once one order of a good is left waiting, so are its dearer ones.
-        let selling = universe.get::<Order>(unit).filter(|order| order.side == Side::Sell && order.good != unmet);
-        let Some(&Order { good, .. }) = selling else { continue };
+        let selling = universe.get::<MarketOrder>(unit).filter(|order| order.side == Side::Sell && order.good != unmet);
+        let Some(&MarketOrder { good, .. }) = selling else { continue };
         let owner = universe.owner(unit);
         match fill(universe, colony, unit).order {
             Some(_) => unmet = good,

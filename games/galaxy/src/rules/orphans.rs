@@ -11,7 +11,7 @@ use super::contracts::Contract;
 use super::data::GalaxyData;
 use super::industry::Job;
 use super::ledger::held_by;
-use super::markets::Order;
+use super::markets::MarketOrder;
 use super::science::Science;
 use super::ships::Ship;
 use crate::wire::{Code, GOODS, Good, item_of};
@@ -84,7 +84,7 @@ pub fn check(new: &GalaxyData, world: &World, room: Entity) -> Result<(), String
 fn things_of(world: &World, unit: Entity) -> Vec<Thing> {
     let entity = world.entity(unit);
     let wanted = [
-        entity.get::<Order>().map(|order| order.good),
+        entity.get::<MarketOrder>().map(|order| order.good),
         entity.get::<Job>().map(|job| job.good),
         entity.get::<Contract>().map(|contract| contract.good),
     ];

@@ -18,7 +18,7 @@ use super::contracts::Contract;
 use super::index::{Due, Filed, Key, Kind, Owned, account_audience, file, zone_audience};
 use super::industry::Job;
 use super::ledger::{Purse, held_by};
-use super::markets::Order;
+use super::markets::MarketOrder;
 use super::ships::Ship;
 use super::universe::{GalaxyApp, Outcome, Universe, ensure, no_such};
 use crate::wire::{BannerRow, Cancel, StarId, Watch, refused};
@@ -149,7 +149,7 @@ fn watch(universe: &mut Universe, seat: &Seat, Watch { star }: Watch) -> Outcome
 pub fn cancel(universe: &mut Universe, me: UnitId, Cancel { unit }: Cancel) -> Outcome<Empty> {
     const WHAT: &str = "order, job or contract";
     let star = match universe.own::<Owned>(me, unit, WHAT)?.kind {
-        Kind::Order => universe.of::<Order>(unit).star,
+        Kind::MarketOrder => universe.of::<MarketOrder>(unit).star,
         Kind::Job => universe.of::<Colony>(universe.of::<Job>(unit).colony).star,
         Kind::Contract => {
             let contract = universe.of::<Contract>(unit);

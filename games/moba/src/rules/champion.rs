@@ -15,7 +15,7 @@ use super::field::Field;
 use super::players::Player;
 use super::setup::Arena;
 use super::sight::{Seen, TeamOnly};
-use super::tasks::{Order, Task};
+use super::tasks::{Task, TaskKind};
 use crate::wire::{Aim, HeroRow, ITEM_SLOTS, OwnRow, Refused, SKILL_SLOTS};
 
 pub fn plugin(app: &mut App) {
@@ -159,12 +159,12 @@ pub fn finish_recalls(
     rooms: Query<(&Room, &Arena), Playing>,
 ) {
     for (unit, player, mut task, mut body) in &mut heroes {
-        if let Order::Recall { until_tick } = task.order
+        if let TaskKind::Recall { until_tick } = task.order
             && let Ok((room, arena)) = rooms.get(unit.room)
             && room.tick() >= until_tick
         {
             body.at = arena.spawn_point(player.team, player.place);
-            *task = Order::Guard.into();
+            *task = TaskKind::Guard.into();
         }
     }
 }

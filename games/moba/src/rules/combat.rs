@@ -18,7 +18,7 @@ use super::deaths::{Death, Deaths};
 use super::field::{Field, Presence};
 use super::setup::Arena;
 use super::sight::Seen;
-use super::tasks::{Order, Task};
+use super::tasks::{Task, TaskKind};
 use crate::wire::{Kind, NEUTRAL, StrikeRow};
 
 /// Monsters this near one that is hurt join in.
@@ -132,8 +132,8 @@ pub fn deal_damage(
             }
             if victim.kind == Kind::HERO {
                 let mut task = tasks.get_mut(victim.entity).expect("a unit");
-                if matches!(task.order, Order::Recall { .. }) {
-                    *task = Order::Guard.into();
+                if matches!(task.order, TaskKind::Recall { .. }) {
+                    *task = TaskKind::Guard.into();
                 }
             }
             let attacker = field.heroes().iter().find(|hero| hero.id == hit.source && hero.team != victim.team);
@@ -168,7 +168,7 @@ fn rouse_towers(field: &Field, arena: &Arena, victim: &Presence, attacker: &Pres
 fn rouse_camp(field: &Field, victim: &Presence, attacker: &Presence, tasks: &mut Query<&mut Task>) {
     field.each_within(NEUTRAL, victim.at, CAMP_RADIUS, |monster| {
         let mut task = tasks.get_mut(monster.entity).expect("a unit");
-        if task.target == 0 && matches!(task.order, Order::Camp { returning: false, .. }) {
+        if task.target == 0 && matches!(task.order, TaskKind::Camp { returning: false, .. }) {
             task.target = attacker.id;
         }
     });

@@ -14,7 +14,7 @@ use super::contest::Contest;
 use super::field::{Field, Presence};
 use super::players::Player;
 use super::setup::Arena;
-use super::tasks::{Order, Task};
+use super::tasks::{Task, TaskKind};
 use super::walking::Walk;
 use crate::wire::{FEED_LINES, FeedRow, Flag, Kind, NEUTRAL};
 
@@ -136,7 +136,7 @@ impl Mourners<'_, '_> {
         let respawn_tick =
             tick + data.ticks(rules.respawn_seconds.0 + rules.respawn_seconds_per_minute.0 * data.minutes(tick));
         self.lay_out(victim, respawn_tick);
-        *self.units.get_mut(victim.entity).expect("a unit").2 = Order::Guard.into();
+        *self.units.get_mut(victim.entity).expect("a unit").2 = TaskKind::Guard.into();
         let (mut champion, mut player) = self.heroes.get_mut(victim.entity).expect("a hero");
         player.deaths += 1;
         player.respawn_tick = respawn_tick;
@@ -164,10 +164,10 @@ impl Mourners<'_, '_> {
             champion.earn(breed.gold, scene.tick);
             champion.learn(breed.xp);
         }
-        let Order::Defend { lane } = self.units.get(scene.victim.entity).expect("a unit").2.order else { return };
+        let TaskKind::Defend { lane } = self.units.get(scene.victim.entity).expect("a unit").2.order else { return };
         let own = || scene.field.units.iter().filter(|unit| unit.team == team && unit.alive);
         let in_lane =
-            |unit: &&Presence| self.units.get(unit.entity).is_ok_and(|unit| unit.2.order == Order::Defend { lane });
+            |unit: &&Presence| self.units.get(unit.entity).is_ok_and(|unit| unit.2.order == TaskKind::Defend { lane });
         let next_tower = own().filter(|unit| unit.kind == scene.victim.kind + 1).find(in_lane);
         if let Some(next) = next_tower.or_else(|| own().find(|unit| unit.kind == Kind::BASE)) {
             self.units.get_mut(next.entity).expect("a unit").0.flags &= !Flag::PROTECTED;

@@ -15,7 +15,7 @@ use super::field::Field;
 use super::setup::Arena;
 use super::sight::Seen;
 use super::skills::Use;
-use super::tasks::{Order, Task, reach};
+use super::tasks::{Task, TaskKind, reach};
 use super::walking::{Walk, halt};
 use crate::wire::{Aim, Attack, AttackMove, Cast, Flag, Move, Point, Recall, Refused, SKILL_SLOTS, Stop};
 
@@ -91,13 +91,13 @@ type Tasks<'w, 's> = Query<'w, 's, (&'static mut Task, &'static mut Walk)>;
 
 fn move_to(In(request): In<Request<Move>>, battle: Battle, mut tasks: Tasks) -> Answer {
     let hero = battle.hero(&request)?;
-    hero.begin(&mut tasks, request.seat, Order::Move.into(), Some(hero.place(request.command.to)?))
+    hero.begin(&mut tasks, request.seat, TaskKind::Move.into(), Some(hero.place(request.command.to)?))
 }
 
 fn attack_move(In(request): In<Request<AttackMove>>, battle: Battle, mut tasks: Tasks) -> Answer {
     let hero = battle.hero(&request)?;
     let to = hero.arena.map.terrain.footing(hero.place(request.command.to)?);
-    hero.begin(&mut tasks, request.seat, Order::AttackMove { to }.into(), Some(to))
+    hero.begin(&mut tasks, request.seat, TaskKind::AttackMove { to }.into(), Some(to))
 }
 
 fn attack(In(request): In<Request<Attack>>, battle: Battle, mut tasks: Tasks, stats: Query<&Stats>) -> Answer {
@@ -107,21 +107,21 @@ fn attack(In(request): In<Request<Attack>>, battle: Battle, mut tasks: Tasks, st
     require(target.flags & Flag::PROTECTED == 0, Refused::PROTECTED, "The tower before it must fall first.")?;
     let range = stats.get(request.seat).expect("a hero").get(Stat::AttackRange);
     let is_near = hero.body.at.is_within(reach(range, hero.body.radius) + target.radius, target.at);
-    hero.begin(&mut tasks, request.seat, Task { order: Order::Attack, target: id }, (!is_near).then_some(target.at))
+    hero.begin(&mut tasks, request.seat, Task { order: TaskKind::Attack, target: id }, (!is_near).then_some(target.at))
 }
 
 fn stop(In(request): In<Request<Stop>>, battle: Battle, mut tasks: Tasks) -> Answer {
-    battle.hero(&request)?.begin(&mut tasks, request.seat, Order::Stop.into(), None)
+    battle.hero(&request)?.begin(&mut tasks, request.seat, TaskKind::Stop.into(), None)
 }
 
 fn recall(In(request): In<Request<Recall>>, battle: Battle, mut tasks: Tasks) -> Answer {
     let hero = battle.hero(&request)?;
     require(!hero.body.is_stunned(), Refused::STUNNED, "Your hero is stunned.")?;
-    if matches!(tasks.get(request.seat).expect("a hero").0.order, Order::Recall { .. }) {
+    if matches!(tasks.get(request.seat).expect("a hero").0.order, TaskKind::Recall { .. }) {
         return Ok(Empty {});
     }
     let until_tick = hero.room.tick() + hero.arena.data.ticks(hero.arena.data.rules.recall_seconds.0);
-    hero.begin(&mut tasks, request.seat, Order::Recall { until_tick }.into(), None)
+    hero.begin(&mut tasks, request.seat, TaskKind::Recall { until_tick }.into(), None)
 }
 
 fn cast(
@@ -158,12 +158,12 @@ fn cast(
         // A point deep in a wall might never come within range.
         let footing = hero.arena.map.terrain.footing(at);
         let at = footing.towards(at, range / 2);
-        return hero.begin(&mut tasks, request.seat, Task { order: Order::Cast { slot, at }, target }, Some(at));
+        return hero.begin(&mut tasks, request.seat, Task { order: TaskKind::Cast { slot, at }, target }, Some(at));
     }
     champion.pay(hero.arena, slot, hero.room.tick());
     fields.get_mut(request.room).expect("a MOBA room").uses.push(Use { caster: unit.id, slot, target, at });
-    if matches!(tasks.get(request.seat).expect("a hero").0.order, Order::Recall { .. } | Order::Cast { .. }) {
-        return hero.begin(&mut tasks, request.seat, Order::Guard.into(), None);
+    if matches!(tasks.get(request.seat).expect("a hero").0.order, TaskKind::Recall { .. } | TaskKind::Cast { .. }) {
+        return hero.begin(&mut tasks, request.seat, TaskKind::Guard.into(), None);
     }
     Ok(Empty {})
 }

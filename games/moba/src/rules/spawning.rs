@@ -15,7 +15,7 @@ use super::deaths::Corpse;
 use super::players::Player;
 use super::setup::Arena;
 use super::sight::Seen;
-use super::tasks::{Order, Task};
+use super::tasks::{Task, TaskKind};
 use super::walking::Walk;
 use crate::wire::{Flag, Kind, NEUTRAL, Point};
 
@@ -47,23 +47,23 @@ pub fn creature(data: &MobaData, kind: u8, team: u8, at: Point, tick: u32) -> (B
 pub fn build(mut rooms: Query<(&mut Room, &Arena), Playing>, mut commands: Commands) {
     for (mut room, Arena { data, map, .. }) in rooms.iter_mut().filter(|(room, _)| room.tick() == 1) {
         for team in 0..2 {
-            let mut raise = |kind, at, order: Order, protected: bool| {
+            let mut raise = |kind, at, order: TaskKind, protected: bool| {
                 let mut parts = creature(data, kind, team as u8, at, 1);
                 parts.0.flags = if protected { Flag::PROTECTED } else { 0 };
                 room.spawn(&mut commands, (parts, Task::from(order)));
             };
             for (index, lane) in map.lanes.iter().enumerate() {
                 for (kind, at) in (Kind::OUTER_TOWER..).zip(&lane.towers[team]) {
-                    raise(kind, *at, Order::Defend { lane: index as u8 }, kind != Kind::OUTER_TOWER);
+                    raise(kind, *at, TaskKind::Defend { lane: index as u8 }, kind != Kind::OUTER_TOWER);
                 }
             }
             let is_walled_in = map.lanes.iter().all(|lane| !lane.towers[team].is_empty());
-            raise(Kind::BASE, map.bases[team], Order::Defend { lane: u8::MAX }, is_walled_in);
+            raise(Kind::BASE, map.bases[team], TaskKind::Defend { lane: u8::MAX }, is_walled_in);
         }
         for camp in &map.camps {
             for place in &CAMP_PLACES[..camp.count.into()] {
                 let home = map.terrain.footing(camp.at + place.scaled(ONE, 1));
-                let task = Task::from(Order::Camp { home, returning: false });
+                let task = Task::from(TaskKind::Camp { home, returning: false });
                 room.spawn(&mut commands, (creature(data, camp.kind, NEUTRAL, home, 1), task, Walk::default()));
             }
         }
@@ -94,7 +94,7 @@ pub fn send_waves(
                     // The id is spent either way.
                     let unit = room.new_unit();
                     let at = map.terrain.footing(marching_place(data, lane, team, place));
-                    let task = Task::from(Order::March { lane: index as u8, next: 1 });
+                    let task = Task::from(TaskKind::March { lane: index as u8, next: 1 });
                     if has_room {
                         commands.spawn((unit, creature(data, kind, team, at, tick), task, Walk::default()));
                     }
@@ -123,8 +123,8 @@ pub fn clear_corpses(mut corpses: Query<Dead>, rooms: Query<(&Room, &Arena), Pla
             (body.at, body.hp) = (arena.spawn_point(body.team, player.place), body.hp_max);
             (champion.mana, player.respawn_tick) = (champion.mana_max, 0);
             commands.entity(entity).remove::<Corpse>();
-        } else if let Order::Camp { home, .. } = task.order {
-            *task = Order::Camp { home, returning: false }.into();
+        } else if let TaskKind::Camp { home, .. } = task.order {
+            *task = TaskKind::Camp { home, returning: false }.into();
             commands.entity(entity).remove::<Corpse>().insert(creature(
                 &arena.data,
                 body.kind,

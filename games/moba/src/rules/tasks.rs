@@ -30,12 +30,12 @@ const ARM: Milli = 15 * ONE;
 pub fn plugin(app: &mut App) {
     app.save::<Task>("moba.task").replicate_for::<Task, TeamOnly, _>(|task| {
         let (doing, until_tick) = match task.order {
-            Order::Stop => (Doing::STOPPED, 0),
-            Order::Move => (Doing::MOVING, 0),
-            Order::Attack => (Doing::ATTACKING, 0),
-            Order::AttackMove { .. } => (Doing::ATTACK_MOVING, 0),
-            Order::Cast { .. } => (Doing::CASTING, 0),
-            Order::Recall { until_tick } => (Doing::RECALLING, until_tick),
+            TaskKind::Stop => (Doing::STOPPED, 0),
+            TaskKind::Move => (Doing::MOVING, 0),
+            TaskKind::Attack => (Doing::ATTACKING, 0),
+            TaskKind::AttackMove { .. } => (Doing::ATTACK_MOVING, 0),
+            TaskKind::Cast { .. } => (Doing::CASTING, 0),
+            TaskKind::Recall { until_tick } => (Doing::RECALLING, until_tick),
             _ => (Doing::GUARDING, 0),
         };
         TaskRow { doing, target: task.target, until_tick }
@@ -45,20 +45,20 @@ pub fn plugin(app: &mut App) {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Component, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Task {
-    pub order: Order,
+    pub order: TaskKind,
     /// 0 for none.
     pub target: UnitId,
 }
 
-impl From<Order> for Task {
-    fn from(order: Order) -> Self {
+impl From<TaskKind> for Task {
+    fn from(order: TaskKind) -> Self {
         Self { order, target: 0 }
     }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Order {
+pub enum TaskKind {
     #[default]
     Guard,
     Stop,
@@ -151,18 +151,18 @@ impl<'a> Turn<'a, '_, '_> {
             return None;
         }
         match self.task.order {
-            Order::Stop | Order::Recall { .. } => {}
-            Order::Move if self.is_walking() => {}
-            Order::Move => self.task = Order::Guard.into(),
-            Order::Guard => self.stand_guard(target, |_| 0),
-            Order::Defend { .. } if self.actor.stats.natural.attack == 0 => {}
-            Order::Defend { .. } if target.is_none() && !self.scans => {}
-            Order::Defend { .. } => self.stand_guard(target, |enemy| (enemy.kind == Kind::HERO).into()),
-            Order::Attack => self.engage(target.expect("the order has ended with its target")),
-            Order::AttackMove { to } => self.attack_move(target, to),
-            Order::Cast { slot, at } => return self.approach(slot, target, at),
-            Order::March { lane, next } => self.march(target, lane, next),
-            Order::Camp { home, returning } => self.keep_camp(target, home, returning),
+            TaskKind::Stop | TaskKind::Recall { .. } => {}
+            TaskKind::Move if self.is_walking() => {}
+            TaskKind::Move => self.task = TaskKind::Guard.into(),
+            TaskKind::Guard => self.stand_guard(target, |_| 0),
+            TaskKind::Defend { .. } if self.actor.stats.natural.attack == 0 => {}
+            TaskKind::Defend { .. } if target.is_none() && !self.scans => {}
+            TaskKind::Defend { .. } => self.stand_guard(target, |enemy| (enemy.kind == Kind::HERO).into()),
+            TaskKind::Attack => self.engage(target.expect("the order has ended with its target")),
+            TaskKind::AttackMove { to } => self.attack_move(target, to),
+            TaskKind::Cast { slot, at } => return self.approach(slot, target, at),
+            TaskKind::March { lane, next } => self.march(target, lane, next),
+            TaskKind::Camp { home, returning } => self.keep_camp(target, home, returning),
         }
         None
     }
@@ -171,8 +171,8 @@ impl<'a> Turn<'a, '_, '_> {
     fn lose_target(&mut self) {
         let saw_it_die = self.field.get(self.task.target).is_some_and(|target| target.seen.by(self.me.team));
         (self.task.target, self.scans) = (0, true);
-        if matches!(self.task.order, Order::Attack | Order::Cast { .. }) {
-            self.task.order = Order::Move;
+        if matches!(self.task.order, TaskKind::Attack | TaskKind::Cast { .. }) {
+            self.task.order = TaskKind::Move;
         }
         if saw_it_die {
             self.halt();
@@ -180,10 +180,10 @@ impl<'a> Turn<'a, '_, '_> {
     }
 
     fn keep_recall(&mut self) {
-        if self.actor.body.is_stunned() && matches!(self.task.order, Order::Recall { .. }) {
-            self.task = Order::Guard.into();
+        if self.actor.body.is_stunned() && matches!(self.task.order, TaskKind::Recall { .. }) {
+            self.task = TaskKind::Guard.into();
         }
-        if matches!(self.task.order, Order::Recall { .. }) != (self.actor.body.flags & Flag::RECALLING != 0) {
+        if matches!(self.task.order, TaskKind::Recall { .. }) != (self.actor.body.flags & Flag::RECALLING != 0) {
             self.actor.body.flags ^= Flag::RECALLING;
         }
     }
@@ -202,7 +202,7 @@ impl<'a> Turn<'a, '_, '_> {
         let kept = target.filter(|target| self.can_reach(target));
         match kept.or_else(|| nearest(1 - self.me.team)).or_else(|| nearest(NEUTRAL)) {
             Some(target) => self.engage(target),
-            None if self.me.is_within(ARM, to) => self.task = Order::Move.into(),
+            None if self.me.is_within(ARM, to) => self.task = TaskKind::Move.into(),
             None => {
                 self.task.target = 0;
                 self.pursue(to);
@@ -221,7 +221,7 @@ impl<'a> Turn<'a, '_, '_> {
         }
         let paid = champion.can_cast(skill, slot, self.tick).map(|()| champion.pay(self.arena, slot, self.tick));
         let cast = Use { caster: self.me.id, slot, target: self.task.target, at };
-        self.task = Order::Guard.into();
+        self.task = TaskKind::Guard.into();
         self.halt();
         paid.ok().map(|()| cast)
     }
@@ -247,7 +247,7 @@ impl<'a> Turn<'a, '_, '_> {
         match target {
             Some(target) => self.engage(target),
             None if to != beyond && (has_passed || self.me.at.is_within(BEND_REACH, to)) => {
-                self.task.order = Order::March { lane: lane_index, next: next + 1 };
+                self.task.order = TaskKind::March { lane: lane_index, next: next + 1 };
                 self.pursue(beyond);
             }
             None => self.pursue(to),
@@ -258,17 +258,17 @@ impl<'a> Turn<'a, '_, '_> {
     fn keep_camp(&mut self, target: Option<&'a Presence>, home: Point, returning: bool) {
         match target {
             Some(target) if self.me.at.is_within(self.arena.data.rules.leash_range.0, home) => {
-                self.task.order = Order::Camp { home, returning: false };
+                self.task.order = TaskKind::Camp { home, returning: false };
                 self.engage(target);
             }
             _ if returning && self.is_walking() => {}
             _ if returning => {
-                self.task.order = Order::Camp { home, returning: false };
+                self.task.order = TaskKind::Camp { home, returning: false };
                 self.actor.body.hp = self.actor.body.hp_max;
             }
             None if self.actor.task.target == 0 && self.me.at.is_within(BEND_REACH, home) => {}
             _ => {
-                self.task = Order::Camp { home, returning: true }.into();
+                self.task = TaskKind::Camp { home, returning: true }.into();
                 self.halt();
                 self.pursue(home);
             }

@@ -8,8 +8,8 @@ use pulsegate_wire::protocol::guilds::GuildId;
 use pulsegate_wire::protocol::queues::Activity;
 use pulsegate_wire::protocol::{AccountId, AreaId};
 
-use super::cards::Card;
-use super::desk::Desk;
+use super::cached_profiles::CachedProfile;
+use super::lobby_world::LobbyWorld;
 use super::members::Member;
 use super::queue::Ticket;
 use super::select::Draft;
@@ -31,7 +31,7 @@ impl Unsent {
     }
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     pub fn unsent(&mut self) -> &mut Unsent {
         self.get_mut(self.hall)
     }
@@ -67,22 +67,25 @@ impl Desk<'_> {
         let presence = self.presence(account);
         if self.of::<Member>(account).is_some_and(|member| member.presence != presence) {
             self.member_mut(account).presence = presence.clone();
-            let friends = self.of::<Card>(account).map(|card| card.friends.clone()).unwrap_or_default();
+            let friends = self
+                .of::<CachedProfile>(account)
+                .map(|cached_profile| cached_profile.friends.clone())
+                .unwrap_or_default();
             self.tell(friends, &Friend { account, name: self.name(account), presence });
         }
     }
 }
 
-pub fn publish(desk: &mut Desk) {
-    let Unsent { activities, parties, team_rooms, .. } = std::mem::take(desk.unsent());
+pub fn publish(lobby: &mut LobbyWorld) {
+    let Unsent { activities, parties, team_rooms, .. } = std::mem::take(lobby.unsent());
     for account in parties {
-        desk.tell([account], &desk.my_party(account));
+        lobby.tell([account], &lobby.my_party(account));
     }
     for guild in team_rooms {
-        desk.tell(desk.guildmates(guild), &desk.team_rooms(Some(guild)));
+        lobby.tell(lobby.guildmates(guild), &lobby.team_rooms(Some(guild)));
     }
     for (account, reason) in activities {
-        desk.tell([account], &desk.activity(account, reason));
-        desk.show_presence(account);
+        lobby.tell([account], &lobby.activity(account, reason));
+        lobby.show_presence(account);
     }
 }

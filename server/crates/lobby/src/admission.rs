@@ -2,8 +2,8 @@
 
 use pulsegate_wire::protocol::{AccountId, Refusal};
 
-use super::cards::Card;
-use super::desk::Desk;
+use super::cached_profiles::CachedProfile;
+use super::lobby_world::LobbyWorld;
 
 /// Those whom someone would join.
 pub struct Company<'a> {
@@ -11,15 +11,15 @@ pub struct Company<'a> {
     pub kicked: &'a [AccountId],
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     /// Whether `listener` gets what `speaker` says. Nobody does until their blocks have been read.
     pub fn hears(&self, listener: AccountId, speaker: AccountId) -> bool {
-        self.of::<Card>(listener).is_some_and(|card| !card.blocked.contains(&speaker))
+        self.of::<CachedProfile>(listener).is_some_and(|cached_profile| !cached_profile.blocked.contains(&speaker))
     }
 
     /// Whoever made it. Refuses while that is not known.
     fn has_block(&self, one: AccountId, other: AccountId) -> Result<bool, Refusal> {
-        Ok(self.card(one)?.blocked.contains(&other) || self.card(other)?.blocked.contains(&one))
+        Ok(self.cached_profile(one)?.blocked.contains(&other) || self.cached_profile(other)?.blocked.contains(&one))
     }
 
     /// Refuses unless `other` is someone else, who is online, with no block between the two.

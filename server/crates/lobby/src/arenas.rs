@@ -9,27 +9,27 @@ use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
 use pulsegate_world::world::{Lifetime, News, Notice, Privacy, Spec};
 
 use super::admission::Company;
-use super::desk::{Desk, LobbyApp};
-use super::directory::{Directory, Listed, Sitter, not_found};
+use super::directory::{Directory, Listed, RoomMember, not_found};
+use super::lobby_world::{LobbyApp, LobbyWorld};
 
 pub fn plugin(app: &mut App) {
     app.serve(play).serve(leave).listen(follow_teams).listen(start_next_round).listen(open_worlds);
     app.listen(free_idle_seat);
 }
 
-fn play(desk: &mut Desk, me: AccountId, Play { mode, map }: Play) -> Result<Placed, Refusal> {
-    desk.pace_request(me)?;
-    let spec = desk.arena_for(me, mode, map.as_deref())?;
-    let area = match world_of(desk, &spec).or_else(|| fullest_with_a_seat(desk, &spec, map.is_some())) {
+fn play(lobby: &mut LobbyWorld, me: AccountId, Play { mode, map }: Play) -> Result<Placed, Refusal> {
+    lobby.pace_request(me)?;
+    let spec = lobby.arena_for(me, mode, map.as_deref())?;
+    let area = match world_of(lobby, &spec).or_else(|| fullest_with_a_seat(lobby, &spec, map.is_some())) {
         Some(area) => area,
-        None => desk.refuse_if_no_room().map(|()| desk.open(spec))?,
+        None => lobby.refuse_if_no_room().map(|()| lobby.open(spec))?,
     };
-    desk.drop_in(me, area)?;
-    desk.edit_listed(area, |listed| listed.pinned |= map.is_some());
+    lobby.drop_in(me, area)?;
+    lobby.edit_listed(area, |listed| listed.pinned |= map.is_some());
     Ok(Placed { area })
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     /// The map asked for, or the first of the rotation, if the player may drop in now.
     pub fn arena_for(&self, me: AccountId, mode: String, wanted: Option<&str>) -> Result<Spec, Refusal> {
         self.refuse_unless_free(me, me)?;
@@ -56,69 +56,70 @@ impl Desk<'_> {
         }
         // A public room is like the queue: blocks do not keep anyone out.
         if listed.code.is_some() {
-            let people = self.sitters(area).map(|sitter| sitter.account).collect();
+            let people = self.room_members(area).map(|room_member| room_member.account).collect();
             self.refuse_unless_welcome(me, me, &Company { people, kicked: &[] })?;
         }
-        self.seat(Sitter { account: me, name: self.name(me), area, team: None });
+        self.seat(RoomMember { account: me, name: self.name(me), area, team: None });
         Ok(())
     }
 }
 
 /// A persistent mode has one room for each map, however full that is.
-fn world_of(desk: &Desk, spec: &Spec) -> Option<AreaId> {
-    desk.directory().offer(&spec.mode).ok().filter(|offer| offer.lifetime == Lifetime::Persistent)?;
-    desk.index().arenas.get(&(spec.mode.clone(), spec.map.clone()))?.first().map(|(_, area)| *area)
+fn world_of(lobby: &LobbyWorld, spec: &Spec) -> Option<AreaId> {
+    lobby.directory().offer(&spec.mode).ok().filter(|offer| offer.lifetime == Lifetime::Persistent)?;
+    lobby.index().arenas.get(&(spec.mode.clone(), spec.map.clone()))?.first().map(|(_, area)| *area)
 }
 
-fn open_worlds(desk: &mut Desk, notice: Notice) {
+fn open_worlds(lobby: &mut LobbyWorld, notice: Notice) {
     if notice != Notice::News(News::OpenWorlds) {
         return;
     }
-    let lasting = desk.directory().offers.iter().filter(|offer| offer.lifetime == Lifetime::Persistent);
+    let lasting = lobby.directory().offers.iter().filter(|offer| offer.lifetime == Lifetime::Persistent);
     let specs = lasting.filter_map(|offer| {
         offer.mode.maps.iter().find(|map| map.in_rotation).map(|map| Spec::new(&offer.mode.name, &map.name))
     });
-    for spec in specs.filter(|spec| world_of(desk, spec).is_none()).collect::<Vec<_>>() {
-        desk.open(spec);
+    for spec in specs.filter(|spec| world_of(lobby, spec).is_none()).collect::<Vec<_>>() {
+        lobby.open(spec);
     }
 }
 
 /// The fullest, so that people meet each other; of those the oldest.
-fn fullest_with_a_seat(desk: &Desk, spec: &Spec, exact: bool) -> Option<AreaId> {
-    let maps = &desk.directory().offer(&spec.mode).ok()?.mode.maps;
+fn fullest_with_a_seat(lobby: &LobbyWorld, spec: &Spec, exact: bool) -> Option<AreaId> {
+    let maps = &lobby.directory().offer(&spec.mode).ok()?.mode.maps;
     let fullest_on = |map: &MapOffer| {
-        let rooms = desk.index().arenas.get(&(spec.mode.clone(), map.name.clone()))?;
+        let rooms = lobby.index().arenas.get(&(spec.mode.clone(), map.name.clone()))?;
         rooms.range((Reverse(map.seats.checked_sub(1)?), 0)..).next()
     };
     let suitable = maps.iter().filter(|map| map.name == spec.map || (!exact && map.in_rotation));
     suitable.filter_map(fullest_on).min().map(|(_, area)| *area)
 }
 
-fn leave(desk: &mut Desk, me: AccountId, _: Leave) -> Result<Empty, Refusal> {
-    let left = desk.unseat(me, "You left the match.");
+fn leave(lobby: &mut LobbyWorld, me: AccountId, _: Leave) -> Result<Empty, Refusal> {
+    let left = lobby.unseat(me, "You left the match.");
     left.then_some(Empty {}).ok_or_else(|| Refusal::new(Refusal::NOT_IN_ROOM, "You have no seat to leave."))
 }
 
-fn follow_teams(desk: &mut Desk, notice: Notice) {
+fn follow_teams(lobby: &mut LobbyWorld, notice: Notice) {
     if let Notice::Team { area, account, team } = notice
-        && desk.sitter(account).is_some_and(|sitter| sitter.area == area)
+        && lobby.room_member(account).is_some_and(|room_member| room_member.area == area)
     {
-        desk.edit(desk.index().sitter_of[&account], |sitter: &mut Sitter| sitter.team = Some(team));
+        lobby
+            .edit(lobby.index().room_member_of[&account], |room_member: &mut RoomMember| room_member.team = Some(team));
     }
 }
 
 /// In a private room nobody else wants the seat, and its host may be away to pass the code on.
-fn free_idle_seat(desk: &mut Desk, notice: Notice) {
+fn free_idle_seat(lobby: &mut LobbyWorld, notice: Notice) {
     if let Notice::Idle { area, account } = notice
-        && desk.room_of(account).is_some_and(|room| room.area == area && room.code.is_none() && !room.made)
+        && lobby.room_of(account).is_some_and(|room| room.area == area && room.code.is_none() && !room.made)
     {
-        desk.unseat(account, "You were idle, so your seat was freed.");
+        lobby.unseat(account, "You were idle, so your seat was freed.");
     }
 }
 
-fn start_next_round(desk: &mut Desk, notice: Notice) {
+fn start_next_round(lobby: &mut LobbyWorld, notice: Notice) {
     let Notice::Closed { area, finished } = notice else { return };
-    let (Some(listed), directory) = (desk.listed(area), desk.directory()) else { return };
+    let (Some(listed), directory) = (lobby.listed(area), lobby.directory()) else { return };
     let goes_on = finished && !listed.made && listed.people > 0 && directory.draining.is_none();
     let next = next_map(directory, listed).filter(|_| goes_on);
     let over = if listed.made { "The match is over." } else { "The round is over." };
@@ -127,11 +128,11 @@ fn start_next_round(desk: &mut Desk, notice: Notice) {
         next_round: next.is_some(),
         reason: directory.draining.clone().unwrap_or_else(|| over.into()),
     };
-    let (Listed { pinned, code, .. }, sitters) = desk.strike(area, &left).expect("just seen");
+    let (Listed { pinned, code, .. }, room_members) = lobby.strike(area, &left).expect("just seen");
     let Some(spec) = next else { return };
-    let area = desk.open(Spec { private: code.map(|code| Privacy { code, kicked: Vec::new() }), ..spec });
-    desk.edit_listed(area, |listed| listed.pinned = pinned);
-    sitters.into_iter().for_each(|sitter| desk.seat(Sitter { area, team: None, ..sitter }));
+    let area = lobby.open(Spec { private: code.map(|code| Privacy { code, kicked: Vec::new() }), ..spec });
+    lobby.edit_listed(area, |listed| listed.pinned = pinned);
+    room_members.into_iter().for_each(|room_member| lobby.seat(RoomMember { area, team: None, ..room_member }));
 }
 
 /// The same map if it was asked for, else the next of the rotation that holds everyone.

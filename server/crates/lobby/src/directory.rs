@@ -9,18 +9,18 @@ use pulsegate_wire::protocol::login::{MapOffer, QueueOffer};
 use pulsegate_wire::protocol::matches::{Left, Parting};
 use pulsegate_wire::protocol::profile::ModesChanged;
 use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
-use pulsegate_world::world::{Effect, Letter, Lifetime, LiveRoom, ModeApp, News, Notice, Offer, Person, Spec};
+use pulsegate_world::world::{Effect, Lifetime, LiveRoom, ModeApp, News, Notice, Offer, Person, RoomMessage, Spec};
 use serde::{Deserialize, Serialize};
 
-use super::desk::{Desk, LobbyApp};
 use super::index::{Entry, Index, Indexed, enter, group, leave};
+use super::lobby_world::{LobbyApp, LobbyWorld};
 use super::private::new_code;
 
 /// Selects count too, so that each is sure of its room.
 pub const ROOMS_MAX: usize = 4096;
 
 pub fn plugin(app: &mut App) {
-    app.save::<Directory>("lobby.directory").save::<Listed>("lobby.listed").save::<Sitter>("lobby.sitter");
+    app.save::<Directory>("lobby.directory").save::<Listed>("lobby.listed").save::<RoomMember>("lobby.sitter");
     app.listen(follow_news);
 }
 
@@ -72,17 +72,17 @@ impl Indexed for Listed {
 #[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
 #[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
 #[serde(default)]
-pub struct Sitter {
+pub struct RoomMember {
     pub account: AccountId,
     pub name: String,
     pub area: AreaId,
     pub team: Option<u8>,
 }
 
-impl Indexed for Sitter {
+impl Indexed for RoomMember {
     fn file(&self, entry: Entry, index: &mut Index) {
-        entry.under(&mut index.sitter_of, self.account);
-        entry.among(&mut index.sitters, self.area);
+        entry.under(&mut index.room_member_of, self.account);
+        entry.among(&mut index.room_members, self.area);
     }
 }
 
@@ -115,7 +115,7 @@ pub fn not_found<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Ref
     Refusal::new(Refusal::NOT_FOUND, format!("There is no such {what}. There are: {}.", names.join(", ")))
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     pub fn directory(&self) -> &Directory {
         self.get(self.hall)
     }
@@ -128,17 +128,17 @@ impl Desk<'_> {
         self.edit(self.index().rooms[&area], change);
     }
 
-    pub fn sitter(&self, account: AccountId) -> Option<&Sitter> {
-        self.index().sitter_of.get(&account).map(|sitter| self.get(*sitter))
+    pub fn room_member(&self, account: AccountId) -> Option<&RoomMember> {
+        self.index().room_member_of.get(&account).map(|room_member| self.get(*room_member))
     }
 
-    pub fn sitters(&self, area: AreaId) -> impl Iterator<Item = &Sitter> {
-        group(&self.index().sitters, area).map(|sitter| self.get(sitter))
+    pub fn room_members(&self, area: AreaId) -> impl Iterator<Item = &RoomMember> {
+        group(&self.index().room_members, area).map(|room_member| self.get(room_member))
     }
 
     /// The room where an account has a seat.
     pub fn room_of(&self, account: AccountId) -> Option<&Listed> {
-        self.listed(self.sitter(account)?.area)
+        self.listed(self.room_member(account)?.area)
     }
 
     pub fn refuse_if_no_room(&self) -> Result<(), Refusal> {
@@ -166,24 +166,24 @@ impl Desk<'_> {
         self.spawn(Listed { area, mode, map, made, code, ..Listed::default() });
         for Person { account, name } in people {
             let team = spec.lineup.iter().find(|slot| slot.account == Some(account)).map(|slot| slot.team);
-            self.seat(Sitter { account, name, area, team });
+            self.seat(RoomMember { account, name, area, team });
         }
     }
 
-    pub fn seat(&mut self, sitter: Sitter) {
-        let Sitter { account, area, .. } = sitter;
+    pub fn seat(&mut self, room_member: RoomMember) {
+        let RoomMember { account, area, .. } = room_member;
         // The room must see them go before it sees them come, or it would not welcome them again.
         if self.unsent().rosters.entry(area).or_default().remove(&account) {
             self.send_roster(area);
         }
         self.edit_listed(area, |listed| listed.people += 1);
-        self.spawn(sitter);
+        self.spawn(room_member);
         self.unsent().activity(account);
     }
 
     /// False if the account has no seat.
     pub fn unseat(&mut self, account: AccountId, reason: &str) -> bool {
-        let Some(&Sitter { area, .. }) = self.sitter(account) else { return false };
+        let Some(&RoomMember { area, .. }) = self.room_member(account) else { return false };
         self.part(account, area, &Left { why: Parting::Withdrew, next_round: false, reason: reason.into() });
         self.edit_listed(area, |listed| listed.people -= 1);
         self.unsent().rosters.entry(area).or_default().insert(account);
@@ -197,24 +197,24 @@ impl Desk<'_> {
     fn send_roster(&mut self, area: AreaId) {
         let Some(listed) = self.listed(area) else { return };
         let stays = self.directory().offer(&listed.mode).is_ok_and(|offer| offer.lifetime == Lifetime::Persistent);
-        let person = |sitter: &Sitter| Person { account: sitter.account, name: sitter.name.clone() };
-        let people: Vec<Person> = self.sitters(area).map(person).collect();
+        let person = |room_member: &RoomMember| Person { account: room_member.account, name: room_member.name.clone() };
+        let people: Vec<Person> = self.room_members(area).map(person).collect();
         if people.is_empty() && !stays {
             self.world.despawn(self.index().rooms[&area]);
         }
-        self.room_mut().effect(Effect::Send { to: area, letter: Letter::Roster(people) });
+        self.room_mut().effect(Effect::Send { to: area, message: RoomMessage::Roster(people) });
     }
 
     /// Takes a room off the list and tells its people.
-    pub fn strike(&mut self, area: AreaId, left: &Left) -> Option<(Listed, Vec<Sitter>)> {
-        let (listed, sitters) = (self.listed(area)?.clone(), self.sitters(area).cloned().collect::<Vec<_>>());
+    pub fn strike(&mut self, area: AreaId, left: &Left) -> Option<(Listed, Vec<RoomMember>)> {
+        let (listed, room_members) = (self.listed(area)?.clone(), self.room_members(area).cloned().collect::<Vec<_>>());
         self.world.despawn(self.index().rooms[&area]);
-        sitters.iter().for_each(|sitter| self.part(sitter.account, area, left));
-        Some((listed, sitters))
+        room_members.iter().for_each(|room_member| self.part(room_member.account, area, left));
+        Some((listed, room_members))
     }
 
     fn part(&mut self, account: AccountId, area: AreaId, left: &Left) {
-        self.world.despawn(self.index().sitter_of[&account]);
+        self.world.despawn(self.index().room_member_of[&account]);
         self.with_seat(account, |room, seat| room.part(seat, area, left));
         if self.member(account).is_some() && !self.is_online(account) {
             self.member_mut(account).missed_parting = Some((area, left.clone()));
@@ -236,7 +236,7 @@ impl Desk<'_> {
         for LiveRoom { area, spec, mut people, .. } in live.into_iter().filter(|room| !room.closed) {
             if self.listed(area).is_none() {
                 // If the lobby knew the room and has let it go, its people have left, and it has yet to hear so.
-                people.retain(|person| area >= unheard_of_from && self.sitter(person.account).is_none());
+                people.retain(|person| area >= unheard_of_from && self.room_member(person.account).is_none());
                 for person in &people {
                     self.call_off_select(person.account, "The match had begun before the server restarted.");
                     self.withdraw(person.account, None);
@@ -249,36 +249,36 @@ impl Desk<'_> {
     }
 }
 
-/// One letter for each room whose people have changed, however many came and went.
-pub fn send_rosters(desk: &mut Desk) {
-    for area in std::mem::take(&mut desk.unsent().rosters).into_keys() {
-        desk.send_roster(area);
+/// One room message for each room whose people have changed, however many came and went.
+pub fn send_rosters(lobby: &mut LobbyWorld) {
+    for area in std::mem::take(&mut lobby.unsent().rosters).into_keys() {
+        lobby.send_roster(area);
     }
 }
 
-fn follow_news(desk: &mut Desk, notice: Notice) {
+fn follow_news(lobby: &mut LobbyWorld, notice: Notice) {
     let Notice::News(news) = notice else { return };
     match news {
         News::Booted { offers, next_area, rooms } => {
-            let directory = desk.get_mut::<Directory>(desk.hall);
+            let directory = lobby.get_mut::<Directory>(lobby.hall);
             let unheard_of_from = directory.next_area;
             *directory = Directory { offers, draining: None, next_area: unheard_of_from.max(next_area) };
-            desk.reconcile(unheard_of_from, next_area, rooms);
+            lobby.reconcile(unheard_of_from, next_area, rooms);
         }
-        News::Gone { area, voided } => _ = desk.void(area, voided.unwrap_or_else(|| "The match has ended.".into())),
+        News::Gone { area, voided } => _ = lobby.void(area, voided.unwrap_or_else(|| "The match has ended.".into())),
         News::Frozen { area, reason } => {
-            if let Some(listed) = desk.void(area, reason.clone()) {
-                desk.spawn(Listed { people: 0, frozen: Some(reason), ..listed });
+            if let Some(listed) = lobby.void(area, reason.clone()) {
+                lobby.spawn(Listed { people: 0, frozen: Some(reason), ..listed });
             }
         }
-        News::Moved { area } => desk.send_roster(area),
-        News::Draining { reason } => desk.get_mut::<Directory>(desk.hall).draining = Some(reason),
+        News::Moved { area } => lobby.send_roster(area),
+        News::Draining { reason } => lobby.get_mut::<Directory>(lobby.hall).draining = Some(reason),
         News::Offers(offers) => {
-            let before = desk.modes();
-            desk.get_mut::<Directory>(desk.hall).offers = offers;
-            let modes = desk.modes();
+            let before = lobby.modes();
+            lobby.get_mut::<Directory>(lobby.hall).offers = offers;
+            let modes = lobby.modes();
             if modes != before {
-                desk.tell(desk.accounts(), &ModesChanged { modes });
+                lobby.tell(lobby.accounts(), &ModesChanged { modes });
             }
         }
         _ => {}

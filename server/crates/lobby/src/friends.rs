@@ -6,7 +6,7 @@ use pulsegate_wire::protocol::friends::{AddFriend, Block, JoinFriend, RemoveFrie
 use pulsegate_wire::protocol::parties::Joined;
 use pulsegate_wire::protocol::{AccountId, Refusal};
 
-use super::desk::{Desk, LobbyApp};
+use super::lobby_world::{LobbyApp, LobbyWorld};
 
 pub fn plugin(app: &mut App) {
     app.refer(|_, me, AddFriend { account }| change(me, account, ContactChange::Befriend))
@@ -20,16 +20,16 @@ fn change(by: AccountId, other: AccountId, change: ContactChange) -> Result<Ques
     Ok(Question::Change { by, change: Change::Contact { other, change } })
 }
 
-fn join(desk: &mut Desk, me: AccountId, JoinFriend { account: friend }: JoinFriend) -> Result<Joined, Refusal> {
-    desk.pace_request(me)?;
-    if !desk.card(me)?.friends.contains(&friend) {
+fn join(lobby: &mut LobbyWorld, me: AccountId, JoinFriend { account: friend }: JoinFriend) -> Result<Joined, Refusal> {
+    lobby.pace_request(me)?;
+    if !lobby.cached_profile(me)?.friends.contains(&friend) {
         return Err(Refusal::new(Refusal::NOT_ALLOWED, "You can join only your friends."));
     }
-    desk.refuse_unless_reachable(me, friend)?;
-    if let Some(area) = desk.room_of(friend).filter(|listed| !listed.made).map(|listed| listed.area) {
-        return desk.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) });
+    lobby.refuse_unless_reachable(me, friend)?;
+    if let Some(area) = lobby.room_of(friend).filter(|listed| !listed.made).map(|listed| listed.area) {
+        return lobby.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) });
     }
-    desk.refuse_if_selecting(me)?;
-    let party = desk.party_or_new(me, friend)?;
-    desk.join_party(me, party)
+    lobby.refuse_if_selecting(me)?;
+    let party = lobby.party_or_new(me, friend)?;
+    lobby.join_party(me, party)
 }

@@ -10,30 +10,30 @@ use pulsegate_wire::protocol::guilds::{
 };
 use pulsegate_wire::protocol::{AccountId, Refusal};
 
-use super::desk::{Desk, LobbyApp};
 use super::index::group;
+use super::lobby_world::{LobbyApp, LobbyWorld};
 
 pub fn plugin(app: &mut App) {
     app.refer(|_, _, ListGuilds { search }| Ok(Question::Guilds { search }))
         .refer(|_, _, GetGuild { guild }| Ok(Question::Guild { guild }))
-        .refer(|desk, me, CreateGuild { name }| change(desk, me, GuildChange::Create(name)))
-        .refer(|desk, me, ApplyToGuild { guild }| change(desk, me, GuildChange::Apply(guild)))
-        .refer(|desk, me, DeclineGuild { guild }| change(desk, me, GuildChange::Decline(guild)))
-        .refer(|desk, me, InviteToGuild { account }| change(desk, me, GuildChange::Invite(account)))
-        .refer(|desk, me, KickFromGuild { account }| change(desk, me, GuildChange::Kick(account)))
-        .refer(|desk, me, SetGuildRole { account, role }| change(desk, me, GuildChange::SetRole(account, role)))
-        .refer(|desk, me, LeaveGuild {}| change(desk, me, GuildChange::Leave));
+        .refer(|lobby, me, CreateGuild { name }| change(lobby, me, GuildChange::Create(name)))
+        .refer(|lobby, me, ApplyToGuild { guild }| change(lobby, me, GuildChange::Apply(guild)))
+        .refer(|lobby, me, DeclineGuild { guild }| change(lobby, me, GuildChange::Decline(guild)))
+        .refer(|lobby, me, InviteToGuild { account }| change(lobby, me, GuildChange::Invite(account)))
+        .refer(|lobby, me, KickFromGuild { account }| change(lobby, me, GuildChange::Kick(account)))
+        .refer(|lobby, me, SetGuildRole { account, role }| change(lobby, me, GuildChange::SetRole(account, role)))
+        .refer(|lobby, me, LeaveGuild {}| change(lobby, me, GuildChange::Leave));
 }
 
-fn change(desk: &Desk, by: AccountId, change: GuildChange) -> Result<Question, Refusal> {
-    Ok(Question::Change { by, change: Change::Guild { change, members_max: desk.rules().social.guild_members } })
+fn change(lobby: &LobbyWorld, by: AccountId, change: GuildChange) -> Result<Question, Refusal> {
+    Ok(Question::Change { by, change: Change::Guild { change, members_max: lobby.rules().social.guild_members } })
 }
 
 fn role_in(guild: &Guild, account: AccountId) -> Option<Role> {
     guild.members.iter().find(|member| member.account == account).map(|member| member.role)
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     /// Those of a guild who are members of the lobby.
     pub fn guildmates(&self, guild: GuildId) -> Vec<AccountId> {
         group(&self.index().guildmates, guild).map(|member| self.account(member)).collect()

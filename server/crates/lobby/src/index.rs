@@ -20,9 +20,9 @@ pub struct Index {
     pub rooms: BTreeMap<AreaId, Entity>,
     /// Public drop-in rooms, by mode and map.
     pub arenas: BTreeMap<(String, String), BTreeSet<Vacancy>>,
-    pub sitter_of: BTreeMap<AccountId, Entity>,
+    pub room_member_of: BTreeMap<AccountId, Entity>,
     /// In the order in which they sat down.
-    pub sitters: Groups<AreaId>,
+    pub room_members: Groups<AreaId>,
     /// Private rooms and private matches' parties.
     pub codes: BTreeMap<String, Entity>,
     pub party_of: BTreeMap<AccountId, Entity>,
@@ -42,7 +42,7 @@ pub struct Index {
     pub absences: Groups<u32>,
     /// Members with invitations, by when the first lapses.
     pub invited: Groups<u32>,
-    /// Members whose cards must be read again.
+    /// Members whose cached profiles must be read again.
     pub stale: BTreeMap<UnitId, Entity>,
 }
 

@@ -1,6 +1,6 @@
 //! Area 0: everything between signing in and the fight. It knows modes only by what they offer.
 //!
-//! Players, parties, tickets, selects, listed rooms and their sitters are entities. What a player is doing is
+//! Players, parties, tickets, selects, listed rooms and their room members are entities. What a player is doing is
 //! never stored twice: it follows from which of those name them, which the [`index`] answers. `docs/lobby.md`
 //! gives the rules.
 
@@ -9,13 +9,13 @@
 mod activity;
 mod admission;
 mod arenas;
-mod cards;
+mod cached_profiles;
 mod chat;
-mod desk;
 mod directory;
 mod friends;
 mod guilds;
 mod index;
+mod lobby_world;
 pub mod matchmaker;
 mod members;
 mod parties;
@@ -36,7 +36,7 @@ use pulsegate_wire::protocol::LOBBY;
 use pulsegate_world::world::{Lifetime, Mode, ModeApp, Phase, Shard, Spec};
 
 pub use chat::checked_line;
-use desk::each_tick;
+use lobby_world::each_tick;
 pub use members::SEAT_HELD_SECONDS;
 pub use rules::{QueueRules, Rules};
 
@@ -44,7 +44,7 @@ pub struct Lobby;
 
 /// On the lobby's entity.
 #[derive(Component)]
-#[require(index::Index, activity::Unsent, directory::Directory, cards::Errands, queue::Round)]
+#[require(index::Index, activity::Unsent, directory::Directory, cached_profiles::StoreQuestions, queue::Round)]
 pub struct Hall(Arc<Rules>);
 
 /// How many players wait in queues.
@@ -74,12 +74,13 @@ impl Mode for Lobby {
 
     fn plugin(app: &mut App) {
         // Listeners hear a notice in this order.
-        app.add_plugins((directory::plugin, members::plugin, cards::plugin, arenas::plugin));
+        app.add_plugins((directory::plugin, members::plugin, cached_profiles::plugin, arenas::plugin));
         app.add_plugins((select::plugin, queue::plugin, parties::plugin, team_rooms::plugin, private::plugin));
         app.add_plugins((profiles::plugin, friends::plugin, guilds::plugin, chat::plugin, probation::plugin));
         let deadlines =
             (each_tick(members::give_up_on_the_absent), each_tick(parties::lapse), each_tick(select::meet_deadlines));
-        let sending = (each_tick(cards::refresh), each_tick(directory::send_rosters), each_tick(activity::publish));
+        let sending =
+            (each_tick(cached_profiles::refresh), each_tick(directory::send_rosters), each_tick(activity::publish));
         app.add_rules(Phase::Prepare, deadlines.chain())
             .add_rules(Phase::Act, each_tick(queue::give_turns))
             .add_rules(Phase::Conclude, sending.chain());

@@ -12,9 +12,9 @@ use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Refusal};
 use pulsegate_world::world::{ModeApp, News, Notice, Seat, Units};
 use serde::{Deserialize, Serialize};
 
-use super::cards::Card;
-use super::desk::{Desk, LobbyApp};
+use super::cached_profiles::CachedProfile;
 use super::index::{Entry, Index, Indexed, enter, leave, up_to};
+use super::lobby_world::{LobbyApp, LobbyWorld};
 
 /// How long a place in a drop-in room, a queue or a party waits for a player whose link has dropped.
 pub const SEAT_HELD_SECONDS: u32 = 20;
@@ -57,7 +57,7 @@ impl Pace {
     }
 }
 
-/// On a member without a link, or on a sitter who is no member.
+/// On a member without a link, or on a room member who is no member.
 #[derive(Debug, Clone, Copy, Default, Component, Serialize, Deserialize)]
 #[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
 #[serde(default)]
@@ -72,7 +72,7 @@ impl Indexed for Away {
     }
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     /// Every member's.
     pub fn accounts(&self) -> Vec<AccountId> {
         self.get::<Units>(self.hall).seats().map(|member| self.account(member)).collect()
@@ -102,7 +102,7 @@ impl Desk<'_> {
 
     /// Refuses if `account` is in a room, a select or a queue, in words for `me`.
     pub fn refuse_unless_free(&self, me: AccountId, account: AccountId) -> Result<(), Refusal> {
-        let (code, doing) = if self.sitter(account).is_some() {
+        let (code, doing) = if self.room_member(account).is_some() {
             (if account == me { Refusal::ALREADY_IN_ROOM } else { Refusal::BUSY }, "in a room")
         } else if self.index().select_of.contains_key(&account) {
             (Refusal::BUSY, "about to start a match")
@@ -118,11 +118,11 @@ impl Desk<'_> {
     fn welcome(&mut self, who: Identity, greeting: u32, resumed: bool) {
         let (me, member) = (who.id, self.member(who.id).expect("just seated"));
         self.world.entity_mut(member).insert_if_new(Member::default()).remove::<Away>();
-        let sitter = self.index().sitter_of.get(&me).copied();
-        if let Some(sitter) = sitter {
-            self.world.entity_mut(sitter).remove::<Away>();
+        let room_member = self.index().room_member_of.get(&me).copied();
+        if let Some(room_member) = room_member {
+            self.world.entity_mut(room_member).remove::<Away>();
         }
-        let (seated, tick_rate, modes) = (sitter.is_some(), self.room().tick_rate(), self.modes());
+        let (seated, tick_rate, modes) = (room_member.is_some(), self.room().tick_rate(), self.modes());
         self.tell([me], &Welcome { account: who, greeting, resumed, seated, tick_rate, modes });
         if let Some((area, left)) = self.member_mut(me).missed_parting.take().filter(|_| resumed) {
             self.with_seat(me, |room, seat| room.send(seat, Envelope::event(area, &left)));
@@ -135,7 +135,7 @@ impl Desk<'_> {
     }
 
     fn mark_away(&mut self, account: AccountId) {
-        if let Some(entity) = self.member(account).or_else(|| self.index().sitter_of.get(&account).copied()) {
+        if let Some(entity) = self.member(account).or_else(|| self.index().room_member_of.get(&account).copied()) {
             let since_tick = self.tick();
             self.world.entity_mut(entity).insert(Away { account, since_tick });
             self.show_link(account);
@@ -162,62 +162,62 @@ impl Desk<'_> {
     }
 }
 
-fn follow_links(desk: &mut Desk, notice: Notice) {
+fn follow_links(lobby: &mut LobbyWorld, notice: Notice) {
     match notice {
-        Notice::Connected { who, greeting, resumed, .. } => desk.welcome(who, greeting, resumed),
+        Notice::Connected { who, greeting, resumed, .. } => lobby.welcome(who, greeting, resumed),
         Notice::Disconnected { seat, quit } => {
-            let account = desk.account(seat);
+            let account = lobby.account(seat);
             if quit {
-                desk.give_up_places(account, "You quit.");
+                lobby.give_up_places(account, "You quit.");
             }
-            desk.mark_away(account);
+            lobby.mark_away(account);
         }
         // Nobody has a link yet, and the time that the server was down is not held against anyone.
         Notice::News(News::Booted { .. }) => {
-            let sitters: Vec<AccountId> = desk.index().sitter_of.keys().copied().collect();
-            desk.accounts().into_iter().chain(sitters).for_each(|account| desk.mark_away(account));
+            let room_members: Vec<AccountId> = lobby.index().room_member_of.keys().copied().collect();
+            lobby.accounts().into_iter().chain(room_members).for_each(|account| lobby.mark_away(account));
         }
         Notice::News(News::AccountDeleted(account)) => {
             // First, since the others are told who has gone.
-            if let Some(member) = desk.member(account) {
-                let name = std::mem::replace(&mut desk.get_mut::<Seat>(member).name, DELETED_NAME.into());
-                desk.drop_all_invitations_from(account);
-                desk.drop_reasons_naming(&name);
+            if let Some(member) = lobby.member(account) {
+                let name = std::mem::replace(&mut lobby.get_mut::<Seat>(member).name, DELETED_NAME.into());
+                lobby.drop_all_invitations_from(account);
+                lobby.drop_reasons_naming(&name);
             }
-            desk.give_up_places(account, "The account was deleted.");
-            desk.refresh_all_who_knew(account);
-            desk.mark_away(account);
-            if let Some(member) = desk.member(account) {
-                desk.world.entity_mut(member).remove::<Card>();
+            lobby.give_up_places(account, "The account was deleted.");
+            lobby.refresh_all_who_knew(account);
+            lobby.mark_away(account);
+            if let Some(member) = lobby.member(account) {
+                lobby.world.entity_mut(member).remove::<CachedProfile>();
             }
         }
-        Notice::News(News::Expelled(account)) => desk.give_up_places(account, "An operator has removed you."),
+        Notice::News(News::Expelled(account)) => lobby.give_up_places(account, "An operator has removed you."),
         Notice::News(News::Draining { reason: text } | News::Announcement(text)) => {
-            desk.tell(desk.accounts(), &Announcement { text });
+            lobby.tell(lobby.accounts(), &Announcement { text });
         }
         _ => {}
     }
 }
 
-pub fn give_up_on_the_absent(desk: &mut Desk) {
-    if !desk.begins_a_second() {
+pub fn give_up_on_the_absent(lobby: &mut LobbyWorld) {
+    if !lobby.begins_a_second() {
         return;
     }
-    let escape_seconds = desk.rules().select.escape_seconds;
-    let shortest_ticks = SEAT_HELD_SECONDS.min(escape_seconds) * desk.room().tick_rate();
-    for entity in up_to(&desk.index().absences, desk.tick().saturating_sub(shortest_ticks)) {
-        let Away { account, since_tick } = *desk.get(entity);
-        let seconds = desk.seconds_since(since_tick);
-        let in_made_match = desk.room_of(account).is_some_and(|listed| listed.made);
+    let escape_seconds = lobby.rules().select.escape_seconds;
+    let shortest_ticks = SEAT_HELD_SECONDS.min(escape_seconds) * lobby.room().tick_rate();
+    for entity in up_to(&lobby.index().absences, lobby.tick().saturating_sub(shortest_ticks)) {
+        let Away { account, since_tick } = *lobby.get(entity);
+        let seconds = lobby.seconds_since(since_tick);
+        let in_made_match = lobby.room_of(account).is_some_and(|listed| listed.made);
         // A select has deadlines of its own.
-        let selecting = desk.index().select_of.contains_key(&account);
+        let selecting = lobby.index().select_of.contains_key(&account);
         if selecting || seconds < if in_made_match { escape_seconds } else { SEAT_HELD_SECONDS } {
             continue;
         }
-        desk.give_up_places(account, "You were away for too long.");
+        lobby.give_up_places(account, "You were away for too long.");
         // Signing out is no way around a penalty.
-        if seconds >= REMEMBERED_SECONDS && desk.penalty_seconds(account) == 0 && desk.member(account).is_some() {
-            desk.world.despawn(entity);
+        if seconds >= REMEMBERED_SECONDS && lobby.penalty_seconds(account) == 0 && lobby.member(account).is_some() {
+            lobby.world.despawn(entity);
         }
     }
 }

@@ -14,8 +14,8 @@ use pulsegate_world::world::ModeApp;
 use serde::{Deserialize, Serialize};
 
 use super::admission::Company;
-use super::desk::{Desk, LobbyApp};
 use super::index::{Entry, Index, Indexed, enter, leave, up_to};
+use super::lobby_world::{LobbyApp, LobbyWorld};
 
 const INVITATION_SECONDS: u32 = 60;
 /// Past this, a player's oldest invitation makes way.
@@ -101,7 +101,7 @@ impl Indexed for Invited {
     }
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     pub fn party(&self, account: AccountId) -> Option<&Party> {
         self.index().party_of.get(&account).map(|party| self.get(*party))
     }
@@ -128,7 +128,7 @@ impl Desk<'_> {
 
     /// The party of `account`, if it can take someone now. One who has none gets a plain one.
     pub fn party_or_new(&mut self, me: AccountId, account: AccountId) -> Result<Entity, Refusal> {
-        if self.sitter(account).is_none() {
+        if self.room_member(account).is_none() {
             self.refuse_unless_free(me, account)?;
         }
         let new = Party { seats: self.rules().social.party_seats, ..Party::default() };
@@ -165,7 +165,7 @@ impl Desk<'_> {
     }
 
     pub fn join_party(&mut self, me: AccountId, party: Entity) -> Result<Joined, Refusal> {
-        self.card(me)?;
+        self.cached_profile(me)?;
         self.refuse_if_selecting(me)?;
         self.refuse_unless_it_takes(me, party, me)?;
         self.leave_party(me);
@@ -240,15 +240,15 @@ impl Desk<'_> {
     }
 }
 
-fn invite(desk: &mut Desk, me: AccountId, InviteToParty { account }: InviteToParty) -> Result<Empty, Refusal> {
-    desk.pace_request(me)?;
-    desk.refuse_unless_reachable(me, account)?;
-    let party = desk.party_or_new(me, me)?;
-    desk.refuse_unless_it_takes(me, party, account)?;
-    desk.edit(party, |party: &mut Party| party.kicked.retain(|kicked| *kicked != account));
-    let invitation = Invitation { party: desk.id(party), from: Player { account: me, name: desk.name(me) } };
-    let lapses = desk.tick_in(INVITATION_SECONDS);
-    desk.edit_invitations(account, |all| {
+fn invite(lobby: &mut LobbyWorld, me: AccountId, InviteToParty { account }: InviteToParty) -> Result<Empty, Refusal> {
+    lobby.pace_request(me)?;
+    lobby.refuse_unless_reachable(me, account)?;
+    let party = lobby.party_or_new(me, me)?;
+    lobby.refuse_unless_it_takes(me, party, account)?;
+    lobby.edit(party, |party: &mut Party| party.kicked.retain(|kicked| *kicked != account));
+    let invitation = Invitation { party: lobby.id(party), from: Player { account: me, name: lobby.name(me) } };
+    let lapses = lobby.tick_in(INVITATION_SECONDS);
+    lobby.edit_invitations(account, |all| {
         // One from each player, so that nobody can crowd out the others'.
         all.retain(|(old, _)| old.party != invitation.party && old.from.account != me);
         all.push((invitation, lapses));
@@ -257,63 +257,67 @@ fn invite(desk: &mut Desk, me: AccountId, InviteToParty { account }: InviteToPar
     Ok(Empty {})
 }
 
-fn join(desk: &mut Desk, me: AccountId, JoinParty { party: id }: JoinParty) -> Result<Joined, Refusal> {
-    desk.pace_request(me)?;
-    let is_invited = desk.invitations(me).any(|invitation| invitation.party == id);
-    let is_open = |party: &Party| is_invited || (party.guild.is_some() && party.guild == desk.guild_of(me));
-    match desk.unit(id).filter(|party| desk.world.get::<Party>(*party).is_some_and(is_open)) {
-        Some(party) => desk.join_party(me, party),
+fn join(lobby: &mut LobbyWorld, me: AccountId, JoinParty { party: id }: JoinParty) -> Result<Joined, Refusal> {
+    lobby.pace_request(me)?;
+    let is_invited = lobby.invitations(me).any(|invitation| invitation.party == id);
+    let is_open = |party: &Party| is_invited || (party.guild.is_some() && party.guild == lobby.guild_of(me));
+    match lobby.unit(id).filter(|party| lobby.world.get::<Party>(*party).is_some_and(is_open)) {
+        Some(party) => lobby.join_party(me, party),
         None => {
-            forget_invitation(desk, me, id);
+            forget_invitation(lobby, me, id);
             Err(Refusal::new(Refusal::NOT_FOUND, "That party has ended, or has not invited you."))
         }
     }
 }
 
-fn decline(desk: &mut Desk, me: AccountId, DeclineParty { party }: DeclineParty) -> Result<Empty, Refusal> {
-    forget_invitation(desk, me, party);
+fn decline(lobby: &mut LobbyWorld, me: AccountId, DeclineParty { party }: DeclineParty) -> Result<Empty, Refusal> {
+    forget_invitation(lobby, me, party);
     Ok(Empty {})
 }
 
-fn forget_invitation(desk: &mut Desk, me: AccountId, party: PartyId) {
-    desk.edit_invitations(me, |all| all.retain(|(invitation, _)| invitation.party != party));
+fn forget_invitation(lobby: &mut LobbyWorld, me: AccountId, party: PartyId) {
+    lobby.edit_invitations(me, |all| all.retain(|(invitation, _)| invitation.party != party));
 }
 
-fn leave_own(desk: &mut Desk, me: AccountId, _: LeaveParty) -> Result<Empty, Refusal> {
-    desk.own_party(me)?;
-    desk.refuse_if_selecting(me)?;
-    desk.leave_party(me);
+fn leave_own(lobby: &mut LobbyWorld, me: AccountId, _: LeaveParty) -> Result<Empty, Refusal> {
+    lobby.own_party(me)?;
+    lobby.refuse_if_selecting(me)?;
+    lobby.leave_party(me);
     Ok(Empty {})
 }
 
 /// The party that `me` leads, and where another member is in it.
-fn led_with(desk: &Desk, me: AccountId, other: AccountId) -> Result<(Entity, usize), Refusal> {
-    let (entity, party) = desk.led_party(me)?;
-    desk.refuse_if_selecting(me)?;
+fn led_with(lobby: &LobbyWorld, me: AccountId, other: AccountId) -> Result<(Entity, usize), Refusal> {
+    let (entity, party) = lobby.led_party(me)?;
+    lobby.refuse_if_selecting(me)?;
     let position = party.places.iter().position(|place| place.account == other).filter(|_| other != me);
     Ok((entity, position.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "The party has no such other member."))?))
 }
 
-fn kick(desk: &mut Desk, me: AccountId, KickFromParty { account }: KickFromParty) -> Result<Empty, Refusal> {
-    let (party, _) = led_with(desk, me, account)?;
-    desk.leave_party(account);
-    desk.edit(party, |party: &mut Party| {
+fn kick(lobby: &mut LobbyWorld, me: AccountId, KickFromParty { account }: KickFromParty) -> Result<Empty, Refusal> {
+    let (party, _) = led_with(lobby, me, account)?;
+    lobby.leave_party(account);
+    lobby.edit(party, |party: &mut Party| {
         party.kicked.push(account);
         party.kicked.drain(..party.kicked.len().saturating_sub(KICKED_MAX));
     });
     Ok(Empty {})
 }
 
-fn promote(desk: &mut Desk, me: AccountId, PromoteInParty { account }: PromoteInParty) -> Result<Empty, Refusal> {
-    let (party, position) = led_with(desk, me, account)?;
-    desk.change_party(party, |party| party.places[..=position].rotate_right(1));
-    desk.reissue_ticket(me);
+fn promote(
+    lobby: &mut LobbyWorld,
+    me: AccountId,
+    PromoteInParty { account }: PromoteInParty,
+) -> Result<Empty, Refusal> {
+    let (party, position) = led_with(lobby, me, account)?;
+    lobby.change_party(party, |party| party.places[..=position].rotate_right(1));
+    lobby.reissue_ticket(me);
     Ok(Empty {})
 }
 
-pub fn lapse(desk: &mut Desk) {
-    let tick = desk.tick();
-    for member in up_to(&desk.index().invited, tick) {
-        desk.edit_invitations(desk.account(member), |all| all.retain(|(_, lapses)| *lapses > tick));
+pub fn lapse(lobby: &mut LobbyWorld) {
+    let tick = lobby.tick();
+    for member in up_to(&lobby.index().invited, tick) {
+        lobby.edit_invitations(lobby.account(member), |all| all.retain(|(_, lapses)| *lapses > tick));
     }
 }

@@ -6,7 +6,7 @@ use pulsegate_wire::protocol::{AccountId, Refusal};
 use pulsegate_world::world::{ModeApp, News, Notice};
 use serde::{Deserialize, Serialize};
 
-use super::desk::{Desk, LobbyApp};
+use super::lobby_world::{LobbyApp, LobbyWorld};
 
 pub fn plugin(app: &mut App) {
     app.save::<Probation>("lobby.probation").listen(follow);
@@ -16,7 +16,7 @@ pub fn plugin(app: &mut App) {
 #[derive(Debug, Default, Component, Serialize, Deserialize)]
 struct Probation {}
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     pub fn refuse_if_on_probation(&self, me: AccountId, players: &[AccountId]) -> Result<(), Refusal> {
         let Some(&player) = players.iter().find(|player| self.of::<Probation>(**player).is_some()) else {
             return Ok(());
@@ -26,17 +26,17 @@ impl Desk<'_> {
     }
 }
 
-fn follow(desk: &mut Desk, notice: Notice) {
+fn follow(lobby: &mut LobbyWorld, notice: Notice) {
     let (account, holds) = match notice {
         Notice::Connected { who, .. } => (who.id, false),
         Notice::News(News::Probation { account, holds }) => (account, holds),
         _ => return,
     };
-    let Some(member) = desk.member(account) else { return };
+    let Some(member) = lobby.member(account) else { return };
     if holds {
-        desk.world.entity_mut(member).insert(Probation {});
-        desk.withdraw(account, Some(format!("{} is too new to play rated matches.", desk.name(account))));
+        lobby.world.entity_mut(member).insert(Probation {});
+        lobby.withdraw(account, Some(format!("{} is too new to play rated matches.", lobby.name(account))));
     } else {
-        desk.world.entity_mut(member).remove::<Probation>();
+        lobby.world.entity_mut(member).remove::<Probation>();
     }
 }

@@ -9,8 +9,8 @@ use pulsegate_wire::protocol::profile::{
 };
 use pulsegate_wire::protocol::{AccountId, Refusal};
 
-use super::cards::Card;
-use super::desk::{Desk, LobbyApp};
+use super::cached_profiles::CachedProfile;
+use super::lobby_world::{LobbyApp, LobbyWorld};
 
 pub fn plugin(app: &mut App) {
     app.refer(|_, _, FindPlayer { name }| Ok(Question::Find { name }))
@@ -20,26 +20,28 @@ pub fn plugin(app: &mut App) {
         })
         .refer(find_deleted)
         .refer(leaderboard)
-        .serve(|desk, _, ListHeroes { mode }| Ok(Heroes { heroes: desk.directory().offer(&mode)?.heroes.to_vec() }));
+        .serve(|lobby, _, ListHeroes { mode }| Ok(Heroes { heroes: lobby.directory().offer(&mode)?.heroes.to_vec() }));
 }
 
-fn find_deleted(_: &mut Desk, _: AccountId, FindDeleted { accounts }: FindDeleted) -> Result<Question, Refusal> {
+fn find_deleted(_: &mut LobbyWorld, _: AccountId, FindDeleted { accounts }: FindDeleted) -> Result<Question, Refusal> {
     if accounts.len() > FindDeleted::LEN_MAX {
         return Err(Refusal::new(Refusal::TOO_BIG, format!("Ask for at most {} accounts.", FindDeleted::LEN_MAX)));
     }
     Ok(Question::Deleted { accounts })
 }
 
-fn leaderboard(desk: &mut Desk, asker: AccountId, command: GetLeaderboard) -> Result<Question, Refusal> {
+fn leaderboard(lobby: &mut LobbyWorld, asker: AccountId, command: GetLeaderboard) -> Result<Question, Refusal> {
     if let Some(mode) = &command.mode {
-        desk.directory().offer(mode)?;
+        lobby.directory().offer(mode)?;
     }
     Ok(Question::Leaderboard { mode: command.mode, asker, around: command.around_me })
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     pub fn level(&self, account: AccountId) -> u32 {
-        self.rules().experience.level(self.of::<Card>(account).map_or(0, |card| card.experience))
+        self.rules()
+            .experience
+            .level(self.of::<CachedProfile>(account).map_or(0, |cached_profile| cached_profile.experience))
     }
 
     pub fn with_level(&self, profile: Profile) -> Profile {

@@ -10,9 +10,9 @@ use pulsegate_wire::protocol::{AccountId, Refusal, UnitId};
 use pulsegate_world::world::{ModeApp, Modes};
 use serde::{Deserialize, Serialize};
 
-use super::cards::Card;
-use super::desk::{Desk, LobbyApp};
+use super::cached_profiles::CachedProfile;
 use super::index::{Entry, Index, Indexed, enter, leave};
+use super::lobby_world::{LobbyApp, LobbyWorld};
 use super::matchmaker::{Found, Teams, Terms, Waiting, players_in};
 use super::select::{Making, Origin};
 
@@ -74,12 +74,12 @@ pub struct Round {
     next: Option<(u32, UnitId)>,
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     pub fn refuse_unless_all_can_start(&self, me: AccountId, players: &[AccountId]) -> Result<(), Refusal> {
         self.directory().refuse_if_draining()?;
         for &player in players {
             self.refuse_unless_free(me, player)?;
-            self.card(player)?;
+            self.cached_profile(player)?;
             if !self.is_online(player) {
                 return Err(Refusal::new(Refusal::BUSY, format!("{} has lost their connection.", self.name(player))));
             }
@@ -115,10 +115,11 @@ impl Desk<'_> {
         self.index().party_of.get(&account).map(|party| self.id(*party))
     }
 
-    /// Takes the ticket's rating and guild from its players' cards as they are now.
+    /// Takes the ticket's rating and guild from its players' cached profiles as they are now.
     pub fn enqueue(&mut self, mut ticket: Ticket) {
-        let cards = ticket.players.iter().filter_map(|player| self.of::<Card>(*player));
-        ticket.rating = cards.map(|card| card.points(&ticket.mode)).sum::<u32>() / ticket.players.len() as u32;
+        let cached_profiles = ticket.players.iter().filter_map(|player| self.of::<CachedProfile>(*player));
+        ticket.rating = cached_profiles.map(|cached_profile| cached_profile.points(&ticket.mode)).sum::<u32>()
+            / ticket.players.len() as u32;
         let is_shared = |guild: &GuildId| ticket.players.iter().all(|player| self.guild_of(*player) == Some(*guild));
         ticket.guild = self.guild_of(ticket.players[0]).filter(is_shared);
         ticket.players.iter().for_each(|player| self.unsent().activity(*player));
@@ -254,10 +255,14 @@ fn refuse_if_too_big(offer: &QueueOffer, players: usize) -> Result<(), Refusal> 
     Ok(())
 }
 
-fn join(desk: &mut Desk, me: AccountId, JoinQueue { mode, queue, practice }: JoinQueue) -> Result<Empty, Refusal> {
-    desk.pace_request(me)?;
-    let offer = desk.directory().queue(&mode, &queue)?.clone();
-    let purpose = desk.party(me).map(|_| desk.led_party(me)).transpose()?.map(|(_, party)| &party.purpose);
+fn join(
+    lobby: &mut LobbyWorld,
+    me: AccountId,
+    JoinQueue { mode, queue, practice }: JoinQueue,
+) -> Result<Empty, Refusal> {
+    lobby.pace_request(me)?;
+    let offer = lobby.directory().queue(&mode, &queue)?.clone();
+    let purpose = lobby.party(me).map(|_| lobby.led_party(me)).transpose()?.map(|(_, party)| &party.purpose);
     let wrong_kind = match purpose {
         Some(Purpose::Private { .. }) => Some("Leave the private match first."),
         Some(Purpose::TeamRoom { .. }) if !practice => {
@@ -269,48 +274,48 @@ fn join(desk: &mut Desk, me: AccountId, JoinQueue { mode, queue, practice }: Joi
     if let Some(reason) = wrong_kind {
         return Err(Refusal::new(Refusal::WRONG_KIND, reason));
     }
-    let ticket = desk.checked_ticket(me, &mode, &queue, !practice)?;
+    let ticket = lobby.checked_ticket(me, &mode, &queue, !practice)?;
     if practice {
-        desk.refuse_if_no_room()?;
+        lobby.refuse_if_no_room()?;
         let (teams, team_seats) = ([ticket.players, Vec::new()], [offer.team_seats; 2]);
-        desk.begin_select(Making { mode, offer, teams, team_seats, origin: Origin::Practice });
+        lobby.begin_select(Making { mode, offer, teams, team_seats, origin: Origin::Practice });
     } else {
-        desk.enqueue(ticket);
+        lobby.enqueue(ticket);
     }
     Ok(Empty {})
 }
 
-fn cancel(desk: &mut Desk, me: AccountId, _: CancelQueue) -> Result<Empty, Refusal> {
-    if desk.index().select_of.contains_key(&me) || desk.room_of(me).is_some_and(|listed| listed.made) {
+fn cancel(lobby: &mut LobbyWorld, me: AccountId, _: CancelQueue) -> Result<Empty, Refusal> {
+    if lobby.index().select_of.contains_key(&me) || lobby.room_of(me).is_some_and(|listed| listed.made) {
         return Err(Refusal::new(Refusal::ALREADY_MATCHED, "Too late: your match has been made."));
     }
-    let ticket = desk.withdraw(me, Some(format!("{} left the queue.", desk.name(me))));
+    let ticket = lobby.withdraw(me, Some(format!("{} left the queue.", lobby.name(me))));
     ticket.map(|_| Empty {}).ok_or_else(|| Refusal::new(Refusal::NOT_QUEUED, "You are in no queue."))
 }
 
 /// A round begins each second, unless the last is still going on.
-pub fn give_turns(desk: &mut Desk) {
-    if let Some(reason) = desk.directory().draining.clone() {
-        return empty_the_queues(desk, &reason);
+pub fn give_turns(lobby: &mut LobbyWorld) {
+    if let Some(reason) = lobby.directory().draining.clone() {
+        return empty_the_queues(lobby, &reason);
     }
-    let going_on = desk.get::<Round>(desk.hall).next;
-    let begins = desk.begins_a_second() && !desk.index().tickets.is_empty();
+    let going_on = lobby.get::<Round>(lobby.hall).next;
+    let begins = lobby.begins_a_second() && !lobby.index().tickets.is_empty();
     let Some(mut from) = going_on.or(begins.then_some((0, 0))) else { return };
     let mut work = 0;
     let next = loop {
-        let Some((&key, &ticket)) = desk.index().tickets.range(from..).next() else { break None };
+        let Some((&key, &ticket)) = lobby.index().tickets.range(from..).next() else { break None };
         if work >= WORK_PER_TICK_MAX {
             break Some(key);
         }
-        work += desk.take_turn(ticket);
+        work += lobby.take_turn(ticket);
         from = (key.0, key.1 + 1);
     };
-    desk.get_mut::<Round>(desk.hall).next = next;
+    lobby.get_mut::<Round>(lobby.hall).next = next;
 }
 
-fn empty_the_queues(desk: &mut Desk, reason: &str) {
-    let tickets: Vec<Entity> = desk.index().tickets.values().take(DRAINED_PER_TICK_MAX).copied().collect();
+fn empty_the_queues(lobby: &mut LobbyWorld, reason: &str) {
+    let tickets: Vec<Entity> = lobby.index().tickets.values().take(DRAINED_PER_TICK_MAX).copied().collect();
     for ticket in tickets {
-        desk.take_ticket(ticket, Some(reason.into()));
+        lobby.take_ticket(ticket, Some(reason.into()));
     }
 }

@@ -8,18 +8,18 @@ use pulsegate_wire::protocol::{AccountId, Refusal};
 use pulsegate_world::world::{ListedHero, ModeApp, News, Notice, Privacy, Slot, Spec};
 use serde::{Deserialize, Serialize};
 
-use super::cards::Card;
-use super::desk::{Desk, LobbyApp};
+use super::cached_profiles::CachedProfile;
 use super::index::{Entry, Index, Indexed, enter, leave, up_to};
+use super::lobby_world::{LobbyApp, LobbyWorld};
 use super::queue::Ticket;
 
 pub fn plugin(app: &mut App) {
     app.save::<Draft>("lobby.select").listen(follow_news);
-    app.serve(|desk, me, EnterSelect {}| finish_stage(desk, me, Stage::Entering))
+    app.serve(|lobby, me, EnterSelect {}| finish_stage(lobby, me, Stage::Entering))
         .serve(pick)
-        .serve(|desk, me, Ready {}| finish_stage(desk, me, Stage::Picking))
-        .serve(|desk, me, Loaded {}| finish_stage(desk, me, Stage::Loading))
-        .serve(|desk, me, Dodge {}| own_place(desk, me).map(|_| desk.dodge(me)).map(|()| Empty {}));
+        .serve(|lobby, me, Ready {}| finish_stage(lobby, me, Stage::Picking))
+        .serve(|lobby, me, Loaded {}| finish_stage(lobby, me, Stage::Loading))
+        .serve(|lobby, me, Dodge {}| own_place(lobby, me).map(|_| lobby.dodge(me)).map(|()| Empty {}));
 }
 
 /// A match in select.
@@ -88,7 +88,7 @@ impl Draft {
     }
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     pub fn refuse_if_selecting(&self, me: AccountId) -> Result<(), Refusal> {
         match self.index().select_of.contains_key(&me) {
             true => Err(Refusal::new(Refusal::BUSY, "Your match is about to start.")),
@@ -101,7 +101,10 @@ impl Desk<'_> {
         let mut places = Vec::new();
         for ((team, people), seats) in (0..).zip(teams).zip(team_seats) {
             let person = |account: AccountId| {
-                let guild = self.of::<Card>(account).and_then(|card| card.guild.clone()).filter(|_| between_guilds);
+                let guild = self
+                    .of::<CachedProfile>(account)
+                    .and_then(|cached_profile| cached_profile.guild.clone())
+                    .filter(|_| between_guilds);
                 let (guild, guild_name) = guild.map(|guild| (guild.id, guild.name)).unzip();
                 let slot = Slot { account: Some(account), name: self.name(account), team, hero: None, guild };
                 Place { slot, level: self.level(account), guild_name, done: false }
@@ -235,10 +238,10 @@ impl Desk<'_> {
 }
 
 /// The player's select, and where they are in it.
-fn own_place(desk: &Desk, me: AccountId) -> Result<(Entity, usize), Refusal> {
-    let select = desk.index().select_of.get(&me).copied();
+fn own_place(lobby: &LobbyWorld, me: AccountId) -> Result<(Entity, usize), Refusal> {
+    let select = lobby.index().select_of.get(&me).copied();
     let select = select.ok_or_else(|| Refusal::new(Refusal::NOT_IN_SELECT, "No match is waiting for you."))?;
-    let position = desk.get::<Draft>(select).places.iter().position(|place| place.slot.account == Some(me));
+    let position = lobby.get::<Draft>(select).places.iter().position(|place| place.slot.account == Some(me));
     Ok((select, position.expect("the index follows the places")))
 }
 
@@ -252,16 +255,16 @@ fn refuse_unless_at(draft: &Draft, stage: Stage) -> Result<(), Refusal> {
     Err(Refusal::new(Refusal::WRONG_STAGE, reason))
 }
 
-fn pick(desk: &mut Desk, me: AccountId, Pick { hero }: Pick) -> Result<Empty, Refusal> {
-    desk.pace_request(me)?;
-    let (select, position) = own_place(desk, me)?;
-    let draft = desk.get::<Draft>(select);
+fn pick(lobby: &mut LobbyWorld, me: AccountId, Pick { hero }: Pick) -> Result<Empty, Refusal> {
+    lobby.pace_request(me)?;
+    let (select, position) = own_place(lobby, me)?;
+    let draft = lobby.get::<Draft>(select);
     refuse_unless_at(draft, Stage::Picking)?;
     let own = &draft.places[position];
     if own.done {
         return Err(Refusal::new(Refusal::WRONG_STAGE, "You are ready, so your pick is final."));
     }
-    let offer = desk.heroes(&draft.mode).find(|offer| offer.code == hero).map(HeroOffer::from);
+    let offer = lobby.heroes(&draft.mode).find(|offer| offer.code == hero).map(HeroOffer::from);
     let HeroOffer { name, unlock_level, .. } =
         offer.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "There is no such hero."))?;
     if unlock_level > own.level {
@@ -273,52 +276,52 @@ fn pick(desk: &mut Desk, me: AccountId, Pick { hero }: Pick) -> Result<Empty, Re
     {
         return Err(Refusal::new(Refusal::HERO_TAKEN, format!("{} has picked {name}.", mate.name)));
     }
-    desk.change_draft(select, |draft| draft.places[position].slot.hero = Some(hero));
+    lobby.change_draft(select, |draft| draft.places[position].slot.hero = Some(hero));
     Ok(Empty {})
 }
 
-fn finish_stage(desk: &mut Desk, me: AccountId, stage: Stage) -> Result<Empty, Refusal> {
-    let (select, position) = own_place(desk, me)?;
-    let draft = desk.get::<Draft>(select);
+fn finish_stage(lobby: &mut LobbyWorld, me: AccountId, stage: Stage) -> Result<Empty, Refusal> {
+    let (select, position) = own_place(lobby, me)?;
+    let draft = lobby.get::<Draft>(select);
     refuse_unless_at(draft, stage)?;
     if stage == Stage::Picking && draft.places[position].slot.hero.is_none() {
         return Err(Refusal::new(Refusal::NO_PICK, "Pick a hero first."));
     }
     if !draft.places[position].done {
-        desk.change_draft(select, |draft| draft.places[position].done = true);
+        lobby.change_draft(select, |draft| draft.places[position].done = true);
     }
-    if desk.get::<Draft>(select).places.iter().all(|place| place.done) {
-        desk.advance(select);
+    if lobby.get::<Draft>(select).places.iter().all(|place| place.done) {
+        lobby.advance(select);
     }
     Ok(Empty {})
 }
 
-pub fn meet_deadlines(desk: &mut Desk) {
-    for select in up_to(&desk.index().selects, desk.tick()) {
-        let Draft { stage, places, .. } = desk.get(select);
+pub fn meet_deadlines(lobby: &mut LobbyWorld) {
+    for select in up_to(&lobby.index().selects, lobby.tick()) {
+        let Draft { stage, places, .. } = lobby.get(select);
         let is_late = |place: &&Place| !place.done && (*stage != Stage::Picking || place.slot.hero.is_none());
         let late: Vec<AccountId> = places.iter().filter(is_late).filter_map(|place| place.slot.account).collect();
         match stage {
-            _ if late.is_empty() => desk.advance(select),
-            Stage::Entering => desk.dissolve(select, &late, "did not enter in time"),
-            Stage::Picking => desk.dissolve(select, &late, "did not pick in time"),
-            Stage::Loading => desk.dissolve(select, &late, "did not load in time"),
+            _ if late.is_empty() => lobby.advance(select),
+            Stage::Entering => lobby.dissolve(select, &late, "did not enter in time"),
+            Stage::Picking => lobby.dissolve(select, &late, "did not pick in time"),
+            Stage::Loading => lobby.dissolve(select, &late, "did not load in time"),
         }
     }
 }
 
-fn follow_news(desk: &mut Desk, notice: Notice) {
+fn follow_news(lobby: &mut LobbyWorld, notice: Notice) {
     let Notice::News(news) = notice else { return };
-    let all = |desk: &Desk| up_to(&desk.index().selects, u32::MAX);
+    let all = |lobby: &LobbyWorld| up_to(&lobby.index().selects, u32::MAX);
     match news {
         News::Draining { reason } => {
-            all(desk).into_iter().for_each(|select| _ = desk.end_select(select, Some(&reason)))
+            all(lobby).into_iter().for_each(|select| _ = lobby.end_select(select, Some(&reason)))
         }
         // Everyone must connect again, so each stage gets its whole time again.
         News::Booted { .. } => {
-            for select in all(desk) {
-                let deadline_tick = desk.tick_in(desk.stage_seconds(desk.get::<Draft>(select).stage));
-                desk.change_draft(select, |draft| draft.deadline_tick = deadline_tick);
+            for select in all(lobby) {
+                let deadline_tick = lobby.tick_in(lobby.stage_seconds(lobby.get::<Draft>(select).stage));
+                lobby.change_draft(select, |draft| draft.deadline_tick = deadline_tick);
             }
         }
         _ => {}

@@ -6,7 +6,7 @@ use anyhow::Context;
 use pulsegate_data::Files;
 use pulsegate_host::cluster::{Found, Heard, LobbyKey, NodeId, Piece};
 use pulsegate_wire::protocol::{AreaId, encode};
-use pulsegate_world::journal::{Replay, Stretch, Summary};
+use pulsegate_world::journal::{LogSpan, Replay, Summary};
 use pulsegate_world::world::{ModeEntry, Spec};
 use tokio::sync::mpsc::UnboundedReceiver;
 
@@ -29,8 +29,8 @@ pub struct Keeper {
     log: Log,
     /// Whether the log is known to end with this keeper's last append.
     is_sure: bool,
-    /// The room's stretch as of that append. JetStream acknowledges before it syncs, so it may be needed again.
-    logged: Option<Stretch>,
+    /// The room's span as of that append. JetStream acknowledges before it syncs, so it may be needed again.
+    logged: Option<LogSpan>,
     unlogged: Vec<Piece>,
     /// Of the newest append that has not been confirmed.
     step: Option<u64>,
@@ -95,7 +95,7 @@ impl Keeper {
         match chore {
             Chore::End(summary) => self.end = Some(summary),
             Chore::Append { step, pieces, data } => {
-                let has_checkpoint = pieces.iter().any(Piece::is_stretch);
+                let has_checkpoint = pieces.iter().any(Piece::is_span);
                 if has_checkpoint && self.unlogged.iter().map(Piece::size_bytes).sum::<usize>() > UNLOGGED_BYTES_MAX {
                     self.unlogged.clear();
                 }
@@ -117,7 +117,7 @@ impl Keeper {
                 Some(head) if head.has_ended => return Ok(Some(Heard::Sealed(area))),
                 // An append has arrived though its answer has not, or NATS has lost some that it had answered.
                 _ if self.log.sequence != expected => {
-                    self.unlogged.splice(..0, self.logged.take().map(|stretch| Piece::Stretch(stretch.into())));
+                    self.unlogged.splice(..0, self.logged.take().map(|span| Piece::LogSpan(span.into())));
                 }
                 _ => {}
             }
@@ -139,7 +139,7 @@ impl Keeper {
     }
 
     async fn append_unlogged(&mut self) -> anyhow::Result<()> {
-        let kind = if self.unlogged.iter().any(Piece::is_stretch) { Kind::Checkpoint } else { Kind::Ticks };
+        let kind = if self.unlogged.iter().any(Piece::is_span) { Kind::Checkpoint } else { Kind::Ticks };
         if let Some((version, files)) = self.data.as_ref().filter(|_| kind == Kind::Checkpoint) {
             self.broker.share_data(self.lobby, *version, files).await?;
         }
@@ -150,7 +150,7 @@ impl Keeper {
         Ok(())
     }
 
-    async fn history(&self, since: Option<Kind>) -> anyhow::Result<Vec<Stretch>> {
+    async fn history(&self, since: Option<Kind>) -> anyhow::Result<Vec<LogSpan>> {
         let mut history = Vec::new();
         for (kind, record) in self.log.read(since).await? {
             if matches!(kind, Kind::Ticks | Kind::Checkpoint) {
@@ -163,12 +163,12 @@ impl Keeper {
 
     /// From the log, since the match may have begun on other nodes.
     async fn replay(&self, summary: Summary) -> anyhow::Result<Vec<u8>> {
-        let (stretches, mut data) = (self.history(None).await?, BTreeMap::from_iter(self.data.clone()));
-        for version in stretches.iter().map(|stretch| stretch.checkpoint.data) {
+        let (spans, mut data) = (self.history(None).await?, BTreeMap::from_iter(self.data.clone()));
+        for version in spans.iter().map(|span| span.checkpoint.data) {
             if !data.contains_key(&version) {
                 data.extend(self.broker.fetch_files(self.lobby, version).await?.map(|files| (version, files)));
             }
         }
-        Ok(tokio::task::spawn_blocking(move || Replay { summary, data, stretches }.encode()).await?)
+        Ok(tokio::task::spawn_blocking(move || Replay { summary, data, spans }.encode()).await?)
     }
 }

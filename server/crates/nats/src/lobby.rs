@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
-use pulsegate_host::cluster::{Heard, Heartbeat, Herald, LEASE_MS, LobbyKey, Lookout, Said};
+use pulsegate_host::cluster::{Advertisement, Heard, Heartbeat, LEASE_MS, LobbyKey, Lookout, Said};
 use pulsegate_wire::protocol::AreaId;
 use pulsegate_world::world::GameData;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -18,8 +18,9 @@ use super::log::Log;
 pub async fn run(broker: &Broker, key: LobbyKey, url: String, tick_rate: u32, mut said: UnboundedReceiver<Said>) {
     tokio::spawn(broker.clone().listen(lobby_subject(key), |(node, message)| Some(Heard::FromNode(node, message))));
     let (offer, data) = watch::channel(Vec::new());
-    let herald = Herald { key, url, tick_rate, data: Vec::new() };
-    let rounds = Rounds { broker: broker.clone(), herald, data, lookout: Lookout::default(), started: Instant::now() };
+    let advertisement = Advertisement { key, url, tick_rate, data: Vec::new() };
+    let rounds =
+        Rounds { broker: broker.clone(), advertisement, data, lookout: Lookout::default(), started: Instant::now() };
     tokio::spawn(rounds.run());
     let mut collecting: BTreeMap<AreaId, JoinHandle<()>> = BTreeMap::new();
     while let Some(said) = said.recv().await {
@@ -48,7 +49,7 @@ async fn collect(broker: Broker, key: LobbyKey, area: AreaId) {
 
 struct Rounds {
     broker: Broker,
-    herald: Herald,
+    advertisement: Advertisement,
     data: watch::Receiver<Vec<Arc<GameData>>>,
     lookout: Lookout,
     started: Instant,
@@ -70,7 +71,7 @@ impl Rounds {
 
     /// Gives whether a node would take a match.
     async fn round(&mut self, is_prepared: bool) -> anyhow::Result<bool> {
-        let (broker, key, connection) = (&self.broker, self.herald.key, self.broker.connection());
+        let (broker, key, connection) = (&self.broker, self.advertisement.key, self.broker.connection());
         broker.check_connected()?;
         if !is_prepared {
             broker.prepare().await?;
@@ -81,7 +82,8 @@ impl Rounds {
         self.lookout.look(self.started.elapsed().as_millis() as u64, connection, revisions);
 
         let entry = entries.iter().find(|entry| entry.key == LOBBY_KEY);
-        if let Some(other) = entry.and_then(|entry| entry.read::<Herald>()).filter(|herald| herald.key != key)
+        if let Some(other) =
+            entry.and_then(|entry| entry.read::<Advertisement>()).filter(|advertisement| advertisement.key != key)
             && (!self.lookout.is_sure() || self.lookout.has_changed_within(LOBBY_KEY, LEASE_MS))
         {
             bail!("this NATS serves another lobby, at {}, until that has been silent for a lease", other.url);
@@ -90,8 +92,8 @@ impl Rounds {
         for data in &data {
             broker.share_data(key, data.version, &data.files).await?;
         }
-        self.herald.data = data.iter().map(|data| (data.offer.mode.name.clone(), data.version)).collect();
-        broker.put(LOBBY_KEY, &self.herald, Some(entry.map_or(0, |entry| entry.revision))).await?;
+        self.advertisement.data = data.iter().map(|data| (data.offer.mode.name.clone(), data.version)).collect();
+        broker.put(LOBBY_KEY, &self.advertisement, Some(entry.map_or(0, |entry| entry.revision))).await?;
 
         let heartbeats = entries.iter().filter_map(|entry| Some((entry.key.as_str(), entry.read::<Heartbeat>()?)));
         let ours: Vec<_> = heartbeats.filter(|(_, beat)| beat.lobby == key).collect();

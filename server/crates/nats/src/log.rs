@@ -27,7 +27,7 @@ const COMPRESSION_LEVEL: i32 = 1;
 pub enum Kind {
     /// Only a change of owner.
     Claim,
-    /// Pieces, none of them a stretch.
+    /// Pieces, none of them a span.
     Ticks,
     /// Pieces from which the room can go on.
     Checkpoint,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use pulsegate_host::cluster::{Address, Heard, Heartbeat, Herald, LobbyKey, NodeId, Said, ToNode};
+use pulsegate_host::cluster::{Address, Advertisement, Heard, Heartbeat, LobbyKey, NodeId, Said, ToNode};
 use pulsegate_wire::protocol::AreaId;
 use pulsegate_world::world::{Modes, Spec};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -45,7 +45,7 @@ pub async fn run(broker: &Broker, setup: Setup, mut said: UnboundedReceiver<Said
     while let Some(said) = said.recv().await {
         let lobby = broker.board.notes().lobby.as_ref().map(|lobby| lobby.key);
         match (said, lobby) {
-            (Said::Joined(herald), _) => node.join(herald),
+            (Said::Joined(advertisement), _) => node.join(advertisement),
             (said, Some(lobby)) => node.obey(lobby, said),
             (_, None) => {}
         }
@@ -53,10 +53,10 @@ pub async fn run(broker: &Broker, setup: Setup, mut said: UnboundedReceiver<Said
 }
 
 impl Node<'_> {
-    fn join(&mut self, herald: Herald) {
-        tracing::info!("this is node {:016x} of the lobby at {}", self.setup.id, herald.url);
+    fn join(&mut self, advertisement: Advertisement) {
+        tracing::info!("this is node {:016x} of the lobby at {}", self.setup.id, advertisement.url);
         std::mem::take(&mut self.keepers).values().for_each(|(_, task)| task.abort());
-        remember(self.broker, &self.setup, herald);
+        remember(self.broker, &self.setup, advertisement);
     }
 
     /// Never waits, so what the host says cannot pile up.
@@ -104,12 +104,12 @@ impl Node<'_> {
     }
 }
 
-fn remember(broker: &Broker, setup: &Setup, herald: Herald) {
-    let text = serde_json::to_vec(&herald).expect("plain data");
+fn remember(broker: &Broker, setup: &Setup, advertisement: Advertisement) {
+    let text = serde_json::to_vec(&advertisement).expect("plain data");
     if let Err(error) = pulsegate_data::replace_file(&setup.file, &text) {
         tracing::error!("cannot write {}: {error}", setup.file.display());
     }
-    broker.board.notes().lobby = Some(herald);
+    broker.board.notes().lobby = Some(advertisement);
 }
 
 async fn put_heartbeats(broker: Broker, mut newest: watch::Receiver<Option<Heartbeat>>) {
@@ -148,29 +148,29 @@ async fn follow_lobby(broker: Broker, setup: Setup) {
 async fn look_at_lobby(broker: &Broker, setup: &Setup, told: &mut Told) -> anyhow::Result<bool> {
     broker.check_connected()?;
     let entry = broker.get(LOBBY_KEY).await.context("the cluster's bucket cannot be read (has its lobby started?)")?;
-    let herald: Herald = entry.and_then(|entry| entry.read()).context("the cluster has no lobby")?;
-    let Herald { key, tick_rate, .. } = herald;
+    let advertisement: Advertisement = entry.and_then(|entry| entry.read()).context("the cluster has no lobby")?;
+    let Advertisement { key, tick_rate, .. } = advertisement;
     ensure!(tick_rate == setup.tick_rate, "the lobby runs at {tick_rate} ticks a second: use --tick-rate {tick_rate}");
-    let is_weaker = herald.url.starts_with("https:") && !setup.address.url.starts_with("https:");
+    let is_weaker = advertisement.url.starts_with("https:") && !setup.address.url.starts_with("https:");
     ensure!(!is_weaker, "the lobby is reached over HTTPS, so this node must be too: see --public-url");
     match broker.board.lobby().filter(|ours| ours.key == key) {
-        Some(ours) if ours == herald => {}
-        Some(_) => remember(broker, setup, herald.clone()),
+        Some(ours) if ours == advertisement => {}
+        Some(_) => remember(broker, setup, advertisement.clone()),
         None => {
             if told.new_lobby.replace(key) != Some(key) {
-                broker.tell(Heard::NewLobby(herald)).await;
+                broker.tell(Heard::NewLobby(advertisement)).await;
             }
             return Ok(false);
         }
     }
-    if told.data != herald.data {
+    if told.data != advertisement.data {
         let mut data = Vec::new();
-        for (name, version) in &herald.data {
+        for (name, version) in &advertisement.data {
             let mode = setup.modes.get(name).with_context(|| format!("this build lacks the lobby's mode {name}"))?;
             data.push(broker.fetch_data(key, mode, *version, tick_rate).await??);
         }
         broker.tell(Heard::Data(data)).await;
-        told.data = herald.data;
+        told.data = advertisement.data;
     }
     Ok(true)
 }

@@ -5,7 +5,7 @@ use pulsegate_wire::protocol::UnitId;
 use crate::rules::colonies::{self, Colony, Settlement};
 use crate::rules::index::{Key, Kind};
 use crate::rules::ledger::Depot;
-use crate::rules::markets::{self, Order};
+use crate::rules::markets::{self, MarketOrder};
 use crate::rules::science::{self, Science};
 use crate::rules::universe::Universe;
 use crate::rules::{contracts, hauls, industry, traders};
@@ -29,7 +29,7 @@ pub fn think(universe: &mut Universe, me: UnitId) {
         _ = codes.into_iter().find(|&technology| science::research(universe, me, Research { technology }).is_ok());
     }
     if universe.roll(WHIM_ODDS) == 0 {
-        for unit in universe.all(Key::Owner(me, Kind::Order)) {
+        for unit in universe.all(Key::Owner(me, Kind::MarketOrder)) {
             _ = traders::cancel(universe, me, Cancel { unit });
         }
     }
@@ -100,8 +100,8 @@ fn seek_help(universe: &mut Universe, me: UnitId, colony: UnitId) {
 }
 
 fn has_order(universe: &Universe, me: UnitId, star: StarId, good: Good) -> bool {
-    let is_it = |order: &Order| (order.star, order.good) == (star, good);
-    universe.all(Key::Owner(me, Kind::Order)).into_iter().any(|order| is_it(universe.of(order)))
+    let is_it = |order: &MarketOrder| (order.star, order.good) == (star, good);
+    universe.all(Key::Owner(me, Kind::MarketOrder)).into_iter().any(|order| is_it(universe.of(order)))
 }
 
 fn sell_surplus(universe: &mut Universe, me: UnitId, depot: UnitId) {

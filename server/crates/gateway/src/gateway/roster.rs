@@ -9,11 +9,11 @@ use pulsegate_wire::protocol::AccountId;
 use pulsegate_wire::protocol::account::Identity;
 use pulsegate_wire::protocol::login::Goodbye;
 
-use super::bay::Berth;
-use super::desk::Desk;
+use super::admissions::Admissions;
 use super::limits::{MESSAGE_BASE_WEIGHT, MESSAGE_WEIGHT, WAITING_WEIGHT_MAX};
 use super::metrics::{Loss, Metrics};
 use super::waiting_inputs::WaitingInputs;
+use super::worker::LinkSlot;
 
 /// The weight that a connection earns each time its turn comes.
 const TURN_WEIGHT: usize = 512;
@@ -23,8 +23,8 @@ const ITEM_HEADER_BYTES_MAX: usize = 5;
 /// Where a link lives.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) struct Route {
-    pub bay: usize,
-    pub berth: Berth,
+    pub worker: usize,
+    pub link_slot: LinkSlot,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,7 @@ struct Messages {
 }
 
 pub(super) struct Roster {
-    desk: Arc<Desk>,
+    admissions: Arc<Admissions>,
     metrics: Arc<Metrics>,
     pulse_bytes_max: usize,
     connections: Vec<Connection>,
@@ -72,10 +72,10 @@ pub(super) struct Roster {
 }
 
 impl Roster {
-    pub fn new(desk: Arc<Desk>, metrics: Arc<Metrics>, pulse_bytes_max: usize) -> Self {
+    pub fn new(admissions: Arc<Admissions>, metrics: Arc<Metrics>, pulse_bytes_max: usize) -> Self {
         assert!(pulse_bytes_max >= 16 * 1024, "a quarter of a pulse must hold the largest message");
         Self {
-            desk,
+            admissions,
             metrics,
             pulse_bytes_max,
             connections: Vec::new(),
@@ -136,7 +136,7 @@ impl Roster {
     pub fn close(&mut self, conn: Conn, goodbye: Goodbye) {
         let connection = &mut self.connections[usize::from(conn)];
         self.live.remove(&connection.messages.from.id);
-        self.desk.link_ended(connection.messages.from.id);
+        self.admissions.link_ended(connection.messages.from.id);
         if self.opening.remove(&conn) {
             return self.make_free(conn);
         }

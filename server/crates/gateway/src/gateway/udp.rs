@@ -11,11 +11,11 @@ use pulsegate_wire::protocol::login::Goodbye;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
-use super::desk::Desk;
-use super::findings::{Event, Findings};
+use super::admissions::Admissions;
 use super::limits::PACKETS;
 use super::metrics::{Loss, Metrics};
 use super::prefetch::{AHEAD, prefetch};
+use super::received::{Event, ReceivedEvents};
 use super::sockets::{BATCH_DATAGRAMS, Batch, Datagrams, Path};
 use super::sweep::Sweep;
 
@@ -23,7 +23,7 @@ use super::sweep::Sweep;
 const LINGER: Duration = Duration::from_secs(4);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Stage {
+enum UdpState {
     Knocking,
     /// Its address is proved, and it waits for its turn to open.
     Candidate,
@@ -35,7 +35,7 @@ enum Stage {
 
 struct Peer {
     id: u32,
-    stage: Stage,
+    state: UdpState,
     /// Whether its slot is in [`Peers::busy`].
     is_busy: bool,
     /// The round of its last flush.
@@ -56,7 +56,7 @@ impl Peer {
 
 pub(super) struct UdpLinks {
     socket: Box<dyn Datagrams>,
-    /// After [`UdpLinks::collect`], what is for each bay. The gateway then swaps them for what is from each.
+    /// After [`UdpLinks::collect`], what is for each I/O worker. The gateway then swaps them for what is from each.
     pub arrived: Vec<Batch>,
     lane: LaneKind,
     sweep: Sweep,
@@ -67,7 +67,7 @@ pub(super) struct UdpLinks {
 
 /// Apart from the socket, so that both can be borrowed at once.
 struct Peers {
-    desk: Arc<Desk>,
+    admissions: Arc<Admissions>,
     metrics: Arc<Metrics>,
     slots: Slab<Peer>,
     slot_of: FxHashMap<u32, usize>,
@@ -81,15 +81,15 @@ struct Peers {
 impl UdpLinks {
     pub fn new(
         socket: Box<dyn Datagrams>,
-        bays: usize,
+        workers: usize,
         lane: LaneKind,
-        desk: Arc<Desk>,
+        admissions: Arc<Admissions>,
         metrics: Arc<Metrics>,
         now: Instant,
     ) -> Self {
         let (slots, slot_of, candidates, busy, outbox) = Default::default();
-        let peers = Peers { desk, metrics, slots, slot_of, candidates, busy, open_links: 0, outbox };
-        Self { socket, arrived: vec![Batch::default(); bays], lane, sweep: Sweep::new(now), round: 1, peers }
+        let peers = Peers { admissions, metrics, slots, slot_of, candidates, busy, open_links: 0, outbox };
+        Self { socket, arrived: vec![Batch::default(); workers], lane, sweep: Sweep::new(now), round: 1, peers }
     }
 
     pub fn open_links(&self) -> usize {
@@ -102,7 +102,7 @@ impl UdpLinks {
 
     #[inline]
     pub fn is_open(&self, slot: usize) -> bool {
-        matches!(self.peers.slots[slot].stage, Stage::Open(_))
+        matches!(self.peers.slots[slot].state, UdpState::Open(_))
     }
 
     #[inline]
@@ -110,15 +110,15 @@ impl UdpLinks {
         prefetch(&self.peers.slots[slot]);
     }
 
-    /// Reads this bay's sockets, and sorts what has come by the bay that has its link.
+    /// Reads this I/O worker's sockets, and sorts what has come by the I/O worker that has its link.
     pub fn collect(&mut self) {
         let (metrics, mut datagrams, mut bytes) = (&self.peers.metrics, 0, 0);
-        let bays = self.arrived.len() as u32;
+        let workers = self.arrived.len() as u32;
         self.socket.receive(&mut |from, datagram| {
             datagrams += 1;
             bytes += datagram.len() as u64;
             match link_id(datagram) {
-                Ok(id) => self.arrived[(id % bays) as usize].push(from, datagram),
+                Ok(id) => self.arrived[(id % workers) as usize].push(from, datagram),
                 Err(dropped) => metrics.count_loss(dropped.into(), 1),
             }
         });
@@ -126,8 +126,8 @@ impl UdpLinks {
         metrics.bytes_received.inc_by(bytes);
     }
 
-    /// Opens the datagrams that the bays have collected for this one, and sends the replies.
-    pub fn receive(&mut self, now: Instant, findings: &mut Findings) {
+    /// Opens the datagrams that the I/O workers have collected for this one, and sends the replies.
+    pub fn receive(&mut self, now: Instant, received: &mut ReceivedEvents) {
         for batch in &mut self.arrived {
             // In a pass of their own, these lookups wait for memory side by side.
             let Peers { slot_of, slots, .. } = &self.peers;
@@ -135,7 +135,7 @@ impl UdpLinks {
             let mut coming = batch.iter().skip(AHEAD).map(peer).collect::<Vec<_>>().into_iter();
             for (from, datagram) in batch.iter_mut() {
                 coming.next().flatten().into_iter().for_each(prefetch);
-                if let Err(loss) = self.peers.receive(now, from, datagram, findings) {
+                if let Err(loss) = self.peers.receive(now, from, datagram, received) {
                     self.peers.metrics.count_loss(loss, 1);
                 }
             }
@@ -149,20 +149,20 @@ impl UdpLinks {
         let Peers { candidates, slot_of, slots, .. } = &mut self.peers;
         std::iter::from_fn(|| candidates.pop_front())
             .filter_map(|id| Some((*slot_of.get(&id)?, id)))
-            .find(|(slot, _)| slots[*slot].stage == Stage::Candidate)
+            .find(|(slot, _)| slots[*slot].state == UdpState::Candidate)
     }
 
     pub fn open(&mut self, now: Instant, slot: usize, conn: Conn) {
         let peer = &mut self.peers.slots[slot];
-        peer.stage = Stage::Open(conn);
+        peer.state = UdpState::Open(conn);
         peer.link.open(now, self.lane);
         self.peers.open_links += 1;
         // Its first data tells the client that the link is open.
         self.peers.mark_busy(slot);
     }
 
-    pub fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, findings: &mut Findings) {
-        self.peers.close(now, slot, goodbye, findings);
+    pub fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, received: &mut ReceivedEvents) {
+        self.peers.close(now, slot, goodbye, received);
     }
 
     pub fn queue(&mut self, slot: usize, kind: MessageKind, message: &[u8]) -> Result<(), SendError> {
@@ -184,7 +184,7 @@ impl UdpLinks {
     }
 
     /// Ends a round: serves the busy lanes that had no snapshot, and the timers of the links whose turn it is.
-    pub fn flush(&mut self, now: Instant, findings: &mut Findings) {
+    pub fn flush(&mut self, now: Instant, received: &mut ReceivedEvents) {
         let mut busy = std::mem::take(&mut self.peers.busy);
         busy.retain(|&slot| {
             self.flush_link(now, slot, &[]);
@@ -195,13 +195,13 @@ impl UdpLinks {
         self.peers.busy = busy;
         for slot in self.sweep.due(now, self.peers.slots.capacity()) {
             let Some(peer) = self.peers.slots.get(slot) else { continue };
-            match peer.stage {
-                Stage::Open(_) => match peer.link.lapse(now) {
-                    Some(goodbye) => self.close(now, slot, goodbye, findings),
+            match peer.state {
+                UdpState::Open(_) => match peer.link.lapse(now) {
+                    Some(goodbye) => self.close(now, slot, goodbye, received),
                     None => self.flush_link(now, slot, &[]),
                 },
-                Stage::Closed { until } if now >= until && !peer.is_busy => self.peers.remove(slot),
-                Stage::Knocking if !self.peers.desk.is_unused(peer.id) => self.peers.remove(slot),
+                UdpState::Closed { until } if now >= until && !peer.is_busy => self.peers.remove(slot),
+                UdpState::Knocking if !self.peers.admissions.is_unused(peer.id) => self.peers.remove(slot),
                 _ => {}
             }
         }
@@ -226,7 +226,13 @@ impl UdpLinks {
 
 impl Peers {
     #[inline]
-    fn receive(&mut self, now: Instant, from: Path, datagram: &mut [u8], findings: &mut Findings) -> Result<(), Loss> {
+    fn receive(
+        &mut self,
+        now: Instant,
+        from: Path,
+        datagram: &mut [u8],
+        received: &mut ReceivedEvents,
+    ) -> Result<(), Loss> {
         let id = link_id(datagram)?;
         let slot = match self.slot_of.get(&id) {
             Some(slot) => *slot,
@@ -242,24 +248,24 @@ impl Peers {
         if heard == Ok(Heard::Verified) {
             peer.local = from.local;
         }
-        match (heard, peer.stage) {
-            (Ok(Heard::Verified), Stage::Knocking) => {
-                peer.stage = Stage::Candidate;
+        match (heard, peer.state) {
+            (Ok(Heard::Verified), UdpState::Knocking) => {
+                peer.state = UdpState::Candidate;
                 self.candidates.push_back(id);
             }
-            (Ok(Heard::Goodbye(_)), Stage::Closed { .. }) => {}
-            (Ok(Heard::Goodbye(goodbye)), _) => self.close(now, slot, goodbye, findings),
-            (Ok(Heard::Data(frame)), Stage::Open(conn)) => {
+            (Ok(Heard::Goodbye(_)), UdpState::Closed { .. }) => {}
+            (Ok(Heard::Goodbye(goodbye)), _) => self.close(now, slot, goodbye, received),
+            (Ok(Heard::Data(frame)), UdpState::Open(conn)) => {
                 if !frame.is_empty() {
-                    findings.push_inputs(conn, frame, &self.metrics);
+                    received.push_inputs(conn, frame, &self.metrics);
                 }
-                self.take_messages(now, slot, conn, findings);
+                self.take_messages(now, slot, conn, received);
             }
             (Ok(_), _) => {}
-            (Err(_), stage) => {
+            (Err(_), state) => {
                 // The lane may have taken packets that came before the bad one.
-                if let Stage::Open(conn) = stage {
-                    self.take_messages(now, slot, conn, findings);
+                if let UdpState::Open(conn) = state {
+                    self.take_messages(now, slot, conn, received);
                 }
                 return Err(Loss::Malformed);
             }
@@ -268,7 +274,7 @@ impl Peers {
     }
 
     #[inline]
-    fn take_messages(&mut self, now: Instant, slot: usize, conn: Conn, findings: &mut Findings) {
+    fn take_messages(&mut self, now: Instant, slot: usize, conn: Conn, received: &mut ReceivedEvents) {
         let link = &mut self.slots[slot].link;
         // A lane that has received data owes an acknowledgement.
         if link.lane_is_idle() {
@@ -276,11 +282,11 @@ impl Peers {
         }
         loop {
             match link.next_message() {
-                Ok(Some(message)) => findings.events.push(Event::Message(conn, message.to_vec())),
+                Ok(Some(message)) => received.events.push(Event::Message(conn, message.to_vec())),
                 Ok(None) => return self.mark_busy(slot),
                 Err(_) => {
                     self.metrics.count_loss(Loss::Malformed, 1);
-                    return self.close(now, slot, Goodbye::Misbehaved, findings);
+                    return self.close(now, slot, Goodbye::Misbehaved, received);
                 }
             }
         }
@@ -288,9 +294,9 @@ impl Peers {
 
     #[cold]
     fn add(&mut self, now: Instant, id: u32) -> Result<usize, Loss> {
-        let link = ServerLink::new(&self.desk.take_keys(id).ok_or(Loss::UnknownLink)?, now);
+        let link = ServerLink::new(&self.admissions.take_keys(id).ok_or(Loss::UnknownLink)?, now);
         let peer =
-            Peer { id, stage: Stage::Knocking, is_busy: false, flushed_in: 0, rested_at: now, local: None, link };
+            Peer { id, state: UdpState::Knocking, is_busy: false, flushed_in: 0, rested_at: now, local: None, link };
         let slot = self.slots.insert(peer);
         self.slot_of.insert(id, slot);
         Ok(slot)
@@ -306,10 +312,10 @@ impl Peers {
         }
     }
 
-    fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, findings: &mut Findings) {
+    fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, received: &mut ReceivedEvents) {
         let peer = &mut self.slots[slot];
-        if let Stage::Open(conn) = std::mem::replace(&mut peer.stage, Stage::Closed { until: now + LINGER }) {
-            findings.events.push(Event::Closed(conn, goodbye));
+        if let UdpState::Open(conn) = std::mem::replace(&mut peer.state, UdpState::Closed { until: now + LINGER }) {
+            received.events.push(Event::Closed(conn, goodbye));
             self.open_links -= 1;
         }
         let to = peer.path();

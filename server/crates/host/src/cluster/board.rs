@@ -6,7 +6,7 @@ use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-use crate::cluster::Herald;
+use crate::cluster::Advertisement;
 
 #[derive(Default)]
 pub struct Board {
@@ -24,7 +24,7 @@ pub struct Notes {
     pub is_in_touch: bool,
     pub problem: Option<String>,
     /// On a node.
-    pub lobby: Option<Herald>,
+    pub lobby: Option<Advertisement>,
     /// On the lobby.
     pub node_urls: Vec<String>,
 }
@@ -51,7 +51,7 @@ impl Board {
         (!notes.is_in_touch).then(|| notes.problem.clone().unwrap_or("the cluster has not been joined yet".into()))
     }
 
-    pub fn lobby(&self) -> Option<Herald> {
+    pub fn lobby(&self) -> Option<Advertisement> {
         self.notes().lobby.clone()
     }
 
@@ -61,9 +61,9 @@ impl Board {
 
     /// OpenMetrics text, without its end.
     pub fn metrics(&self) -> String {
-        let (mut registry, in_order) = (Registry::with_prefix("pulsegate_cluster"), Gauge::<i64>::default());
-        in_order.set(self.problem().is_none().into());
-        registry.register("in_order", "Whether this machine can play its part in the cluster", in_order);
+        let (mut registry, in_command) = (Registry::with_prefix("pulsegate_cluster"), Gauge::<i64>::default());
+        in_command.set(self.problem().is_none().into());
+        registry.register("in_order", "Whether this machine can play its part in the cluster", in_command);
         registry.register("nodes", "Room nodes that the lobby has heard within a lease", self.nodes.clone());
         for (name, help, counter) in [
             ("appends", "Messages that this machine has put in JetStream's logs", &self.appends),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::{AccountId, AreaId};
-use pulsegate_world::journal::{Stretch, Summary};
+use pulsegate_world::journal::{LogSpan, Summary};
 use pulsegate_world::world::{Effect, GameData, Note, Spec};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ pub struct Address {
 
 /// The lobby's entry in the bucket.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Herald {
+pub struct Advertisement {
     pub key: LobbyKey,
     pub url: String,
     pub tick_rate: u32,
@@ -123,7 +123,7 @@ pub enum Said {
     ToLobby(ToLobby),
     Beat(Heartbeat),
     /// It holds nothing of an earlier lobby.
-    Joined(Herald),
+    Joined(Advertisement),
     /// Become the room's owner.
     Claim {
         area: AreaId,
@@ -157,7 +157,7 @@ pub enum Heard {
 
     // A room node.
     FromLobby(ToNode),
-    NewLobby(Herald),
+    NewLobby(Advertisement),
     Data(Vec<Arc<GameData>>),
     Claimed {
         area: AreaId,
@@ -179,6 +179,6 @@ pub enum Heard {
 /// What a claimed room's log held.
 pub enum Found {
     Nothing(Spec, Arc<GameData>),
-    /// Its newest stretches, and the data of the last, if that can be had.
-    Play(Vec<Stretch>, Option<Arc<GameData>>),
+    /// Its newest spans, and the data of the last, if that can be had.
+    Play(Vec<LogSpan>, Option<Arc<GameData>>),
 }

@@ -7,7 +7,7 @@ use pulsegate_base::stream::{Conn, Outgoing, Sends};
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::matches::{Listing, Paused};
 use pulsegate_wire::protocol::{AccountId, Envelope, UnitId};
-use pulsegate_world::journal::Stretch;
+use pulsegate_world::journal::LogSpan;
 use pulsegate_world::world::{GameData, Item, Lifetime, Note, Person, Privacy, Slot};
 
 /// Past this, an area's requests are refused until it has taken a tick.
@@ -15,9 +15,9 @@ pub const INBOX_BYTES_MAX: usize = 1 << 20;
 
 pub struct Area {
     pub shard: usize,
-    pub stage: Stage,
+    pub stage: AreaState,
     /// Its newest checkpoint and every tick since.
-    pub stretch: Stretch,
+    pub span: LogSpan,
     /// None if it has been frozen since the start.
     pub data: Option<Arc<GameData>>,
     /// The items of its next tick.
@@ -39,14 +39,14 @@ pub struct Area {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Stage {
+pub enum AreaState {
     Running,
     /// Standing still after a restart, until these people are back or this step of the host.
     Paused {
         waiting: BTreeSet<AccountId>,
         until_step: u64,
     },
-    /// On a room node, which has last said that it is at this tick, with this game data. Its stretch is its opening.
+    /// On a room node, which has last said that it is at this tick, with this game data. Its span is its opening.
     Away {
         tick: u32,
         data: u64,
@@ -73,13 +73,13 @@ impl Area {
     const NAMES_MAX: usize = 20;
     const PEOPLE_MAX: usize = 128;
 
-    pub fn new(shard: usize, stage: Stage, stretch: Stretch, data: Option<Arc<GameData>>) -> Self {
+    pub fn new(shard: usize, stage: AreaState, span: LogSpan, data: Option<Arc<GameData>>) -> Self {
         let (inbox, roster, seats, audience) = Default::default();
-        let people = stretch.checkpoint.spec.lineup.iter().filter_map(Slot::person).collect();
+        let people = span.checkpoint.spec.lineup.iter().filter_map(Slot::person).collect();
         Self {
             shard,
             stage,
-            stretch,
+            span,
             data,
             inbox,
             stepped: 0,
@@ -94,46 +94,49 @@ impl Area {
     }
 
     /// A match that a room node is to hold. It is in no shard.
-    pub fn away(opening: Stretch, data: Option<Arc<GameData>>) -> Self {
-        Self::new(0, Stage::Away { tick: 0, data: opening.checkpoint.data }, opening, data)
+    pub fn away(opening: LogSpan, data: Option<Arc<GameData>>) -> Self {
+        Self::new(0, AreaState::Away { tick: 0, data: opening.checkpoint.data }, opening, data)
     }
 
     pub fn lifetime(&self) -> Lifetime {
-        self.stretch.checkpoint.lifetime
+        self.span.checkpoint.lifetime
     }
 
     pub fn files(&self) -> Option<&Files> {
         match &self.stage {
-            Stage::Frozen { files, .. } => files.as_ref(),
+            AreaState::Frozen { files, .. } => files.as_ref(),
             _ => self.data.as_ref().map(|data| &data.files),
         }
     }
 
     /// Whether people can be in it.
     pub fn is_open(&self) -> bool {
-        matches!(self.stage, Stage::Running | Stage::Paused { .. } | Stage::Away { .. } | Stage::Leaving { .. })
+        matches!(
+            self.stage,
+            AreaState::Running | AreaState::Paused { .. } | AreaState::Away { .. } | AreaState::Leaving { .. }
+        )
     }
 
     pub fn is_away(&self) -> bool {
-        matches!(self.stage, Stage::Away { .. })
+        matches!(self.stage, AreaState::Away { .. })
     }
 
     /// Its tick, and the version of its game data.
     pub fn progress(&self) -> (u32, u64) {
         match self.stage {
-            Stage::Away { tick, data } => (tick, data),
-            _ => (self.stretch.last_tick(), self.stretch.checkpoint.data),
+            AreaState::Away { tick, data } => (tick, data),
+            _ => (self.span.last_tick(), self.span.checkpoint.data),
         }
     }
 
     /// Whether its shard's copy of it still matters.
     pub fn is_loaded(&self) -> bool {
-        !matches!(self.stage, Stage::Frozen { .. } | Stage::Sealing | Stage::Away { .. })
+        !matches!(self.stage, AreaState::Frozen { .. } | AreaState::Sealing | AreaState::Away { .. })
     }
 
     /// Whether it will take another tick.
     pub fn takes_items(&self) -> bool {
-        self.is_open() && !self.is_away() || matches!(self.stage, Stage::Closed { answered: false })
+        self.is_open() && !self.is_away() || matches!(self.stage, AreaState::Closed { answered: false })
     }
 
     pub fn note(&mut self, note: Note) {
@@ -149,33 +152,32 @@ impl Area {
     }
 
     pub fn privacy(&self) -> Option<&Privacy> {
-        self.stretch.checkpoint.spec.private.as_ref()
+        self.span.checkpoint.spec.private.as_ref()
     }
 
     pub fn stop_waiting_for(&mut self, account: AccountId) {
-        if let Stage::Paused { waiting, .. } = &mut self.stage {
+        if let AreaState::Paused { waiting, .. } = &mut self.stage {
             waiting.remove(&account);
         }
     }
 
     /// Ends the pause if it is time. Otherwise, if `tells`, those who are back hear how it stands.
     pub fn wait(&mut self, step: u64, tick_rate: u32, tells: bool, sends: &mut Sends) {
-        let Stage::Paused { waiting, until_step } = &mut self.stage else { return };
+        let AreaState::Paused { waiting, until_step } = &mut self.stage else { return };
         if waiting.is_empty() || step >= *until_step {
             let absent = std::mem::take(waiting);
-            self.stage = Stage::Running;
+            self.stage = AreaState::Running;
             absent.into_iter().for_each(|account| self.note(Note::Disconnected { account, quit: false }));
         } else if tells {
             let seconds_left = (*until_step - step).div_ceil(tick_rate.into()) as u32;
-            let paused =
-                Envelope::event(self.stretch.area(), &Paused { waiting_for: waiting.len() as u32, seconds_left });
+            let paused = Envelope::event(self.span.area(), &Paused { waiting_for: waiting.len() as u32, seconds_left });
             self.audience.iter().for_each(|conn| sends.push(*conn, Outgoing::Message(&paused)));
         }
     }
 
     /// It names the first of `people`.
     pub fn listing(&self, people: &[Person]) -> Listing {
-        let checkpoint = &self.stretch.checkpoint;
+        let checkpoint = &self.span.checkpoint;
         let (mode, map) = (checkpoint.spec.mode.clone(), checkpoint.spec.map.clone());
         let players = people.iter().take(Self::NAMES_MAX).map(|person| person.name.clone()).collect();
         Listing { area: checkpoint.area, mode, map, seconds: self.progress().0 / checkpoint.tick_rate, players }

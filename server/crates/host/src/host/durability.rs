@@ -14,7 +14,7 @@ use rand::RngExt;
 use super::Host;
 use super::cluster::Outbound;
 use super::effects::Posted;
-use super::errands::Outcome;
+use super::jobs::Outcome;
 
 /// With the time that a sync takes, this keeps what a power cut loses under a second.
 const SYNCS_PER_SECOND: u32 = 2;
@@ -92,9 +92,9 @@ impl Host {
 
     /// Before the shards step, so that nobody is sent what a crash could take back.
     pub(super) fn write_journal(&mut self) {
-        self.durability.journal.store_mark(self.courier.store_mark());
-        for shard in 0..self.crew.len() {
-            self.durability.journal.pulse(&self.crew.turn(shard).pulses);
+        self.durability.journal.store_mark(self.job_queue.store_mark());
+        for shard in 0..self.shard_pool.len() {
+            self.durability.journal.pulse(&self.shard_pool.turn(shard).pulses);
         }
         if let Err(error) = self.durability.journal.flush() {
             self.durability.fail(&error);
@@ -107,7 +107,7 @@ impl Host {
     }
 
     pub(super) fn begin_segment(&mut self) {
-        let areas = self.areas.values().map(|area| (&area.stretch, area.files()));
+        let areas = self.areas.values().map(|area| (&area.span, area.files()));
         match self.durability.journal.begin_segment(self.random.random(), self.next_area, areas) {
             Ok(()) => self.durability.has_play = true,
             Err(error) => self.durability.fail(&error),
@@ -118,8 +118,8 @@ impl Host {
         if !self.durability.journal.is_working() {
             self.begin_segment();
         }
-        if self.courier.archive_problem.is_some() && self.courier.archive_jobs() == 0 {
-            self.courier.archive(|archive| Outcome::Recorded(archive.catch_up()));
+        if self.job_queue.archive_problem.is_some() && self.job_queue.archive_jobs() == 0 {
+            self.job_queue.archive(|archive| Outcome::Recorded(archive.catch_up()));
         }
         for posted in std::mem::take(&mut self.durability.unstored) {
             self.store(posted);
@@ -138,7 +138,7 @@ impl Host {
         }
         if let Some(job) = durability.journal.sync_job() {
             (durability.syncing, durability.has_play, durability.last_sync_step) = (true, false, step);
-            self.courier.sync(move || Outcome::Synced(job.run(), step));
+            self.job_queue.sync(move || Outcome::Synced(job.run(), step));
         }
     }
 
@@ -149,14 +149,14 @@ impl Host {
         if let Some(Ok(segment)) = journal.flush().ok().and_then(|()| journal.sync_job()).map(|job| job.run()) {
             journal.synced(segment);
         }
-        journal.store_mark(self.courier.store_mark());
+        journal.store_mark(self.job_queue.store_mark());
         self.begin_segment();
         let problem = self.durability.problem.clone().unwrap_or_default();
         self.durability.journal.sync_job().ok_or_else(|| io::Error::other(problem))?.run().map(drop)
     }
 
     pub(super) fn take_done(&mut self, sends: &mut Sends) {
-        while let Some(outcome) = self.courier.next_outcome() {
+        while let Some(outcome) = self.job_queue.next_outcome() {
             match outcome {
                 Outcome::Synced(segment, step) => self.take_sync(segment, step, sends),
                 Outcome::Stored(posted, outcome) => self.take_stored(posted, outcome),

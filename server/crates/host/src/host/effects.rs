@@ -5,15 +5,15 @@ use std::sync::Arc;
 use pulsegate_base::stream::Sends;
 use pulsegate_store::store::StoreError;
 use pulsegate_wire::protocol::{AreaId, LOBBY, Refusal};
-use pulsegate_world::journal::{Checkpoint, Stretch};
-use pulsegate_world::world::{Effect, GameData, Letter, Lifetime, News, Note, Output, Spec};
+use pulsegate_world::journal::{Checkpoint, LogSpan};
+use pulsegate_world::world::{Effect, GameData, Lifetime, News, Note, Output, RoomMessage, Spec};
 use rand::RngExt;
 
 use super::Host;
-use super::area::{Area, Stage};
+use super::area::{Area, AreaState};
 use super::durability::Held;
-use super::errands::Outcome;
-use super::worker::Order;
+use super::jobs::Outcome;
+use super::worker::ShardCommand;
 
 /// More than the lobby opens, since closed rooms linger while a disk is full.
 const AREAS_MAX: usize = 8192;
@@ -32,7 +32,7 @@ impl Host {
         heard.into_iter().for_each(|(from, sequence)| self.note(from, Note::Answered { sequence }));
         for (id, answered) in closed {
             if let Some(area) = self.areas.get_mut(&id).filter(|area| area.is_loaded()) {
-                area.stage = Stage::Closed { answered };
+                area.stage = AreaState::Closed { answered };
             }
         }
         seats.into_iter().for_each(|change| self.follow_seat(change));
@@ -45,7 +45,7 @@ impl Host {
         }
         let is_for_elsewhere = self.post_effect(&posted);
         match posted {
-            Posted(LOBBY, _, Effect::Send { to, letter: Letter::Roster(people) }) if is_for_elsewhere => {
+            Posted(LOBBY, _, Effect::Send { to, message: RoomMessage::Roster(people) }) if is_for_elsewhere => {
                 self.follow_roster(to, people);
             }
             _ if is_for_elsewhere => {}
@@ -56,13 +56,16 @@ impl Host {
                     self.open_room(area, spec);
                 }
             }
-            Posted(from, sequence, Effect::Send { to, letter }) => {
+            Posted(from, sequence, Effect::Send { to, message }) => {
                 if !self.areas.get(&to).is_some_and(Area::takes_items) {
                     return self.note(from, Note::Answered { sequence });
                 }
-                let roster =
-                    if let (LOBBY, Letter::Roster(people)) = (from, &letter) { Some(people.clone()) } else { None };
-                self.note(to, Note::Letter { from, sequence, letter });
+                let roster = if let (LOBBY, RoomMessage::Roster(people)) = (from, &message) {
+                    Some(people.clone())
+                } else {
+                    None
+                };
+                self.note(to, Note::RoomMessage { from, sequence, message });
                 roster.into_iter().for_each(|people| self.follow_roster(to, people));
             }
             Posted(_, _, Effect::Ask { writes: false, .. }) => self.store(posted),
@@ -82,13 +85,13 @@ impl Host {
 
     pub(super) fn open_room_with(&mut self, id: AreaId, spec: Spec, data: Arc<GameData>) {
         let mode = self.modes.get(&spec.mode).expect("its data has been loaded");
-        let opening = Stretch::new(Checkpoint::opening(id, spec, mode, &data, self.tick_rate, self.random.random()));
-        self.durability.journal.stretch(&opening, Some(&data.files));
+        let opening = LogSpan::new(Checkpoint::opening(id, spec, mode, &data, self.tick_rate, self.random.random()));
+        self.durability.journal.span(&opening, Some(&data.files));
         if self.cluster.is_lobby() && mode.lifetime == Lifetime::Match {
             self.areas.insert(id, Area::away(opening, Some(data)));
             self.list_away(id, true);
         } else {
-            self.areas.insert(id, Area::new(self.crew.place(id), Stage::Running, opening, Some(data)));
+            self.areas.insert(id, Area::new(self.shard_pool.place(id), AreaState::Running, opening, Some(data)));
             self.load(id);
         }
     }
@@ -97,25 +100,25 @@ impl Host {
     /// spectators enter it anew.
     pub(super) fn load(&mut self, id: AreaId) {
         let Some(area) = self.areas.get_mut(&id) else { return };
-        let (state, data) = (area.stretch.checkpoint.state.clone(), area.data.clone().expect("not frozen"));
-        self.crew.turn(area.shard).orders.push(Order::Load { area: id, state, data });
+        let (state, data) = (area.span.checkpoint.state.clone(), area.data.clone().expect("not frozen"));
+        self.shard_pool.turn(area.shard).commands.push(ShardCommand::Load { area: id, state, data });
         for conn in area.audience.clone() {
             self.enter_again(conn);
         }
     }
 
     pub(super) fn store(&mut self, posted: Posted) {
-        let (errand, unix_s) = (posted.clone(), self.unix_s);
+        let (job, unix_s) = (posted.clone(), self.unix_s);
         let failure = StoreError::Failed("it is too busy, or has met a bug".into());
-        self.courier.store(Outcome::Stored(posted, Err(failure)), move |store| {
-            let outcome = match &errand {
+        self.job_queue.store(Outcome::Stored(posted, Err(failure)), move |store| {
+            let outcome = match &job {
                 Posted(_, _, Effect::Save(result)) => store.save_result(result, unix_s).map(|_| Vec::new()),
                 Posted(from, sequence, Effect::Ask { question, writes }) => {
                     store.answer((*from, *sequence), question, *writes, unix_s)
                 }
                 _ => unreachable!("only results and questions go to the store"),
             };
-            Outcome::Stored(errand.clone(), outcome)
+            Outcome::Stored(job.clone(), outcome)
         });
     }
 

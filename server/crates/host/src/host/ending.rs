@@ -7,10 +7,10 @@ use pulsegate_world::journal::{Ending, Summary};
 use pulsegate_world::world::{Lifetime, News};
 
 use super::Host;
-use super::area::{Area, Stage};
+use super::area::{Area, AreaState};
 use super::durability::Held;
-use super::errands::Outcome;
-use super::worker::Order;
+use super::jobs::Outcome;
+use super::worker::ShardCommand;
 
 /// A match that was left sooner than this leaves no replay.
 const WORTH_KEEPING_SECONDS: u32 = 3;
@@ -21,41 +21,43 @@ impl Host {
     pub(super) fn take_hashes(&mut self, hashes: &mut Vec<(AreaId, u32, u64)>) {
         let mut ready = Vec::new();
         hashes.retain(|&(id, tick, hash)| {
-            let Some(area) = self.areas.get_mut(&id).filter(|area| area.stage != Stage::Sealing) else { return false };
-            if let Stage::Closed { answered: true } = area.stage {
+            let Some(area) = self.areas.get_mut(&id).filter(|area| area.stage != AreaState::Sealing) else {
+                return false;
+            };
+            if let AreaState::Closed { answered: true } = area.stage {
                 ready.push(id);
             }
-            let is_new = tick > area.stretch.hashes.last().map_or(area.stretch.first_tick(), |(hashed, _)| *hashed);
-            area.stretch.hashes.extend(is_new.then_some((tick, hash)));
+            let is_new = tick > area.span.hashes.last().map_or(area.span.first_tick(), |(hashed, _)| *hashed);
+            area.span.hashes.extend(is_new.then_some((tick, hash)));
             is_new
         });
         if !hashes.is_empty() {
             self.durability.journal.hashes(hashes);
         }
         for id in ready {
-            self.areas.entry(id).and_modify(|area| area.stage = Stage::Sealing);
+            self.areas.entry(id).and_modify(|area| area.stage = AreaState::Sealing);
             self.hold(Held::Seal(id));
         }
     }
 
     pub(super) fn seal(&mut self, id: AreaId) {
         let Some(area) = self.areas.get(&id) else { return };
-        let long_enough = area.stretch.last_tick() >= WORTH_KEEPING_SECONDS * self.tick_rate;
+        let long_enough = area.span.last_tick() >= WORTH_KEEPING_SECONDS * self.tick_rate;
         let is_kept = area.lifetime() == Lifetime::Match && (area.has_result || long_enough);
         let ending = is_kept.then_some(if area.has_result { Ending::Finished } else { Ending::Abandoned });
         if self.cluster.is_node() {
             self.end_log(id, ending.map(|ending| summary(area, ending)));
         } else if let Some(seal) = ending.map(|ending| sealing(area, ending)) {
-            self.courier.archive(move |archive| Outcome::Sealed(id, seal(archive)));
+            self.job_queue.archive(move |archive| Outcome::Sealed(id, seal(archive)));
         } else {
-            self.courier.archive(move |archive| Outcome::Sealed(id, archive.discard(id)));
+            self.job_queue.archive(move |archive| Outcome::Sealed(id, archive.discard(id)));
         }
     }
 
     pub(super) fn take_sealed(&mut self, id: AreaId, written: bool, sends: &mut Sends) {
         match self.areas.get_mut(&id) {
             Some(area) if area.is_away() => self.take_sealed_away(id, written, sends),
-            Some(area) if !written => area.stage = Stage::Closed { answered: true },
+            Some(area) if !written => area.stage = AreaState::Closed { answered: true },
             Some(_) => self.remove_finished(id, sends),
             None => {}
         }
@@ -90,9 +92,9 @@ impl Host {
             self.void_match(id, why, VOIDED, sends);
         } else {
             tracing::error!("area {id} is frozen: {why}");
-            area.stage = Stage::Frozen { reason: why.into(), files: area.files().cloned() };
+            area.stage = AreaState::Frozen { reason: why.into(), files: area.files().cloned() };
             area.inbox.clear();
-            self.crew.turn(area.shard).orders.push(Order::Unload(id));
+            self.shard_pool.turn(area.shard).commands.push(ShardCommand::Unload(id));
             self.send_away(id, Parting::Voided, FROZEN, sends);
             if id != LOBBY {
                 self.tell_lobby(News::Frozen { area: id, reason: FROZEN.into() });
@@ -111,7 +113,7 @@ impl Host {
             return self.end_log(id, Some(summary(area, ending)));
         }
         let seal = sealing(area, ending);
-        self.courier.archive(move |archive| Outcome::Recorded(seal(archive)));
+        self.job_queue.archive(move |archive| Outcome::Recorded(seal(archive)));
         self.remove_voided(id, Some(told), sends);
     }
 
@@ -129,18 +131,18 @@ impl Host {
         if area.is_away() {
             self.unlist_away(id)
         } else {
-            self.crew.remove(area.shard, id)
+            self.shard_pool.remove(area.shard, id)
         }
         self.durability.journal.gone(id);
         if area.lifetime() != Lifetime::Match {
-            self.courier.archive(move |archive| Outcome::Recorded(archive.discard_spare(id)));
+            self.job_queue.archive(move |archive| Outcome::Recorded(archive.discard_spare(id)));
         }
     }
 }
 
 fn summary(area: &Area, ending: Ending) -> Summary {
     let (accounts, private) = (area.people.iter().map(|person| person.account).collect(), area.privacy().cloned());
-    Summary { listing: area.listing(&area.people), last_tick: area.stretch.last_tick(), ending, accounts, private }
+    Summary { listing: area.listing(&area.people), last_tick: area.span.last_tick(), ending, accounts, private }
 }
 
 fn sealing(
@@ -148,6 +150,6 @@ fn sealing(
     ending: Ending,
 ) -> impl FnOnce(&mut pulsegate_world::journal::Archive) -> std::io::Result<()> + use<> {
     let summary = summary(area, ending);
-    let (files, last) = (area.files().cloned().unwrap_or_default(), area.stretch.clone());
+    let (files, last) = (area.files().cloned().unwrap_or_default(), area.span.clone());
     move |archive| archive.seal(summary, files, last)
 }

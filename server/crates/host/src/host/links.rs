@@ -12,10 +12,10 @@ use pulsegate_world::world::{Item, Lifetime, Note, Person, SeatChange, Told};
 use rand::RngExt;
 
 use super::Host;
-use super::area::{Area, INBOX_BYTES_MAX, Stage};
+use super::area::{Area, AreaState, INBOX_BYTES_MAX};
 use super::effects::cannot_confirm;
 use super::inputs::InputQueue;
-use super::worker::{Entering, Order};
+use super::worker::{Entering, ShardCommand};
 
 #[derive(Default)]
 pub struct Links {
@@ -107,7 +107,7 @@ impl Links {
 
     #[inline]
     pub fn take_inputs(&mut self, area: &mut Area) {
-        let tick = area.stretch.last_tick() + 1;
+        let tick = area.span.last_tick() + 1;
         for conn in &area.audience {
             if let Some(Link { stay: Some(Stay { seat: Some(seat), inputs: Some(inputs), .. }), .. }) = self.get(*conn)
             {
@@ -178,7 +178,7 @@ impl Host {
 
     fn close_link(&mut self, conn: Conn, quit: bool) {
         let stay = self.detach(conn);
-        self.theatre.leave(conn);
+        self.replay_player.leave(conn);
         let Some(link) = self.links.by_conn.get_mut(usize::from(conn)).and_then(Option::take) else { return };
         let account = link.who.id;
         self.links.by_account.remove(&account);
@@ -248,7 +248,7 @@ impl Host {
             _ => None,
         };
         match area.zip(seat) {
-            Some((Area { stage: Stage::Frozen { .. }, .. }, _)) => {
+            Some((Area { stage: AreaState::Frozen { .. }, .. }, _)) => {
                 Err(Refusal::new(Refusal::UNAVAILABLE, "This is closed until the operator has mended it."))
             }
             Some((area, _)) if area.inbox.len() > INBOX_BYTES_MAX => {
@@ -329,7 +329,7 @@ impl Host {
     /// Ends whatever the link was watching.
     pub(super) fn attach(&mut self, conn: Conn, id: AreaId, seat: Option<UnitId>) {
         self.detach(conn);
-        self.theatre.leave(conn);
+        self.replay_player.leave(conn);
         let Some((link, area)) = self.links.get(conn).zip(self.areas.get_mut(&id)) else { return };
         let incarnation = link.next_incarnation();
         link.stay = Some(Stay { area: id, seat, incarnation, inputs: None });
@@ -337,14 +337,14 @@ impl Host {
         if area.is_away() {
             return self.owe_pass(conn);
         }
-        self.crew.turn(area.shard).orders.push(Order::Watch { conn, area: id, seat, incarnation });
+        self.shard_pool.turn(area.shard).commands.push(ShardCommand::Watch { conn, area: id, seat, incarnation });
     }
 
     pub(super) fn detach(&mut self, conn: Conn) -> Option<Stay> {
         let stay = self.links.get(conn)?.stay.take()?;
         if let Some(area) = self.areas.get_mut(&stay.area) {
             area.audience.retain(|other| *other != conn);
-            self.crew.turn(area.shard).orders.push(Order::Unwatch { conn, area: stay.area });
+            self.shard_pool.turn(area.shard).commands.push(ShardCommand::Unwatch { conn, area: stay.area });
         }
         Some(stay)
     }

@@ -8,7 +8,7 @@ use std::{fmt, io};
 use anyhow::{Context, ensure};
 use pulsegate_store::store::{KnownRoom, Progress, Store, Witness};
 use pulsegate_wire::protocol::AreaId;
-use pulsegate_world::journal::{Disk, StoreMark, Stretch, Tail, Writer, read_tail, spare};
+use pulsegate_world::journal::{Disk, LogSpan, StoreMark, Tail, Writer, read_tail, spare};
 use pulsegate_world::world::Lifetime;
 
 use super::CannotOpen;
@@ -95,18 +95,18 @@ pub fn read_without_losses(disk: &dyn Disk, store: &Store) -> Result<Tail, Canno
     if losses.is_empty() { Ok(tail) } else { Err(CannotOpen::Lost(losses)) }
 }
 
-/// What the database may rely on once these stretches are synced.
-pub(super) fn witness_of<'a>(stretches: impl Iterator<Item = &'a Stretch>) -> Witness {
+/// What the database may rely on once these spans are synced.
+pub(super) fn witness_of<'a>(spans: impl Iterator<Item = &'a LogSpan>) -> Witness {
     let mut witness = Witness::default();
-    for stretch in stretches {
-        witness.next_area = witness.next_area.max(stretch.area() + 1);
-        let tick = match stretch.checkpoint.lifetime {
+    for span in spans {
+        witness.next_area = witness.next_area.max(span.area() + 1);
+        let tick = match span.checkpoint.lifetime {
             Lifetime::Match => continue,
             // After a crash and an upgrade it goes back to its checkpoint.
             Lifetime::Lobby => 0,
-            Lifetime::Persistent => stretch.last_tick(),
+            Lifetime::Persistent => span.last_tick(),
         };
-        witness.rooms.push(KnownRoom { area: stretch.area(), mode: stretch.checkpoint.spec.mode.clone(), tick });
+        witness.rooms.push(KnownRoom { area: span.area(), mode: span.checkpoint.spec.mode.clone(), tick });
     }
     witness
 }
@@ -121,11 +121,11 @@ pub fn accept_losses(
 ) -> anyhow::Result<Vec<Loss>> {
     let Survey { tail, losses } = Survey::of(&*disk, &store.witness()?.unwrap_or_default(), store.progress())?;
     let Tail { reading, last_segment, last_whole } = tail;
-    let mut live: BTreeMap<AreaId, Stretch> =
+    let mut live: BTreeMap<AreaId, LogSpan> =
         reading.live.into_iter().filter_map(|(area, mut history)| Some((area, history.pop()?))).collect();
     for area in rewind {
-        let stretch = live.get_mut(area).with_context(|| format!("there is no area {area}"))?;
-        stretch.truncate(stretch.first_tick());
+        let span = live.get_mut(area).with_context(|| format!("there is no area {area}"))?;
+        span.truncate(span.first_tick());
     }
     for area in give_up {
         ensure!(live.remove(area).is_some(), "there is no area {area}");
@@ -141,7 +141,7 @@ pub fn accept_losses(
     }
     let mut journal = Writer::new(disk.clone(), u64::MAX, last_segment, last_whole);
     journal.store_mark(reading.store);
-    let areas = live.values().map(|stretch| (stretch, reading.data.get(&stretch.checkpoint.data)));
+    let areas = live.values().map(|span| (span, reading.data.get(&span.checkpoint.data)));
     journal.begin_segment(rand::random(), reading.next_area, areas)?;
     journal.sync_job().expect("a segment has begun").run()?;
     for area in spare::areas(&*disk)?.into_iter().filter(|area| !live.contains_key(area)) {

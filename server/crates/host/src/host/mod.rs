@@ -1,6 +1,6 @@
 //! Runs the shards: completes the gateway's pulses, journals them, steps the worlds and carries out their effects.
 //!
-//! A host has no clock and waits for nothing but its journal's write. All slower work is handed to [`Errands`].
+//! A host has no clock and waits for nothing but its journal's write. All slower work is handed to [`BackgroundJobs`].
 
 mod access;
 mod area;
@@ -8,19 +8,19 @@ mod cluster;
 mod durability;
 mod effects;
 mod ending;
-mod errands;
 mod inputs;
+mod jobs;
 mod links;
 mod losses;
-mod mishap;
 mod moderation;
 mod oversight;
+mod panic_recovery;
 mod recovery;
 mod reload;
+mod replay_player;
 mod restoring;
 mod safeguards;
 mod status;
-mod theatre;
 mod watching;
 mod worker;
 
@@ -31,24 +31,24 @@ use pulsegate_base::stream::{Pulse, Sends};
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::login::Goodbye;
 use pulsegate_wire::protocol::{AccountId, AreaId, LOBBY};
-use pulsegate_world::journal::{CHECKPOINT_SECONDS, Disk, Shift, Stretch, Tail};
+use pulsegate_world::journal::{CHECKPOINT_SECONDS, Disk, HashGroup, LogSpan, Tail};
 use pulsegate_world::offline::BotsAtWork;
 use pulsegate_world::world::{GameData, Lifetime, Modes, News, Note};
 use rand_chacha::ChaCha20Rng;
 
-use area::{Area, Stage};
+use area::{Area, AreaState};
 use cluster::Cluster;
 pub use cluster::{NodeStatus, Role};
 use durability::Durability;
-use errands::Courier;
-pub use errands::{Done, Errands, Job, Owed, StoreJob};
+use jobs::JobQueue;
+pub use jobs::{BackgroundJobs, Done, Job, Owed, StoreJob};
 use links::Links;
 pub use losses::{Loss, Survey, accept_losses, read_without_losses};
 pub use oversight::Whereabouts;
 pub use recovery::{CannotOpen, PAUSE_SECONDS_MAX};
+use replay_player::ReplayPlayer;
 pub use status::{Gauges, RoomStatus};
-use theatre::Theatre;
-use worker::{Crew, Report};
+use worker::{Report, ShardPool};
 
 /// A persistent room may be huge, so it is checkpointed less often: this long for each megabyte that it has begun.
 const PERSISTENT_CHECKPOINT_SECONDS: u32 = 60;
@@ -64,7 +64,7 @@ pub struct Config {
     pub journal_bytes_max: u64,
     pub replays_bytes_max: u64,
     pub disk: Arc<dyn Disk>,
-    pub errands: Box<dyn Errands>,
+    pub jobs: Box<dyn BackgroundJobs>,
     /// The highest area that the store knows.
     pub last_saved_area: AreaId,
     /// From [`read_without_losses`].
@@ -85,12 +85,12 @@ pub struct Host {
     random: ChaCha20Rng,
     areas: BTreeMap<AreaId, Area>,
     next_area: AreaId,
-    crew: Crew,
+    shard_pool: ShardPool,
     links: Links,
-    theatre: Theatre,
+    replay_player: ReplayPlayer,
     watching: watching::Watching,
     durability: Durability,
-    courier: Courier,
+    job_queue: JobQueue,
     cluster: Cluster,
     /// The steps at which a shard has panicked lately with no room to blame.
     blameless_panics: Vec<u64>,
@@ -113,18 +113,18 @@ impl Host {
             self.retry_what_failed();
             self.review_sanctions(sends);
         }
-        if let Some(shift) = Shift::at(self.steps, self.tick_rate) {
-            self.ask_for_checkpoints(shift);
+        if let Some(hash_group) = HashGroup::at(self.steps, self.tick_rate) {
+            self.ask_for_checkpoints(hash_group);
         }
         self.complete_pulses(second_begins, sends);
         self.write_journal();
-        self.crew.run(self.links.acks());
-        for shard in 0..self.crew.len() {
-            let mut report = std::mem::take(&mut self.crew.turn(shard).report);
+        self.shard_pool.run(self.links.acks());
+        for shard in 0..self.shard_pool.len() {
+            let mut report = std::mem::take(&mut self.shard_pool.turn(shard).report);
             self.take_report(shard, &mut report, sends);
-            self.crew.turn(shard).report = report;
+            self.shard_pool.turn(shard).report = report;
         }
-        self.theatre.step(self.links.acks(), sends);
+        self.replay_player.step(self.links.acks(), sends);
         self.serve_cluster(second_begins, sends);
         self.renew_safeguards_if_due();
         self.sync_if_due();
@@ -133,33 +133,33 @@ impl Host {
     /// Gives each area that takes this tick its items.
     fn complete_pulses(&mut self, second_begins: bool, sends: &mut Sends) {
         for (&id, area) in &mut self.areas {
-            if matches!(area.stage, Stage::Paused { .. }) {
+            if matches!(area.stage, AreaState::Paused { .. }) {
                 area.wait(self.steps, self.tick_rate, second_begins, sends);
             }
             match area.stage {
-                Stage::Running => self.links.take_inputs(area),
-                Stage::Closed { .. } if !area.inbox.is_empty() => {}
+                AreaState::Running => self.links.take_inputs(area),
+                AreaState::Closed { .. } if !area.inbox.is_empty() => {}
                 _ => continue,
             }
             self.durability.has_play |= id != LOBBY || !area.inbox.is_empty();
-            self.crew.turn(area.shard).pulses.push(id, &area.inbox);
-            area.stretch.push(&area.inbox);
+            self.shard_pool.turn(area.shard).pulses.push(id, &area.inbox);
+            area.span.push(&area.inbox);
             area.stepped = self.steps;
             area.inbox.clear();
         }
     }
 
     /// Rooms take turns, so that each second checkpoints a tenth of them.
-    fn ask_for_checkpoints(&mut self, shift: Shift) {
+    fn ask_for_checkpoints(&mut self, hash_group: HashGroup) {
         let second = self.steps / u64::from(self.tick_rate);
-        (0..self.crew.len()).for_each(|shard| self.crew.turn(shard).settles = Some(shift));
-        for (&id, area) in self.areas.iter().filter(|(_, area)| area.stage == Stage::Running) {
+        (0..self.shard_pool.len()).for_each(|shard| self.shard_pool.turn(shard).settles = Some(hash_group));
+        for (&id, area) in self.areas.iter().filter(|(_, area)| area.stage == AreaState::Running) {
             let persistent = area.lifetime() == Lifetime::Persistent;
-            let megabytes = 1 + (area.stretch.checkpoint.state.0.len() >> 20) as u32;
+            let megabytes = 1 + (area.span.checkpoint.state.0.len() >> 20) as u32;
             let by_size = (megabytes * PERSISTENT_CHECKPOINT_SECONDS).min(PERSISTENT_CHECKPOINT_SECONDS_MAX);
             let every = if persistent { by_size } else { CHECKPOINT_SECONDS };
-            if Shift::of(id) == shift && (second + u64::from(id)).is_multiple_of(every.into()) {
-                self.crew.turn(area.shard).checkpoints.push((id, None));
+            if HashGroup::of(id) == hash_group && (second + u64::from(id)).is_multiple_of(every.into()) {
+                self.shard_pool.turn(area.shard).checkpoints.push((id, None));
             }
         }
     }
@@ -188,21 +188,21 @@ impl Host {
         }
     }
 
-    /// Makes `next` the area's stretch. The one that it follows goes to the match's recording.
-    fn begin_stretch(&mut self, id: AreaId, next: Stretch, data: Option<Arc<GameData>>) {
+    /// Makes `next` the area's span. The one that it follows goes to the match's recording.
+    fn begin_span(&mut self, id: AreaId, next: LogSpan, data: Option<Arc<GameData>>) {
         let Some(area) = self.areas.get_mut(&id) else { return };
-        let finished = std::mem::replace(&mut area.stretch, next);
+        let finished = std::mem::replace(&mut area.span, next);
         let old_files = data.and_then(|data| area.data.replace(data)).map(|old| old.files.clone());
-        self.durability.journal.stretch(&area.stretch, area.files());
+        self.durability.journal.span(&area.span, area.files());
         (self.durability.unsynced_checkpoint, self.durability.has_play) = (Some(self.steps), true);
         if area.lifetime() == Lifetime::Match {
             self.record(finished, old_files);
         }
     }
 
-    /// Keeps a match's finished stretch for its replay.
-    fn record(&mut self, stretch: Stretch, files: Option<Files>) {
-        if self.cluster.is_node() { self.log_finished(&stretch) } else { self.courier.record(stretch, files) }
+    /// Keeps a match's finished span for its replay.
+    fn record(&mut self, span: LogSpan, files: Option<Files>) {
+        if self.cluster.is_node() { self.log_finished(&span) } else { self.job_queue.record(span, files) }
     }
 
     fn note(&mut self, area: AreaId, note: Note) {
@@ -246,15 +246,15 @@ impl Host {
         }
     }
 
-    /// Checkpoints every room, so that the next start has no ticks to run again, whatever build it is. The errands
-    /// that are under way should be left to finish. If this fails it can be called again, but no step may follow.
+    /// Checkpoints every room, so that the next start has no ticks to run again, whatever build it is. The background
+    /// jobs that are under way should be left to finish. If this fails it can be called again, but no step may follow.
     pub fn stop(&mut self) -> std::io::Result<()> {
         for (&id, area) in self.areas.iter().filter(|(_, area)| area.is_loaded()) {
-            self.crew.turn(area.shard).checkpoints.push((id, None));
+            self.shard_pool.turn(area.shard).checkpoints.push((id, None));
         }
-        self.crew.run(self.links.acks());
-        for shard in 0..self.crew.len() {
-            for saved in std::mem::take(&mut self.crew.turn(shard).report.saved) {
+        self.shard_pool.run(self.links.acks());
+        for shard in 0..self.shard_pool.len() {
+            for saved in std::mem::take(&mut self.shard_pool.turn(shard).report.saved) {
                 self.take_saved(saved);
             }
         }
@@ -262,7 +262,7 @@ impl Host {
             self.durability.journal.release_reserve()?;
             self.save_all_now()
         })?;
-        self.courier.archive(|archive| errands::Outcome::Recorded(archive.catch_up()));
+        self.job_queue.archive(|archive| jobs::Outcome::Recorded(archive.catch_up()));
         self.renew_safeguards_now();
         Ok(())
     }

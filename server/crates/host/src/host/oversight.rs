@@ -5,7 +5,7 @@ use pulsegate_world::world::{Page, PageRequest, Person, Shard};
 use serde::Serialize;
 
 use super::Host;
-use super::worker::Order;
+use super::worker::ShardCommand;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Whereabouts {
@@ -16,7 +16,7 @@ pub struct Whereabouts {
 
 impl Host {
     pub fn lobby_shard(&self) -> &Shard {
-        self.crew.first_shard()
+        self.shard_pool.first_shard()
     }
 
     pub fn mode_names(&self) -> impl Iterator<Item = &'static str> {
@@ -42,8 +42,8 @@ impl Host {
     pub fn look_into(&mut self, area: AreaId, request: PageRequest, take: impl FnOnce(Option<Page>) + Send + 'static) {
         match self.areas.get(&area).filter(|area| area.is_loaded()) {
             Some(found) => {
-                let look = Order::Look(Box::new(move |shard| take(shard.page(area, &request))));
-                self.crew.turn(found.shard).orders.push(look);
+                let look = ShardCommand::Look(Box::new(move |shard| take(shard.page(area, &request))));
+                self.shard_pool.turn(found.shard).commands.push(look);
             }
             None => take(None),
         }

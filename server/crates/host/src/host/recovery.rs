@@ -5,19 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use pulsegate_base::stream::Sends;
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::{AreaId, LOBBY};
-use pulsegate_world::journal::{Archive, Disk, Stretch, Writer};
+use pulsegate_world::journal::{Archive, Disk, LogSpan, Writer};
 use pulsegate_world::offline::Library;
 use pulsegate_world::world::{Lifetime, LiveRoom, News, Note, Spec};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
-use super::area::{Area, Stage};
+use super::area::{Area, AreaState};
 use super::cluster::{Cluster, Role};
 use super::durability::Durability;
-use super::errands::{Courier, Outcome};
+use super::jobs::{JobQueue, Outcome};
+use super::replay_player::ReplayPlayer;
 use super::restoring::{Restored, Restorer};
-use super::theatre::Theatre;
-use super::worker::Crew;
+use super::worker::ShardPool;
 use super::{Config, Host, Loss};
 
 /// How long a recovered room waits for its players.
@@ -60,7 +60,7 @@ impl Host {
         if cluster.is_node() && live.contains_key(&LOBBY) {
             return Err(CannotOpen::NotANode);
         }
-        let other_rate = |history: &[Stretch]| {
+        let other_rate = |history: &[LogSpan]| {
             history.last().map(|last| last.checkpoint.tick_rate).filter(|rate| *rate != tick_rate)
         };
         if let Some(rate) = live.range(LOBBY + 1..).find_map(|(_, history)| other_rate(history)) {
@@ -71,8 +71,8 @@ impl Host {
         let mut random = ChaCha20Rng::from_seed(config.entropy);
         let mut host = Self {
             next_area: tail.reading.next_area.max(config.last_saved_area.max(archive.last_area()?) + 1),
-            crew: Crew::new(&modes, config.shards, random.random(), &config.bots_at_work)?,
-            theatre: Theatre::new(tick_rate),
+            shard_pool: ShardPool::new(&modes, config.shards, random.random(), &config.bots_at_work)?,
+            replay_player: ReplayPlayer::new(tick_rate),
             watching: Default::default(),
             durability: Durability::new(Writer::new(
                 disk.clone(),
@@ -80,7 +80,7 @@ impl Host {
                 tail.last_segment,
                 tail.last_whole,
             )),
-            courier: Courier::new(config.errands, archive),
+            job_queue: JobQueue::new(config.jobs, archive),
             steps: 0,
             unix_s: (unix_ms / 1000) as i64,
             areas: BTreeMap::new(),
@@ -96,7 +96,7 @@ impl Host {
             tick_rate,
             random,
         };
-        host.durability.journal.store_mark(host.courier.store_mark());
+        host.durability.journal.store_mark(host.job_queue.store_mark());
         let greeted =
             host.recover_all(live, Library::new(&host.modes, files), &*disk).and_then(|rooms| host.greet(rooms));
         if greeted.is_ok() {
@@ -110,12 +110,13 @@ impl Host {
 
     fn recover_all(
         &mut self,
-        live: BTreeMap<AreaId, Vec<Stretch>>,
+        live: BTreeMap<AreaId, Vec<LogSpan>>,
         mut library: Library,
         disk: &dyn Disk,
     ) -> Result<Vec<LiveRoom>, CannotOpen> {
         let known: BTreeSet<AreaId> = live.keys().copied().collect();
-        self.courier.archive(move |archive| Outcome::Recorded(archive.set_aside_strays(|area| known.contains(&area))));
+        self.job_queue
+            .archive(move |archive| Outcome::Recorded(archive.set_aside_strays(|area| known.contains(&area))));
         // A line for each start, ending with the area that it did not get past.
         let earlier = String::from_utf8_lossy(&disk.read(ATTEMPTS, u64::MAX).unwrap_or_default()).into_owned();
         let attempts = disk.append(ATTEMPTS).and_then(|file| file.write(b"\n").map(|()| file));
@@ -145,7 +146,7 @@ impl Host {
                 restorer.restore(&history, &mut |checkpoint| library.data(checkpoint)).map_err(|why| why.to_string())
             };
             self.record_again(&history, &library);
-            let last = history.into_iter().last().expect("a history has a stretch");
+            let last = history.into_iter().last().expect("a history has a span");
             match restored {
                 Ok(mut restored) => {
                     if restored.checkpoint.tick_rate != self.tick_rate {
@@ -160,7 +161,10 @@ impl Host {
                     let (spec, files) = (last.checkpoint.spec.clone(), library.files(&last.checkpoint).cloned());
                     let stays = last.checkpoint.lifetime == Lifetime::Persistent;
                     rooms.extend(stays.then(|| LiveRoom { area: id, spec, closed: false, people: Vec::new() }));
-                    self.areas.insert(id, Area::new(self.crew.place(id), Stage::Frozen { reason, files }, last, None));
+                    self.areas.insert(
+                        id,
+                        Area::new(self.shard_pool.place(id), AreaState::Frozen { reason, files }, last, None),
+                    );
                 }
             }
         }
@@ -177,12 +181,12 @@ impl Host {
     }
 
     /// A cluster's lobby finishes the matches that it began before it was one.
-    fn is_elsewhere(&self, last: &Stretch) -> bool {
+    fn is_elsewhere(&self, last: &LogSpan) -> bool {
         self.cluster.is_lobby() && last.checkpoint.lifetime == Lifetime::Match && last.last_tick() == 0
     }
 
     /// The crash may have come before the archive had these.
-    fn record_again(&mut self, history: &[Stretch], library: &Library) {
+    fn record_again(&mut self, history: &[LogSpan], library: &Library) {
         let recent = &history[history.len().saturating_sub(3)..];
         for pair in recent.windows(2).filter(|pair| pair[0].checkpoint.lifetime == Lifetime::Match) {
             let (old, new) = (&pair[0].checkpoint, &pair[1].checkpoint);
@@ -198,8 +202,8 @@ impl Host {
         if checkpoint.lifetime == Lifetime::Match {
             self.record(before, old_files);
         }
-        let stage = Stage::Paused { waiting: present, until_step };
-        let mut area = Area::new(self.crew.place(id), stage, Stretch::new(checkpoint), Some(data));
+        let stage = AreaState::Paused { waiting: present, until_step };
+        let mut area = Area::new(self.shard_pool.place(id), stage, LogSpan::new(checkpoint), Some(data));
         area.has_result = is_finished;
         self.areas.insert(id, area);
         self.load(id);
@@ -224,7 +228,7 @@ impl Host {
         self.areas.entry(LOBBY).and_modify(|lobby| lobby.wait(0, self.tick_rate, false, &mut sends));
         self.tell_lobby(News::Booted { offers: self.offers(), next_area: self.next_area, rooms });
         let reason =
-            |area: &Area| if let Stage::Frozen { reason, .. } = &area.stage { Some(reason.clone()) } else { None };
+            |area: &Area| if let AreaState::Frozen { reason, .. } = &area.stage { Some(reason.clone()) } else { None };
         let lost: Vec<_> = self.areas.iter().filter_map(|(id, area)| Some((*id, reason(area)?))).collect();
         lost.into_iter().for_each(|(id, why)| self.give_up(id, &why, &mut sends));
         self.publish_data();

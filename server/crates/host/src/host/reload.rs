@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use pulsegate_world::journal::Stretch;
+use pulsegate_world::journal::LogSpan;
 use pulsegate_world::world::{GameData, Lifetime, ModeEntry, News, Offer};
 
 use super::Host;
-use super::worker::{Order, Saved};
+use super::worker::{Saved, ShardCommand};
 
 impl Host {
     /// Takes what [`Modes::load`](pulsegate_world::world::Modes::load) has given.
@@ -22,11 +22,11 @@ impl Host {
 
     pub(super) fn offer_to_running_rooms(&mut self) {
         for (&id, area) in self.areas.iter_mut().filter(|(_, area)| area.is_open() && !area.is_away()) {
-            let checkpoint = &area.stretch.checkpoint;
+            let checkpoint = &area.span.checkpoint;
             let follows_edits = checkpoint.spec.practice || checkpoint.lifetime != Lifetime::Match;
             let data = self.data.iter().find(|data| data.offer.mode.name == checkpoint.spec.mode);
             if let Some(data) = data.filter(|data| follows_edits && data.version != checkpoint.data) {
-                self.crew.turn(area.shard).checkpoints.push((id, Some(data.clone())));
+                self.shard_pool.turn(area.shard).checkpoints.push((id, Some(data.clone())));
             }
             area.declined = None;
         }
@@ -41,7 +41,7 @@ impl Host {
         Some((entry.clone(), data.clone()))
     }
 
-    /// Begins a stretch at the room's new checkpoint, with the data that it has accepted, if any.
+    /// Begins a span at the room's new checkpoint, with the data that it has accepted, if any.
     pub(super) fn take_saved(&mut self, Saved { area: id, state, offer }: Saved) {
         let Some(area) = self.areas.get_mut(&id).filter(|area| area.takes_items()) else { return };
         let decline = |why| {
@@ -49,19 +49,19 @@ impl Host {
             area.declined = Some(why);
         };
         let accepted = offer.and_then(|offer| offer.map_err(decline).ok());
-        let mut checkpoint = area.stretch.checkpoint.next(area.stretch.last_tick(), state);
+        let mut checkpoint = area.span.checkpoint.next(area.span.last_tick(), state);
         if let Some(data) = accepted {
             checkpoint.data = data.version;
             let (lifetime, shard, audience) = (area.lifetime(), area.shard, area.audience.clone());
-            self.begin_stretch(id, Stretch::new(checkpoint), Some(data.clone()));
+            self.begin_span(id, LogSpan::new(checkpoint), Some(data.clone()));
             if lifetime != Lifetime::Persistent {
                 return self.load(id);
             }
             // It may be too big to load within a tick.
-            self.crew.turn(shard).orders.push(Order::Adopt { area: id, data });
+            self.shard_pool.turn(shard).commands.push(ShardCommand::Adopt { area: id, data });
             audience.into_iter().for_each(|conn| self.enter_again(conn));
-        } else if checkpoint.tick > area.stretch.first_tick() {
-            self.begin_stretch(id, Stretch::new(checkpoint), None);
+        } else if checkpoint.tick > area.span.first_tick() {
+            self.begin_span(id, LogSpan::new(checkpoint), None);
         }
     }
 }

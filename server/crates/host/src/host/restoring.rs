@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pulsegate_wire::protocol::AccountId;
-use pulsegate_world::journal::{Checkpoint, Stretch};
+use pulsegate_world::journal::{Checkpoint, LogSpan};
 use pulsegate_world::offline::{Rerun, Unrunnable};
 use pulsegate_world::world::{GameData, Lifetime, Modes, Person};
 
@@ -14,7 +14,7 @@ pub type DataOf<'a> = &'a mut dyn FnMut(&Checkpoint) -> Result<Arc<GameData>, Un
 /// An area that is ready to go on.
 pub struct Restored {
     /// The ticks that led to it.
-    pub before: Stretch,
+    pub before: LogSpan,
     pub checkpoint: Checkpoint,
     pub data: Arc<GameData>,
     pub people: Vec<Person>,
@@ -37,11 +37,11 @@ impl Restorer {
     }
 
     /// Tries the newest checkpoint, then the one before it, and at last gives up the ticks since, if that may be.
-    pub fn restore(&mut self, history: &[Stretch], data_of: DataOf) -> Result<Restored, Unrunnable> {
-        let (last, earlier) = history.split_last().expect("a history has a stretch");
+    pub fn restore(&mut self, history: &[LogSpan], data_of: DataOf) -> Result<Restored, Unrunnable> {
+        let (last, earlier) = history.split_last().expect("a history has a span");
         let previous = earlier.last().filter(|previous| previous.checkpoint.data == last.checkpoint.data);
         let joined = previous.and_then(|previous| previous.joined(last));
-        let mut attempt = |stretch: &Stretch| self.run_to_end(stretch.clone(), data_of);
+        let mut attempt = |span: &LogSpan| self.run_to_end(span.clone(), data_of);
         let why = match attempt(last).or_else(|why| joined.as_ref().and_then(|joined| attempt(joined).ok()).ok_or(why))
         {
             Ok(restored) => return Ok(restored),
@@ -62,7 +62,7 @@ impl Restorer {
         attempt(&shortened)
     }
 
-    fn run_to_end(&mut self, before: Stretch, data_of: DataOf) -> Result<Restored, Unrunnable> {
+    fn run_to_end(&mut self, before: LogSpan, data_of: DataOf) -> Result<Restored, Unrunnable> {
         let (old, has_ticks) = (&before.checkpoint, before.last_tick() > before.first_tick());
         let current = self.current.iter().find(|data| data.offer.mode.name == old.spec.mode);
         // A newer build may not read the data of an older one. Without ticks to run, its own will do.

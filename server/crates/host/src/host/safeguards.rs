@@ -7,7 +7,7 @@ use pulsegate_world::world::Lifetime;
 
 use super::Host;
 use super::durability::Held;
-use super::errands::Outcome;
+use super::jobs::Outcome;
 use super::losses::witness_of;
 
 /// A journal that has lost less than this from its end cannot be told from one after a power cut.
@@ -24,10 +24,10 @@ impl Host {
         }
         let mut held = vec![Held::Witness(self.witness())];
         for area in self.areas.values_mut().filter(|area| area.lifetime() != Lifetime::Match) {
-            let tick = area.stretch.first_tick();
+            let tick = area.span.first_tick();
             if area.spared_tick.is_none_or(|spared| tick >= spared + SPARE_SECONDS * self.tick_rate) {
                 area.spared_tick = Some(tick);
-                held.push(Held::Spare(Box::new(area.stretch.checkpoint.clone()), area.files().cloned()));
+                held.push(Held::Spare(Box::new(area.span.checkpoint.clone()), area.files().cloned()));
             }
         }
         held.into_iter().for_each(|held| self.hold(held));
@@ -40,16 +40,16 @@ impl Host {
         }
         self.store_witness(self.witness());
         let lasting = self.areas.values().filter(|area| area.lifetime() != Lifetime::Match);
-        let spares: Vec<_> = lasting.map(|area| (area.stretch.checkpoint.clone(), area.files().cloned())).collect();
+        let spares: Vec<_> = lasting.map(|area| (area.span.checkpoint.clone(), area.files().cloned())).collect();
         spares.into_iter().for_each(|(checkpoint, files)| self.keep_spare(checkpoint, files));
     }
 
     fn witness(&self) -> Witness {
-        witness_of(self.areas.values().map(|area| &area.stretch))
+        witness_of(self.areas.values().map(|area| &area.span))
     }
 
     pub(super) fn store_witness(&self, witness: Witness) {
-        self.courier.store(Outcome::Nothing, move |store| {
+        self.job_queue.store(Outcome::Nothing, move |store| {
             // So small a write could succeed on a nearly full disk, and have that called well.
             if store.problem().is_none() {
                 _ = store.set_witness(&witness);
@@ -60,8 +60,8 @@ impl Host {
 
     pub(super) fn keep_spare(&mut self, checkpoint: Checkpoint, files: Option<Files>) {
         if self.areas.contains_key(&checkpoint.area) {
-            let store = self.courier.store_mark();
-            self.courier
+            let store = self.job_queue.store_mark();
+            self.job_queue
                 .archive(move |archive| Outcome::Recorded(archive.keep_spare(checkpoint, files.as_ref(), store)));
         }
     }

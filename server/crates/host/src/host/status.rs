@@ -9,7 +9,7 @@ use pulsegate_world::world::Lifetime;
 use serde::Serialize;
 
 use super::Host;
-use super::area::Stage;
+use super::area::AreaState;
 
 /// Each is a label in the metrics, and a mode may make up any number.
 const REFUSAL_CODES_MAX: usize = 128;
@@ -83,11 +83,11 @@ impl Host {
             matches: count(Lifetime::Match),
             persistent_rooms: count(Lifetime::Persistent),
             watchers: self.areas.values().map(|area| area.audience.len()).sum(),
-            replay_viewers: self.theatre.viewers(),
-            bots: self.crew.reports().map(|report| report.bots).sum(),
-            units: self.crew.reports().map(|report| report.units).sum(),
+            replay_viewers: self.replay_player.viewers(),
+            bots: self.shard_pool.reports().map(|report| report.bots).sum(),
+            units: self.shard_pool.reports().map(|report| report.units).sum(),
             waiting_effects: self.durability.waiting(),
-            archive_jobs: self.courier.archive_jobs(),
+            archive_jobs: self.job_queue.archive_jobs(),
             draining: self.counts.draining,
             lobby_is_frozen: self.areas.get(&LOBBY).is_some_and(|lobby| !lobby.is_loaded()),
             results_total: self.counts.results,
@@ -107,16 +107,16 @@ impl Host {
             listing: area.listing(&area.roster),
             code: area.privacy().map(|privacy| privacy.code.clone()),
             tick: area.progress().0,
-            node: self.node_of(area.stretch.area()).map(Into::into),
+            node: self.node_of(area.span.area()).map(Into::into),
             shard: area.shard,
             is_match: area.lifetime() == Lifetime::Match,
             stage: match area.stage {
-                Stage::Running => "running",
-                Stage::Away { .. } if self.node_of(area.stretch.area()).is_some() => "running",
-                Stage::Away { .. } | Stage::Leaving { .. } => "moving",
-                Stage::Paused { .. } => "paused",
-                Stage::Closed { .. } | Stage::Sealing => "closed",
-                Stage::Frozen { .. } => "frozen",
+                AreaState::Running => "running",
+                AreaState::Away { .. } if self.node_of(area.span.area()).is_some() => "running",
+                AreaState::Away { .. } | AreaState::Leaving { .. } => "moving",
+                AreaState::Paused { .. } => "paused",
+                AreaState::Closed { .. } | AreaState::Sealing => "closed",
+                AreaState::Frozen { .. } => "frozen",
             },
             data_version: format!("{:016x}", area.progress().1),
             declined: area.declined.clone(),
@@ -138,13 +138,13 @@ impl Host {
             .problem
             .iter()
             .map(|why| format!("the journal cannot be written, so matches are unprotected: {why}"));
-        let archive = self.courier.archive_problem.iter().map(|why| format!("replays cannot be written: {why}"));
-        let behind = self.courier.is_archive_behind().then(|| "the disk cannot keep up with the recordings".into());
+        let archive = self.job_queue.archive_problem.iter().map(|why| format!("replays cannot be written: {why}"));
+        let behind = self.job_queue.is_archive_behind().then(|| "the disk cannot keep up with the recordings".into());
         let unstored = self.durability.late_results.len();
         let results = (unstored > 0).then(|| format!("{unstored} results wait for the database"));
         let frozen = self.areas.iter().filter_map(|(id, area)| match &area.stage {
-            Stage::Frozen { reason, .. } => {
-                Some(format!("area {id} ({}) is frozen: {reason}", area.stretch.checkpoint.spec.mode))
+            AreaState::Frozen { reason, .. } => {
+                Some(format!("area {id} ({}) is frozen: {reason}", area.span.checkpoint.spec.mode))
             }
             _ => None,
         });
@@ -162,7 +162,7 @@ impl Host {
     fn missing_worlds(&self) -> impl Iterator<Item = String> {
         let are_due = self.worlds_asked_step.is_some_and(|step| self.steps > step + u64::from(self.tick_rate));
         let lasting = self.modes.iter().filter(move |mode| are_due && mode.lifetime == Lifetime::Persistent);
-        let has_room = |mode: &str| self.areas.values().any(|area| area.stretch.checkpoint.spec.mode == mode);
+        let has_room = |mode: &str| self.areas.values().any(|area| area.span.checkpoint.spec.mode == mode);
         lasting
             .filter(move |mode| !has_room(mode.name))
             .map(|mode| format!("the persistent mode {} has no room", mode.name))

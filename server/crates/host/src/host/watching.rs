@@ -15,8 +15,8 @@ use pulsegate_world::world::Lifetime;
 use super::Host;
 use super::access::{Show, ShownCodes, Visitor};
 use super::area::Area;
-use super::errands::Outcome;
-use super::theatre::Screening;
+use super::jobs::Outcome;
+use super::replay_player::Screening;
 
 #[derive(Default)]
 pub struct Watching {
@@ -73,7 +73,7 @@ impl Host {
         } else if header.is_command::<WatchReplay>() {
             let WatchReplay { area } = decode::<Envelope<_>>(bytes)?.message;
             self.check_unseated(conn)?;
-            self.theatre.check_room_for(conn)?;
+            self.replay_player.check_room_for(conn)?;
             let modes = self.modes.clone();
             self.fetch(conn, visitor, header, move |archive, visitor| {
                 let replay = archive.replay(area).map_err(|why| unopened(area, &why))?;
@@ -101,11 +101,11 @@ impl Host {
             done(sends);
         } else if header.is_command::<Steer>() {
             let link = self.links.get(conn).expect("a request has a link");
-            self.theatre.steer(conn, &decode::<Envelope<Steer>>(bytes)?.message, link.next_incarnation())?;
+            self.replay_player.steer(conn, &decode::<Envelope<Steer>>(bytes)?.message, link.next_incarnation())?;
             done(sends);
         } else if header.is_command::<StopWatching>() {
             self.check_unseated(conn)?;
-            let watched = self.theatre.leave(conn).or_else(|| self.detach(conn).map(|stay| stay.area));
+            let watched = self.replay_player.leave(conn).or_else(|| self.detach(conn).map(|stay| stay.area));
             let area = watched.ok_or_else(|| Refusal::new(Refusal::NOT_IN_ROOM, "You are not watching anything."))?;
             done(sends);
             let left = Left { why: Parting::Withdrew, next_round: false, reason: "You stopped watching.".into() };
@@ -132,12 +132,12 @@ impl Host {
         find: impl FnOnce(&mut Archive, &Visitor) -> Result<Found, Refusal> + Send + 'static,
     ) -> Result<(), Refusal> {
         let link = self.links.get(conn).expect("a request has a link");
-        if self.courier.is_archive_behind() || std::mem::replace(&mut link.fetching, true) {
+        if self.job_queue.is_archive_behind() || std::mem::replace(&mut link.fetching, true) {
             return Err(Refusal::new(Refusal::TOO_FAST, "The server is still looking for what was asked before."));
         }
         let (asker, &Envelope { module, area, id, .. }) = ((conn, link.greeting), header);
         let header = Envelope { module, area, command: header.command.to_string().into(), message: (), id };
-        self.courier.archive(move |archive| {
+        self.job_queue.archive(move |archive| {
             Outcome::Fetched(Fetched { asker, found: find(archive, &visitor), visitor, header })
         });
         Ok(())
@@ -151,7 +151,7 @@ impl Host {
             return self.take_vetted(asker, Ok(Vetting::default()), sends);
         }
         let failure = Outcome::Vetted(asker, Err(StoreError::Failed("it is too busy, or has met a bug".into())));
-        self.courier.store(failure, move |store| Outcome::Vetted(asker, store.vet(viewer, &accounts)));
+        self.job_queue.store(failure, move |store| Outcome::Vetted(asker, store.vet(viewer, &accounts)));
     }
 
     pub(super) fn take_vetted(&mut self, asker: Asker, vetting: Result<Vetting, StoreError>, sends: &mut Sends) {
@@ -189,16 +189,16 @@ impl Host {
 
     fn screen(&mut self, conn: Conn, screening: Screening, sends: &mut Sends) -> Result<Empty, Refusal> {
         self.check_unseated(conn)?;
-        self.theatre.make_room_for(conn, sends)?;
+        self.replay_player.make_room_for(conn, sends)?;
         self.detach(conn);
         let link = self.links.get(conn).expect("just seen");
-        self.theatre.admit(conn, link.who.id, link.next_incarnation(), screening);
+        self.replay_player.admit(conn, link.who.id, link.next_incarnation(), screening);
         Ok(Empty {})
     }
 
     /// For the replays that are being watched as an account is deleted.
     pub(super) fn hide_in_replays(&mut self, account: AccountId) {
-        self.theatre.hide(account, |conn| self.links.get(conn).map_or(0, |link| link.next_incarnation()));
+        self.replay_player.hide(account, |conn| self.links.get(conn).map_or(0, |link| link.next_incarnation()));
     }
 }
 

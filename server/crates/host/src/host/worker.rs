@@ -7,11 +7,11 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use pulsegate_base::stream::{Conn, Outgoing, Sends};
 use pulsegate_wire::inputs::Ack;
 use pulsegate_wire::protocol::{AreaId, Envelope, LOBBY, UnitId};
-use pulsegate_world::journal::Shift;
+use pulsegate_world::journal::HashGroup;
 use pulsegate_world::offline::{Bots, BotsAtWork, catching};
 use pulsegate_world::world::{GameData, Modes, Output, RoomPulses, Shard, State, Watcher};
 
-pub enum Order {
+pub enum ShardCommand {
     Load { area: AreaId, state: State, data: Arc<GameData> },
     Adopt { area: AreaId, data: Arc<GameData> },
     Unload(AreaId),
@@ -24,10 +24,10 @@ pub enum Order {
 #[derive(Default)]
 pub struct Turn {
     /// Carried out before the step.
-    pub orders: Vec<Order>,
+    pub commands: Vec<ShardCommand>,
     pub pulses: RoomPulses,
     /// The rooms to hash after the step.
-    pub settles: Option<Shift>,
+    pub settles: Option<HashGroup>,
     /// The rooms to save after the step, each with any new data to offer it.
     pub checkpoints: Vec<(AreaId, Option<Arc<GameData>>)>,
     acks: Vec<Ack>,
@@ -88,7 +88,7 @@ impl Worker {
             *self = Self::new(self.modes.clone(), self.bot_seed, self.bots_at_work.clone());
             turn.report = Report { panic: Some(message), ..Report::default() };
         }
-        turn.orders.clear();
+        turn.commands.clear();
         turn.pulses.0.clear();
         turn.checkpoints.clear();
         turn.settles = None;
@@ -99,7 +99,7 @@ impl Worker {
         report.snapshots.0.clear();
         report.bot_items.0.clear();
         report.hashes.clear();
-        let newcomers: Vec<_> = turn.orders.drain(..).filter_map(|order| self.obey(order, report)).collect();
+        let newcomers: Vec<_> = turn.commands.drain(..).filter_map(|command| self.obey(command, report)).collect();
         report.output = self.shard.step(&turn.pulses);
         report.entered.extend(newcomers.into_iter().filter_map(|newcomer| self.entering(newcomer)));
         for (&area, watchers) in &mut self.watchers {
@@ -122,24 +122,24 @@ impl Worker {
     }
 
     /// Gives whoever begins to watch.
-    fn obey(&mut self, order: Order, report: &mut Report) -> Option<(Conn, AreaId, Option<UnitId>, u16)> {
-        match order {
-            Order::Load { area, state, data } => {
+    fn obey(&mut self, command: ShardCommand, report: &mut Report) -> Option<(Conn, AreaId, Option<UnitId>, u16)> {
+        match command {
+            ShardCommand::Load { area, state, data } => {
                 self.bots.forget(area);
                 report.unloadable.extend(self.shard.load(&state, &data).err().map(|why| (area, why.to_string())));
             }
-            Order::Adopt { area, data } => self.shard.adopt(area, &data),
-            Order::Unload(area) => {
+            ShardCommand::Adopt { area, data } => self.shard.adopt(area, &data),
+            ShardCommand::Unload(area) => {
                 self.shard.unload(area);
                 self.bots.forget(area);
                 self.watchers.remove(&area);
             }
-            Order::Watch { conn, area, seat, incarnation } => {
+            ShardCommand::Watch { conn, area, seat, incarnation } => {
                 self.watchers.entry(area).or_default().push((conn, Watcher::new(seat, incarnation)));
                 return Some((conn, area, seat, incarnation));
             }
-            Order::Unwatch { conn, area } => self.watchers.get_mut(&area)?.retain(|(other, _)| *other != conn),
-            Order::Look(look) => look(&self.shard),
+            ShardCommand::Unwatch { conn, area } => self.watchers.get_mut(&area)?.retain(|(other, _)| *other != conn),
+            ShardCommand::Look(look) => look(&self.shard),
         }
         None
     }
@@ -151,12 +151,12 @@ impl Worker {
 
     fn save(
         &mut self,
-        shift: Option<Shift>,
+        hash_group: Option<HashGroup>,
         checkpoints: &mut Vec<(AreaId, Option<Arc<GameData>>)>,
         report: &mut Report,
     ) {
         let saved: BTreeSet<AreaId> = checkpoints.iter().map(|(area, _)| *area).collect();
-        let is_due = |area| Some(Shift::of(area)) == shift || saved.contains(&area);
+        let is_due = |area| Some(HashGroup::of(area)) == hash_group || saved.contains(&area);
         self.shard.settle_rooms(is_due);
         let shard = &self.shard;
         report.hashes.extend(
@@ -174,14 +174,14 @@ impl Worker {
 }
 
 /// All the shards.
-pub struct Crew {
+pub struct ShardPool {
     first: Worker,
     others: Vec<(SyncSender<Turn>, Receiver<Turn>)>,
     turns: Vec<Turn>,
     rooms: Vec<usize>,
 }
 
-impl Crew {
+impl ShardPool {
     pub fn new(modes: &Modes, shards: usize, bot_seed: u64, bots_at_work: &BotsAtWork) -> std::io::Result<Self> {
         let start = |shard| {
             let ((to_worker, turns), (done, from_worker), modes) = (sync_channel(1), sync_channel(1), modes.clone());
@@ -232,7 +232,7 @@ impl Crew {
 
     pub fn remove(&mut self, shard: usize, area: AreaId) {
         self.rooms[shard] -= 1;
-        self.turns[shard].orders.push(Order::Unload(area));
+        self.turns[shard].commands.push(ShardCommand::Unload(area));
     }
 
     pub fn run(&mut self, acks: &[Ack]) {

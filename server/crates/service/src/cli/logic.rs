@@ -13,14 +13,14 @@ pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
     let stopper = relay.stopper();
     on_stop_signal(move || stopper.stop())?;
     log::ready(format!("relay={}", relay.address()))?;
-    let (desk, mut sends) = (logic.desk(), Sends::default());
+    let (handler, mut sends) = (logic.handler(), Sends::default());
     while !logic.is_drained() {
         match relay.read() {
             Some(FromGateway::Pulse(pulse)) => {
                 logic.step(&pulse, &mut sends);
                 relay.send(&sends);
             }
-            Some(FromGateway::Call(call, reply)) => desk.call(call, reply),
+            Some(FromGateway::Call(call, reply)) => handler.call(call, reply),
             Some(FromGateway::Disconnected) => logic.forget_links(),
             Some(FromGateway::Connected) => {}
             None => break,

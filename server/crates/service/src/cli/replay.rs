@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, anyhow, bail, ensure};
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::AreaId;
-use pulsegate_world::journal::{JOURNAL, REPLAYS, Reading, Replay, Stretch};
+use pulsegate_world::journal::{JOURNAL, LogSpan, REPLAYS, Reading, Replay};
 use pulsegate_world::offline::{Library, Rerun, Verified, verify};
 use pulsegate_world::world::Modes;
 use serde_json::json;
@@ -96,23 +96,22 @@ fn show(modes: &Modes, path: &Path, area: Option<AreaId>, tick: Option<u32>) -> 
         ));
         let has_tick = tick.is_none_or(|tick| (first.first_tick()..=last.last_tick()).contains(&tick));
         if has_tick && area.map_or(path.is_file(), |area| area == first.area()) {
-            let start =
-                history.iter().rposition(|stretch| tick.is_none_or(|tick| stretch.first_tick() <= tick)).unwrap_or(0);
+            let start = history.iter().rposition(|span| tick.is_none_or(|tick| span.first_tick() <= tick)).unwrap_or(0);
             found = Some((history[start].clone(), used_by(history, data)));
         }
         Ok(())
     })?;
-    let (mut stretch, data) =
+    let (mut span, data) =
         found.ok_or_else(|| anyhow!("choose an --area and a --tick that it holds:\n  {}", held.join("\n  ")))?;
-    let (mut rerun, area) = (Rerun::new(modes), stretch.area());
+    let (mut rerun, area) = (Rerun::new(modes), span.area());
     let (mut library, last_tick) = (Library::new(modes, data), tick.unwrap_or(u32::MAX));
     // Other rules lead from the checkpoint to other hashes.
-    let approximate = rerun.check_rules(&stretch.checkpoint).is_err();
+    let approximate = rerun.check_rules(&span.checkpoint).is_err();
     if approximate {
-        stretch.hashes.clear();
+        span.hashes.clear();
     }
-    rerun.load(&stretch.checkpoint, &*library.data(&stretch.checkpoint)?)?;
-    rerun.run(&stretch, last_tick)?;
+    rerun.load(&span.checkpoint, &*library.data(&span.checkpoint)?)?;
+    rerun.run(&span, last_tick)?;
     let hash = format!("{:016x}", rerun.state()?.hash()?);
     let units = rerun
         .shard
@@ -124,8 +123,8 @@ fn show(modes: &Modes, path: &Path, area: Option<AreaId>, tick: Option<u32>) -> 
     say(format_args!("{shown:#}"))
 }
 
-fn used_by(history: &[Stretch], data: &BTreeMap<u64, Files>) -> BTreeMap<u64, Files> {
-    let is_used = |version: u64| history.iter().any(|stretch| stretch.checkpoint.data == version);
+fn used_by(history: &[LogSpan], data: &BTreeMap<u64, Files>) -> BTreeMap<u64, Files> {
+    let is_used = |version: u64| history.iter().any(|span| span.checkpoint.data == version);
     data.iter().filter(|(version, _)| is_used(**version)).map(|(version, files)| (*version, files.clone())).collect()
 }
 
@@ -148,19 +147,15 @@ fn records_in(path: &Path) -> Vec<PathBuf> {
 /// Gives each room's history in a replay or a journal. A long journal comes in overlapping parts, to bound memory.
 fn read_histories(
     path: &Path,
-    mut each: impl FnMut(&[Stretch], &BTreeMap<u64, Files>) -> anyhow::Result<()>,
+    mut each: impl FnMut(&[LogSpan], &BTreeMap<u64, Files>) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
     let is_segment = path.extension().is_some_and(|extension| extension == "journal");
     if !path.is_dir() && !is_segment {
         let mut bytes = Vec::new();
         fs::File::open(path)?.take(Replay::BYTES_MAX).read_to_end(&mut bytes)?;
         let replay = Replay::decode(&bytes)?;
-        ensure!(
-            replay.stretches[0].first_tick() == 0,
-            "its first {} ticks are missing",
-            replay.stretches[0].first_tick()
-        );
-        return each(&replay.stretches, &replay.data);
+        ensure!(replay.spans[0].first_tick() == 0, "its first {} ticks are missing", replay.spans[0].first_tick());
+        return each(&replay.spans, &replay.data);
     }
     let (segments, mut reading) =
         (if is_segment { vec![path.into()] } else { files_in(path, "journal") }, Reading::default());

@@ -18,7 +18,7 @@ pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
     let mut front = Front::bind(settings)?;
     let address = Address { url: front.public_url.clone(), fingerprint: front.fingerprint.map(|it| it.to_string()) };
     let mut logic = Logic::open(modes, settings, address)?;
-    front.open(logic.desk(), modes)?;
+    front.open(logic.handler(), modes)?;
     let (mut pulse, mut sends) = (Pulse::default(), Sends::default());
     while !stopping.load(Ordering::Relaxed) && !logic.is_drained() {
         std::thread::sleep(front.metronome.until_due(Instant::now()));

@@ -13,13 +13,13 @@ use crate::admin::HostLine;
 pub const CLUSTER_KEY: &str = "cluster-key";
 
 #[derive(Clone)]
-pub struct ClusterDesk {
+pub struct ClusterCalls {
     pub board: Arc<Board>,
     pub is_node: bool,
     pub host: HostLine,
 }
 
-impl ClusterDesk {
+impl ClusterCalls {
     /// Why a node takes no account call.
     pub fn wrong_door(&self) -> Option<Refusal> {
         let lobby = || self.board.lobby().map_or("its lobby".into(), |lobby| lobby.url);
@@ -27,7 +27,7 @@ impl ClusterDesk {
     }
 }
 
-impl http::Cluster for ClusterDesk {
+impl http::Cluster for ClusterCalls {
     fn node_urls(&self) -> Vec<String> {
         self.board.node_urls()
     }

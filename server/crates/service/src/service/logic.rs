@@ -17,8 +17,8 @@ use pulsegate_world::journal::Folder;
 use pulsegate_world::offline::BotsAtWork;
 use pulsegate_world::world::{DataSource, Modes};
 
-use super::cluster::ClusterDesk;
-use super::errands::Threads;
+use super::cluster::ClusterCalls;
+use super::jobs::Threads;
 use super::joining::join;
 use super::status::Status;
 use super::watchdog::Watchdog;
@@ -34,7 +34,7 @@ const KEEP_ALIVE_EVERY_CHORES: u64 = 3600;
 pub struct Logic {
     host: Host,
     tasks: Receiver<Task>,
-    desk: Arc<Desk>,
+    handler: Arc<CallHandler>,
     cluster: Option<Box<dyn Transport>>,
     watchdog: Watchdog,
     /// Dropping it ends the chores.
@@ -44,14 +44,14 @@ pub struct Logic {
 }
 
 /// Answers calls at once, or on the thread of the store or the console.
-struct Desk {
+struct CallHandler {
     accounts: accounts::Service,
     store: StoreThread,
     status: Arc<Status>,
     host: HostLine,
     console: Console,
     live: Arc<LiveData>,
-    cluster: Option<ClusterDesk>,
+    cluster: Option<ClusterCalls>,
 }
 
 impl Logic {
@@ -84,7 +84,7 @@ impl Logic {
             journal_bytes_max: settings.journal_mb << 20,
             replays_bytes_max: settings.replays_mb << 20,
             disk: folder.clone(),
-            errands: Box::new(Threads::start(store.clone())?),
+            jobs: Box::new(Threads::start(store.clone())?),
             last_saved_area,
             tail,
             bots_at_work: bots_at_work.clone(),
@@ -104,37 +104,38 @@ impl Logic {
         let (to_host, tasks) = HostLine::open();
         let offers = to_host.clone();
         let watcher = live.watch(move |data| offers.tell(|host, _| host.offer_data(data)))?;
-        let for_http = cluster.is_some().then(|| ClusterDesk { board, is_node, host: to_host.clone() });
+        let for_http = cluster.is_some().then(|| ClusterCalls { board, is_node, host: to_host.clone() });
         let status = Arc::new(Status::new(&host, &store, settings.tick_rate, for_http.clone()));
         let mut sections = admin::sections(modes, &live, &to_host, &store);
         sections.push(status.clone().section());
         let console = Console::start(state.path(), &store, sections)?;
         host.open_worlds();
         let accounts = accounts::Service::start(store.clone(), HashCost::STANDARD)?;
-        let desk = Arc::new(Desk { accounts, store, status, host: to_host, console, live, cluster: for_http });
+        let handler =
+            Arc::new(CallHandler { accounts, store, status, host: to_host, console, live, cluster: for_http });
         let (chores, stopped) = channel();
-        let (chore_desk, chore_state) = (desk.clone(), state.clone());
+        let (chore_handler, chore_state) = (handler.clone(), state.clone());
         std::thread::Builder::new()
             .name("chores".into())
-            .spawn(move || chore_desk.do_chores(&chore_state, &stopped))?;
-        Ok(Self { host, tasks, desk, cluster, watchdog, _chores: chores, _watcher: watcher, state })
+            .spawn(move || chore_handler.do_chores(&chore_state, &stopped))?;
+        Ok(Self { host, tasks, handler, cluster, watchdog, _chores: chores, _watcher: watcher, state })
     }
 
     /// For HTTP, or for the relay.
-    pub fn desk(&self) -> Arc<dyn http::Logic> {
-        self.desk.clone()
+    pub fn handler(&self) -> Arc<dyn http::Logic> {
+        self.handler.clone()
     }
 
     /// Replaces `sends`.
     pub fn step(&mut self, pulse: &Pulse, sends: &mut Sends) {
         let started = Instant::now();
         sends.0.clear();
-        self.host.set_time(self.desk.store.now());
+        self.host.set_time(self.handler.store.now());
         self.tasks.try_iter().for_each(|task| task(&mut self.host, sends));
         self.cluster.iter_mut().flat_map(|cluster| cluster.heard()).for_each(|heard| self.host.hear(heard, sends));
         self.watchdog.guard(|| self.host.step(pulse, unix_ms(), sends));
         self.cluster.iter().for_each(|cluster| self.host.said().for_each(|said| cluster.say(said)));
-        self.desk.status.after_tick(&self.host, started.elapsed(), pulse, sends);
+        self.handler.status.after_tick(&self.host, started.elapsed(), pulse, sends);
     }
 
     /// The gateway has gone, and every link with it.
@@ -159,13 +160,13 @@ impl Logic {
             std::thread::sleep(Duration::from_secs(1));
         }
         drop(self.host);
-        self.desk.console.stop();
-        self.desk.store.stop();
+        self.handler.console.stop();
+        self.handler.store.stop();
         Ok(hung_bots::forget(&Folder(self.state.path().into()))?)
     }
 }
 
-impl Desk {
+impl CallHandler {
     fn do_chores(&self, state: &StateFolder, stopped: &Receiver<()>) {
         let drain_file = &state.path().join(DRAIN);
         for round in 0.. {
@@ -200,14 +201,14 @@ impl Desk {
     }
 }
 
-impl http::Logic for Desk {
+impl http::Logic for CallHandler {
     fn cluster(&self) -> Option<&dyn http::Cluster> {
         Some(self.cluster.as_ref()?)
     }
 
     fn call(&self, call: Call, reply: OnAnswer) {
         match call {
-            Call::Account(..) if let Some(why) = self.cluster.as_ref().and_then(ClusterDesk::wrong_door) => {
+            Call::Account(..) if let Some(why) = self.cluster.as_ref().and_then(ClusterCalls::wrong_door) => {
                 reply(Answer::Account(Err(why)));
             }
             Call::Account(request, from) => {

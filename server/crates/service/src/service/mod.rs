@@ -3,10 +3,10 @@
 mod charts;
 mod cluster;
 
-mod errands;
 mod exposure;
 mod front;
 mod hung_bots;
+mod jobs;
 mod joining;
 pub mod log;
 mod logic;

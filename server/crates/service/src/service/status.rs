@@ -19,7 +19,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::charts::Charts;
-use super::cluster::ClusterDesk;
+use super::cluster::ClusterCalls;
 use super::watchdog::stopped_ticks;
 use crate::admin::{Section, look, queued, read};
 
@@ -34,7 +34,7 @@ pub struct Status {
     tick_rate: u32,
     started_unix_ms: u64,
     store: StoreThread,
-    cluster: Option<ClusterDesk>,
+    cluster: Option<ClusterCalls>,
 }
 
 #[derive(Clone)]
@@ -47,7 +47,7 @@ struct Published {
 }
 
 impl Status {
-    pub fn new(host: &Host, store: &StoreThread, tick_rate: u32, cluster: Option<ClusterDesk>) -> Self {
+    pub fn new(host: &Host, store: &StoreThread, tick_rate: u32, cluster: Option<ClusterCalls>) -> Self {
         Self {
             latest: Mutex::new(Published::of(host)),
             charts: Mutex::default(),

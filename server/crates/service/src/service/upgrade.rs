@@ -13,15 +13,15 @@ pub fn check(state: &Path, modes: &Modes, tick_rate: u32) -> anyhow::Result<()> 
         return Ok(());
     }
     let live = read_tail(&Folder(state.into()))?.reading.live;
-    for stretch in live.values().filter_map(|history| history.last()) {
-        let (area, checkpoint) = (stretch.area(), &stretch.checkpoint);
+    for span in live.values().filter_map(|history| history.last()) {
+        let (area, checkpoint) = (span.area(), &span.checkpoint);
         let rate = checkpoint.tick_rate;
         ensure!(
             rate == tick_rate || checkpoint.lifetime == Lifetime::Lobby,
             "the saved rooms run at {rate} ticks a second: start with --tick-rate {rate}"
         );
         let has_other_rules = modes.get(&checkpoint.spec.mode).is_some_and(|mode| mode.rules != checkpoint.rules);
-        let seconds = (stretch.last_tick() - stretch.first_tick()).div_ceil(rate.max(1));
+        let seconds = (span.last_tick() - span.first_tick()).div_ceil(rate.max(1));
         if checkpoint.lifetime == Lifetime::Persistent && has_other_rules && seconds > 0 {
             bail!(
                 "it was not stopped cleanly, and only the build that wrote it ({}, rules version {}) can run the last \

@@ -13,7 +13,7 @@ const PASSWORD: &str = "correct horse";
 const HOME: IpAddr = IpAddr::V4(std::net::Ipv4Addr::new(192, 0, 2, 1));
 
 /// The accounts on a fake clock. Refusals come back as their codes.
-struct Desk {
+struct Fixture {
     store: Store,
     now: Now,
     from: IpAddr,
@@ -45,7 +45,7 @@ fn refusal<T>(outcome: Outcome<T>) -> String {
     outcome.err().expect("a refusal")
 }
 
-impl Desk {
+impl Fixture {
     fn new() -> Self {
         Self::on(Store::in_memory().unwrap())
     }
@@ -107,141 +107,142 @@ impl Desk {
 
 #[test]
 fn a_guest_keeps_its_id_on_registering_and_the_logic_hears_of_the_name() {
-    let mut desk = Desk::new();
-    let guest = desk.guest();
+    let mut fixture = Fixture::new();
+    let guest = fixture.guest();
     assert_eq!(guest.account, Identity { id: 1, name: "Swift Falcon#1".into(), guest: true, session: 1 });
-    desk.register("Taken").unwrap();
-    assert_eq!(refusal(desk.adopt(&guest, "taken")), Refusal::NAME_TAKEN);
-    assert!(desk.resume(&guest).is_ok());
+    fixture.register("Taken").unwrap();
+    assert_eq!(refusal(fixture.adopt(&guest, "taken")), Refusal::NAME_TAKEN);
+    assert!(fixture.resume(&guest).is_ok());
 
-    let reply = desk.adopt(&guest, "Ada").unwrap();
+    let reply = fixture.adopt(&guest, "Ada").unwrap();
     assert_eq!(reply.change(), Some(Change::Renamed(Identity { id: 1, name: "Ada".into(), guest: false, session: 2 })));
-    assert_eq!(refusal(desk.take_seat(&guest)), Refusal::BAD_TOKEN);
-    assert_eq!(refusal(desk.adopt(&entered(reply), "Again")), Refusal::BAD_TOKEN);
-    assert_eq!(desk.complete(Check::Login(credentials("ada", PASSWORD))).unwrap().change(), None);
+    assert_eq!(refusal(fixture.take_seat(&guest)), Refusal::BAD_TOKEN);
+    assert_eq!(refusal(fixture.adopt(&entered(reply), "Again")), Refusal::BAD_TOKEN);
+    assert_eq!(fixture.complete(Check::Login(credentials("ada", PASSWORD))).unwrap().change(), None);
 }
 
 #[test]
 fn a_name_is_unique_whatever_its_case_form_or_spacing() {
-    let mut desk = Desk::new();
+    let mut fixture = Fixture::new();
     let pairs =
         [("Zoë", "ZOE\u{308}"), ("Straße", "STRASSE"), ("Max", "Ｍａｘ"), ("ΟΔΟΣ", "οδος"), ("A b", " a \u{A0}B ")];
     for (first, second) in pairs {
-        let account = desk.register(first).unwrap().account;
-        assert_eq!(refusal(desk.register(second)), Refusal::NAME_TAKEN, "{second}");
-        assert_eq!(desk.login(second, PASSWORD).unwrap().account, Identity { session: 2, ..account });
+        let account = fixture.register(first).unwrap().account;
+        assert_eq!(refusal(fixture.register(second)), Refusal::NAME_TAKEN, "{second}");
+        assert_eq!(fixture.login(second, PASSWORD).unwrap().account, Identity { session: 2, ..account });
     }
 }
 
 #[test]
 fn names_and_passwords_have_limits() {
-    let mut desk = Desk::new();
+    let mut fixture = Fixture::new();
     for name in
         ["", "a", "   ", &"x".repeat(25), "a\nb", "a\u{200B}b", "a\u{202E}b", "\u{3164}\u{3164}", "Fox#1", "\u{301}a"]
     {
-        assert_eq!(refusal(desk.register(name)), Refusal::BAD_NAME, "{name:?}");
+        assert_eq!(refusal(fixture.register(name)), Refusal::BAD_NAME, "{name:?}");
     }
     for name in ["小明", "O'Neil; --", "<b>x</b>", &"é".repeat(24)] {
-        assert_eq!(desk.register(name).unwrap().account.name, name);
+        assert_eq!(fixture.register(name).unwrap().account.name, name);
     }
     for password in ["1234567", &"x".repeat(257)] {
-        assert_eq!(refusal(desk.check(Check::Registration(credentials("Ada", password)))), Refusal::BAD_PASSWORD);
+        assert_eq!(refusal(fixture.check(Check::Registration(credentials("Ada", password)))), Refusal::BAD_PASSWORD);
     }
     assert!(pulsegate_base::names::for_guest(u32::MAX).chars().count() <= 24);
 }
 
 #[test]
 fn only_the_right_password_logs_in_however_its_accents_are_encoded() {
-    let mut desk = Desk::new();
-    let guest = desk.guest();
-    desk.complete(Check::Registration(credentials("Ada", "café crème"))).unwrap();
-    assert!(desk.login("Ada", "cafe\u{301} cre\u{300}me").is_ok());
+    let mut fixture = Fixture::new();
+    let guest = fixture.guest();
+    fixture.complete(Check::Registration(credentials("Ada", "café crème"))).unwrap();
+    assert!(fixture.login("Ada", "cafe\u{301} cre\u{300}me").is_ok());
     for (name, password) in [("Ada", "CAFÉ CRÈME"), ("Ada", ""), ("Nobody", "café crème"), (&guest.account.name, "")]
     {
-        assert_eq!(refusal(desk.login(name, password)), Refusal::WRONG_CREDENTIALS);
+        assert_eq!(refusal(fixture.login(name, password)), Refusal::WRONG_CREDENTIALS);
     }
 }
 
 #[test]
 fn a_second_login_takes_the_seat_but_one_that_is_abandoned_changes_nothing() {
-    let mut desk = Desk::new();
-    let first = desk.register("Ada").unwrap();
-    desk.check(Check::Login(credentials("Ada", PASSWORD))).unwrap();
-    desk.check(Check::Registration(credentials("Ghost", PASSWORD))).unwrap();
-    assert_eq!(desk.resume(&first).unwrap().account, first.account);
-    assert_eq!(desk.store.account(2), Ok(None));
+    let mut fixture = Fixture::new();
+    let first = fixture.register("Ada").unwrap();
+    fixture.check(Check::Login(credentials("Ada", PASSWORD))).unwrap();
+    fixture.check(Check::Registration(credentials("Ghost", PASSWORD))).unwrap();
+    assert_eq!(fixture.resume(&first).unwrap().account, first.account);
+    assert_eq!(fixture.store.account(2), Ok(None));
 
-    let second = desk.login("Ada", PASSWORD).unwrap();
-    assert_eq!(refusal(desk.resume(&first)), Refusal::SUPERSEDED);
+    let second = fixture.login("Ada", PASSWORD).unwrap();
+    assert_eq!(refusal(fixture.resume(&first)), Refusal::SUPERSEDED);
     assert_eq!(
-        refusal(desk.resume(&Session { account: second.account.clone(), ..first.clone() })),
+        refusal(fixture.resume(&Session { account: second.account.clone(), ..first.clone() })),
         Refusal::SUPERSEDED
     );
-    assert_eq!(desk.take_seat(&first).unwrap().account.session, 3);
-    assert_eq!(refusal(desk.resume(&second)), Refusal::SUPERSEDED);
+    assert_eq!(fixture.take_seat(&first).unwrap().account.session, 3);
+    assert_eq!(refusal(fixture.resume(&second)), Refusal::SUPERSEDED);
 }
 
 #[test]
 fn sessions_outlive_a_restart_and_the_files_hold_no_secret() {
     let disk = Disk::new();
-    let mut desk = Desk::on(disk.open());
-    let session = desk.register("Ada").unwrap();
+    let mut fixture = Fixture::on(disk.open());
+    let session = fixture.register("Ada").unwrap();
     let holds =
         |secret: &[u8]| disk.files().iter().any(|(_, bytes)| bytes.windows(secret.len()).any(|at| at == secret));
     assert!(holds(b"$argon2id$"));
     assert!(
         ![PASSWORD.as_bytes(), session.token.as_bytes(), &hex::decode(&session.token).unwrap()].into_iter().any(holds)
     );
-    desk.store = disk.open();
-    assert_eq!(desk.resume(&session).unwrap().account.session, 1);
-    assert_eq!(desk.login("Ada", PASSWORD).unwrap().account.session, 2);
+    fixture.store = disk.open();
+    assert_eq!(fixture.resume(&session).unwrap().account.session, 1);
+    assert_eq!(fixture.login("Ada", PASSWORD).unwrap().account.session, 2);
 }
 
 #[test]
 fn the_standard_cost_is_argon2id_with_19_mib_and_two_passes() {
-    let mut desk = Desk::new();
+    let mut fixture = Fixture::new();
     let request = Request::Check(Check::Registration(credentials("Ada", PASSWORD)));
-    let Ok(Reply::Checked(next)) = answer(&mut desk.store, &request, HOME, desk.now, HashCost::STANDARD, &mut desk.rng)
+    let Ok(Reply::Checked(next)) =
+        answer(&mut fixture.store, &request, HOME, fixture.now, HashCost::STANDARD, &mut fixture.rng)
     else {
         panic!()
     };
-    desk.ask(next).unwrap();
-    assert!(desk.store.registered("ada").unwrap().unwrap().1.starts_with("$argon2id$v=19$m=19456,t=2,p=1$"));
-    assert!(desk.login("Ada", PASSWORD).is_ok());
+    fixture.ask(next).unwrap();
+    assert!(fixture.store.registered("ada").unwrap().unwrap().1.starts_with("$argon2id$v=19$m=19456,t=2,p=1$"));
+    assert!(fixture.login("Ada", PASSWORD).is_ok());
 }
 
 #[test]
 fn a_session_resumes_when_nothing_can_be_written() {
     let disk = Disk::new();
-    let mut desk = Desk::on(disk.open());
-    let session = desk.guest();
+    let mut fixture = Fixture::on(disk.open());
+    let session = fixture.guest();
     // Old enough for the resume to try to renew it.
-    desk.run(2 * DAY_S);
+    fixture.run(2 * DAY_S);
     let lock = disk.lock();
-    assert!(desk.resume(&session).is_ok());
-    assert_eq!(refusal(desk.take_seat(&session)), Refusal::UNAVAILABLE);
+    assert!(fixture.resume(&session).is_ok());
+    assert_eq!(refusal(fixture.take_seat(&session)), Refusal::UNAVAILABLE);
     drop(lock);
 
-    cap_pages(&desk.store, 1);
-    let refused = (0..10_000).find_map(|_| desk.ask(Request::Enter(Entry::Guest)).err());
+    cap_pages(&fixture.store, 1);
+    let refused = (0..10_000).find_map(|_| fixture.ask(Request::Enter(Entry::Guest)).err());
     assert_eq!(refused.unwrap(), Refusal::UNAVAILABLE);
-    assert_eq!(desk.store.problem(), Some(&StoreError::DiskFull));
-    assert!(desk.resume(&session).is_ok());
+    assert_eq!(fixture.store.problem(), Some(&StoreError::DiskFull));
+    assert!(fixture.resume(&session).is_ok());
 }
 
 #[test]
 fn unused_tokens_expire_and_take_their_guests_along() {
-    let mut desk = Desk::new();
-    let (idle, active, member) = (desk.guest(), desk.guest(), desk.register("Ada").unwrap());
-    desk.run(TOKEN_LIFE_S - 1);
-    desk.resume(&active).unwrap();
-    assert_eq!(expire(&mut desk.store, desk.now), Ok(vec![]));
-    desk.run(1);
-    assert_eq!(refusal(desk.resume(&member)), Refusal::BAD_TOKEN);
-    assert_eq!(expire(&mut desk.store, desk.now), Ok(vec![idle.account.id]));
-    assert_eq!(desk.store.account(idle.account.id), Ok(None));
-    assert!(desk.store.expired_tokens(desk.now, 1).unwrap().is_empty());
-    assert!(desk.resume(&active).is_ok() && desk.login("Ada", PASSWORD).is_ok());
+    let mut fixture = Fixture::new();
+    let (idle, active, member) = (fixture.guest(), fixture.guest(), fixture.register("Ada").unwrap());
+    fixture.run(TOKEN_LIFE_S - 1);
+    fixture.resume(&active).unwrap();
+    assert_eq!(expire(&mut fixture.store, fixture.now), Ok(vec![]));
+    fixture.run(1);
+    assert_eq!(refusal(fixture.resume(&member)), Refusal::BAD_TOKEN);
+    assert_eq!(expire(&mut fixture.store, fixture.now), Ok(vec![idle.account.id]));
+    assert_eq!(fixture.store.account(idle.account.id), Ok(None));
+    assert!(fixture.store.expired_tokens(fixture.now, 1).unwrap().is_empty());
+    assert!(fixture.resume(&active).is_ok() && fixture.login("Ada", PASSWORD).is_ok());
 }
 
 #[test]
@@ -249,147 +250,150 @@ fn no_wall_clock_costs_a_guest_or_a_token_whether_it_jumps_or_is_wrong_from_the_
     for (error_s, from_the_start) in
         [31 * DAY_S, 9000 * DAY_S, -9000 * DAY_S].into_iter().flat_map(|it| [(it, true), (it, false)])
     {
-        let (mut desk, at) = (Desk::new(), std::time::Instant::now());
-        let true_s = desk.now.unix_s;
-        let mut sessions = vec![desk.guest(), desk.register("Ada").unwrap()];
-        expire(&mut desk.store, desk.now).unwrap();
+        let (mut fixture, at) = (Fixture::new(), std::time::Instant::now());
+        let true_s = fixture.now.unix_s;
+        let mut sessions = vec![fixture.guest(), fixture.register("Ada").unwrap()];
+        expire(&mut fixture.store, fixture.now).unwrap();
         let mut clock =
-            Clock::start(desk.store.saved_time().unwrap(), at, true_s + error_s * i64::from(from_the_start));
+            Clock::start(fixture.store.saved_time().unwrap(), at, true_s + error_s * i64::from(from_the_start));
         for unix_s in [true_s + error_s, true_s] {
-            desk.now = clock.read(at, unix_s);
-            sessions.push(desk.guest());
-            assert_eq!(expire(&mut desk.store, desk.now), Ok(vec![]));
-            assert!(sessions.iter().all(|session| desk.resume(session).is_ok()));
+            fixture.now = clock.read(at, unix_s);
+            sessions.push(fixture.guest());
+            assert_eq!(expire(&mut fixture.store, fixture.now), Ok(vec![]));
+            assert!(sessions.iter().all(|session| fixture.resume(session).is_ok()));
         }
-        desk.run(TOKEN_LIFE_S);
-        assert_eq!(expire(&mut desk.store, desk.now).unwrap().len(), 3, "nor does it keep one for ever");
+        fixture.run(TOKEN_LIFE_S);
+        assert_eq!(expire(&mut fixture.store, fixture.now).unwrap().len(), 3, "nor does it keep one for ever");
     }
 }
 
 #[test]
 fn a_guest_who_stays_online_is_kept_with_their_address() {
-    let mut desk = Desk::new();
-    let [one, other, gone] = [(); 3].map(|()| desk.guest().account.id);
+    let mut fixture = Fixture::new();
+    let [one, other, gone] = [(); 3].map(|()| fixture.guest().account.id);
     let mut deleted = Vec::new();
     for _ in 0..40 {
-        desk.run(DAY_S);
-        keep_alive(&mut desk.store, &[one, other], desk.now).unwrap();
-        deleted.extend(expire(&mut desk.store, desk.now).unwrap());
+        fixture.run(DAY_S);
+        keep_alive(&mut fixture.store, &[one, other], fixture.now).unwrap();
+        deleted.extend(expire(&mut fixture.store, fixture.now).unwrap());
     }
-    assert_eq!((deleted, desk.store.sharing_an_address(one, 9)), (vec![gone], Ok(vec![other])));
+    assert_eq!((deleted, fixture.store.sharing_an_address(one, 9)), (vec![gone], Ok(vec![other])));
 }
 
 #[test]
 fn an_accounts_last_eight_addresses_are_kept_for_a_week_and_never_in_the_clear() {
     let disk = Disk::new();
-    let mut desk = Desk::on(disk.open());
-    let (traveller, mut locals) = (desk.guest(), Vec::new());
+    let mut fixture = Fixture::on(disk.open());
+    let (traveller, mut locals) = (fixture.guest(), Vec::new());
     for host in 1..=10 {
-        desk.run(1);
-        desk.from = [198, 51, 100, host].into();
-        locals.insert(0, desk.guest().account.id);
-        desk.resume(&traveller).unwrap();
+        fixture.run(1);
+        fixture.from = [198, 51, 100, host].into();
+        locals.insert(0, fixture.guest().account.id);
+        fixture.resume(&traveller).unwrap();
     }
-    assert_eq!(desk.store.sharing_an_address(traveller.account.id, 99).unwrap(), locals[..8]);
+    assert_eq!(fixture.store.sharing_an_address(traveller.account.id, 99).unwrap(), locals[..8]);
     assert!(disk.files().iter().all(|(_, bytes)| !String::from_utf8_lossy(bytes).contains("198.51.100")));
-    desk.run(7 * DAY_S);
-    expire(&mut desk.store, desk.now).unwrap();
+    fixture.run(7 * DAY_S);
+    expire(&mut fixture.store, fixture.now).unwrap();
     assert_eq!(disk.lock().query_one("SELECT count(*) FROM sightings", [], |row| row.get(0)), Ok(0));
 }
 
 #[test]
 fn a_ban_without_an_end_holds_its_address_for_a_day() {
-    let mut desk = Desk::new();
-    let ban = Sanction { account: desk.guest().account.id, kind: SanctionKind::Ban, reason: "No.".into(), ends: None };
-    desk.store.impose(&ban, desk.now).unwrap();
-    desk.run(DAY_S - 1);
-    assert_eq!(desk.register("Ada").unwrap().probation.unwrap().ends, Some(desk.now.after(1)));
-    desk.run(1);
-    assert_eq!(desk.guest().probation, None);
-    expire(&mut desk.store, desk.now).unwrap();
-    assert_eq!(desk.store.sanctions(), Ok(vec![ban]));
+    let mut fixture = Fixture::new();
+    let ban =
+        Sanction { account: fixture.guest().account.id, kind: SanctionKind::Ban, reason: "No.".into(), ends: None };
+    fixture.store.impose(&ban, fixture.now).unwrap();
+    fixture.run(DAY_S - 1);
+    assert_eq!(fixture.register("Ada").unwrap().probation.unwrap().ends, Some(fixture.now.after(1)));
+    fixture.run(1);
+    assert_eq!(fixture.guest().probation, None);
+    expire(&mut fixture.store, fixture.now).unwrap();
+    assert_eq!(fixture.store.sanctions(), Ok(vec![ban]));
 }
 
 #[test]
 fn expiry_works_in_bounded_batches() {
-    let mut desk = Desk::new();
-    (0..=EXPIRED_PER_CALL_MAX).for_each(|_| drop(desk.guest()));
-    let counts = [(); 3].map(|()| expire(&mut desk.store, Now::at(1 << 40)).unwrap().len());
+    let mut fixture = Fixture::new();
+    (0..=EXPIRED_PER_CALL_MAX).for_each(|_| drop(fixture.guest()));
+    let counts = [(); 3].map(|()| expire(&mut fixture.store, Now::at(1 << 40)).unwrap().len());
     assert_eq!(counts, [EXPIRED_PER_CALL_MAX as usize, 1, 0]);
 }
 
 #[test]
 fn an_account_keeps_only_its_latest_tokens() {
-    let mut desk = Desk::new();
-    let oldest = desk.register("Ada").unwrap();
-    let later: Vec<_> = (0..TOKENS_PER_ACCOUNT_MAX).map(|_| desk.login("Ada", PASSWORD).unwrap()).collect();
-    assert_eq!(refusal(desk.take_seat(&oldest)), Refusal::BAD_TOKEN);
-    assert!(later.iter().all(|session| desk.take_seat(session).is_ok()));
+    let mut fixture = Fixture::new();
+    let oldest = fixture.register("Ada").unwrap();
+    let later: Vec<_> = (0..TOKENS_PER_ACCOUNT_MAX).map(|_| fixture.login("Ada", PASSWORD).unwrap()).collect();
+    assert_eq!(refusal(fixture.take_seat(&oldest)), Refusal::BAD_TOKEN);
+    assert!(later.iter().all(|session| fixture.take_seat(session).is_ok()));
 }
 
 #[test]
 fn logging_out_ends_the_link_only_if_its_token_is_revoked() {
-    let mut desk = Desk::new();
-    let first = desk.register("Ada").unwrap();
-    let [second, third, live] = [(); 3].map(|()| desk.login("Ada", PASSWORD).unwrap());
-    assert_eq!(desk.log_out(&first, false).signed_out(), None);
-    assert_eq!(refusal(desk.take_seat(&first)), Refusal::BAD_TOKEN);
-    assert_eq!(desk.log_out(&live, false).signed_out(), Some(1));
-    assert_eq!(desk.log_out(&second, true).signed_out(), Some(1));
-    assert_eq!(refusal(desk.take_seat(&third)), Refusal::BAD_TOKEN);
+    let mut fixture = Fixture::new();
+    let first = fixture.register("Ada").unwrap();
+    let [second, third, live] = [(); 3].map(|()| fixture.login("Ada", PASSWORD).unwrap());
+    assert_eq!(fixture.log_out(&first, false).signed_out(), None);
+    assert_eq!(refusal(fixture.take_seat(&first)), Refusal::BAD_TOKEN);
+    assert_eq!(fixture.log_out(&live, false).signed_out(), Some(1));
+    assert_eq!(fixture.log_out(&second, true).signed_out(), Some(1));
+    assert_eq!(refusal(fixture.take_seat(&third)), Refusal::BAD_TOKEN);
 
-    let guest = desk.guest();
-    assert_eq!(desk.log_out(&guest, false).change(), Some(Change::Deleted(2)));
-    assert_eq!(desk.store.account(2), Ok(None));
+    let guest = fixture.guest();
+    assert_eq!(fixture.log_out(&guest, false).change(), Some(Change::Deleted(2)));
+    assert_eq!(fixture.store.account(2), Ok(None));
 }
 
 #[test]
 fn a_new_password_revokes_the_other_tokens_and_voids_what_the_old_one_had_begun() {
-    let mut desk = Desk::new();
-    let (other, own, guest) = (desk.register("Ada").unwrap(), desk.login("Ada", PASSWORD).unwrap(), desk.guest());
-    assert_eq!(refusal(desk.check(password_change(&own, "wrong", "new password"))), Refusal::WRONG_CREDENTIALS);
-    assert_eq!(refusal(desk.check(password_change(&own, PASSWORD, "short"))), Refusal::BAD_PASSWORD);
-    assert_eq!(refusal(desk.check(password_change(&guest, "", "new password"))), Refusal::BAD_PASSWORD);
-    let begun = [Check::Login(credentials("Ada", PASSWORD)), deletion(&own, Some(PASSWORD))].map(|it| desk.check(it));
+    let mut fixture = Fixture::new();
+    let (other, own, guest) =
+        (fixture.register("Ada").unwrap(), fixture.login("Ada", PASSWORD).unwrap(), fixture.guest());
+    assert_eq!(refusal(fixture.check(password_change(&own, "wrong", "new password"))), Refusal::WRONG_CREDENTIALS);
+    assert_eq!(refusal(fixture.check(password_change(&own, PASSWORD, "short"))), Refusal::BAD_PASSWORD);
+    assert_eq!(refusal(fixture.check(password_change(&guest, "", "new password"))), Refusal::BAD_PASSWORD);
+    let begun =
+        [Check::Login(credentials("Ada", PASSWORD)), deletion(&own, Some(PASSWORD))].map(|it| fixture.check(it));
 
-    assert_eq!(desk.complete(password_change(&own, PASSWORD, "new password")).unwrap().signed_out(), None);
+    assert_eq!(fixture.complete(password_change(&own, PASSWORD, "new password")).unwrap().signed_out(), None);
     for request in begun {
-        assert_eq!(refusal(desk.ask(request.unwrap())), Refusal::WRONG_CREDENTIALS);
+        assert_eq!(refusal(fixture.ask(request.unwrap())), Refusal::WRONG_CREDENTIALS);
     }
-    assert!(desk.resume(&own).is_ok());
-    assert_eq!(refusal(desk.take_seat(&other)), Refusal::BAD_TOKEN);
-    assert_eq!(refusal(desk.login("Ada", PASSWORD)), Refusal::WRONG_CREDENTIALS);
+    assert!(fixture.resume(&own).is_ok());
+    assert_eq!(refusal(fixture.take_seat(&other)), Refusal::BAD_TOKEN);
+    assert_eq!(refusal(fixture.login("Ada", PASSWORD)), Refusal::WRONG_CREDENTIALS);
 
-    desk.login("Ada", "new password").unwrap();
-    assert_eq!(desk.complete(password_change(&own, "new password", PASSWORD)).unwrap().signed_out(), Some(1));
+    fixture.login("Ada", "new password").unwrap();
+    assert_eq!(fixture.complete(password_change(&own, "new password", PASSWORD)).unwrap().signed_out(), Some(1));
 }
 
 #[test]
 fn deleting_needs_the_password_frees_the_name_and_never_the_id() {
-    let mut desk = Desk::new();
-    let (guest, member) = (desk.guest(), desk.register("Ada").unwrap());
+    let mut fixture = Fixture::new();
+    let (guest, member) = (fixture.guest(), fixture.register("Ada").unwrap());
     for password in [None, Some("wrong")] {
-        assert_eq!(refusal(desk.check(deletion(&member, password))), Refusal::WRONG_CREDENTIALS);
+        assert_eq!(refusal(fixture.check(deletion(&member, password))), Refusal::WRONG_CREDENTIALS);
     }
-    let login = desk.check(Check::Login(credentials("Ada", PASSWORD))).unwrap();
+    let login = fixture.check(Check::Login(credentials("Ada", PASSWORD))).unwrap();
     for (session, password) in [(&guest, None), (&member, Some(PASSWORD))] {
-        let (id, reply) = (session.account.id, desk.complete(deletion(session, password)).unwrap());
+        let (id, reply) = (session.account.id, fixture.complete(deletion(session, password)).unwrap());
         assert_eq!((reply.change(), reply.signed_out()), (Some(Change::Deleted(id)), Some(id)));
-        assert_eq!(desk.store.account(id), Ok(None));
+        assert_eq!(fixture.store.account(id), Ok(None));
     }
-    assert_eq!(desk.register("Ada").unwrap().account.id, 3);
-    assert_eq!(refusal(desk.ask(login)), Refusal::WRONG_CREDENTIALS);
+    assert_eq!(fixture.register("Ada").unwrap().account.id, 3);
+    assert_eq!(refusal(fixture.ask(login)), Refusal::WRONG_CREDENTIALS);
 }
 
 #[test]
 fn a_deleted_account_leaves_its_results_and_no_row_of_its_own() {
     let disk = Disk::new();
-    let mut desk = Desk::on(disk.open());
-    let guest = desk.guest();
+    let mut fixture = Fixture::on(disk.open());
+    let guest = fixture.guest();
     let result = crate::store::tests::result(guest.account.id);
-    desk.store.save_result(&result, 0).unwrap();
-    desk.complete(deletion(&guest, None)).unwrap();
-    assert_eq!(desk.store.results_of(guest.account.id, 9).unwrap()[0].result, result);
+    fixture.store.save_result(&result, 0).unwrap();
+    fixture.complete(deletion(&guest, None)).unwrap();
+    assert_eq!(fixture.store.results_of(guest.account.id, 9).unwrap()[0].result, result);
     let count = "SELECT (SELECT count(*) FROM accounts) + (SELECT count(*) FROM tokens)";
     assert_eq!(disk.lock().query_one(count, [], |row| row.get(0)), Ok(0));
 }
@@ -397,8 +401,8 @@ fn a_deleted_account_leaves_its_results_and_no_row_of_its_own() {
 #[test]
 fn the_same_seed_gives_the_same_tokens_and_hashes() {
     let run = || {
-        let mut desk = Desk::new();
-        (desk.register("Ada").unwrap().token, desk.store.registered("ada"))
+        let mut fixture = Fixture::new();
+        (fixture.register("Ada").unwrap().token, fixture.store.registered("ada"))
     };
     assert_eq!(run(), run());
 }

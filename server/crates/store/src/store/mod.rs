@@ -31,7 +31,9 @@ pub use audit::{Act, AuditEntry, AuditFilter};
 pub use contacts::Vetting;
 pub use lookup::Found;
 pub use profiles::Awards;
-pub use questions::{Asked, Change, ContactChange, Dossier, Dossiers, GuildChange, GuildTies, Question, Reply, Wanted};
+pub use questions::{
+    Asked, Change, ContactChange, GuildChange, GuildTies, PlayerRecord, PlayerRecords, Question, Reply, Wanted,
+};
 pub use results::SavedResult;
 use rusqlite::{Connection, ErrorCode};
 pub use sanctions::{Sanction, SanctionKind};

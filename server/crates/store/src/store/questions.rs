@@ -54,7 +54,8 @@ pub enum Question {
     Guild {
         guild: GuildId,
     },
-    Dossiers(Vec<(AccountId, Wanted)>),
+    #[serde(rename = "dossiers")]
+    PlayerRecords(Vec<(AccountId, Wanted)>),
     SetAwards(Awards),
     Change {
         by: AccountId,
@@ -96,7 +97,7 @@ pub enum GuildChange {
     Leave,
 }
 
-/// Which parts of a [`Dossier`] to read.
+/// Which parts of a [`PlayerRecord`] to read.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Wanted {
@@ -135,16 +136,17 @@ pub enum Reply {
     Leaderboard(Leaderboard),
     Guilds(GuildList),
     Guild(Guild),
-    Dossiers(Dossiers),
+    #[serde(rename = "dossiers")]
+    PlayerRecords(PlayerRecords),
     AwardsSet,
-    /// With the dossiers of those whom it names, as they are after it, and the guild that it concerns.
-    Changed(Dossiers, Option<GuildId>),
+    /// With the player records of those whom it names, as they are after it, and the guild that it concerns.
+    Changed(PlayerRecords, Option<GuildId>),
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Dossiers {
+pub struct PlayerRecords {
     /// Deleted accounts are left out.
-    pub players: Vec<(AccountId, Dossier)>,
+    pub players: Vec<(AccountId, PlayerRecord)>,
     /// Each once, however many of its members are among the players.
     pub guilds: BTreeMap<GuildId, Guild>,
     /// After a change to a guild that not all its members can see: those who can.
@@ -153,7 +155,7 @@ pub struct Dossiers {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Dossier {
+pub struct PlayerRecord {
     pub profile: Option<Profile>,
     pub contacts: Option<Contacts>,
     pub guild: Option<GuildTies>,
@@ -227,7 +229,7 @@ fn reply(db: &Connection, question: Question, key: AnswerKey, unix_s: i64) -> Re
         }
         Question::Guilds { search } => Reply::Guilds(guilds::list(db, &search)?),
         Question::Guild { guild } => Reply::Guild(guilds::read(db, guild)?),
-        Question::Dossiers(wanted) => Reply::Dossiers(dossiers(db, wanted)?),
+        Question::PlayerRecords(wanted) => Reply::PlayerRecords(player_records(db, wanted)?),
         Question::SetAwards(awards) => profiles::set_awards(db, awards).map(|()| Reply::AwardsSet)?,
         Question::Change { by, change } => {
             let guild = once(db, key, || apply(db, by, &change, unix_s))?;
@@ -243,8 +245,8 @@ fn reply(db: &Connection, question: Question, key: AnswerKey, unix_s: i64) -> Re
                 }
                 Change::Guild { .. } => (None, Wanted::GUILD.and(Wanted::PROFILE)),
             };
-            let named = dossiers(db, [by].into_iter().chain(other).map(|account| (account, wanted)))?;
-            Reply::Changed(Dossiers { seen_only_by, ..named }, guild)
+            let named = player_records(db, [by].into_iter().chain(other).map(|account| (account, wanted)))?;
+            Reply::Changed(PlayerRecords { seen_only_by, ..named }, guild)
         }
     })
 }
@@ -274,22 +276,25 @@ fn once<T: Serialize + DeserializeOwned>(
     outcome.map_err(Denied::Refused)
 }
 
-fn dossiers(db: &Connection, wanted: impl IntoIterator<Item = (AccountId, Wanted)>) -> Result<Dossiers, Denied> {
-    let mut all = Dossiers::default();
+fn player_records(
+    db: &Connection,
+    wanted: impl IntoIterator<Item = (AccountId, Wanted)>,
+) -> Result<PlayerRecords, Denied> {
+    let mut all = PlayerRecords::default();
     for (account, wanted) in wanted {
         let Ok(player) = split(profiles::player(db, account))? else { continue };
-        let dossier = Dossier {
+        let player_record = PlayerRecord {
             profile: wanted.profile.then(|| profiles::read(db, player)).transpose()?,
             contacts: wanted.contacts.then(|| contacts::read(db, account)).transpose()?,
             guild: wanted.guild.then(|| guilds::ties(db, account)).transpose()?,
             result: wanted.result.map(|area| profiles::past_match(db, account, area)).transpose()?.flatten(),
         };
-        if let Some(guild) = dossier.guild.as_ref().and_then(|ties| ties.member_of)
+        if let Some(guild) = player_record.guild.as_ref().and_then(|ties| ties.member_of)
             && !all.guilds.contains_key(&guild)
         {
             all.guilds.insert(guild, guilds::read(db, guild)?);
         }
-        all.players.push((account, dossier));
+        all.players.push((account, player_record));
     }
     Ok(all)
 }

@@ -1,4 +1,4 @@
-//! Turns a running match's stretches into a replay. It waits for the disk, so it never runs on the tick's thread.
+//! Turns a running match's spans into a replay. It waits for the disk, so it never runs on the tick's thread.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
@@ -8,7 +8,7 @@ use pulsegate_data::Files;
 use pulsegate_wire::protocol::{AccountId, AreaId, encode};
 
 use super::frames::Salt;
-use super::{Checkpoint, Disk, Ending, FileError, Replay, StoreMark, Stretch, Summary, spare, unless_missing};
+use super::{Checkpoint, Disk, Ending, FileError, LogSpan, Replay, StoreMark, Summary, spare, unless_missing};
 
 pub const RECORDINGS: &str = "recordings";
 pub const REPLAYS: &str = "replays";
@@ -32,8 +32,8 @@ pub struct Archive {
     accounts: BTreeMap<AreaId, Vec<AccountId>>,
 }
 
-/// One frame of a recording: a stretch, and its game data if no earlier frame has them.
-type Take = (Stretch, Option<Files>);
+/// One frame of a recording: a span, and its game data if no earlier frame has them.
+type Take = (LogSpan, Option<Files>);
 
 /// The files of one folder, oldest first.
 struct Shelf {
@@ -59,45 +59,45 @@ impl Archive {
         Self { disk, bytes_max, unwritten, unwritten_bytes: 0, shelves, accounts }
     }
 
-    /// Adds a stretch to its match's recording. If that fails, it is tried again with the next. `files` are
-    /// needed only for the last stretch to use them before the room takes other data.
-    pub fn record(&mut self, stretch: Stretch, files: Option<Files>) -> io::Result<()> {
-        if self.unwritten_bytes + stretch.size_bytes() <= UNWRITTEN_BYTES_MAX {
-            self.unwritten_bytes += stretch.size_bytes();
-            self.unwritten.push_back((stretch, files));
+    /// Adds a span to its match's recording. If that fails, it is tried again with the next. `files` are
+    /// needed only for the last span to use them before the room takes other data.
+    pub fn record(&mut self, span: LogSpan, files: Option<Files>) -> io::Result<()> {
+        if self.unwritten_bytes + span.size_bytes() <= UNWRITTEN_BYTES_MAX {
+            self.unwritten_bytes += span.size_bytes();
+            self.unwritten.push_back((span, files));
         }
         self.catch_up()
     }
 
     pub fn catch_up(&mut self) -> io::Result<()> {
-        while let Some(take @ (stretch, _)) = self.unwritten.front() {
+        while let Some(take @ (span, _)) = self.unwritten.front() {
             let mut frame = Vec::new();
             Salt::default().put_frame(&mut frame, |out| out.extend(encode(take)));
-            let file = self.disk.append(&recording_path(stretch.area()))?;
+            let file = self.disk.append(&recording_path(span.area()))?;
             file.write(&frame)?;
             file.sync()?;
-            if stretch.first_tick() == 0 {
+            if span.first_tick() == 0 {
                 self.disk.sync_folder(RECORDINGS)?;
             }
-            self.unwritten_bytes -= stretch.size_bytes();
+            self.unwritten_bytes -= span.size_bytes();
             self.unwritten.pop_front();
         }
         Ok(())
     }
 
-    /// Makes the replay from the recording and the `last` stretch. Doing it twice changes nothing.
-    pub fn seal(&mut self, summary: Summary, files: Files, last: Stretch) -> io::Result<()> {
+    /// Makes the replay from the recording and the `last` span. Doing it twice changes nothing.
+    pub fn seal(&mut self, summary: Summary, files: Files, last: LogSpan) -> io::Result<()> {
         self.catch_up()?;
         let area = last.area();
         let recording = unless_missing(self.disk.read(&recording_path(area), Replay::BYTES_MAX))?.unwrap_or_default();
-        let (mut stretches, mut data) = (Vec::new(), BTreeMap::new());
+        let (mut spans, mut data) = (Vec::new(), BTreeMap::new());
         let recorded =
             Salt::default().frames(&recording).flatten().filter_map(|frame| rmp_serde::from_slice(frame).ok());
-        for (stretch, files) in recorded.chain::<[Take; 1]>([(last, Some(files))]) {
-            data.extend(files.map(|files| (stretch.checkpoint.data, files)));
-            stretch.append_to(&mut stretches);
+        for (span, files) in recorded.chain::<[Take; 1]>([(last, Some(files))]) {
+            data.extend(files.map(|files| (span.checkpoint.data, files)));
+            span.append_to(&mut spans);
         }
-        self.keep(area, &summary.ending.clone(), &Replay { summary, data, stretches }.encode())?;
+        self.keep(area, &summary.ending.clone(), &Replay { summary, data, spans }.encode())?;
         self.discard(area)
     }
 

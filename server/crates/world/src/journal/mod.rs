@@ -1,27 +1,27 @@
 //! The files: the journal, the recordings of running matches, and replays. `docs/files.md` gives their formats.
 //!
-//! All three are made of [`Stretch`]es.
+//! All are made of [`LogSpan`]s.
 
 mod archive;
 mod disk;
 mod frames;
+mod hash_group;
 mod reader;
 mod record;
 mod replay;
 mod reserve;
-mod shift;
+mod span;
 pub mod spare;
-mod stretch;
 mod writer;
 
 pub use archive::{Archive, RECORDINGS, REPLAYS, VOIDED};
 pub use disk::{Disk, DiskFile, Folder, unless_missing};
+pub use hash_group::HashGroup;
 pub use reader::{Condition, Reading, Tail, read_tail, segments};
 pub use record::{Opening, StoreMark};
 pub use replay::{Ending, Replay, Summary};
 pub use reserve::RESERVE;
-pub use shift::Shift;
-pub use stretch::{BUILD, CHECKPOINT_SECONDS, Checkpoint, Stretch, Ticks};
+pub use span::{BUILD, CHECKPOINT_SECONDS, Checkpoint, LogSpan, Ticks};
 pub use writer::{JOURNAL, SyncJob, Writer};
 
 /// The version of every file in a state folder. A build opens this version and all older ones.

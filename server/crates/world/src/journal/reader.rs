@@ -8,7 +8,7 @@ use pulsegate_wire::protocol::AreaId;
 
 use super::record::{Entry, Record, SEGMENT};
 use super::writer::segment_path;
-use super::{Disk, FileError, JOURNAL, Opening, StoreMark, Stretch};
+use super::{Disk, FileError, JOURNAL, LogSpan, Opening, StoreMark};
 use crate::world::RoomPulses;
 
 /// The numbers and sizes of a state folder's journal segments, oldest first.
@@ -20,10 +20,10 @@ pub fn segments(disk: &dyn Disk) -> io::Result<Vec<(u64, u64)>> {
 /// What the segments read so far hold.
 #[derive(Debug, Default)]
 pub struct Reading {
-    /// The areas that were live at the end, each with its stretches, oldest first.
-    pub live: BTreeMap<AreaId, Vec<Stretch>>,
+    /// The areas that were live at the end, each with its spans, oldest first.
+    pub live: BTreeMap<AreaId, Vec<LogSpan>>,
     /// The histories of those that were not.
-    pub gone: Vec<Vec<Stretch>>,
+    pub gone: Vec<Vec<LogSpan>>,
     pub data: BTreeMap<u64, Files>,
     pub next_area: AreaId,
     pub store: StoreMark,
@@ -45,7 +45,7 @@ pub struct Condition {
 impl Reading {
     pub fn add_segment(&mut self, file: &[u8]) -> Result<Condition, FileError> {
         let mut condition = Condition::default();
-        // Pulses extend an area only if none are missing since its stretch.
+        // Pulses extend an area only if none are missing since its span.
         let mut following = BTreeSet::new();
         let frames = match SEGMENT.frames(file) {
             // A crash can leave a new file empty, cut short or unwritten.
@@ -63,7 +63,7 @@ impl Reading {
                         following.clear();
                     }
                     for (area, items) in RoomPulses::parse(rooms).filter(|(area, _)| following.contains(area)) {
-                        self.current(area).into_iter().for_each(|stretch| stretch.push(items));
+                        self.current(area).into_iter().for_each(|span| span.push(items));
                     }
                 }
                 Ok(Some(Record::Entry(entry))) => self.add_entry(entry, &mut following, &mut condition),
@@ -75,24 +75,24 @@ impl Reading {
     fn add_entry(&mut self, entry: Entry, following: &mut BTreeSet<AreaId>, condition: &mut Condition) {
         match entry {
             Entry::Data { version, files } => _ = self.data.insert(version, files.into_owned()),
-            Entry::Stretch(stretch) => {
-                let area = stretch.area();
+            Entry::LogSpan(span) => {
+                let area = span.area();
                 following.insert(area);
                 self.next_area = self.next_area.max(area.saturating_add(1));
-                stretch.into_owned().append_to(self.live.entry(area).or_default());
+                span.into_owned().append_to(self.live.entry(area).or_default());
             }
             Entry::Opened(opening) => {
                 condition.whole = true;
                 self.next_area = self.next_area.max(opening.next_area);
                 let live: BTreeSet<AreaId> = opening.live.iter().copied().collect();
                 self.gone.extend(self.live.extract_if(.., |area, _| !live.contains(area)).map(|(_, history)| history));
-                // An area whose stretch here is damaged goes on from the segment before; its hashes will tell.
+                // An area whose span here is damaged goes on from the segment before; its hashes will tell.
                 *following = live;
                 (self.opening, self.ended) = (opening, BTreeSet::new());
             }
             Entry::Hashes(hashes) => {
                 for &(area, tick, hash) in hashes.iter().filter(|(area, ..)| following.contains(area)) {
-                    self.current(area).into_iter().for_each(|stretch| stretch.hashes.push((tick, hash)));
+                    self.current(area).into_iter().for_each(|span| span.hashes.push((tick, hash)));
                 }
             }
             Entry::Gone(area) => {
@@ -109,19 +109,19 @@ impl Reading {
         !self.live.contains_key(&area) && (before_the_opening || self.ended.contains(&area))
     }
 
-    /// Takes the start of each live area's history, and leaves its last few stretches, which a later checkpoint
+    /// Takes the start of each live area's history, and leaves its last few spans, which a later checkpoint
     /// may still overrule. What is taken ends with the checkpoint at which what is left begins.
-    pub fn take_settled(&mut self) -> Vec<Vec<Stretch>> {
+    pub fn take_settled(&mut self) -> Vec<Vec<LogSpan>> {
         const LEFT: usize = 3;
-        let take = |history: &mut Vec<Stretch>| {
-            let mut taken: Vec<Stretch> = history.drain(..history.len() - LEFT).collect();
-            taken.push(Stretch::new(history[0].checkpoint.clone()));
+        let take = |history: &mut Vec<LogSpan>| {
+            let mut taken: Vec<LogSpan> = history.drain(..history.len() - LEFT).collect();
+            taken.push(LogSpan::new(history[0].checkpoint.clone()));
             taken
         };
         self.live.values_mut().filter(|history| history.len() > LEFT).map(take).collect()
     }
 
-    fn current(&mut self, area: AreaId) -> Option<&mut Stretch> {
+    fn current(&mut self, area: AreaId) -> Option<&mut LogSpan> {
         self.live.get_mut(&area)?.last_mut()
     }
 }

@@ -6,7 +6,7 @@ use pulsegate_data::Files;
 use pulsegate_wire::protocol::AreaId;
 use serde::{Deserialize, Serialize};
 
-use super::Stretch;
+use super::LogSpan;
 use super::frames::Magic;
 
 pub const SEGMENT: Magic = Magic { bytes: b"PGJOURNL", name: "journal segment" };
@@ -27,14 +27,15 @@ pub enum Record<'a> {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Entry<'a> {
-    /// Comes before the first stretch of its segment that uses it.
+    /// Comes before the first span of its segment that uses it.
     Data {
         version: u64,
         files: Cow<'a, Files>,
     },
     /// Later pulses extend it.
-    Stretch(Cow<'a, Stretch>),
-    /// Follows a stretch for every live area, so that from here on the segment stands alone.
+    #[serde(rename = "stretch")]
+    LogSpan(Cow<'a, LogSpan>),
+    /// Follows a span for every live area, so that from here on the segment stands alone.
     Opened(Opening),
     /// Each area with its tick and hash.
     Hashes(Cow<'a, [(AreaId, u32, u64)]>),

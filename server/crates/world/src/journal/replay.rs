@@ -10,8 +10,8 @@ use pulsegate_wire::protocol::{AccountId, encode};
 use serde::{Deserialize, Serialize};
 
 use super::frames::{Magic, Salt};
-use super::{FileError, Stretch};
-use crate::world::{Item, Letter, Note, Person, Privacy, Slot};
+use super::{FileError, LogSpan};
+use crate::world::{Item, Note, Person, Privacy, RoomMessage, Slot};
 
 const REPLAY: Magic = Magic { bytes: b"PGREPLAY", name: "replay" };
 const COMPRESSION_LEVEL: i32 = 1;
@@ -22,7 +22,7 @@ pub struct Replay {
     /// The game data that its checkpoints name, by version.
     pub data: BTreeMap<u64, Files>,
     /// The first begins with the room's spec and seed.
-    pub stretches: Vec<Stretch>,
+    pub spans: Vec<LogSpan>,
 }
 
 /// Stands uncompressed at the start of the file, for lists.
@@ -57,13 +57,13 @@ impl Replay {
 
     /// Everyone who has had a seat, under each name that they had.
     pub fn people(&self) -> Vec<Person> {
-        let lineup = self.stretches.iter().take(1).flat_map(|stretch| &stretch.checkpoint.spec.lineup);
+        let lineup = self.spans.iter().take(1).flat_map(|span| &span.checkpoint.spec.lineup);
         let mut people: BTreeSet<Person> = lineup.filter_map(Slot::person).collect();
-        for (_, items) in self.stretches.iter().flat_map(Stretch::ticks) {
+        for (_, items) in self.spans.iter().flat_map(LogSpan::ticks) {
             let mut reader = Reader(items);
             while let Ok(item) = Item::decode(&mut reader) {
                 match item {
-                    Item::Note(Note::Letter { letter: Letter::Roster(roster), .. }) => people.extend(roster),
+                    Item::Note(Note::RoomMessage { message: RoomMessage::Roster(roster), .. }) => people.extend(roster),
                     Item::Note(Note::Connected { who, .. }) => {
                         _ = people.insert(Person { account: who.id, name: who.name })
                     }
@@ -78,7 +78,7 @@ impl Replay {
         let mut file = Vec::new();
         REPLAY.put_head(Salt::default(), &mut file);
         Salt::default().put_frame(&mut file, |out| out.extend(encode(&self.summary)));
-        let body = zstd::bulk::compress(&encode(&(&self.data, &self.stretches)), COMPRESSION_LEVEL);
+        let body = zstd::bulk::compress(&encode(&(&self.data, &self.spans)), COMPRESSION_LEVEL);
         Salt::default().put_frame(&mut file, |out| out.extend(body.expect("compressing in memory")));
         file
     }
@@ -93,11 +93,11 @@ impl Replay {
         };
         let mut unpacked = Vec::new();
         zstd::Decoder::new(body)?.take(Self::BYTES_MAX).read_to_end(&mut unpacked)?;
-        let (data, stretches): (_, Vec<_>) = rmp_serde::from_slice(&unpacked).map_err(|error| damaged(&error))?;
-        if stretches.is_empty() {
+        let (data, spans): (_, Vec<_>) = rmp_serde::from_slice(&unpacked).map_err(|error| damaged(&error))?;
+        if spans.is_empty() {
             return Err(damaged(&"it has no checkpoint"));
         }
-        Ok(Self { summary: Summary::decode(file)?, data, stretches })
+        Ok(Self { summary: Summary::decode(file)?, data, spans })
     }
 }
 

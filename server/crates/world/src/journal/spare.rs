@@ -11,7 +11,7 @@ use pulsegate_wire::protocol::AreaId;
 use super::archive::area_of;
 use super::frames::Salt;
 use super::record::{Entry, Record, SEGMENT};
-use super::{Checkpoint, Disk, Reading, StoreMark, Stretch, VOIDED, unless_missing};
+use super::{Checkpoint, Disk, LogSpan, Reading, StoreMark, VOIDED, unless_missing};
 
 pub const SPARES: &str = "spares";
 
@@ -34,7 +34,7 @@ pub(super) fn encode(checkpoint: Checkpoint, files: Option<&Files>, store: Store
     let data = files.map(|files| Entry::Data { version: checkpoint.data, files: Cow::Borrowed(files) });
     let (mut file, salt) = (Vec::new(), Salt(rand::random()));
     SEGMENT.put_head(salt, &mut file);
-    for entry in data.into_iter().chain([Entry::Store(store), Entry::Stretch(Cow::Owned(Stretch::new(checkpoint)))]) {
+    for entry in data.into_iter().chain([Entry::Store(store), Entry::LogSpan(Cow::Owned(LogSpan::new(checkpoint)))]) {
         salt.put_frame(&mut file, |out| Record::Entry(entry).encode(out));
     }
     file
@@ -48,16 +48,16 @@ impl Reading {
         _ = spare.add_segment(&disk.read(&path(area), u64::MAX)?);
         self.data.append(&mut spare.data);
         self.store = self.store.max(spare.store);
-        let Some(mut stretch) = spare.live.remove(&area).and_then(|mut history| history.pop()) else { return Ok(()) };
+        let Some(mut span) = spare.live.remove(&area).and_then(|mut history| history.pop()) else { return Ok(()) };
         let history = self.live.entry(area).or_default();
         if let Some(last) = history.last() {
-            if last.first_tick() >= stretch.first_tick() {
+            if last.first_tick() >= span.first_tick() {
                 return Ok(());
             }
-            stretch.extend(&last.since(stretch.first_tick()));
+            span.extend(&last.since(span.first_tick()));
         }
         tracing::warn!("area {area} is read from its spare copy, as the journal lacks its last checkpoint");
-        stretch.append_to(history);
+        span.append_to(history);
         Ok(())
     }
 }

@@ -9,7 +9,7 @@ use pulsegate_wire::protocol::AreaId;
 
 use super::frames::Salt;
 use super::record::{Entry, Record, SEGMENT};
-use super::{Disk, DiskFile, Opening, RESERVE, StoreMark, Stretch, reserve, segments, unless_missing};
+use super::{Disk, DiskFile, LogSpan, Opening, RESERVE, StoreMark, reserve, segments, unless_missing};
 use crate::world::RoomPulses;
 
 pub const JOURNAL: &str = "journal";
@@ -95,12 +95,12 @@ impl Writer {
         self.segment = None;
     }
 
-    /// Begins a segment with every live area's current stretch. On failure the journal is not working.
+    /// Begins a segment with every live area's current span. On failure the journal is not working.
     pub fn begin_segment<'a>(
         &mut self,
         salt: u32,
         next_area: AreaId,
-        areas: impl Iterator<Item = (&'a Stretch, Option<&'a Files>)>,
+        areas: impl Iterator<Item = (&'a LogSpan, Option<&'a Files>)>,
     ) -> io::Result<()> {
         // A failure here loses nothing: the new segment repeats all that matters.
         _ = self.flush();
@@ -122,9 +122,9 @@ impl Writer {
             keep_from,
         });
         let mut live = Vec::new();
-        for (stretch, files) in areas {
-            self.stretch(stretch, files);
-            live.push(stretch.area());
+        for (span, files) in areas {
+            self.span(span, files);
+            live.push(span.area());
         }
         self.put(&Record::Entry(Entry::Store(self.store)));
         self.put(&Record::Entry(Entry::Opened(Opening { live, next_area })));
@@ -138,16 +138,16 @@ impl Writer {
         Ok(())
     }
 
-    /// `files` are the game data that the stretch uses.
-    pub fn stretch(&mut self, stretch: &Stretch, files: Option<&Files>) {
-        let version = stretch.checkpoint.data;
+    /// `files` are the game data that the span uses.
+    pub fn span(&mut self, span: &LogSpan, files: Option<&Files>) {
+        let version = span.checkpoint.data;
         if let (Some(segment), Some(files)) = (&mut self.segment, files)
             && !segment.data_versions.contains(&version)
         {
             segment.data_versions.push(version);
             self.put(&Record::Entry(Entry::Data { version, files: Cow::Borrowed(files) }));
         }
-        self.put(&Record::Entry(Entry::Stretch(Cow::Borrowed(stretch))));
+        self.put(&Record::Entry(Entry::LogSpan(Cow::Borrowed(span))));
     }
 
     pub fn pulse(&mut self, rooms: &RoomPulses) {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use pulsegate_data::{Faults, Files};
 use pulsegate_wire::protocol::AreaId;
 
-use crate::journal::{Checkpoint, Stretch};
+use crate::journal::{Checkpoint, LogSpan};
 use crate::world::{GameData, Modes, Output, RoomPulses, Shard, State, Unloadable};
 
 /// Of all reruns in the process. It tells a long recovery from one that hangs.
@@ -121,11 +121,11 @@ impl Rerun {
         self.guarded(Shard::step)
     }
 
-    /// Runs the stretch's ticks that are still ahead, up to `last_tick`. Gives how many hashes have matched.
-    pub fn run(&mut self, stretch: &Stretch, last_tick: u32) -> Result<usize, Unrunnable> {
+    /// Runs the span's ticks that are still ahead, up to `last_tick`. Gives how many hashes have matched.
+    pub fn run(&mut self, span: &LogSpan, last_tick: u32) -> Result<usize, Unrunnable> {
         let (start, mut matched) = (self.tick, 0);
-        let mut hashes = stretch.hashes.iter().skip_while(|(tick, _)| *tick <= start).peekable();
-        for (tick, items) in stretch.ticks().filter(|(tick, _)| (start + 1..=last_tick).contains(tick)) {
+        let mut hashes = span.hashes.iter().skip_while(|(tick, _)| *tick <= start).peekable();
+        for (tick, items) in span.ticks().filter(|(tick, _)| (start + 1..=last_tick).contains(tick)) {
             self.step(items)?;
             while let Some(&(_, recorded)) = hashes.next_if(|(hashed, _)| *hashed == tick) {
                 self.expect_hash(recorded)?;
@@ -148,13 +148,13 @@ impl Rerun {
         Ok(self.shard.state(self.area).unwrap_or_default())
     }
 
-    /// The state to which a whole stretch leads, if its rules are ours and its hashes hold.
-    pub fn finish(&mut self, stretch: &Stretch, data: &GameData) -> Result<State, Unrunnable> {
-        if stretch.last_tick() > stretch.first_tick() {
-            self.check_rules(&stretch.checkpoint)?;
+    /// The state to which a whole span leads, if its rules are ours and its hashes hold.
+    pub fn finish(&mut self, span: &LogSpan, data: &GameData) -> Result<State, Unrunnable> {
+        if span.last_tick() > span.first_tick() {
+            self.check_rules(&span.checkpoint)?;
         }
-        self.load(&stretch.checkpoint, data)?;
-        self.run(stretch, u32::MAX)?;
+        self.load(&span.checkpoint, data)?;
+        self.run(span, u32::MAX)?;
         self.state()
     }
 

@@ -1,7 +1,7 @@
 //! Checks that a room's history leads to the hashes that it recorded.
 
 use super::{Library, Rerun, Unrunnable};
-use crate::journal::Stretch;
+use crate::journal::LogSpan;
 use crate::world::Unloadable;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -14,12 +14,12 @@ pub struct Verified {
 pub fn verify(
     rerun: &mut Rerun,
     library: &mut Library,
-    history: &[Stretch],
+    history: &[LogSpan],
     last_tick: u32,
 ) -> Result<Verified, Unrunnable> {
     let (mut verified, mut data_in_use) = (Verified::default(), None);
-    for stretch in history.iter().take_while(|stretch| stretch.first_tick() <= last_tick) {
-        let checkpoint = &stretch.checkpoint;
+    for span in history.iter().take_while(|span| span.first_tick() <= last_tick) {
+        let checkpoint = &span.checkpoint;
         rerun.check_rules(checkpoint)?;
         let continues = data_in_use.is_some() && checkpoint.continues;
         if data_in_use.is_some() && rerun.tick() != checkpoint.tick {
@@ -31,7 +31,7 @@ pub fn verify(
         if data_in_use.replace(checkpoint.data) != Some(checkpoint.data) || !continues {
             rerun.load(checkpoint, &*library.data(checkpoint)?)?;
         }
-        verified.hashes += rerun.run(stretch, last_tick)?;
+        verified.hashes += rerun.run(span, last_tick)?;
         verified.ticks += u64::from(rerun.tick() - checkpoint.tick);
     }
     Ok(verified)

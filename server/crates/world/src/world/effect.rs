@@ -18,7 +18,8 @@ pub enum Effect {
     },
     Send {
         to: AreaId,
-        letter: Letter,
+        #[serde(rename = "letter")]
+        message: RoomMessage,
     },
     Save(MatchResult),
     /// A question for the store. One that `writes` waits for the journal's sync, and is carried out once.
@@ -31,7 +32,7 @@ pub enum Effect {
 /// What the lobby and a room tell each other.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Letter {
+pub enum RoomMessage {
     /// Everyone who should have a seat. A whole list, so that the newest one mends whatever a recovery lost.
     Roster(Vec<Person>),
     Closed {
@@ -60,7 +61,7 @@ pub struct Person {
 pub(super) struct Outbox {
     last_sequence: u64,
     unanswered: BTreeMap<u64, Effect>,
-    /// The newest letter taken from each area, so that a repeated one is not taken twice.
+    /// The newest room message taken from each area, so that a repeated one is not taken twice.
     heard: BTreeMap<AreaId, u64>,
     #[serde(skip)]
     sent_through: u64,
@@ -84,7 +85,7 @@ impl Outbox {
         self.last_sequence = self.last_sequence.max(sequence);
     }
 
-    /// Whether this letter is new.
+    /// Whether this room message is new.
     pub fn hear(&mut self, from: AreaId, sequence: u64) -> bool {
         let newest = self.heard.entry(from).or_default();
         sequence > std::mem::replace(newest, sequence.max(*newest))

@@ -8,7 +8,7 @@ use pulsegate_wire::protocol::{AccountId, AreaId, Refusal, UnitId, decode, encod
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{HeroList, Letter, Lifetime, Person, Spec};
+use super::{HeroList, Lifetime, Person, RoomMessage, Spec};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Item<'a> {
@@ -39,10 +39,12 @@ pub enum Note {
         account: AccountId,
         quit: bool,
     },
-    Letter {
+    #[serde(rename = "letter")]
+    RoomMessage {
         from: AreaId,
         sequence: u64,
-        letter: Letter,
+        #[serde(rename = "letter")]
+        message: RoomMessage,
     },
     /// This area's effect has been carried out.
     Answered {

@@ -32,7 +32,7 @@ mod watcher;
 pub use app::{ModeApp, Phase};
 pub use attendance::Effort;
 pub use data_source::DataSource;
-pub use effect::{Effect, Letter, Person};
+pub use effect::{Effect, Person, RoomMessage};
 pub use hero_list::{HeroList, ListedHero};
 pub use item::{Item, LiveRoom, News, Note, Offer, RoomPulses};
 pub use lineup::{Privacy, Side, Slot, Spec};

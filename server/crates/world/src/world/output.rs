@@ -14,7 +14,7 @@ pub struct Output {
     pub confirmations: Vec<Told>,
     /// With their areas and sequence numbers.
     pub effects: Vec<(AreaId, u64, Effect)>,
-    /// The letters that have been taken, by sender and sequence number.
+    /// The room messages that have been taken, by sender and sequence number.
     pub heard: Vec<(AreaId, u64)>,
     /// A loaded room reports all its seats as taken.
     pub seats: Vec<SeatChange>,

@@ -13,7 +13,7 @@ use serde_bytes::ByteBuf;
 use super::departed::OwnRollCall;
 use super::request::{Handlers, Requests};
 use super::seat::LastInput;
-use super::{Effect, Item, Letter, Lifetime, News, Note, Output, Person, Room, Seat, Units, Views};
+use super::{Effect, Item, Lifetime, News, Note, Output, Person, Room, RoomMessage, Seat, Units, Views};
 
 /// What a mode hears through [`ModeApp::on_notice`](super::ModeApp::on_notice). Each entity is a seat.
 #[derive(Debug, Clone, PartialEq)]
@@ -124,16 +124,18 @@ impl Reception {
                 world.get_mut::<Seat>(seat).expect("a seat").away = true;
                 self.notify(world, room, Notice::Disconnected { seat, quit });
             }
-            Note::Letter { from, sequence, letter } => {
+            Note::RoomMessage { from, sequence, message } => {
                 world.resource_mut::<Output>().heard.push((from, sequence));
                 if !room_mut(world, room).outbox.hear(from, sequence) {
                     return;
                 }
-                match letter {
-                    Letter::Roster(people) => self.seat_roster(world, room, people),
-                    Letter::Closed { finished } => self.notify(world, room, Notice::Closed { area: from, finished }),
-                    Letter::Idle { account } => self.notify(world, room, Notice::Idle { area: from, account }),
-                    Letter::Team { account, team } => {
+                match message {
+                    RoomMessage::Roster(people) => self.seat_roster(world, room, people),
+                    RoomMessage::Closed { finished } => {
+                        self.notify(world, room, Notice::Closed { area: from, finished })
+                    }
+                    RoomMessage::Idle { account } => self.notify(world, room, Notice::Idle { area: from, account }),
+                    RoomMessage::Team { account, team } => {
                         self.notify(world, room, Notice::Team { area: from, account, team })
                     }
                 }

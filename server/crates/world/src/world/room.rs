@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::attendance::{Attendance, Moment};
 use super::departed::Departed;
 use super::effect::Outbox;
-use super::{Effect, Effort, Letter, Lifetime, Output, Pending, Seat, Slot, Spec, Told, Unit, Units};
+use super::{Effect, Effort, Lifetime, Output, Pending, RoomMessage, Seat, Slot, Spec, Told, Unit, Units};
 
 pub type Seed = [u8; 32];
 
@@ -143,14 +143,14 @@ impl Room {
     /// For a drop-in room: tells the lobby a person's team, so that they have team chat.
     pub fn declare_team(&mut self, seat: &Seat, team: u8) {
         if let Some(account) = seat.account() {
-            self.effect(Effect::Send { to: LOBBY, letter: Letter::Team { account, team } });
+            self.effect(Effect::Send { to: LOBBY, message: RoomMessage::Team { account, team } });
         }
     }
 
     /// For a drop-in room: tells the lobby that a person does not play, so that it frees the seat for another.
     pub fn declare_idle(&mut self, seat: &Seat) {
         if let Some(account) = seat.account() {
-            self.effect(Effect::Send { to: LOBBY, letter: Letter::Idle { account } });
+            self.effect(Effect::Send { to: LOBBY, message: RoomMessage::Idle { account } });
         }
     }
 
@@ -211,7 +211,7 @@ impl Room {
     /// Ends the room with this tick. Its rules never run again.
     pub fn close(&mut self) {
         if !std::mem::replace(&mut self.closed, true) {
-            self.effect(Effect::Send { to: LOBBY, letter: Letter::Closed { finished: self.finished } });
+            self.effect(Effect::Send { to: LOBBY, message: RoomMessage::Closed { finished: self.finished } });
         }
     }
 

@@ -50,7 +50,7 @@ impl Connection {
         let opened = match &shared.exposure.tls {
             None => Ok(Ok(Opened::Plain(stream))),
             Some(tls) => tokio::select! {
-                opened = timeout(shared.limits.read_wait, shake_hands(stream, tls)) => opened,
+                opened = timeout(shared.limits.read_wait, shake_pool(stream, tls)) => opened,
                 _ = self.stop.changed() => return,
             },
         };
@@ -134,7 +134,7 @@ impl Connection {
 }
 
 /// A client that speaks plain HTTP is served too, but only to be told where to go.
-async fn shake_hands(stream: TcpStream, tls: &Tls) -> io::Result<Opened> {
+async fn shake_pool(stream: TcpStream, tls: &Tls) -> io::Result<Opened> {
     let mut first = [0];
     stream.peek(&mut first).await?;
     if first != [TLS_HANDSHAKE_RECORD] {

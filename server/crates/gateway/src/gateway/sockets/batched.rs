@@ -24,10 +24,10 @@ pub struct BatchedSockets {
 }
 
 impl BatchedSockets {
-    /// Gives a share for each bay. Fails if anything else has the port, another server of ours included.
+    /// Gives a share for each I/O worker. Fails if anything else has the port, another server of ours included.
     pub fn bind(
         address: SocketAddr,
-        bays: usize,
+        workers: usize,
         links_max: usize,
         buffer_bytes: usize,
     ) -> io::Result<Vec<Box<dyn Datagrams>>> {
@@ -37,24 +37,24 @@ impl BatchedSockets {
         first.set_reuse_port(true)?;
         let bound = first.local_addr()?;
         let count = (links_max.saturating_mul(BUFFER_BYTES_PER_LINK)).div_ceil(first.recv_buffer_size()?);
-        let per_bay = count.clamp(1, SOCKETS_MAX).div_ceil(bays);
+        let per_worker = count.clamp(1, SOCKETS_MAX).div_ceil(workers);
         let mut sockets = vec![first];
-        while sockets.len() < per_bay * bays {
+        while sockets.len() < per_worker * workers {
             let socket = new_linux_socket(address, buffer_bytes)?;
             socket.set_reuse_port(true)?;
             socket.bind(&bound)?;
             sockets.push(socket);
         }
-        let share = |bay| -> Box<dyn Datagrams> {
+        let share = |worker| -> Box<dyn Datagrams> {
             Box::new(Self {
-                sockets: sockets.split_off((bays - 1 - bay) * per_bay),
+                sockets: sockets.split_off((workers - 1 - worker) * per_worker),
                 address: bound.as_socket().expect("an IP socket has an IP address"),
                 next_sender: 0,
                 buffers: vec![[0; RECEIVE_BYTES]; BATCH_DATAGRAMS],
                 peers: vec![bound.clone(); BATCH_DATAGRAMS],
             })
         };
-        Ok((0..bays).map(share).collect())
+        Ok((0..workers).map(share).collect())
     }
 
     /// Takes the sockets in turn, which adds up their send buffers.

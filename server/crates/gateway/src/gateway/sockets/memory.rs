@@ -20,9 +20,9 @@ impl MemorySocket {
         Self { address, arrived: Queue::default(), sent: Queue::default() }
     }
 
-    /// For a gateway with this many bays.
-    pub fn shares(&self, bays: usize) -> Vec<Box<dyn Datagrams>> {
-        (0..bays).map(|_| Box::new(self.clone()) as _).collect()
+    /// For a gateway with this many I/O workers.
+    pub fn shares(&self, workers: usize) -> Vec<Box<dyn Datagrams>> {
+        (0..workers).map(|_| Box::new(self.clone()) as _).collect()
     }
 
     /// The gateway's next drain reads it.

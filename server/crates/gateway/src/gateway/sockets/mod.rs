@@ -24,7 +24,7 @@ pub const BUFFER_BYTES: usize = 4 << 20;
 pub(super) const BATCH_DATAGRAMS: usize = 64;
 /// One byte more than a valid datagram, so that a longer one is not cut to a valid size.
 const RECEIVE_BYTES: usize = DATAGRAM_BYTES_MAX + 1;
-/// The most that one bay reads in a drain, so that a flood cannot hold up the tick for long.
+/// The most that one I/O worker reads in a drain, so that a flood cannot hold up the tick for long.
 const DATAGRAMS_PER_DRAIN_MAX: usize = 32_768;
 /// What an emptied batch may keep, so that a flood does not cost memory for good.
 const SPARE_BYTES_MAX: usize = 1 << 20;
@@ -43,7 +43,7 @@ impl From<SocketAddr> for Path {
     }
 }
 
-/// One bay's share of the port. No method waits.
+/// One I/O worker's share of the port. No method waits.
 pub trait Datagrams: Send {
     /// The address that tickets name.
     fn address(&self) -> SocketAddr;

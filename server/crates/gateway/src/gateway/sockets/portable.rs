@@ -9,15 +9,15 @@ use super::{Batch, DATAGRAMS_PER_DRAIN_MAX, Datagrams, Path, RECEIVE_BYTES, new_
 pub struct PortableSocket {
     socket: Arc<UdpSocket>,
     address: SocketAddr,
-    /// Only one bay does, or a link's datagrams would be reordered.
+    /// Only one I/O worker does, or a link's datagrams would be reordered.
     reads: bool,
 }
 
 impl PortableSocket {
-    /// Takes the same arguments as the batched sockets, but all bays share one socket however many links there are.
+    /// Takes the same arguments as the batched sockets, but all I/O workers share one socket however many links there are.
     pub fn bind(
         address: SocketAddr,
-        bays: usize,
+        workers: usize,
         _links_max: usize,
         buffer_bytes: usize,
     ) -> io::Result<Vec<Box<dyn Datagrams>>> {
@@ -25,8 +25,8 @@ impl PortableSocket {
         socket.bind(&address.into())?;
         let socket = Arc::new(UdpSocket::from(socket));
         let address = socket.local_addr()?;
-        let share = |bay| Box::new(Self { socket: socket.clone(), address, reads: bay == 0 }) as _;
-        Ok((0..bays).map(share).collect())
+        let share = |worker| Box::new(Self { socket: socket.clone(), address, reads: worker == 0 }) as _;
+        Ok((0..workers).map(share).collect())
     }
 }
 

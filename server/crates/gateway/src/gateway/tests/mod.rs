@@ -69,14 +69,14 @@ impl Rig {
     }
 
     fn with(lane: LaneKind, limits: Limits) -> Self {
-        Self::with_bays(1, lane, limits)
+        Self::with_workers(1, lane, limits)
     }
 
-    fn with_bays(bays: usize, lane: LaneKind, limits: Limits) -> Self {
+    fn with_workers(workers: usize, lane: LaneKind, limits: Limits) -> Self {
         let (now, socket) = (Instant::now(), MemorySocket::new(([192, 0, 2, 9], 9).into()));
         Self {
             now,
-            gateway: Gateway::new(socket.shares(bays), lane, limits, now).unwrap(),
+            gateway: Gateway::new(socket.shares(workers), lane, limits, now).unwrap(),
             socket,
             clients: Vec::new(),
             up: LossyLink::new(0, Conditions::default()),

@@ -102,10 +102,10 @@ fn sends_before_a_malformed_item_are_carried_out() {
 
 #[test]
 fn links_that_are_spread_over_threads_are_each_served_once_and_in_order() {
-    let mut rig = Rig::with_bays(3, LaneKind::Renet, Limits::new(LaneKind::Renet, false));
+    let mut rig = Rig::with_workers(3, LaneKind::Renet, Limits::new(LaneKind::Renet, false));
     (0..30).for_each(|account| _ = rig.dial(&rig.ticket(account, 1)));
     rig.run(4);
-    assert!(rig.gateway.bays.iter().all(|bay| bay.udp.open_links() == 10));
+    assert!(rig.gateway.workers.iter().all(|worker| worker.udp.open_links() == 10));
     let accounts: Vec<_> = rig.conns.iter().map(|(conn, account)| (*conn, account.unwrap() as u8)).collect();
     rig.take_items();
     rig.clients.iter_mut().for_each(|client| client.events.clear());
@@ -125,7 +125,7 @@ fn links_that_are_spread_over_threads_are_each_served_once_and_in_order() {
             assert_eq!(events, [LinkEvent::Message(vec![account]), LinkEvent::Snapshot(vec![account, tick])]);
         }
     }
-    // The next link id belongs to another bay than the link that it replaces.
+    // The next link id belongs to another I/O worker than the link that it replaces.
     rig.join(1, 2);
     assert_eq!((rig.goodbye(1), rig.gateway.gauges().udp_links), (Some(Goodbye::Superseded), 30));
     rig.assert_nothing_is_left();

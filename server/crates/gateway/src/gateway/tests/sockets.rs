@@ -80,14 +80,14 @@ fn a_second_server_cannot_take_the_port() {
 #[cfg(target_os = "linux")]
 fn small_buffers_hold_a_whole_tick_of_5000_players() {
     let links_max = Limits::new(LaneKind::Renet, false).udp_links_max;
-    for bays in [1, 3] {
-        let mut shares = SystemSockets::bind(any_port(), bays, links_max, SMALL_BUFFER_BYTES).unwrap();
+    for workers in [1, 3] {
+        let mut shares = SystemSockets::bind(any_port(), workers, links_max, SMALL_BUFFER_BYTES).unwrap();
         for _ in 0..5000 {
             UdpSocket::bind(any_port()).unwrap().send_to(&[0; 60], shares[0].address()).unwrap();
         }
-        let counts: Vec<_> = shares.iter_mut().map(|share| receive(&mut **share, 4000 / bays).len()).collect();
+        let counts: Vec<_> = shares.iter_mut().map(|share| receive(&mut **share, 4000 / workers).len()).collect();
         assert_eq!(counts.iter().sum::<usize>(), 5000, "{counts:?}");
-        assert!(counts.iter().all(|count| *count >= 4000 / bays), "every bay gets its share: {counts:?}");
+        assert!(counts.iter().all(|count| *count >= 4000 / workers), "every I/O worker gets its share: {counts:?}");
     }
 }
 

@@ -242,9 +242,9 @@ fn an_address_has_a_limit_of_sockets() {
 #[test]
 fn websockets_are_spread_over_threads_and_counted_together() {
     let limits = Limits { websockets_per_address_max: 4, ..Limits::new(LaneKind::Renet, false) };
-    let mut rig = Rig::with_bays(2, LaneKind::Renet, limits);
+    let mut rig = Rig::with_workers(2, LaneKind::Renet, limits);
     let mut browsers = [0, 1, 2, 3].map(|account| rig.browse(account, 1));
-    assert!(rig.gateway.bays.iter().all(|bay| bay.websockets.open_links() == 2));
+    assert!(rig.gateway.workers.iter().all(|worker| worker.websockets.open_links() == 2));
     let mut fifth = rig.connect(Vec::new());
     rig.assert_told(&mut fifth, Goodbye::Full);
     for conn in 0..4 {

@@ -16,10 +16,10 @@ use pulsegate_wire::protocol::login::Goodbye;
 use slab::Slab;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
 
-use self::peer::{Peer, Stage};
-use super::desk::{Arrival, Desk};
-use super::findings::{Event, Findings};
+use self::peer::{Peer, SocketState};
+use super::admissions::{Admissions, Arrival};
 use super::metrics::{Loss, Metrics};
+use super::received::{Event, ReceivedEvents};
 use super::sweep::Sweep;
 
 const EVENTS_PER_POLL: usize = 1024;
@@ -27,7 +27,7 @@ const EVENTS_PER_POLL: usize = 1024;
 const DRAIN_BYTES_MAX: usize = 512 << 10;
 
 pub(super) struct WebSockets {
-    desk: Arc<Desk>,
+    admissions: Arc<Admissions>,
     metrics: Arc<Metrics>,
     peers: Slab<Peer>,
     open_links: usize,
@@ -42,9 +42,9 @@ pub(super) struct WebSockets {
 }
 
 impl WebSockets {
-    pub fn new(desk: Arc<Desk>, metrics: Arc<Metrics>, now: Instant) -> io::Result<Self> {
+    pub fn new(admissions: Arc<Admissions>, metrics: Arc<Metrics>, now: Instant) -> io::Result<Self> {
         Ok(Self {
-            desk,
+            admissions,
             metrics,
             peers: Slab::new(),
             open_links: 0,
@@ -68,7 +68,7 @@ impl WebSockets {
 
     #[inline]
     pub fn is_open(&self, slot: usize) -> bool {
-        self.peers.get(slot).is_some_and(|peer| matches!(peer.stage, Stage::Open(_)))
+        self.peers.get(slot).is_some_and(|peer| matches!(peer.state, SocketState::Open(_)))
     }
 
     /// Says whether the socket is kept. Without room, it is told so and closed.
@@ -89,7 +89,7 @@ impl WebSockets {
         adopted.inspect_err(|error| tracing::debug!("a WebSocket could not be adopted: {error}")).unwrap_or(false)
     }
 
-    pub fn receive(&mut self, now: Instant, findings: &mut Findings) {
+    pub fn receive(&mut self, now: Instant, received: &mut ReceivedEvents) {
         self.find_readable();
         let (mut to_read, mut bytes) = (std::mem::take(&mut self.to_read), 0);
         let mut left_out = 0;
@@ -99,18 +99,18 @@ impl WebSockets {
                 return true;
             }
             let Some(peer) = self.peers.get_mut(slot).filter(|peer| peer.in_to_read) else { return false };
-            if let Stage::Candidate(_) = peer.stage {
+            if let SocketState::Candidate(_) = peer.state {
                 return true;
             }
-            let outcome = peer.read(now, findings, &self.desk, &self.metrics);
+            let outcome = peer.read(now, received, &self.admissions, &self.metrics);
             bytes += std::mem::take(&mut peer.wire.bytes_read);
             peer.in_to_read = outcome != Ok(false);
-            if let Stage::Candidate(ticket) = peer.stage {
+            if let SocketState::Candidate(ticket) = peer.state {
                 self.candidates.push_back((slot, ticket));
             }
             self.mark_to_send(slot);
             outcome.unwrap_or_else(|goodbye| {
-                self.close(now, slot, goodbye, findings);
+                self.close(now, slot, goodbye, received);
                 true
             })
         });
@@ -125,24 +125,24 @@ impl WebSockets {
     }
 
     pub fn open(&mut self, slot: usize, conn: Conn) {
-        self.peers[slot].stage = Stage::Open(conn);
+        self.peers[slot].state = SocketState::Open(conn);
         self.open_links += 1;
     }
 
     /// Says goodbye, or lets go of a socket that has been told already.
-    pub fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, findings: &mut Findings) {
-        match self.peers[slot].stage {
-            Stage::Closing { .. } => {
+    pub fn close(&mut self, now: Instant, slot: usize, goodbye: Goodbye, received: &mut ReceivedEvents) {
+        match self.peers[slot].state {
+            SocketState::Closing { .. } => {
                 let mut peer = self.peers.remove(slot);
                 // A last try; the socket is closed whatever comes of it.
                 _ = peer.wire.send();
-                return findings.events.push(Event::SocketFreed(peer.from));
+                return received.events.push(Event::SocketFreed(peer.from));
             }
-            Stage::Open(conn) => {
-                findings.events.push(Event::Closed(conn, goodbye));
+            SocketState::Open(conn) => {
+                received.events.push(Event::Closed(conn, goodbye));
                 self.open_links -= 1;
             }
-            Stage::Stranger { .. } | Stage::Candidate(_) => {}
+            SocketState::Stranger { .. } | SocketState::Candidate(_) => {}
         }
         self.metrics.count_goodbye(goodbye);
         self.peers[slot].say_goodbye(now, goodbye);
@@ -173,11 +173,11 @@ impl WebSockets {
     }
 
     /// Serves the timers of the links whose turn it is, then writes once to each socket that has anything to send.
-    pub fn flush(&mut self, now: Instant, findings: &mut Findings) {
+    pub fn flush(&mut self, now: Instant, received: &mut ReceivedEvents) {
         for slot in self.sweep.due(now, self.peers.capacity()) {
             match self.peers.get_mut(slot).map(|peer| peer.check_timers(now)) {
                 Some(Ok(())) => self.mark_to_send(slot),
-                Some(Err(goodbye)) => self.close(now, slot, goodbye, findings),
+                Some(Err(goodbye)) => self.close(now, slot, goodbye, received),
                 None => {}
             }
         }
@@ -189,10 +189,11 @@ impl WebSockets {
             let stays = peer.in_to_send;
             match outcome {
                 Ok(sent) => bytes += sent,
-                Err(goodbye) => self.close(now, slot, goodbye, findings),
+                Err(goodbye) => self.close(now, slot, goodbye, received),
             }
             // A client whose close has been answered waits for the server to end the stream.
-            if let Some(Peer { stage: Stage::Closing { .. }, wire, .. }) = self.peers.get(slot).filter(|_| !stays) {
+            if let Some(Peer { state: SocketState::Closing { .. }, wire, .. }) = self.peers.get(slot).filter(|_| !stays)
+            {
                 _ = wire.stream.shutdown(std::net::Shutdown::Write);
             }
             stays

@@ -16,10 +16,10 @@ use tungstenite::{Message, Utf8Bytes};
 
 use super::json;
 use super::wire::Wire;
-use crate::gateway::desk::{Arrival, Desk};
-use crate::gateway::findings::{Event, Findings};
+use crate::gateway::admissions::{Admissions, Arrival};
 use crate::gateway::limits::PACKETS;
 use crate::gateway::metrics::{Loss, Metrics};
+use crate::gateway::received::{Event, ReceivedEvents};
 
 const READ_BUFFER_BYTES: usize = 1024;
 const READS_PER_DRAIN_MAX: u8 = 16;
@@ -32,7 +32,7 @@ const PING_INTERVAL: Duration = Duration::from_secs(2);
 const LINGER: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum SocketState {
     Stranger {
         since: Instant,
     },
@@ -53,7 +53,7 @@ struct Introduction {
 }
 
 pub struct Peer {
-    pub stage: Stage,
+    pub state: SocketState,
     pub from: IpAddr,
     /// Whether its slot is in the list of that name.
     pub in_to_read: bool,
@@ -78,7 +78,7 @@ impl Peer {
             .max_message_size(Some(json::TEXT_BYTES_MAX))
             .max_frame_size(Some(json::TEXT_BYTES_MAX));
         Ok(Self {
-            stage: Stage::Stranger { since: now },
+            state: SocketState::Stranger { since: now },
             from,
             in_to_read: false,
             in_to_send: false,
@@ -97,12 +97,12 @@ impl Peer {
     pub fn read(
         &mut self,
         now: Instant,
-        findings: &mut Findings,
-        desk: &Desk,
+        received: &mut ReceivedEvents,
+        admissions: &Admissions,
         metrics: &Metrics,
     ) -> Result<bool, Goodbye> {
         self.wire.reads_left = READS_PER_DRAIN_MAX;
-        if let Stage::Closing { .. } = self.stage {
+        if let SocketState::Closing { .. } = self.state {
             return match io::copy(&mut self.wire, &mut io::sink()) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => Ok(self.wire.is_readable),
                 _ => Err(Goodbye::TimedOut),
@@ -116,10 +116,10 @@ impl Peer {
             };
             self.heard_at = now;
             let is_too_fast = PACKETS.spend(1, &mut self.rested_at, now).is_err();
-            match (message, self.stage) {
-                (Message::Binary(_), Stage::Open(_)) if is_too_fast => metrics.count_loss(Loss::TooFast, 1),
-                (Message::Binary(frame), Stage::Open(conn)) => findings.push_inputs(conn, &frame, metrics),
-                (Message::Text(text), Stage::Open(conn)) => self.take_text(&text, conn, findings, metrics),
+            match (message, self.state) {
+                (Message::Binary(_), SocketState::Open(_)) if is_too_fast => metrics.count_loss(Loss::TooFast, 1),
+                (Message::Binary(frame), SocketState::Open(conn)) => received.push_inputs(conn, &frame, metrics),
+                (Message::Text(text), SocketState::Open(conn)) => self.take_text(&text, conn, received, metrics),
                 (Message::Pong(_), _) => self.progress_at = now,
                 (Message::Ping(_), _) => {}
                 (Message::Close(frame), _) => {
@@ -129,8 +129,8 @@ impl Peer {
                 }
                 (first, _) => {
                     let introduction = serde_json::from_slice::<Introduction>(&first.into_data()).ok();
-                    let proved = introduction.filter(|shown| desk.has_up_key(shown.link, shown.key));
-                    self.stage = Stage::Candidate(proved.ok_or(Goodbye::BadTicket)?.link);
+                    let proved = introduction.filter(|shown| admissions.has_up_key(shown.link, shown.key));
+                    self.state = SocketState::Candidate(proved.ok_or(Goodbye::BadTicket)?.link);
                     return Ok(true);
                 }
             }
@@ -141,9 +141,9 @@ impl Peer {
         }
     }
 
-    fn take_text(&mut self, text: &str, conn: Conn, findings: &mut Findings, metrics: &Metrics) {
+    fn take_text(&mut self, text: &str, conn: Conn, received: &mut ReceivedEvents, metrics: &Metrics) {
         match json::to_message_pack(text) {
-            Ok(message) => findings.events.push(Event::Message(conn, message)),
+            Ok(message) => received.events.push(Event::Message(conn, message)),
             Err(refusal) => {
                 metrics.count_loss(Loss::Malformed, 1);
                 let mut text = Vec::new();
@@ -168,12 +168,12 @@ impl Peer {
 
     /// Pings when that is due. An error ends the link.
     pub fn check_timers(&mut self, now: Instant) -> Result<(), Goodbye> {
-        match self.stage {
-            Stage::Stranger { since } if now >= since + TICKET_WAIT => Err(Goodbye::TimedOut),
-            Stage::Closing { until } if now >= until => Err(Goodbye::TimedOut),
-            Stage::Open(_) if now >= self.heard_at + CLIENT_SILENCE_MAX => Err(Goodbye::TimedOut),
-            Stage::Open(_) if now >= self.progress_at + STALL_MAX => Err(Goodbye::TooSlow),
-            Stage::Open(_) if now >= self.ping_at => {
+        match self.state {
+            SocketState::Stranger { since } if now >= since + TICKET_WAIT => Err(Goodbye::TimedOut),
+            SocketState::Closing { until } if now >= until => Err(Goodbye::TimedOut),
+            SocketState::Open(_) if now >= self.heard_at + CLIENT_SILENCE_MAX => Err(Goodbye::TimedOut),
+            SocketState::Open(_) if now >= self.progress_at + STALL_MAX => Err(Goodbye::TooSlow),
+            SocketState::Open(_) if now >= self.ping_at => {
                 self.ping_at = now + PING_INTERVAL;
                 self.wire.put_frame(OpCode::Control(Control::Ping), &[]);
                 Ok(())
@@ -184,7 +184,7 @@ impl Peer {
 
     /// Queues the close frame, or the answer to the client's own.
     pub fn say_goodbye(&mut self, now: Instant, goodbye: Goodbye) {
-        self.stage = Stage::Closing { until: now + LINGER };
+        self.state = SocketState::Closing { until: now + LINGER };
         let code = CloseCode::from(CLOSE_CODE_BASE + goodbye as u16);
         // An error here only means that the conversation is already over.
         _ = self.frames.close(&mut self.wire, Some(CloseFrame { code, reason: Utf8Bytes::from(goodbye.to_string()) }));

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use pulsegate_base::stream::Sends;
 use pulsegate_wire::protocol::{AccountId, AreaId};
-use pulsegate_world::journal::Stretch;
+use pulsegate_world::journal::LogSpan;
 use pulsegate_world::offline::Unrunnable;
 use pulsegate_world::world::GameData;
 
 use super::{Outbound, Postbox};
-use crate::cluster::{Found, Heartbeat, Herald, Holding, LEASE_MS, NodeId, Piece, Said, ToLobby, ToNode};
+use crate::cluster::{Advertisement, Found, Heartbeat, Holding, LEASE_MS, NodeId, Piece, Said, ToLobby, ToNode};
 use crate::host::Host;
-use crate::host::area::{Area, Stage};
-use crate::host::errands::Outcome;
+use crate::host::area::{Area, AreaState};
+use crate::host::jobs::Outcome;
 use crate::host::restoring::{Restored, Restorer};
 
 const BEATS_PER_SECOND: u32 = 2;
@@ -39,7 +39,7 @@ pub struct Hosted {
     pub sequence: u64,
     /// For its next append.
     pub pieces: Vec<Piece>,
-    /// The last tick that has been cut from the area's present stretch.
+    /// The last tick that has been cut from the area's present span.
     pub cut_through: Option<u32>,
     /// Whether it appends in this step, whatever it has.
     pub is_due: bool,
@@ -52,7 +52,7 @@ pub struct Hosted {
 /// What has come of running a claimed room up to its last tick.
 pub struct Adopted {
     sequence: u64,
-    last: Stretch,
+    last: LogSpan,
     data: Option<Arc<GameData>>,
     restored: Result<Restored, Unrunnable>,
 }
@@ -96,13 +96,13 @@ impl Host {
         }
     }
 
-    pub(super) fn join_lobby(&mut self, herald: Herald, sends: &mut Sends) {
+    pub(super) fn join_lobby(&mut self, advertisement: Advertisement, sends: &mut Sends) {
         let Some(hosting) = &self.cluster.hosting else { return };
         for id in hosting.rooms.keys().copied().collect::<Vec<_>>() {
             tracing::warn!("match {id} is dropped, as the cluster has another lobby now");
             self.let_go(id, true, sends);
         }
-        self.cluster.said.push(Said::Joined(herald));
+        self.cluster.said.push(Said::Joined(advertisement));
     }
 
     pub(super) fn take_lobby_data(&mut self, theirs: Vec<Arc<GameData>>) {
@@ -123,12 +123,12 @@ impl Host {
             Found::Play(mut history, data) => {
                 let (modes, current) = (self.modes.clone(), self.data.clone());
                 // Not in a tick: a dead node's rooms come all at once.
-                self.courier.archive(move |_| {
+                self.job_queue.archive(move |_| {
                     let mut data_of = |checkpoint: &pulsegate_world::journal::Checkpoint| {
                         data.clone().filter(|data| data.version == checkpoint.data).ok_or(Unrunnable::NoData)
                     };
                     let restored = Restorer::new(&modes, current).restore(&history, &mut data_of);
-                    let last = history.pop().expect("a history has a stretch");
+                    let last = history.pop().expect("a history has a span");
                     Outcome::Adopted(Box::new(Adopted { sequence, last, data, restored }))
                 });
             }
@@ -147,12 +147,12 @@ impl Host {
                 let people = self.adopt(restored, PAUSE_SECONDS_MAX, None).people;
                 let area = self.areas.get_mut(&id).expect("just adopted");
                 area.roster = people;
-                self.durability.journal.stretch(&area.stretch, area.files());
+                self.durability.journal.span(&area.span, area.files());
                 self.welcome_room(id);
             }
             Err(why) => {
-                let frozen = Stage::Frozen { reason: why.to_string(), files: data.map(|data| data.files.clone()) };
-                self.areas.insert(id, Area::new(self.crew.place(id), frozen, last, None));
+                let frozen = AreaState::Frozen { reason: why.to_string(), files: data.map(|data| data.files.clone()) };
+                self.areas.insert(id, Area::new(self.shard_pool.place(id), frozen, last, None));
                 self.give_up(id, &why.to_string(), sends);
             }
         }
@@ -180,12 +180,12 @@ impl Host {
     pub(super) fn beat_if_due(&mut self) {
         let is_due = self.steps.is_multiple_of((self.tick_rate / BEATS_PER_SECOND).into());
         let Some(hosting) = self.cluster.hosting.as_ref().filter(|_| is_due) else { return };
-        let bots: usize = self.crew.reports().map(|report| report.bots).sum();
+        let bots: usize = self.shard_pool.reports().map(|report| report.bots).sum();
         let beat = Heartbeat {
             node: hosting.node,
             beat_ms: self.unix_ms,
             load: (hosting.rooms.len() + self.links.count() + bots) as u32,
-            shards: self.crew.len() as u32,
+            shards: self.shard_pool.len() as u32,
             draining: self.counts.draining,
             problem: self.problems().into_iter().next(),
             rooms: hosting.rooms.iter().map(|(id, room)| self.holding(*id, room)).collect(),
@@ -199,10 +199,10 @@ impl Host {
 
     /// Stops the room at a checkpoint, from which any build can go on.
     fn hand_over(&mut self, id: AreaId) {
-        let Some(area) = self.areas.get_mut(&id).filter(|area| area.stage == Stage::Running) else { return };
+        let Some(area) = self.areas.get_mut(&id).filter(|area| area.stage == AreaState::Running) else { return };
         let until_step = self.steps + u64::from(HAND_OVER_SECONDS_MAX * self.tick_rate);
-        area.stage = Stage::Leaving { since_step: self.steps, until_step };
-        self.crew.turn(area.shard).checkpoints.push((id, None));
+        area.stage = AreaState::Leaving { since_step: self.steps, until_step };
+        self.shard_pool.turn(area.shard).checkpoints.push((id, None));
         self.hosted(id).into_iter().for_each(|room| room.is_due = true);
     }
 

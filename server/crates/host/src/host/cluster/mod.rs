@@ -75,7 +75,7 @@ impl Host {
             Heard::FromNode(node, message) => self.take_from_node(node, message),
             Heard::Collected(area, replay) => self.take_collected(area, replay),
             Heard::FromLobby(message) => self.take_from_lobby(message, sends),
-            Heard::NewLobby(herald) => self.join_lobby(herald, sends),
+            Heard::NewLobby(advertisement) => self.join_lobby(advertisement, sends),
             Heard::Data(data) => self.take_lobby_data(data),
             Heard::Claimed { area, sequence, found } => self.take_claimed(area, sequence, found),
             Heard::Logged { area, step, sequence } => self.take_logged(area, step, sequence, sends),

@@ -1,4 +1,4 @@
-//! The lobby's side: every match is an area that is [`Stage::Away`], and is given to a node until one holds it.
+//! The lobby's side: every match is an area that is [`AreaState::Away`], and is given to a node until one holds it.
 //!
 //! The journal has only each match's opening. Who holds it is learnt from heartbeats, also after a restart.
 
@@ -13,9 +13,9 @@ use super::Postbox;
 use super::visitors::PassLine;
 use crate::cluster::{Census, Holding, LEASE_MS, NodeId, Said, Signer, ToLobby, ToNode};
 use crate::host::Host;
-use crate::host::area::{Area, Stage};
+use crate::host::area::{Area, AreaState};
 use crate::host::durability::Held;
-use crate::host::errands::Outcome;
+use crate::host::jobs::Outcome;
 
 /// A new match that no node has taken by then is voided.
 const UNPLACED_SECONDS_MAX: u64 = 30;
@@ -195,7 +195,7 @@ impl Host {
         if !is_owner {
             return;
         }
-        area.stage = Stage::Away { tick, data };
+        area.stage = AreaState::Away { tick, data };
         (room.sequence, room.beat_ms) = (if sequence > 0 { sequence } else { room.sequence }, beat_ms);
         if std::mem::replace(&mut room.place, Place::Held(node)) != Place::Held(node) {
             area.audience.iter().for_each(|conn| placing.passes_due.join(*conn));
@@ -217,8 +217,8 @@ impl Host {
             Place::Held(node) if !census.is_dead(node) => {
                 let may_move = census.get(node).is_some_and(|beat| beat.draining) && census.least_loaded().is_some();
                 let voiding = room.voiding.clone().map(|(why, _)| ToNode::Void { area: id, why });
-                let order = voiding.or(may_move.then_some(ToNode::HandOver(id)));
-                self.cluster.said.extend(order.map(|order| Said::ToNode(node, order)));
+                let command = voiding.or(may_move.then_some(ToNode::HandOver(id)));
+                self.cluster.said.extend(command.map(|command| Said::ToNode(node, command)));
                 self.repeat_post(id);
             }
             Place::Asked(node) if census.takes_rooms(node) => self.ask(id, node),
@@ -251,8 +251,8 @@ impl Host {
     fn ask(&mut self, id: AreaId, node: NodeId) {
         let beat = self.cluster.placing.as_ref().and_then(|placing| placing.census.get(node));
         let Some((beat, area)) = beat.zip(self.areas.get(&id)) else { return };
-        let (spec, beat_ms) = (area.stretch.checkpoint.spec.clone(), beat.beat_ms);
-        let data = self.current(&spec.mode).map_or(area.stretch.checkpoint.data, |(_, data)| data.version);
+        let (spec, beat_ms) = (area.span.checkpoint.spec.clone(), beat.beat_ms);
+        let data = self.current(&spec.mode).map_or(area.span.checkpoint.data, |(_, data)| data.version);
         self.cluster.said.push(Said::ToNode(node, ToNode::Take { area: id, spec, data, beat_ms }));
     }
 
@@ -297,7 +297,7 @@ impl Host {
         let keep = move |archive: &mut pulsegate_world::journal::Archive| {
             ending.map(|ending| archive.keep(id, &ending, &replay))
         };
-        self.courier.archive(move |archive| Outcome::Sealed(id, keep(archive).unwrap_or(Ok(()))));
+        self.job_queue.archive(move |archive| Outcome::Sealed(id, keep(archive).unwrap_or(Ok(()))));
     }
 
     pub(in crate::host) fn take_sealed_away(&mut self, id: AreaId, written: bool, sends: &mut Sends) {

@@ -72,11 +72,11 @@ impl Postbox {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use pulsegate_world::world::Letter;
+    use pulsegate_world::world::RoomMessage;
 
     #[test]
-    fn lost_posts_and_answers_change_neither_the_order_nor_the_count() {
-        let effect = || Effect::Send { to: 0, letter: Letter::Closed { finished: true } };
+    fn lost_posts_and_answers_change_neither_the_command_nor_the_count() {
+        let effect = || Effect::Send { to: 0, message: RoomMessage::Closed { finished: true } };
         let receive = |postbox: &mut Postbox, post| {
             let Post::Effects(effects) = post else { panic!("no effects") };
             let (new, answers) = postbox.receive(effects);

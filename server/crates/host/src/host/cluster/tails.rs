@@ -4,43 +4,43 @@
 
 use pulsegate_base::stream::Sends;
 use pulsegate_wire::protocol::AreaId;
-use pulsegate_world::journal::{Stretch, Summary};
+use pulsegate_world::journal::{LogSpan, Summary};
 
 use super::Outbound;
 use super::hosting::Hosted;
 use crate::cluster::{Piece, Said, ToLobby};
 use crate::host::Host;
-use crate::host::area::{Area, Stage};
-use crate::host::worker::Order;
+use crate::host::area::{Area, AreaState};
+use crate::host::worker::ShardCommand;
 
 /// With the time that an append takes, this keeps what a dead node loses under a second.
 const APPENDS_PER_SECOND: u32 = 2;
 
 impl Hosted {
-    fn cut(&mut self, stretch: &Stretch) {
-        match self.cut_through.replace(stretch.last_tick()) {
-            None => self.pieces.push(Piece::Stretch(Box::new(stretch.clone()))),
-            Some(tick) if tick < stretch.last_tick() => self.pieces.push(Piece::Ticks(stretch.since(tick))),
+    fn cut(&mut self, span: &LogSpan) {
+        match self.cut_through.replace(span.last_tick()) {
+            None => self.pieces.push(Piece::LogSpan(Box::new(span.clone()))),
+            Some(tick) if tick < span.last_tick() => self.pieces.push(Piece::Ticks(span.since(tick))),
             Some(_) => {}
         }
     }
 
     fn append(&mut self, area: &Area, step: u64) -> Option<Said> {
-        self.cut(&area.stretch);
+        self.cut(&area.span);
         (std::mem::take(&mut self.is_due) || !self.pieces.is_empty()).then(|| Said::Append {
-            area: area.stretch.area(),
+            area: area.span.area(),
             step,
             pieces: std::mem::take(&mut self.pieces),
-            data: area.files().map(|files| (area.stretch.checkpoint.data, files.clone())),
+            data: area.files().map(|files| (area.span.checkpoint.data, files.clone())),
         })
     }
 }
 
 impl Host {
-    /// Takes a stretch that another has followed.
-    pub(in crate::host) fn log_finished(&mut self, stretch: &Stretch) {
-        if let Some(room) = self.hosted(stretch.area()) {
-            room.cut(stretch);
+    /// Takes a span that another has followed.
+    pub(in crate::host) fn log_finished(&mut self, span: &LogSpan) {
+        if let Some(room) = self.hosted(span.area()) {
+            room.cut(span);
             room.cut_through = None;
         }
     }
@@ -54,8 +54,8 @@ impl Host {
                 && let Some(area) = self.areas.get_mut(&id)
             {
                 self.cluster.said.extend(room.append(area, self.steps));
-                if matches!(area.stage, Stage::Leaving { until_step, .. } if self.steps >= until_step) {
-                    area.stage = Stage::Running;
+                if matches!(area.stage, AreaState::Leaving { until_step, .. } if self.steps >= until_step) {
+                    area.stage = AreaState::Running;
                 }
             }
         }
@@ -76,8 +76,8 @@ impl Host {
         let logged: Vec<_> = std::iter::from_fn(|| room.unlogged.pop_front_if(|(held, _)| *held <= step)).collect();
         logged.into_iter().for_each(|(_, outbound)| self.send_outbound(id, outbound));
         let stage = self.areas.get(&id).map(|area| &area.stage);
-        if matches!(stage, Some(Stage::Leaving { since_step, .. }) if step > *since_step) {
-            tracing::info!("match {id} is handed over at tick {}", self.areas[&id].stretch.last_tick());
+        if matches!(stage, Some(AreaState::Leaving { since_step, .. }) if step > *since_step) {
+            tracing::info!("match {id} is handed over at tick {}", self.areas[&id].span.last_tick());
             self.let_go(id, false, sends);
             self.cluster.said.push(Said::ToLobby(ToLobby::Released { area: id, sequence }));
         }
@@ -91,7 +91,7 @@ impl Host {
         room.cut_through = None;
         self.cluster.said.extend(room.append(area, self.steps));
         self.cluster.said.push(Said::End(id, summary));
-        area.stage = Stage::Sealing;
-        self.crew.turn(area.shard).orders.push(Order::Unload(id));
+        area.stage = AreaState::Sealing;
+        self.shard_pool.turn(area.shard).commands.push(ShardCommand::Unload(id));
     }
 }

@@ -16,19 +16,19 @@ const PASSES_PER_STEP_MAX: usize = 128;
 /// The links that wait for a pass. Each stands in it once, so that asking again and again holds up nobody.
 #[derive(Default)]
 pub struct PassLine {
-    order: VecDeque<Conn>,
+    command: VecDeque<Conn>,
     members: BTreeSet<Conn>,
 }
 
 impl PassLine {
     pub fn join(&mut self, conn: Conn) {
         if self.members.insert(conn) {
-            self.order.push_back(conn);
+            self.command.push_back(conn);
         }
     }
 
     fn call_first(&mut self) -> Option<Conn> {
-        self.order.pop_front().inspect(|conn| _ = self.members.remove(conn))
+        self.command.pop_front().inspect(|conn| _ = self.members.remove(conn))
     }
 }
 
@@ -41,7 +41,7 @@ impl Host {
     pub(super) fn send_passes(&mut self, sends: &mut Sends) {
         let Some(placing) = &mut self.cluster.placing else { return };
         let mut watched_nodes = BTreeSet::new();
-        for _ in 0..PASSES_PER_STEP_MAX.min(placing.passes_due.order.len()) {
+        for _ in 0..PASSES_PER_STEP_MAX.min(placing.passes_due.command.len()) {
             let conn = placing.passes_due.call_first().expect("counted");
             let Some(link) = self.links.get(conn) else { continue };
             let Some((stay, node)) = link.stay.as_ref().and_then(|stay| Some((stay, placing.holder_of(stay.area)?)))

@@ -12,20 +12,20 @@ struct Command {
 }
 
 /// A data folder of heroes and tanks, with room for sheets beside it.
-struct Desk {
+struct Fixture {
     temp: TempDir,
     catalog: Catalog,
 }
 
-impl Desk {
+impl Fixture {
     fn new() -> Self {
         let catalog = Catalog::new(30, &crate::built_in::data(), &Files::default(), |loader| {
             TankData::load(loader);
             heroes::load(loader, |_, _| {});
         });
-        let desk = Self { temp: TempDir::new().unwrap(), catalog };
-        desk.run("init @data").0.unwrap();
-        desk
+        let fixture = Self { temp: TempDir::new().unwrap(), catalog };
+        fixture.run("init @data").0.unwrap();
+        fixture
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -36,7 +36,7 @@ impl Desk {
         Files::read(self.path("data")).unwrap()
     }
 
-    /// `@name` stands for a path on the desk.
+    /// `@name` stands for a path on the fixture.
     fn run(&self, line: &str) -> (anyhow::Result<()>, String) {
         let words = line.split(' ').map(|word| word.strip_prefix('@').map_or(word.into(), |name| self.path(name)));
         let mut out = Vec::new();
@@ -54,24 +54,24 @@ impl Desk {
 
 #[test]
 fn every_shipped_table_comes_back_from_a_spreadsheet_unchanged() {
-    let desk = Desk { temp: TempDir::new().unwrap(), catalog: crate::built_in::modes().catalog(30) };
-    desk.run("init @data").0.unwrap();
-    let before = desk.files();
-    for (table, file) in desk.catalog.tables().iter().flat_map(|table| [(table, "@t.csv"), (table, "@t.xlsx")]) {
-        desk.run(&format!("export @data --table {} -o {file}", table.name)).0.unwrap();
-        let (result, out) = desk.run(&format!("import {file} --into @data --table {}", table.name));
+    let fixture = Fixture { temp: TempDir::new().unwrap(), catalog: crate::built_in::modes().catalog(30) };
+    fixture.run("init @data").0.unwrap();
+    let before = fixture.files();
+    for (table, file) in fixture.catalog.tables().iter().flat_map(|table| [(table, "@t.csv"), (table, "@t.xlsx")]) {
+        fixture.run(&format!("export @data --table {} -o {file}", table.name)).0.unwrap();
+        let (result, out) = fixture.run(&format!("import {file} --into @data --table {}", table.name));
         result.unwrap();
         let unchanged = format!("0 added, 0 updated, {} unchanged\n", table.rows(&before).unwrap().len());
-        assert_eq!((out, &desk.files()), (unchanged, &before), "{} in {file}", table.name);
+        assert_eq!((out, &fixture.files()), (unchanged, &before), "{} in {file}", table.name);
     }
 }
 
 #[test]
 fn the_schemas_in_the_repository_are_current() {
-    let desk = Desk { temp: TempDir::new().unwrap(), catalog: crate::built_in::modes().catalog(30) };
-    desk.run("init @data").0.unwrap();
+    let fixture = Fixture { temp: TempDir::new().unwrap(), catalog: crate::built_in::modes().catalog(30) };
+    fixture.run("init @data").0.unwrap();
     let remedy = "run `cargo run -- data schemas`";
-    assert!(desk.files() == crate::built_in::data(), "a file in assets/data does not name its schema: {remedy}");
+    assert!(fixture.files() == crate::built_in::data(), "a file in assets/data does not name its schema: {remedy}");
     let schemas = |data: PathBuf| -> std::collections::BTreeMap<_, Value> {
         let entries = fs::read_dir(data.join(".schemas")).unwrap().map(Result::unwrap);
         entries
@@ -79,20 +79,21 @@ fn the_schemas_in_the_repository_are_current() {
             .collect()
     };
     let committed = schemas(concat!(env!("CARGO_MANIFEST_DIR"), "/../../../assets/data").into());
-    assert!(committed == schemas(desk.path("data")), "a table's type has changed: {remedy}");
+    assert!(committed == schemas(fixture.path("data")), "a table's type has changed: {remedy}");
 }
 
 #[test]
 fn init_writes_what_is_missing_keeps_what_is_there_and_points_at_schemas() {
-    let desk = Desk::new();
-    let open = desk.files().get("tanks/maps/open.toml").unwrap().to_owned();
-    fs::write(desk.path("data/tanks/rules.toml"), "mine").unwrap();
-    fs::remove_file(desk.path("data/tanks/maps/open.toml")).unwrap();
-    desk.run("init @data").0.unwrap();
-    assert_eq!(desk.files().get("tanks/rules.toml"), Some("#:schema ../.schemas/tanks-rules.json\nmine"));
-    assert_eq!(desk.files().get("tanks/maps/open.toml"), Some(open.as_str()));
+    let fixture = Fixture::new();
+    let open = fixture.files().get("tanks/maps/open.toml").unwrap().to_owned();
+    fs::write(fixture.path("data/tanks/rules.toml"), "mine").unwrap();
+    fs::remove_file(fixture.path("data/tanks/maps/open.toml")).unwrap();
+    fixture.run("init @data").0.unwrap();
+    assert_eq!(fixture.files().get("tanks/rules.toml"), Some("#:schema ../.schemas/tanks-rules.json\nmine"));
+    assert_eq!(fixture.files().get("tanks/maps/open.toml"), Some(open.as_str()));
     let pointer = open.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
-    let schema: Value = serde_json::from_slice(&fs::read(desk.path("data/tanks/maps").join(pointer)).unwrap()).unwrap();
+    let schema: Value =
+        serde_json::from_slice(&fs::read(fixture.path("data/tanks/maps").join(pointer)).unwrap()).unwrap();
     assert_eq!(
         (&schema["properties"]["cell"]["maximum"], &schema["additionalProperties"]),
         (&json!(200), &json!(false))
@@ -101,46 +102,49 @@ fn init_writes_what_is_missing_keeps_what_is_there_and_points_at_schemas() {
 
 #[test]
 fn check_prints_one_object_whatever_the_outcome() {
-    let desk = Desk::new();
-    assert_eq!(desk.json("check @nowhere")["faults"][0]["message"], "there is no such folder");
-    let version = format!("{:016x}", desk.files().version());
-    assert_eq!(desk.json("check @data"), json!({ "ok": true, "version": version, "faults": [], "truncated": false }));
-    fs::write(desk.path("data/tanks/rules.toml"), "").unwrap();
+    let fixture = Fixture::new();
+    assert_eq!(fixture.json("check @nowhere")["faults"][0]["message"], "there is no such folder");
+    let version = format!("{:016x}", fixture.files().version());
     assert_eq!(
-        desk.json("check @data")["faults"][0]["file"],
-        desk.path("data").join("tanks/rules.toml").to_str().unwrap()
+        fixture.json("check @data"),
+        json!({ "ok": true, "version": version, "faults": [], "truncated": false })
+    );
+    fs::write(fixture.path("data/tanks/rules.toml"), "").unwrap();
+    assert_eq!(
+        fixture.json("check @data")["faults"][0]["file"],
+        fixture.path("data").join("tanks/rules.toml").to_str().unwrap()
     );
 }
 
 #[test]
 fn a_round_trip_of_any_shipped_table_changes_nothing() {
-    let desk = Desk::new();
-    let before = desk.files();
-    for table in desk.catalog.tables() {
+    let fixture = Fixture::new();
+    let before = fixture.files();
+    for table in fixture.catalog.tables() {
         for file in ["sheet.csv", "sheet.xlsx"] {
-            desk.run(&format!("export @data --table {} --output @{file}", table.name)).0.unwrap();
-            let (result, out) = desk.run(&format!("import @{file} --into @data --table {}", table.name));
+            fixture.run(&format!("export @data --table {} --output @{file}", table.name)).0.unwrap();
+            let (result, out) = fixture.run(&format!("import @{file} --into @data --table {}", table.name));
             result.unwrap();
             assert_eq!(out, format!("0 added, 0 updated, {} unchanged\n", table.rows(&before).unwrap().len()));
         }
     }
-    assert_eq!(desk.files(), before);
+    assert_eq!(fixture.files(), before);
 }
 
 #[test]
 fn import_writes_nothing_on_a_dry_run_or_a_fault() {
-    let desk = Desk::new();
-    let before = desk.files();
+    let fixture = Fixture::new();
+    let before = fixture.files();
     let import = "import @new.csv --into @data --table heroes --column Hero=name --column HP+=hp_growth";
-    fs::write(desk.path("new.csv"), "Hero,HP,HP+\nAda,610,+31.5\nPython,-1,+1\n").unwrap();
-    let fault = &desk.json(import)["faults"][0];
+    fs::write(fixture.path("new.csv"), "Hero,HP,HP+\nAda,610,+31.5\nPython,-1,+1\n").unwrap();
+    let fault = &fixture.json(import)["faults"][0];
     assert_eq!((&fault["line"], &fault["column"]), (&json!(3), &json!(2)));
-    fs::write(desk.path("new.csv"), "Hero,HP,HP+\nAda,610,+31.5\n").unwrap();
-    let changes = &desk.json(&format!("{import} --dry-run"))["changes"];
+    fs::write(fixture.path("new.csv"), "Hero,HP,HP+\nAda,610,+31.5\n").unwrap();
+    let changes = &fixture.json(&format!("{import} --dry-run"))["changes"];
     assert_eq!(changes["template"], "C++ (heroes/cpp.toml)");
-    assert_eq!(desk.files(), before);
-    assert_eq!(desk.json(import)["changes"], *changes);
-    let ada = desk.files().get("heroes/ada.toml").unwrap().to_owned();
+    assert_eq!(fixture.files(), before);
+    assert_eq!(fixture.json(import)["changes"], *changes);
+    let ada = fixture.files().get("heroes/ada.toml").unwrap().to_owned();
     assert!(ada.starts_with("#:schema ../.schemas/heroes.json\n") && ada.contains("\nhp_growth = 31.5\n"), "{ada}");
-    assert_eq!(desk.json("check @data")["ok"], true);
+    assert_eq!(fixture.json("check @data")["ok"], true);
 }

@@ -62,12 +62,12 @@ impl Game {
     fn disturb(&self, library: &mut Library, ticks_between_restores: u32) -> Result<(), String> {
         let twin = || Twin::new(Shard::new(&self.modes), self.area);
         let (mut alone, mut crowded, mut restores) = (twin(), twin(), 0_u32);
-        for stretch in &self.history {
-            let checkpoint = &stretch.checkpoint;
+        for span in &self.history {
+            let checkpoint = &span.checkpoint;
             let data = &*library.data(checkpoint).map_err(|why| why.to_string())?;
             let (mut state, mut restored_tick) = (checkpoint.state.clone(), checkpoint.tick);
             alone.restore(&state, data, false);
-            for (tick, items) in stretch.ticks() {
+            for (tick, items) in span.ticks() {
                 let is_restored = tick == restored_tick + 1;
                 if is_restored {
                     restores += 1;
@@ -78,12 +78,12 @@ impl Game {
                     }
                     crowded.restore(&state, data, true);
                 }
-                let is_due = tick.is_multiple_of(ticks_between_restores) || tick == stretch.last_tick();
+                let is_due = tick.is_multiple_of(ticks_between_restores) || tick == span.last_tick();
                 let stepped = alone.step(items).and_then(|()| crowded.step(items));
                 if let Err(difference) =
                     stepped.and_then(|()| if is_due || is_restored { alone.compare(&mut crowded) } else { Ok(()) })
                 {
-                    let case = Case { modes: &self.modes, stretch, data, ticks: restored_tick + 1..=tick };
+                    let case = Case { modes: &self.modes, span, data, ticks: restored_tick + 1..=tick };
                     return Err(case.explain().unwrap_or_else(|| {
                         format!("restored beside another room, the game takes another course.\nBy tick {tick}, {difference}.")
                     }));

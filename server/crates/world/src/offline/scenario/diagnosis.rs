@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use pulsegate_wire::protocol::UnitId;
 
 use super::twins::{Twin, difference};
-use crate::journal::Stretch;
+use crate::journal::LogSpan;
 use crate::offline::catching;
 use crate::world::{GameData, Modes, Shard};
 
@@ -21,7 +21,7 @@ enum Cause {
 
 pub(super) struct Case<'a> {
     pub modes: &'a Modes,
-    pub stretch: &'a Stretch,
+    pub span: &'a LogSpan,
     pub data: &'a GameData,
     /// The copies were the same before these ticks, and not after.
     pub ticks: RangeInclusive<u32>,
@@ -40,11 +40,11 @@ impl Case<'_> {
 
     /// Both as they are before the first of the ticks. The second is the disturbed one.
     fn twins(&self, cause: Cause) -> [Twin; 2] {
-        let checkpoint = &self.stretch.checkpoint;
+        let checkpoint = &self.span.checkpoint;
         let [mut live, mut restored, mut other] =
             [(); 3].map(|()| Twin::new(Shard::probed(self.modes), checkpoint.area));
         live.restore(&checkpoint.state, self.data, false);
-        for (_, items) in self.stretch.ticks().take_while(|(tick, _)| tick < self.ticks.start()) {
+        for (_, items) in self.span.ticks().take_while(|(tick, _)| tick < self.ticks.start()) {
             live.step(items).expect("these ticks have run before");
         }
         let state = live.state();
@@ -60,7 +60,7 @@ impl Case<'_> {
 
     /// Fails with the first tick after which they differ, and how.
     fn run(&self, [one, other]: &mut [Twin; 2], last_tick: u32) -> Result<(), (u32, String)> {
-        for (tick, items) in self.stretch.ticks().filter(|(tick, _)| (*self.ticks.start()..=last_tick).contains(tick)) {
+        for (tick, items) in self.span.ticks().filter(|(tick, _)| (*self.ticks.start()..=last_tick).contains(tick)) {
             match (one.step(items), other.step(items)) {
                 (Ok(()), Ok(())) => one.compare(other).map_err(|difference| (tick, difference))?,
                 // That both panic says nothing of the disturbance.
@@ -75,7 +75,7 @@ impl Case<'_> {
     fn blame(&self, cause: Cause, tick: u32) -> Option<String> {
         let mut twins = self.twins(cause);
         self.run(&mut twins, tick - 1).ok()?;
-        let (_, items) = self.stretch.ticks().find(|(other, _)| *other == tick)?;
+        let (_, items) = self.span.ticks().find(|(other, _)| *other == tick)?;
         let [one, other] = twins.map(|mut twin| {
             let pulses = twin.pulses(items);
             catching(|| twin.shard.step_slowly(twin.area, &pulses)).ok()

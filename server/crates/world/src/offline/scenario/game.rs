@@ -9,7 +9,7 @@ use pulsegate_data::Files;
 use pulsegate_wire::protocol::matches::Listing;
 use pulsegate_wire::protocol::{AreaId, UnitId};
 
-use crate::journal::{CHECKPOINT_SECONDS, Checkpoint, Ending, Replay, Stretch, Summary};
+use crate::journal::{CHECKPOINT_SECONDS, Checkpoint, Ending, LogSpan, Replay, Summary};
 use crate::offline::Bots;
 use crate::world::{Effect, GameData, Item, Lifetime, Modes, Note, Output, Person, RoomPulses, Shard, Told};
 
@@ -19,12 +19,12 @@ pub struct Game {
     pub(super) shard: Shard,
     pub(super) data: Arc<GameData>,
     pub(super) versions: BTreeMap<u64, Files>,
-    pub(super) history: Vec<Stretch>,
+    pub(super) history: Vec<LogSpan>,
     pub(super) area: AreaId,
     pub(super) bots: Option<Bots>,
     pub(super) roster: Vec<Person>,
     pub(super) items: Vec<u8>,
-    /// Numbers both requests and letters.
+    /// Numbers both requests and room messages.
     pub(super) last_number: u32,
     pub(super) told: Vec<Told>,
     pub(super) result: Option<MatchResult>,
@@ -50,7 +50,7 @@ impl Game {
         let data = mode.load(&files, opening.tick_rate).unwrap_or_else(|faults| panic!("{faults}"));
         self.shard.accepts(self.area, &data)?;
         self.checkpoint(|checkpoint| checkpoint.data = data.version);
-        match &self.history.last().expect("a stretch").checkpoint {
+        match &self.history.last().expect("a span").checkpoint {
             Checkpoint { lifetime: Lifetime::Persistent, .. } => self.shard.adopt(self.area, &data),
             Checkpoint { state, .. } => _ = self.shard.load(state, &data).map_err(|why| why.to_string())?,
         }
@@ -76,11 +76,11 @@ impl Game {
     }
 
     fn step(&mut self) {
-        let (mut pulses, stretch) = (RoomPulses::default(), self.history.last_mut().expect("a stretch"));
+        let (mut pulses, span) = (RoomPulses::default(), self.history.last_mut().expect("a span"));
         pulses.push(self.area, &self.items);
-        stretch.push(&self.items);
+        span.push(&self.items);
         self.items.clear();
-        let (tick, tick_rate) = (stretch.last_tick(), stretch.checkpoint.tick_rate);
+        let (tick, tick_rate) = (span.last_tick(), span.checkpoint.tick_rate);
         let output = self.shard.step(&pulses);
         self.take(output);
         if tick.is_multiple_of(tick_rate * CHECKPOINT_SECONDS) {
@@ -111,22 +111,22 @@ impl Game {
 
     pub(super) fn record_hash(&mut self) {
         let hashed = (self.tick(), self.hash());
-        let stretch = self.history.last_mut().expect("a stretch");
-        if stretch.last_tick() > stretch.first_tick() {
-            stretch.hashes.push(hashed);
+        let span = self.history.last_mut().expect("a span");
+        if span.last_tick() > span.first_tick() {
+            span.hashes.push(hashed);
         }
     }
 
     fn checkpoint(&mut self, adjust: impl FnOnce(&mut Checkpoint)) {
         self.shard.settle();
         let state = self.shard.state(self.area).expect("the room");
-        let mut checkpoint = self.history.last().expect("a stretch").checkpoint.next(self.tick(), state);
+        let mut checkpoint = self.history.last().expect("a span").checkpoint.next(self.tick(), state);
         adjust(&mut checkpoint);
-        Stretch::new(checkpoint).append_to(&mut self.history);
+        LogSpan::new(checkpoint).append_to(&mut self.history);
     }
 
     pub fn tick(&self) -> u32 {
-        self.history.last().expect("a stretch").last_tick()
+        self.history.last().expect("a span").last_tick()
     }
 
     pub fn hash(&mut self) -> u64 {
@@ -167,7 +167,7 @@ impl Game {
         Replay {
             summary: Summary { listing, last_tick, ending, accounts, private: None },
             data: self.versions.clone(),
-            stretches: self.history.clone(),
+            spans: self.history.clone(),
         }
     }
 }

@@ -26,7 +26,7 @@ pub use self::check::check_mode;
 pub use self::game::Game;
 use self::players::person;
 use super::Bots;
-use crate::journal::{Checkpoint, Stretch};
+use crate::journal::{Checkpoint, LogSpan};
 use crate::world::{GameData, Modes, Person, Shard, Slot, Spec};
 
 /// How a [`Game`] starts. Players are numbered from 0; player `n` has account `n + 1`.
@@ -133,7 +133,7 @@ impl Scenario {
         let mut game = Game {
             versions: [(data.version, data.files.clone())].into(),
             bots: self.bots_play.then(|| Bots::new(seeds.random(), Default::default())),
-            history: vec![Stretch::new(opening)],
+            history: vec![LogSpan::new(opening)],
             roster: (0..self.players).map(person).collect(),
             modes,
             shard,

@@ -5,7 +5,7 @@ use pulsegate_wire::protocol::{AccountId, Answer, Command, Envelope, Event, Head
 use pulsegate_wire::snapshot::Frame;
 
 use super::Game;
-use crate::world::{Item, Letter, Note, Person};
+use crate::world::{Item, Note, Person, RoomMessage};
 
 pub(super) fn person(player: u32) -> Person {
     Person { account: account(player), name: format!("Player {player}") }
@@ -85,8 +85,8 @@ impl Game {
 
     pub(super) fn send_roster(&mut self) -> &mut Self {
         self.last_number += 1;
-        let (sequence, letter) = (self.last_number.into(), Letter::Roster(self.roster.clone()));
-        self.item(&Item::Note(Note::Letter { from: LOBBY, sequence, letter }))
+        let (sequence, message) = (self.last_number.into(), RoomMessage::Roster(self.roster.clone()));
+        self.item(&Item::Note(Note::RoomMessage { from: LOBBY, sequence, message }))
     }
 
     /// The player's own unit. Panics if they have no seat.

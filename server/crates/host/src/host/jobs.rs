@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use pulsegate_data::Files;
 use pulsegate_store::store::{Progress, Store, StoreError, Vetting};
 use pulsegate_wire::protocol::AreaId;
-use pulsegate_world::journal::{Archive, StoreMark, Stretch};
+use pulsegate_world::journal::{Archive, LogSpan, StoreMark};
 use pulsegate_world::offline::catching;
 
 use super::cluster::Adopted;
@@ -22,7 +22,7 @@ pub type Job = Box<dyn FnOnce() + Send>;
 pub type StoreJob = Box<dyn FnMut(&mut Store) -> Done + Send>;
 
 /// Three queues, each of which runs its jobs in order. No method may wait.
-pub trait Errands {
+pub trait BackgroundJobs {
     fn sync(&self, job: Job);
     fn archive(&self, job: Job);
     /// Sends the job's outcome to `done` once its writes are on the disk. A job that cannot be run is dropped.
@@ -32,7 +32,7 @@ pub trait Errands {
     fn store_progress(&self) -> Progress;
 }
 
-/// The outcome of an errand, for the host's next step.
+/// The outcome of a background job, for the host's next step.
 pub struct Done(pub(super) Outcome);
 
 /// The way back for an outcome. If its job is refused or panics, dropping this reports the failure.
@@ -65,9 +65,9 @@ pub(super) enum Outcome {
     Stored(Posted, Result<Vec<u8>, StoreError>),
 }
 
-/// The host's end of its errands.
-pub(super) struct Courier {
-    errands: Box<dyn Errands>,
+/// The host's end of its background jobs.
+pub(super) struct JobQueue {
+    jobs: Box<dyn BackgroundJobs>,
     archive: Arc<Mutex<Archive>>,
     archive_jobs: usize,
     done: Sender<Done>,
@@ -76,31 +76,30 @@ pub(super) struct Courier {
     pub archive_problem: Option<String>,
 }
 
-impl Courier {
-    pub fn new(errands: Box<dyn Errands>, archive: Archive) -> Self {
+impl JobQueue {
+    pub fn new(jobs: Box<dyn BackgroundJobs>, archive: Archive) -> Self {
         let (done, outcomes) = channel();
-        Self { errands, archive: Arc::new(Mutex::new(archive)), archive_jobs: 0, done, outcomes, archive_problem: None }
+        Self { jobs, archive: Arc::new(Mutex::new(archive)), archive_jobs: 0, done, outcomes, archive_problem: None }
     }
 
     pub fn sync(&self, work: impl FnOnce() -> Outcome + Send + 'static) {
         let done = self.done.clone();
-        self.errands.sync(Box::new(move || _ = done.send(Done(work()))));
+        self.jobs.sync(Box::new(move || _ = done.send(Done(work()))));
     }
 
     pub fn store(&self, failure: Outcome, mut work: impl FnMut(&mut Store) -> Outcome + Send + 'static) {
-        self.errands
-            .store(Box::new(move |store| Done(work(store))), Owed { done: self.done.clone(), outcome: failure });
+        self.jobs.store(Box::new(move |store| Done(work(store))), Owed { done: self.done.clone(), outcome: failure });
     }
 
     pub fn store_mark(&self) -> StoreMark {
-        let (commits, last_id) = self.errands.store_progress();
+        let (commits, last_id) = self.jobs.store_progress();
         StoreMark { commits, last_id }
     }
 
     pub fn archive(&mut self, work: impl FnOnce(&mut Archive) -> Outcome + Send + 'static) {
         let (done, archive) = (self.done.clone(), self.archive.clone());
         self.archive_jobs += 1;
-        self.errands.archive(Box::new(move || {
+        self.jobs.archive(Box::new(move || {
             let mut archive = archive.lock().expect("panics are caught");
             let outcome = catching(|| work(&mut archive));
             _ = done.send(Done(outcome.unwrap_or_else(|panic| Outcome::Recorded(Err(io::Error::other(panic))))));
@@ -115,9 +114,9 @@ impl Courier {
         self.archive_jobs >= ARCHIVE_JOBS_MAX
     }
 
-    pub fn record(&mut self, stretch: Stretch, files: Option<Files>) {
+    pub fn record(&mut self, span: LogSpan, files: Option<Files>) {
         if !self.is_archive_behind() {
-            self.archive(|archive| Outcome::Recorded(archive.record(stretch, files)));
+            self.archive(|archive| Outcome::Recorded(archive.record(span, files)));
         }
     }
 
@@ -141,7 +140,7 @@ mod tests {
     use pulsegate_store::store::StoreThread;
     use pulsegate_world::journal::Folder;
 
-    impl Errands for StoreThread {
+    impl BackgroundJobs for StoreThread {
         fn sync(&self, job: Job) {
             job();
         }
@@ -162,12 +161,12 @@ mod tests {
     #[test]
     fn a_job_that_panics_is_answered_with_its_failure() {
         let store = StoreThread::start(Store::in_memory().unwrap()).unwrap();
-        let mut courier = Courier::new(Box::new(store.clone()), Archive::new(Arc::new(Folder("unused".into())), 0));
-        courier.store(Outcome::Synced(Ok(0), 7), |_| panic!("a bug"));
+        let mut job_queue = JobQueue::new(Box::new(store.clone()), Archive::new(Arc::new(Folder("unused".into())), 0));
+        job_queue.store(Outcome::Synced(Ok(0), 7), |_| panic!("a bug"));
         store.stop();
-        assert!(matches!(courier.next_outcome(), Some(Outcome::Synced(_, 7))));
-        courier.archive(|_| panic!("a bug"));
-        assert!(courier.next_outcome().is_some());
-        assert_eq!((courier.archive_jobs(), courier.archive_problem.as_deref()), (0, Some("a bug")));
+        assert!(matches!(job_queue.next_outcome(), Some(Outcome::Synced(_, 7))));
+        job_queue.archive(|_| panic!("a bug"));
+        assert!(job_queue.next_outcome().is_some());
+        assert_eq!((job_queue.archive_jobs(), job_queue.archive_problem.as_deref()), (0, Some("a bug")));
     }
 }

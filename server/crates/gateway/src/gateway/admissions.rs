@@ -16,7 +16,7 @@ use super::limits::{HALF_OPEN_WEBSOCKETS_MAX, Limits, PerHousehold, TICKET_LIFE,
 
 const EXPIRY_INTERVAL: Duration = Duration::from_secs(1);
 
-pub(super) struct Desk {
+pub(super) struct Admissions {
     lane: LaneKind,
     limits: Limits,
     book: Mutex<Book>,
@@ -63,7 +63,7 @@ struct Holder {
     session: u32,
 }
 
-impl Desk {
+impl Admissions {
     pub fn new(udp: SocketAddr, lane: LaneKind, limits: Limits, now: Instant) -> Self {
         let book = Book {
             udp: udp.to_string(),
@@ -84,7 +84,7 @@ impl Desk {
         self.book().udp = address.into();
     }
 
-    /// Also gives the desk the time.
+    /// Also gives the admissions the time.
     pub fn collect(&self, now: Instant) -> Mail {
         let mut book = self.book();
         book.now = now;
@@ -119,7 +119,7 @@ impl Desk {
         self.book().unused.get(&link).is_some_and(|ticket| whole(ticket.keys.up_key) == whole(key))
     }
 
-    /// Spends a ticket. To be paired with [`Desk::link_ended`] if it succeeds.
+    /// Spends a ticket. To be paired with [`Admissions::link_ended`] if it succeeds.
     pub fn claim(&self, link: u32) -> Result<Identity, Goodbye> {
         let book = &mut *self.book();
         let who = book.unused.get(&link).ok_or(Goodbye::BadTicket)?.who.clone();
@@ -186,7 +186,7 @@ impl Book {
     }
 }
 
-impl Door for Desk {
+impl Door for Admissions {
     fn ticket(&self, who: Identity, from: IpAddr) -> Result<Ticket, Refusal> {
         let book = &mut *self.book();
         book.check_room(&self.limits, from, !book.holders.contains_key(&who.id))?;

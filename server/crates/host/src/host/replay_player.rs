@@ -7,7 +7,7 @@ use pulsegate_base::stream::{Conn, Outgoing, Sends};
 use pulsegate_wire::inputs::Ack;
 use pulsegate_wire::protocol::matches::{Left, Parting, Playback, Steer};
 use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Refusal, UnitId};
-use pulsegate_world::journal::{Checkpoint, Replay, Stretch};
+use pulsegate_world::journal::{Checkpoint, LogSpan, Replay};
 use pulsegate_world::offline::{Library, Rerun, Unrunnable};
 use pulsegate_world::world::{GameData, Holds, Modes, Person, Slot, Watcher};
 
@@ -27,7 +27,7 @@ const SPEED_PERCENT: std::ops::RangeInclusive<u32> = 25..=800;
 
 /// A replay with its data loaded and its shard built, which takes too long for the tick's thread.
 pub struct Screening {
-    stretches: Vec<(Stretch, Arc<GameData>)>,
+    spans: Vec<(LogSpan, Arc<GameData>)>,
     rerun: Rerun,
     last_tick: u32,
     approximate: bool,
@@ -39,19 +39,12 @@ pub struct Screening {
 impl Screening {
     pub fn prepare(modes: &Modes, replay: Replay, people: Vec<Person>) -> Result<Self, Refusal> {
         let (mut library, rerun) = (Library::new(modes, replay.data), Rerun::new(modes));
-        let approximate = replay.stretches.iter().any(|stretch| rerun.check_rules(&stretch.checkpoint).is_err());
-        let with_data = |stretch: Stretch| library.data(&stretch.checkpoint).map(|data| (stretch, data));
-        let stretches = replay.stretches.into_iter().map(with_data).collect::<Result<_, _>>();
-        let stretches = stretches
-            .map_err(|why| Refusal::new(Refusal::UNAVAILABLE, format!("That replay cannot be shown: {why}")))?;
-        Ok(Self {
-            stretches,
-            rerun,
-            last_tick: replay.summary.last_tick.max(1),
-            approximate,
-            people,
-            deleted: Vec::new(),
-        })
+        let approximate = replay.spans.iter().any(|span| rerun.check_rules(&span.checkpoint).is_err());
+        let with_data = |span: LogSpan| library.data(&span.checkpoint).map(|data| (span, data));
+        let spans = replay.spans.into_iter().map(with_data).collect::<Result<_, _>>();
+        let spans =
+            spans.map_err(|why| Refusal::new(Refusal::UNAVAILABLE, format!("That replay cannot be shown: {why}")))?;
+        Ok(Self { spans, rerun, last_tick: replay.summary.last_tick.max(1), approximate, people, deleted: Vec::new() })
     }
 
     /// From the next checkpoint that is loaded. False if the account has no part in it.
@@ -62,18 +55,18 @@ impl Screening {
     }
 
     fn opening(&self) -> &Checkpoint {
-        &self.stretches[0].0.checkpoint
+        &self.spans[0].0.checkpoint
     }
 }
 
 struct Viewer {
     screening: Screening,
     account: AccountId,
-    /// The theatre's steps at which the link got its place, and at which the replay last played.
+    /// The replay player's steps at which the link got its place, and at which the replay last played.
     admitted_step: u64,
     played_step: u64,
-    /// Which stretch the shard is in. None until the first is loaded, and after a seek.
-    stretch: Option<usize>,
+    /// Which span the shard is in. None until the first is loaded, and after a seek.
+    span: Option<usize>,
     target_tick: u32,
     /// Towards the next tick, in hundredths of a tick times the server's tick rate.
     progress: u32,
@@ -84,14 +77,14 @@ struct Viewer {
     watcher: Vec<((), Watcher)>,
 }
 
-pub struct Theatre {
+pub struct ReplayPlayer {
     tick_rate: u32,
     steps: u64,
     viewers: BTreeMap<Conn, Viewer>,
     buffer: Vec<u8>,
 }
 
-impl Theatre {
+impl ReplayPlayer {
     pub fn new(tick_rate: u32) -> Self {
         Self { tick_rate, steps: 0, viewers: BTreeMap::new(), buffer: Vec::new() }
     }
@@ -131,7 +124,7 @@ impl Theatre {
             // Another replay begins no new turn.
             admitted_step: self.viewers.get(&conn).map_or(self.steps, |viewer| viewer.admitted_step),
             played_step: self.steps,
-            stretch: None,
+            span: None,
             target_tick: 1,
             progress: 0,
             playback,
@@ -150,7 +143,7 @@ impl Theatre {
     pub fn hide(&mut self, account: AccountId, mut next_incarnation: impl FnMut(Conn) -> u16) {
         for (&conn, viewer) in &mut self.viewers {
             if viewer.screening.hide(account) {
-                (viewer.stretch, viewer.incarnation, viewer.playback_changed) = (None, next_incarnation(conn), true);
+                (viewer.span, viewer.incarnation, viewer.playback_changed) = (None, next_incarnation(conn), true);
                 viewer.watcher.clear();
             }
         }
@@ -172,7 +165,7 @@ impl Theatre {
         viewer.playback = Playback { paused, speed_percent, team, ..viewer.playback };
         viewer.playback_changed = true;
         if let Some(tick) = steer.seek_tick {
-            (viewer.target_tick, viewer.stretch) = (tick.clamp(1, viewer.playback.last_tick), None);
+            (viewer.target_tick, viewer.span) = (tick.clamp(1, viewer.playback.last_tick), None);
         }
         if steer.seek_tick.is_some() || steer.team.is_some() {
             viewer.incarnation = incarnation;
@@ -220,8 +213,7 @@ impl Viewer {
         }
         let mut ticks = 0;
         // A seek may land among many more units than there were.
-        while ticks < self.ticks_max(work) && (self.stretch.is_none() || self.screening.rerun.tick() < self.target_tick)
-        {
+        while ticks < self.ticks_max(work) && (self.span.is_none() || self.screening.rerun.tick() < self.target_tick) {
             self.advance()?;
             ticks += 1;
         }
@@ -231,24 +223,23 @@ impl Viewer {
         Ok(())
     }
 
-    /// Runs one tick, or moves to the stretch that has it.
+    /// Runs one tick, or moves to the span that has it.
     fn advance(&mut self) -> Result<(), Unrunnable> {
-        let Screening { stretches, rerun, approximate, deleted, .. } = &mut self.screening;
+        let Screening { spans, rerun, approximate, deleted, .. } = &mut self.screening;
         let load = |rerun: &mut Rerun, checkpoint: &Checkpoint, data: &GameData| {
             rerun.load(checkpoint, data).map(|()| rerun.shard.hide_names(checkpoint.area, deleted))
         };
-        let Some(index) = self.stretch else {
-            let index =
-                stretches.iter().rposition(|(stretch, _)| stretch.first_tick() <= self.target_tick).unwrap_or(0);
-            self.stretch = Some(index);
-            return load(rerun, &stretches[index].0.checkpoint, &stretches[index].1);
+        let Some(index) = self.span else {
+            let index = spans.iter().rposition(|(span, _)| span.first_tick() <= self.target_tick).unwrap_or(0);
+            self.span = Some(index);
+            return load(rerun, &spans[index].0.checkpoint, &spans[index].1);
         };
-        let (tick, (stretch, old_data)) = (rerun.tick() + 1, &stretches[index]);
-        let stepped = stretch.ticks().find(|(number, _)| *number == tick).map(|(_, items)| rerun.step(items).map(drop));
-        let Some((next, data)) = stretches.get(index + 1).filter(|_| !matches!(stepped, Some(Ok(())))) else {
+        let (tick, (span, old_data)) = (rerun.tick() + 1, &spans[index]);
+        let stepped = span.ticks().find(|(number, _)| *number == tick).map(|(_, items)| rerun.step(items).map(drop));
+        let Some((next, data)) = spans.get(index + 1).filter(|_| !matches!(stepped, Some(Ok(())))) else {
             return stepped.unwrap_or(Err(Unrunnable::Gap { from: tick, to: self.playback.last_tick }));
         };
-        self.stretch = Some(index + 1);
+        self.span = Some(index + 1);
         self.target_tick = self.target_tick.max(next.first_tick());
         let follows = stepped.is_none() && next.checkpoint.continues && next.first_tick() == rerun.tick();
         if !follows || *approximate || data.version != old_data.version {
@@ -261,7 +252,7 @@ impl Viewer {
         let (area, has_arrived) = (self.screening.opening().area, self.screening.rerun.tick() >= self.target_tick);
         if self.watcher.is_empty() {
             let entered = self.screening.rerun.shard.entered(area, None, self.incarnation);
-            let Some(entered) = entered.filter(|_| self.stretch.is_some() && has_arrived) else { return };
+            let Some(entered) = entered.filter(|_| self.span.is_some() && has_arrived) else { return };
             sends.push(conn, Outgoing::Message(&Envelope::event(area, &entered)));
             let (seat, team) = self.point_of_view().unzip();
             self.playback.team = team;

@@ -61,7 +61,7 @@ impl Checkpoint {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Stretch {
+pub struct LogSpan {
     pub checkpoint: Checkpoint,
     ticks: u32,
     /// A block of items for each tick.
@@ -71,7 +71,7 @@ pub struct Stretch {
     pub hashes: Vec<(u32, u64)>,
 }
 
-/// The end of a stretch, for whoever has the rest.
+/// The end of a span, for whoever has the rest.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Ticks {
     after: u32,
@@ -87,7 +87,7 @@ impl Ticks {
     }
 }
 
-impl Stretch {
+impl LogSpan {
     pub fn new(checkpoint: Checkpoint) -> Self {
         Self { checkpoint, ticks: 0, items: Vec::new(), hashes: Vec::new() }
     }
@@ -143,7 +143,7 @@ impl Stretch {
         }
     }
 
-    /// This stretch running on through `next`, as if `next` had no checkpoint.
+    /// This span running on through `next`, as if `next` had no checkpoint.
     pub fn joined(&self, next: &Self) -> Option<Self> {
         let follows = next.checkpoint.continues
             && self.last_tick() == next.first_tick()
@@ -157,17 +157,16 @@ impl Stretch {
     }
 
     /// Adds this to an area's history. A checkpoint overrules whatever the history holds after its tick, which
-    /// is how a room is taken back after a bug or an upgrade, and why writing a stretch twice does no harm.
+    /// is how a room is taken back after a bug or an upgrade, and why writing a span twice does no harm.
     pub fn append_to(self, history: &mut Vec<Self>) {
-        let mut stretch = self;
-        while let Some(overruled) = history.pop_if(|last| last.first_tick() >= stretch.first_tick()) {
-            stretch.checkpoint.continues &=
-                overruled.first_tick() > stretch.first_tick() || overruled.checkpoint.continues;
+        let mut span = self;
+        while let Some(overruled) = history.pop_if(|last| last.first_tick() >= span.first_tick()) {
+            span.checkpoint.continues &= overruled.first_tick() > span.first_tick() || overruled.checkpoint.continues;
         }
         if let Some(last) = history.last_mut() {
-            last.truncate(stretch.first_tick());
+            last.truncate(span.first_tick());
         }
-        history.push(stretch);
+        history.push(span);
     }
 
     pub fn size_bytes(&self) -> usize {

@@ -1,7 +1,7 @@
 //! How the lobby's systems reach its entities.
 //!
 //! One request can end a ticket, change a party and spawn a select, and its next step must see the last. So these
-//! systems take the whole world, through a [`Desk`], and not queries with deferred commands.
+//! systems take the whole world, through a [`LobbyWorld`], and not queries with deferred commands.
 
 use std::sync::Arc;
 
@@ -15,45 +15,57 @@ use pulsegate_world::world::{ModeApp, Notice, Pending, Request, Room, Seat, Unit
 use super::index::Index;
 use super::{Hall, Rules};
 
-pub struct Desk<'w> {
+pub struct LobbyWorld<'w> {
     pub world: &'w mut World,
     pub hall: Entity,
 }
 
 /// The lobby's forms of [`ModeApp`]'s calls. A handler is given the account that asks.
 pub trait LobbyApp {
-    fn serve<C: Command>(&mut self, handler: fn(&mut Desk, AccountId, C) -> Result<C::Reply, Refusal>) -> &mut Self;
+    fn serve<C: Command>(
+        &mut self,
+        handler: fn(&mut LobbyWorld, AccountId, C) -> Result<C::Reply, Refusal>,
+    ) -> &mut Self;
 
     /// For a request that the store answers: the handler gives the question.
-    fn refer<C: Command>(&mut self, handler: fn(&mut Desk, AccountId, C) -> Result<Question, Refusal>) -> &mut Self;
+    fn refer<C: Command>(
+        &mut self,
+        handler: fn(&mut LobbyWorld, AccountId, C) -> Result<Question, Refusal>,
+    ) -> &mut Self;
 
-    fn listen(&mut self, listener: fn(&mut Desk, Notice)) -> &mut Self;
+    fn listen(&mut self, listener: fn(&mut LobbyWorld, Notice)) -> &mut Self;
 }
 
 impl LobbyApp for App {
-    fn serve<C: Command>(&mut self, handler: fn(&mut Desk, AccountId, C) -> Result<C::Reply, Refusal>) -> &mut Self {
+    fn serve<C: Command>(
+        &mut self,
+        handler: fn(&mut LobbyWorld, AccountId, C) -> Result<C::Reply, Refusal>,
+    ) -> &mut Self {
         self.handle(move |In(request): In<Request<C>>, world: &mut World| -> Result<C::Reply, Refusal> {
-            let mut desk = Desk { world, hall: request.room };
-            let account = desk.account(request.seat);
-            handler(&mut desk, account, request.command)
+            let mut lobby = LobbyWorld { world, hall: request.room };
+            let account = lobby.account(request.seat);
+            handler(&mut lobby, account, request.command)
         })
     }
 
-    fn refer<C: Command>(&mut self, handler: fn(&mut Desk, AccountId, C) -> Result<Question, Refusal>) -> &mut Self {
+    fn refer<C: Command>(
+        &mut self,
+        handler: fn(&mut LobbyWorld, AccountId, C) -> Result<Question, Refusal>,
+    ) -> &mut Self {
         self.handle_later(
             move |In((request, pending)): In<(Request<C>, Pending)>, world: &mut World| -> Result<(), Refusal> {
-                let mut desk = Desk { world, hall: request.room };
-                desk.pace_request(pending.account)?;
-                let question = handler(&mut desk, pending.account, request.command)?;
-                desk.ask(question, Some(pending));
+                let mut lobby = LobbyWorld { world, hall: request.room };
+                lobby.pace_request(pending.account)?;
+                let question = handler(&mut lobby, pending.account, request.command)?;
+                lobby.ask(question, Some(pending));
                 Ok(())
             },
         )
     }
 
-    fn listen(&mut self, listener: fn(&mut Desk, Notice)) -> &mut Self {
+    fn listen(&mut self, listener: fn(&mut LobbyWorld, Notice)) -> &mut Self {
         self.on_notice(move |In((hall, notice)): In<(Entity, Notice)>, world: &mut World| {
-            listener(&mut Desk { world, hall }, notice);
+            listener(&mut LobbyWorld { world, hall }, notice);
         })
     }
 }
@@ -61,15 +73,15 @@ impl LobbyApp for App {
 type Halls = QueryState<Entity, With<Hall>>;
 
 /// A system that runs `rule` in each tick that the lobby takes.
-pub fn each_tick(rule: impl Fn(&mut Desk)) -> impl FnMut(&mut World, &mut Halls) {
+pub fn each_tick(rule: impl Fn(&mut LobbyWorld)) -> impl FnMut(&mut World, &mut Halls) {
     move |world, halls| {
         if let Ok(hall) = halls.single(world) {
-            rule(&mut Desk { world, hall });
+            rule(&mut LobbyWorld { world, hall });
         }
     }
 }
 
-impl Desk<'_> {
+impl LobbyWorld<'_> {
     /// Panics if the entity has no `T`.
     pub fn get<T: Component>(&self, entity: Entity) -> &T {
         self.world.get(entity).unwrap_or_else(|| panic!("the lobby expects a {}", std::any::type_name::<T>()))
@@ -138,7 +150,7 @@ impl Desk<'_> {
         self.get::<Units>(self.hall).seat_of(account)
     }
 
-    /// A component of [`Desk::member`].
+    /// A component of [`LobbyWorld::member`].
     pub fn of<T: Component>(&self, account: AccountId) -> Option<&T> {
         self.world.get(self.member(account)?)
     }
@@ -169,7 +181,7 @@ impl Desk<'_> {
         }
     }
 
-    /// The reply comes to [`cards`](super::cards), which answers `pending` with it.
+    /// The reply comes to [`cached_profiles`](super::cached_profiles), which answers `pending` with it.
     pub fn ask(&mut self, question: Question, pending: Option<Pending>) {
         let writes = question.writes();
         self.room_mut().ask(&Asked { question, context: pending }, writes);

@@ -1,10 +1,10 @@
-//! The threads on which a host's errands run.
+//! The threads on which a host's background jobs run.
 
 use std::io;
 use std::sync::mpsc::{Sender, channel};
 use std::thread::JoinHandle;
 
-use pulsegate_host::host::{Errands, Job, Owed, StoreJob};
+use pulsegate_host::host::{BackgroundJobs, Job, Owed, StoreJob};
 use pulsegate_store::store::{Progress, StoreThread};
 
 /// The host bounds what it queues. Dropping this waits for the jobs that are under way.
@@ -20,7 +20,7 @@ impl Threads {
     }
 }
 
-impl Errands for Threads {
+impl BackgroundJobs for Threads {
     fn sync(&self, job: Job) {
         self.syncer.push(job);
     }
@@ -49,7 +49,7 @@ impl Queue {
 
     fn push(&self, job: Job) {
         let (queue, _) = self.0.as_ref().expect("until dropped");
-        queue.send(job).expect("an errand's thread does not panic");
+        queue.send(job).expect("a background job's thread does not panic");
     }
 }
 

@@ -3,7 +3,7 @@
 use pulsegate_base::stream::Sends;
 use pulsegate_wire::bytes::Reader;
 use pulsegate_wire::protocol::{AreaId, Header, Refusal, decode};
-use pulsegate_world::journal::{Checkpoint, Stretch};
+use pulsegate_world::journal::{Checkpoint, LogSpan};
 use pulsegate_world::offline::{Rerun, Unrunnable};
 use pulsegate_world::world::{GameData, Item, Lifetime};
 
@@ -29,8 +29,11 @@ impl Host {
         let areas = self.areas.iter().filter(|(_, area)| area.shard == shard && area.is_loaded());
         let ids: Vec<AreaId> = areas.map(|(id, _)| *id).collect();
         let mut rerun = Rerun::new(&self.modes);
-        let blamed = ids.iter().filter(|id| self.rebuild_area(**id, &mut rerun, sends)).count();
-        if blamed == 0 {
+        let mut is_any_to_blame = false;
+        for &id in &ids {
+            is_any_to_blame |= self.rebuild_area(id, &mut rerun, sends);
+        }
+        if !is_any_to_blame {
             let oldest = self.steps.saturating_sub(BLAMELESS_PANICS_SECONDS * u64::from(self.tick_rate));
             self.blameless_panics.retain(|step| *step > oldest);
             self.blameless_panics.push(self.steps);
@@ -38,11 +41,17 @@ impl Host {
         if self.blameless_panics.len() >= BLAMELESS_PANICS_MAX {
             self.blameless_panics.clear();
             let why = format!("its shard keeps panicking: {message}");
-            if ids.iter().filter(|id| self.void(**id, &why, sends)).count() == 0 {
+            let mut has_voided_any = false;
+            for &id in &ids {
+                has_voided_any |= self.void(id, &why, sends);
+            }
+            if !has_voided_any {
                 // Of what is left, the lobby is the last to go.
                 let last =
                     self.areas.iter().rfind(|(_, area)| area.shard == shard && area.is_open() && !area.is_away());
-                last.map(|(id, _)| *id).into_iter().for_each(|id| self.give_up(id, &why, sends));
+                if let Some((&id, _)) = last {
+                    self.give_up(id, &why, sends);
+                }
             }
         }
     }
@@ -51,19 +60,19 @@ impl Host {
     fn rebuild_area(&mut self, id: AreaId, rerun: &mut Rerun, sends: &mut Sends) -> bool {
         let area = self.areas.get_mut(&id).expect("a listed area");
         let (data, stepped) = (area.data.clone().expect("not frozen"), area.stepped == self.steps);
-        match rebuild(rerun, &area.stretch, &data, stepped) {
+        match rebuild(rerun, &area.span, &data, stepped) {
             Ok(Rebuilt { checkpoint, kept, dropped }) => {
-                area.stretch.truncate(checkpoint.tick);
+                area.span.truncate(checkpoint.tick);
                 area.inbox.splice(..0, kept);
-                self.begin_stretch(id, Stretch::new(checkpoint), None);
+                self.begin_span(id, LogSpan::new(checkpoint), None);
                 self.load(id);
                 dropped.iter().for_each(|item| self.drop_item(id, item, sends));
                 !dropped.is_empty()
             }
             Err(why) => {
                 if area.lifetime() != Lifetime::Match && stepped {
-                    area.stretch.truncate(area.stretch.last_tick() - 1);
-                    self.durability.journal.stretch(&area.stretch, area.files());
+                    area.span.truncate(area.span.last_tick() - 1);
+                    self.durability.journal.span(&area.span, area.files());
                 }
                 self.give_up(id, &why.to_string(), sends);
                 true
@@ -85,13 +94,13 @@ impl Host {
     }
 }
 
-/// `stepped` if the stretch's last tick is the one that panicked.
-fn rebuild(rerun: &mut Rerun, stretch: &Stretch, data: &GameData, stepped: bool) -> Result<Rebuilt, Unrunnable> {
-    let tick = stretch.last_tick() - u32::from(stepped);
-    rerun.load(&stretch.checkpoint, data)?;
-    rerun.run(stretch, tick)?;
-    let checkpoint = stretch.checkpoint.next(tick, rerun.state()?);
-    let Some((_, items)) = stretch.ticks().last().filter(|_| stepped) else {
+/// `stepped` if the span's last tick is the one that panicked.
+fn rebuild(rerun: &mut Rerun, span: &LogSpan, data: &GameData, stepped: bool) -> Result<Rebuilt, Unrunnable> {
+    let tick = span.last_tick() - u32::from(stepped);
+    rerun.load(&span.checkpoint, data)?;
+    rerun.run(span, tick)?;
+    let checkpoint = span.checkpoint.next(tick, rerun.state()?);
+    let Some((_, items)) = span.ticks().last().filter(|_| stepped) else {
         return Ok(Rebuilt { checkpoint, kept: Vec::new(), dropped: Vec::new() });
     };
     let mut attempt = |items: &[&[u8]]| {

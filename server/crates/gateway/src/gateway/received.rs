@@ -1,4 +1,4 @@
-//! What a bay's links have said and done, kept until the roster takes it on the gateway's own thread.
+//! What an I/O worker's links have said and done, kept until the roster takes it on the gateway's own thread.
 
 use std::net::IpAddr;
 
@@ -9,7 +9,7 @@ use pulsegate_wire::protocol::login::Goodbye;
 use super::metrics::{Loss, Metrics};
 
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct ReceivedEvents {
     /// Input frames, already as a pulse holds them.
     pub inputs: Pulse,
     pub events: Vec<Event>,
@@ -22,7 +22,7 @@ pub(super) enum Event {
     SocketFreed(IpAddr),
 }
 
-impl Findings {
+impl ReceivedEvents {
     #[inline]
     pub fn push_inputs(&mut self, conn: Conn, frame: &[u8], metrics: &Metrics) {
         if frame.len() > INPUT_FRAME_BYTES_MAX {

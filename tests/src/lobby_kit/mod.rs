@@ -28,7 +28,7 @@ const TWIN_RELOAD_TICKS: u32 = 7;
 const SETTLE_TICKS: u32 = 30;
 
 /// Players are named by their accounts, which count from 1.
-pub struct Foyer {
+pub struct LobbyKit {
     pub store: Store,
     /// While set, the store's answers are lost and the lobby is told that it failed.
     pub store_is_down: bool,
@@ -56,7 +56,7 @@ struct Player {
     linked: bool,
 }
 
-impl Foyer {
+impl LobbyKit {
     /// With this many guests online, under the built-in rules.
     pub fn new(players: u32) -> Self {
         Self::with(Store::in_memory().unwrap(), &[], players)
@@ -73,7 +73,7 @@ impl Foyer {
             RULES_PATH,
             edits.iter().fold(pulsegate::modes::built_in_data().get(RULES_PATH).unwrap().into(), edit),
         );
-        let mut foyer = Self {
+        let mut lobby_kit = Self {
             store,
             store_is_down: false,
             opened: Vec::new(),
@@ -88,11 +88,11 @@ impl Foyer {
             ticks: 0,
             rng: ChaCha8Rng::seed_from_u64(1),
         };
-        foyer.open(LOBBY, Spec::new("lobby", ""));
-        foyer.boot();
-        (0..players).for_each(|_| _ = foyer.sign_in(Entry::Guest));
-        foyer.run_ticks(3);
-        foyer
+        lobby_kit.open(LOBBY, Spec::new("lobby", ""));
+        lobby_kit.boot();
+        (0..players).for_each(|_| _ = lobby_kit.sign_in(Entry::Guest));
+        lobby_kit.run_ticks(3);
+        lobby_kit
     }
 
     /// For benchmarks: runs no twin and keeps no events.
@@ -343,7 +343,7 @@ impl Foyer {
                 self.open(area, spec);
             }
             Effect::Open { .. } => {}
-            Effect::Send { to, letter } => _ = self.note(to, Note::Letter { from: area, sequence, letter }),
+            Effect::Send { to, message } => _ = self.note(to, Note::RoomMessage { from: area, sequence, message }),
             Effect::Save(result) => {
                 self.store.save_result(&result, self.ticks.into()).unwrap();
                 self.news(News::Saved(result));

@@ -1,10 +1,10 @@
-//! A host's errands, run between ticks when the test says so.
+//! A host's background jobs, run between ticks when the test says so.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use pulsegate::host::{Errands, Job, Owed, StoreJob};
+use pulsegate::host::{BackgroundJobs, Job, Owed, StoreJob};
 use pulsegate::store::{Progress, Store};
 
 #[derive(Clone, Default)]
@@ -41,7 +41,7 @@ impl Queues {
     }
 }
 
-impl Errands for Queues {
+impl BackgroundJobs for Queues {
     fn sync(&self, job: Job) {
         self.0.borrow_mut().sync.push_back(job);
     }

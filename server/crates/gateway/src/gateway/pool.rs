@@ -5,9 +5,9 @@ use std::io;
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 /// The calling thread, and any others.
-pub(super) struct Hands(Option<ThreadPool>);
+pub(super) struct WorkerPool(Option<ThreadPool>);
 
-impl Hands {
+impl WorkerPool {
     pub fn new(count: usize) -> io::Result<Self> {
         let others = ThreadPoolBuilder::new().num_threads(count - 1).thread_name(|n| format!("gateway {}", n + 1));
         (count > 1).then(|| others.build()).transpose().map(Self).map_err(io::Error::other)
