@@ -1,7 +1,7 @@
 //! Pulsegate, an authoritative game server whose game logic is a deterministic function of its recorded inputs.
 //!
-//! A game of your own starts from [`prelude`], as `docs/new-mode.md` shows. This crate only gathers the engine's crates
-//! and the built-in games.
+//! A game of your own starts from [`prelude`], as `docs/developers/new-mode.md` shows. This crate only gathers the
+//! engine's crates and the built-in games.
 //!
 //! | Feature | Adds |
 //! |---|---|

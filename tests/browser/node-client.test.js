@@ -10,7 +10,7 @@ import { startTankServer } from "./kit/tanks.js";
 
 const bytes = (hex) => Uint8Array.from(hex.split(" "), (byte) => parseInt(byte, 16));
 
-test("the examples in docs/protocol.md are right", () => {
+test("the examples in docs/developers/protocol.md are right", () => {
   const inputs = [
     { number: 5, controls: 10, seenTick: 297 },
     { number: 6, controls: 26, seenTick: 298 },

@@ -88,7 +88,7 @@ test("a room reads snapshots by the layout that it was entered with", () => {
   assert.deepEqual([room.seat, room.addInput(0, 3).number], [4, 13]);
 });
 
-test("datagrams are sealed and laid out as docs/link.md says", () => {
+test("datagrams are sealed and laid out as docs/developers/link.md says", () => {
   const file = vectors("datagrams");
   const counters = {};
   for (const { lane, way, name, datagram, payload, message, unreliable } of file.datagrams) {

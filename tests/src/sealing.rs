@@ -1,4 +1,5 @@
-//! The datagram's seal as `docs/link.md` describes it, apart from the link's own code, and keys that are no secret.
+//! The datagram's seal as `docs/developers/link.md` describes it, apart from the link's own code, and keys that are no
+//! secret.
 
 use pulsegate_shared::link::{LaneKind, LinkKeys};
 use pulsegate_shared::protocol::PROTOCOL_VERSION;

@@ -1,4 +1,4 @@
-// The games that this page can draw. Each mode brings its own: see `docs/new-mode.md`.
+// The games that this page can draw. Each mode brings its own: see `docs/developers/new-mode.md`.
 
 import { BROUGHT } from "./brought.js";
 import { plainMode } from "./plain/mode.js";

@@ -1,4 +1,5 @@
-//! King of the hill: a team scores while it has the hill to itself. `docs/new-mode.md` starts from this file.
+//! King of the hill: a team scores while it has the hill to itself. `docs/developers/new-mode.md` starts from this
+//! file.
 
 use pulsegate::prelude::*;
 

@@ -41,7 +41,7 @@ fn every_metric_is_in_the_manual_and_no_caller_can_add_a_series() {
     };
     let ((few, _), (many, text)) = (series_after(0..1), series_after(1..20));
     assert!(!text.contains("made_up") && many.len() < few.len() + 5, "{:?}", many.difference(&few));
-    let manual = include_str!("../../../docs/monitoring.md");
+    let manual = include_str!("../../../docs/operators/monitoring.md");
     for (name, kind) in text.lines().filter_map(|line| line.strip_prefix("# TYPE pulsegate_")?.split_once(' ')) {
         let suffix =
             [("counter", "_total"), ("info", "_info")].iter().find(|(of, _)| *of == kind).map_or("", |it| it.1);

@@ -154,7 +154,8 @@ fn a_designer_can_edit_data_and_nothing_else_and_a_replaced_token_is_void() {
     };
     let [admin, designer, scraper] = ["admin-token", "designer-token", "metrics-token"].map(holder_of);
     let calls: Vec<String> = serde_json::from_value(admin.call("tokens/me", json!({}))["calls"].take()).unwrap();
-    let manuals = [include_str!("../../../docs/console.md"), include_str!("../../../docs/designers.md")].concat();
+    let manuals =
+        [include_str!("../../../docs/operators/console.md"), include_str!("../../../docs/designers/guide.md")].concat();
     for path in &calls {
         assert!(manuals.contains(&format!("`{path}`")), "{path} is in no manual");
         assert!(!admin.send(path, "0").1.to_string().contains("no such call"), "{path} is listed, and missing");

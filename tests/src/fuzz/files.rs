@@ -14,7 +14,7 @@ use crate::{Setup, toy};
 const FILE_HEAD_BYTES: usize = 16;
 const FRAME_HEAD_BYTES: usize = 12;
 
-/// A file as `docs/files.md` describes it, with a salt of 0.
+/// A file as `docs/operators/files.md` describes it, with a salt of 0.
 fn file_of(magic: &[u8; 8], payloads: &[&[u8]]) -> Vec<u8> {
     let mut file = [&magic[..], &FORMAT_VERSION.to_le_bytes(), &[0; 4]].concat();
     for payload in payloads {

@@ -5,7 +5,7 @@ import { PlainGame } from "./game.js";
 /** @import { Room } from "../../net/room.js" */
 
 /**
- * What a mode's own page may add to the plain shapes. `docs/new-mode.md` has an example.
+ * What a mode's own page may add to the plain shapes. `docs/developers/new-mode.md` has an example.
  * @typedef {object} Extras
  * @property {string} [title]
  * @property {string} [goal]

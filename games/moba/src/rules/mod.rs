@@ -1,4 +1,4 @@
-//! The MOBA: two teams of heroes push lanes until a base falls. `docs/moba.md` has the rules.
+//! The MOBA: two teams of heroes push lanes until a base falls. `games/moba/README.md` has the rules.
 
 mod body;
 mod champion;

@@ -1,4 +1,4 @@
-//! The MOBA's messages. `docs/moba.md` has the rules.
+//! The MOBA's messages. `games/moba/README.md` has the rules.
 //!
 //! A client gives orders as requests and sends no controls. Everything that happens, the kill feed included, is in
 //! snapshot rows rather than events, so spectators, replays and players who reconnect miss nothing.

@@ -206,7 +206,7 @@ fn an_edit_in_mid_flight_takes_effect_but_a_new_map_does_not() {
 
 #[test]
 fn the_skill_in_the_manual_works_as_it_says() {
-    let manual = include_str!("../../../../docs/moba.md");
+    let manual = include_str!("../../README.md");
     let mut yard = Yard::new();
     yard.0.insert(SKILL, manual.split("```toml").nth(1).unwrap().split("```").next().unwrap());
     let mut game = yard.duel(600);

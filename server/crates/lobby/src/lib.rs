@@ -1,8 +1,8 @@
 //! Area 0: everything between signing in and the fight. It knows modes only by what they offer.
 //!
 //! Players, parties, tickets, selects, listed rooms and their room members are entities. What a player is doing is
-//! never stored twice: it follows from which of those name them, which the [`index`] answers. `docs/lobby.md`
-//! gives the rules.
+//! never stored twice: it follows from which of those name them, which the [`index`] answers.
+//! `docs/developers/lobby.md` gives the rules.
 
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 

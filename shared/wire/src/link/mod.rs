@@ -1,4 +1,5 @@
-//! The UDP link: sealed datagrams that carry inputs, snapshots and a reliable lane. `docs/link.md` has the bytes.
+//! The UDP link: sealed datagrams that carry inputs, snapshots and a reliable lane. `docs/developers/link.md` has the
+//! bytes.
 //!
 //! Nothing here does I/O or reads a clock. Each end is given the time and the datagrams that arrived, and hands the
 //! datagrams to send to an `emit` callback.

@@ -1,4 +1,5 @@
-//! Control messages and the HTTP calls that lead to a link. `docs/protocol.md` describes them for other languages.
+//! Control messages and the HTTP calls that lead to a link. `docs/developers/protocol.md` describes them for other
+//! languages.
 
 pub mod account;
 pub mod chat;

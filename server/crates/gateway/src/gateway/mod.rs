@@ -1,7 +1,7 @@
 //! Sockets, keys, rate limits and the clock: links in, pulses out. It knows no game rule.
 //!
 //! Each tick: [`Gateway::drain`], [`Gateway::pulse`], the logic's step, [`Gateway::deliver`]. Nothing here blocks or
-//! reads a clock. `docs/link.md` has the formats and the limits.
+//! reads a clock. `docs/developers/link.md` has the formats and the limits.
 
 mod admissions;
 pub mod http;

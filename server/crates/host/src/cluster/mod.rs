@@ -1,5 +1,5 @@
-//! Many machines: one lobby, any number of room nodes, and NATS with JetStream between them. `docs/cluster.md`
-//! says how it behaves.
+//! Many machines: one lobby, any number of room nodes, and NATS with JetStream between them.
+//! `docs/operators/cluster.md` says how it behaves.
 //!
 //! Only a [`Transport`] does I/O. What a lobby or a node decides is in the host, which takes [`Heard`] and gives [`Said`].
 

@@ -179,7 +179,7 @@ fn a_missing_or_broken_file_is_named() {
 
 #[test]
 fn the_manual_lists_every_setting() {
-    let manual = include_str!("../../../../../docs/settings.md");
+    let manual = include_str!("../../../../../docs/operators/settings.md");
     for key in KEYS {
         assert!(manual.contains(&format!("| `{key}` |")), "{key}");
     }

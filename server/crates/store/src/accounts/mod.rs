@@ -1,4 +1,4 @@
-//! Who a player is: guests, registered accounts, tokens and sessions. `docs/accounts.md` gives the rules.
+//! Who a player is: guests, registered accounts, tokens and sessions. `docs/operators/accounts.md` gives the rules.
 //!
 //! Whatever needs a password takes two requests. The slow one, [`Request::Check`], changes nothing and is answered with
 //! the quick one that does. So a client that leaves during the wait has no effect on anybody.

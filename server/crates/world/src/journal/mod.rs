@@ -1,4 +1,5 @@
-//! The files: the journal, the recordings of running matches, and replays. `docs/files.md` gives their formats.
+//! The files: the journal, the recordings of running matches, and replays. `docs/operators/files.md` gives their
+//! formats.
 //!
 //! All are made of [`LogSpan`]s.
 
