@@ -1,5 +1,6 @@
 //! Aliens: raids on colonies, which are fought a cycle at a time, and their hunt for ships, tick by tick.
 
+use pulsegate::world::RoomWorld;
 use pulsegate_wire::protocol::UnitId;
 
 use super::colonies::{Colony, INTEGRITY_MAX, Settlement};

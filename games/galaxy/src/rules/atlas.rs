@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{ModeApp, Seat};
+use pulsegate::world::{ModeApp, RoomWorld, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::data::GalaxyData;

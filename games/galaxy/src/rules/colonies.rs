@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::names;
-use pulsegate::world::{ModeApp, Seat};
+use pulsegate::world::{IndexEntry, Indexed, ModeApp, RoomWorld, Seat};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};
 
 use super::aliens;
 use super::epoch::{Epoch, OVERRUN};
-use super::index::{Due, Filed, Key, Kind, Owned, file};
+use super::index::{Due, Index, Key, Kind, Owned};
 use super::industry::{self, Site};
 use super::ledger::Flow;
 use super::markets::{self, Demand, History};
@@ -47,16 +47,16 @@ pub fn plugin(app: &mut App) {
 
 /// What everyone knows of a colony.
 #[derive(Clone, Copy, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 pub struct Settlement {
     pub star: StarId,
     pub owner: UnitId,
     pub raided: bool,
 }
 
-impl Filed for Settlement {
-    fn keys(&self) -> [Option<Key>; 2] {
-        [Some(Key::Colony(self.star)), None]
+impl Indexed<Index> for Settlement {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
+        entry.among(&mut index.0, Key::Colony(self.star));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{Audiences, ModeApp, Seat};
+use pulsegate::world::{Audiences, IndexEntry, Indexed, ModeApp, RoomWorld, Seat};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{AccountId, Refusal, UnitId};
 use pulsegate_wire::snapshot::Audience;
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::colonies::Colony;
 use super::data::GalaxyData;
 use super::grants::{Gift, Means};
-use super::index::{Filed, Key, Kind, Owned, account_audience, file};
+use super::index::{Index, Key, Kind, Owned, account_audience};
 use super::ledger::Purse;
 use super::ships;
 use super::universe::{GalaxyApp, Outcome, Universe, counted, ensure, no_such};
@@ -39,7 +39,7 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Clone, Copy, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 #[serde(default)]
 pub struct Contract {
     poster: UnitId,
@@ -61,9 +61,12 @@ impl Contract {
     }
 }
 
-impl Filed for Contract {
-    fn keys(&self) -> [Option<Key>; 2] {
-        [Some(Key::Contract(self.star)), self.taker.map(Key::Taker)]
+impl Indexed<Index> for Contract {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
+        entry.among(&mut index.0, Key::Contract(self.star));
+        if let Some(taker) = self.taker {
+            entry.among(&mut index.0, Key::Taker(taker));
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::result::RollCall;
-use pulsegate::world::{ModeApp, News, Notice, Room};
+use pulsegate::world::{ModeApp, News, Notice, RoomWorld};
 use pulsegate_wire::protocol::{AccountId, UnitId, decode};
 
 use super::colonies::Colony;
@@ -36,7 +36,7 @@ pub fn call_the_roll(universe: &mut Universe) {
     let known = living.chain(universe.of::<HallOfFame>(ROOM).accounts());
     let due: BTreeSet<AccountId> = known.filter(|account| account % SHARES == universe.now / period % SHARES).collect();
     if !due.is_empty() {
-        universe.edit::<Room>(ROOM).ask(&RollCall { accounts: due.into_iter().collect() }, false);
+        universe.room_mut().ask(&RollCall { accounts: due.into_iter().collect() }, false);
     }
 }
 

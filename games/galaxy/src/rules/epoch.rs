@@ -4,7 +4,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::result::MatchResult;
-use pulsegate::world::{ModeApp, Notice, Room};
+use pulsegate::world::{ModeApp, Notice, RoomWorld};
 use pulsegate_wire::protocol::UnitId;
 use serde::{Deserialize, Serialize};
 
@@ -160,7 +160,7 @@ fn clear(universe: &mut Universe, number: u32) {
     }
     check_ledger(universe);
     let (is_short, is_deserted) = (!universe.map.lasting, universe.units().seats().len() == 0);
-    let room = universe.edit::<Room>(ROOM);
+    let room = universe.room_mut();
     if is_short && !room.is_finished() {
         room.finish(MatchResult::default());
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::ModeApp;
+use pulsegate::world::{ModeApp, RoomWorld};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{Command, UnitId};
 use serde::{Deserialize, Serialize};

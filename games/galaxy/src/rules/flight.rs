@@ -2,18 +2,18 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{Audiences, ModeApp, Room, Seat};
+use pulsegate::world::{Audiences, IndexEntry, Indexed, ModeApp, RoomWorld, Seat};
 use pulsegate_wire::protocol::UnitId;
 use pulsegate_wire::snapshot::Audience;
 use serde::{Deserialize, Serialize};
 
 use super::atlas::{Atlas, deposits};
 use super::heat::{self, Duty};
-use super::index::{Filed, Key, Kind, file, zone_audience};
+use super::index::{Index, Key, Kind, zone_audience};
 use super::ledger::{Flow, Stock};
 use super::ships::{self, Ship};
 use super::traders::Trader;
-use super::universe::{ROOM, Universe, capped};
+use super::universe::{Universe, capped};
 use super::{aliens, bots};
 use crate::wire::{Code, GearKind, HARDPOINTS, Point, StarId, VesselRow, controls, drift, good, thrust};
 
@@ -46,15 +46,15 @@ pub struct Vessel {
 }
 
 #[derive(Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 pub struct InZone {
     pub star: StarId,
     pub alien: bool,
 }
 
-impl Filed for InZone {
-    fn keys(&self) -> [Option<Key>; 2] {
-        [Some(if self.alien { Key::Alien(self.star) } else { Key::Flying(self.star) }), None]
+impl Indexed<Index> for InZone {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
+        entry.among(&mut index.0, if self.alien { Key::Alien(self.star) } else { Key::Flying(self.star) });
     }
 }
 
@@ -84,8 +84,8 @@ pub fn fly(universe: &mut Universe) {
 }
 
 fn take_inputs(universe: &mut Universe) {
-    for (seat, input) in universe.of::<Room>(ROOM).inputs().to_vec() {
-        let me = universe.trader_of(universe.world.get::<Seat>(seat).and_then(Seat::account));
+    for (seat, input) in universe.room().inputs().to_vec() {
+        let me = universe.trader_of(universe.get::<Seat>(seat).and_then(Seat::account));
         let ship = me.and_then(|me| universe.first(Key::Owner(me, Kind::Ship)));
         if let Some(unit) = ship.filter(|unit| universe.of::<Ship>(*unit).flying) {
             steer(universe, unit, input.controls);

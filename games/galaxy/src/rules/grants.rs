@@ -3,6 +3,7 @@
 //! Value passes between traders only where a deal is off the usual price. So that part of a deal, its *gift*, must come
 //! out of what the giver has beyond its grant. Deals at the usual price or better are always open to it.
 
+use pulsegate::world::RoomWorld;
 use pulsegate_wire::protocol::{Refusal, UnitId};
 
 use super::contracts::Contract;

@@ -1,14 +1,10 @@
-//! Finds units by what they are. The components that it files are immutable, so their hooks keep it true, and it
-//! needs no saving.
+//! Finds units by what they are.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 
 use bevy_app::App;
-use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
-use bevy_ecs::world::DeferredWorld;
-use pulsegate::world::{Audiences, ModeApp, Unit};
+use pulsegate::world::{Audiences, Groups, IndexEntry, Indexed, ModeApp};
 use pulsegate_wire::protocol::{AccountId, UnitId};
 use pulsegate_wire::snapshot::Audience;
 use serde::{Deserialize, Serialize};
@@ -39,30 +35,16 @@ pub enum Key {
 
 /// On the room. Units under one key are in order of id, which is their age.
 #[derive(Default, Component)]
-pub struct Index(pub BTreeSet<(Key, UnitId)>);
-
-pub trait Filed: Component {
-    fn keys(&self) -> [Option<Key>; 2];
-}
-
-pub fn file<T: Filed, const ENTERS: bool>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let unit = *world.get::<Unit>(entity).expect("a unit");
-    let keys = world.get::<T>(entity).expect("this hook's component").keys();
-    // A room that is being unloaded goes before its units.
-    let Some(mut index) = world.get_mut::<Index>(unit.room) else { return };
-    for key in keys.into_iter().flatten() {
-        _ = if ENTERS { index.0.insert((key, unit.id)) } else { index.0.remove(&(key, unit.id)) };
-    }
-}
+pub struct Index(pub Groups<Key>);
 
 /// The tick at which a unit next needs attention. Whoever attends to it sets another or removes the unit.
 #[derive(Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 pub struct Due(pub u32);
 
-impl Filed for Due {
-    fn keys(&self) -> [Option<Key>; 2] {
-        [Some(Key::Due(self.0)), None]
+impl Indexed<Index> for Due {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
+        entry.among(&mut index.0, Key::Due(self.0));
     }
 }
 
@@ -82,7 +64,7 @@ pub enum Kind {
 
 /// On a trader and on all that is its own.
 #[derive(Clone, Copy, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 pub struct Owned {
     pub trader: UnitId,
     /// None for a bot's, which is shown to nobody.
@@ -90,9 +72,9 @@ pub struct Owned {
     pub kind: Kind,
 }
 
-impl Filed for Owned {
-    fn keys(&self) -> [Option<Key>; 2] {
-        [Some(Key::Owner(self.trader, self.kind)), None]
+impl Indexed<Index> for Owned {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
+        entry.among(&mut index.0, Key::Owner(self.trader, self.kind));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::ModeApp;
+use pulsegate::world::{ModeApp, RoomWorld};
 use pulsegate_wire::protocol::UnitId;
 use pulsegate_wire::protocol::login::Empty;
 use serde::{Deserialize, Serialize};

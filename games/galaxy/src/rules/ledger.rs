@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{ModeApp, Units};
+use pulsegate::world::{IndexEntry, Indexed, ModeApp, RoomWorld, Units};
 use pulsegate_wire::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::index::{Filed, Key, Kind, Owned, file};
+use super::index::{Index, Key, Kind, Owned};
 use super::ships::Ship;
 use super::traders::Trader;
 use super::universe::{Outcome, ROOM, Universe, capped};
@@ -40,15 +40,15 @@ pub struct Purse(u64);
 pub struct Stock(BTreeMap<Good, u64>);
 
 #[derive(Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 pub struct Depot {
     pub star: StarId,
     trader: UnitId,
 }
 
-impl Filed for Depot {
-    fn keys(&self) -> [Option<Key>; 2] {
-        [Some(Key::Depot(self.star, self.trader)), None]
+impl Indexed<Index> for Depot {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
+        entry.among(&mut index.0, Key::Depot(self.star, self.trader));
     }
 }
 
@@ -229,7 +229,7 @@ impl Universe<'_> {
         if let credits @ 1.. = self.credits(unit) {
             self.burn(Flow::Forfeit, unit, credits);
         }
-        for (good, amount) in held_by(self.world, self.units().get(unit).expect("a unit")).collect::<Vec<_>>() {
+        for (good, amount) in held_by(self.world, self.entity(unit)).collect::<Vec<_>>() {
             self.count(Flow::Forfeit, good, -(amount as i64));
         }
         self.despawn(unit);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{ModeApp, Seat};
+use pulsegate::world::{IndexEntry, Indexed, ModeApp, RoomWorld, Seat};
 use pulsegate_wire::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -14,7 +14,7 @@ use super::colonies::Colony;
 use super::data::GalaxyData;
 use super::generator::FULL;
 use super::grants::{Gift, Means};
-use super::index::{Filed, Key, Kind, Owned, file};
+use super::index::{Index, Key, Kind, Owned};
 use super::ledger::{Flow, Purse, Stock};
 use super::universe::{GalaxyApp, Outcome, ROOM, Universe, capped, counted, ensure};
 use crate::wire::{
@@ -44,7 +44,7 @@ pub fn plugin(app: &mut App) {
 
 /// Its unit holds the goods that it sells, or the credits that it buys with.
 #[derive(Clone, Copy, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 pub struct MarketOrder {
     pub star: StarId,
     pub good: Good,
@@ -61,10 +61,10 @@ impl MarketOrder {
     }
 }
 
-impl Filed for MarketOrder {
-    fn keys(&self) -> [Option<Key>; 2] {
+impl Indexed<Index> for MarketOrder {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         let rank = if self.side == Side::Sell { self.price } else { u32::MAX - self.price };
-        [Some(Key::Book(self.star, self.good, self.side, rank)), None]
+        entry.among(&mut index.0, Key::Book(self.star, self.good, self.side, rank));
     }
 }
 

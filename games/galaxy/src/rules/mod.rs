@@ -34,7 +34,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::catalog::Loader;
 use pulsegate::files;
-use pulsegate::world::{Brought, ConsoleCall, Lifetime, Mode, ModeApp, Phase, Room, Spec, ToolEntry};
+use pulsegate::world::{Brought, ConsoleCall, Lifetime, Mode, ModeApp, Phase, Room, RoomWorld, Spec, ToolEntry};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::protocol::login::MapOffer;
 

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{ModeApp, Seat};
+use pulsegate::world::{ModeApp, RoomWorld, Seat};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};

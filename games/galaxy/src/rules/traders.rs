@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::names;
-use pulsegate::world::{Audiences, Holds, ModeApp, Notice, Seat};
+use pulsegate::world::{Audiences, Holds, IndexEntry, Indexed, ModeApp, Notice, RoomWorld, Seat};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{AccountId, Refusal, UnitId};
 use pulsegate_wire::snapshot::Audience;
@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::bots::{self, Bot};
 use super::colonies::Colony;
 use super::contracts::Contract;
-use super::index::{Due, Filed, Key, Kind, Owned, account_audience, file, zone_audience};
+use super::index::{Due, Index, Key, Kind, Owned, account_audience, zone_audience};
 use super::industry::Job;
 use super::ledger::{Purse, held_by};
 use super::markets::MarketOrder;
@@ -35,7 +35,7 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Clone, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 #[serde(default)]
 pub struct Trader {
     pub name: String,
@@ -49,9 +49,12 @@ impl Trader {
     }
 }
 
-impl Filed for Trader {
-    fn keys(&self) -> [Option<Key>; 2] {
-        [Some(name_key(&self.name)), self.account.map(Key::Account)]
+impl Indexed<Index> for Trader {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
+        entry.among(&mut index.0, name_key(&self.name));
+        if let Some(account) = self.account {
+            entry.among(&mut index.0, Key::Account(account));
+        }
     }
 }
 
@@ -66,12 +69,12 @@ pub fn name_key(name: &str) -> Key {
 }
 
 #[derive(Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = file::<Self, true>, on_discard = file::<Self, false>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 pub struct Worth(pub u64);
 
-impl Filed for Worth {
-    fn keys(&self) -> [Option<Key>; 2] {
-        [Some(Key::Rank(Reverse(self.0))), None]
+impl Indexed<Index> for Worth {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
+        entry.among(&mut index.0, Key::Rank(Reverse(self.0)));
     }
 }
 
@@ -108,7 +111,7 @@ pub fn appraise(universe: &mut Universe, trader: UnitId) {
 pub fn wealth(universe: &Universe, trader: UnitId) -> (u64, u64) {
     let (data, mut credits, mut in_goods) = (&universe.data, 0, 0);
     for (_, unit) in universe.between(Key::Owner(trader, Kind::Trader), Key::Owner(trader, Kind::Contract)) {
-        let goods = held_by(universe.world, universe.units().get(unit).expect("a filed unit"));
+        let goods = held_by(universe.world, universe.entity(unit));
         credits += universe.credits(unit);
         in_goods += goods.map(|(good, amount)| data.price(good) * amount).sum::<u64>();
         for (building, level) in universe.get::<Colony>(unit).into_iter().flat_map(|colony| &colony.levels) {
@@ -133,9 +136,9 @@ fn welcome(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
 }
 
 pub fn watch_from(universe: &mut Universe, seat: Entity, star: Option<StarId>) {
-    let account = universe.world.get::<Seat>(seat).expect("a seat").account();
+    let account = universe.of::<Seat>(seat).account();
     let audiences = account.map(account_audience).into_iter().chain(star.map(zone_audience));
-    universe.world.entity_mut(seat).insert(Holds(audiences.collect()));
+    universe.put(seat, Holds(audiences.collect()));
 }
 
 fn watch(universe: &mut Universe, seat: &Seat, Watch { star }: Watch) -> Outcome<Empty> {

@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use bevy_app::App;
-use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{ModeApp, Request, Room, Seat, Units};
+use pulsegate::world::{ModeApp, Request, Room, RoomWorld, Seat};
 use pulsegate_wire::protocol::{AccountId, Command, Refusal, UnitId};
 
 use super::data::{GalaxyData, Map};
@@ -62,6 +61,16 @@ impl GalaxyApp for App {
     }
 }
 
+impl RoomWorld for Universe<'_> {
+    fn scope(&self) -> (&World, Entity) {
+        (self.world, self.room)
+    }
+
+    fn world_mut(&mut self) -> &mut World {
+        self.world
+    }
+}
+
 impl Universe<'_> {
     pub fn with<T>(world: &mut World, room: Entity, act: impl FnOnce(&mut Universe) -> T) -> T {
         let (setup, state) = world.get::<Setup>(room).zip(world.get::<Room>(room)).expect("a galaxy room");
@@ -76,53 +85,13 @@ impl Universe<'_> {
         ensure(self.of::<Epoch>(ROOM).stars > 0, Refusal::UNAVAILABLE, "A new galaxy is being made. Try again shortly.")
     }
 
-    pub fn units(&self) -> &Units {
-        self.world.get(self.room).expect("a room")
-    }
-
-    fn entity(&self, unit: UnitId) -> Entity {
-        self.units().get(unit).expect("a unit that exists")
-    }
-
-    pub fn get<T: Component>(&self, unit: UnitId) -> Option<&T> {
-        self.world.get(self.units().get(unit)?)
-    }
-
-    /// Panics if the unit has no `T`, as does [`Universe::edit`].
-    pub fn of<T: Component>(&self, unit: UnitId) -> &T {
-        self.get(unit).expect("a unit of this kind")
-    }
-
-    pub fn edit<T: Component<Mutability = Mutable>>(&mut self, unit: UnitId) -> &mut T {
-        self.world.get_mut::<T>(self.entity(unit)).expect("a unit of this kind").into_inner()
-    }
-
-    pub fn put(&mut self, unit: UnitId, bundle: impl Bundle) {
-        self.world.entity_mut(self.entity(unit)).insert(bundle);
-    }
-
-    pub fn strip<B: Bundle>(&mut self, unit: UnitId) {
-        self.world.entity_mut(self.entity(unit)).remove::<B>();
-    }
-
-    pub fn spawn(&mut self, bundle: impl Bundle) -> UnitId {
-        let unit = self.edit::<Room>(ROOM).new_unit();
-        self.world.spawn((unit, bundle));
-        unit.id
-    }
-
     pub fn spawn_for(&mut self, trader: UnitId, kind: Kind, bundle: impl Bundle) -> UnitId {
         self.spawn((Owned { kind, ..*self.of::<Owned>(trader) }, bundle))
     }
 
-    /// For a unit that holds nothing any more.
-    pub fn despawn(&mut self, unit: UnitId) {
-        self.world.despawn(self.entity(unit));
-    }
-
     /// Below `bound`.
     pub fn roll(&mut self, bound: u32) -> u32 {
-        self.edit::<Room>(ROOM).roll(bound)
+        self.room_mut().roll(bound)
     }
 
     pub fn pick<T: Copy>(&mut self, among: &[T]) -> Option<T> {
@@ -135,7 +104,7 @@ impl Universe<'_> {
 
     /// Both keys included.
     pub fn between(&self, first: Key, last: Key) -> impl Iterator<Item = (Key, UnitId)> {
-        self.world.get::<Index>(self.room).expect("a galaxy room").0.range((first, 0)..=(last, UnitId::MAX)).copied()
+        self.of::<Index>(self.room).0.range((first, 0)..=(last, UnitId::MAX)).map(|(filed, _)| *filed)
     }
 
     pub fn first(&self, key: Key) -> Option<UnitId> {
@@ -179,8 +148,8 @@ impl Universe<'_> {
     /// Tells a trader's person, if they are here.
     pub fn report(&mut self, trader: UnitId, alarm: bool, text: impl FnOnce(&mut Self) -> String) {
         if let Some(seat) = self.seat_of(trader) {
-            let (seat, text) = (self.world.get::<Seat>(seat).expect("a seat").clone(), text(self));
-            self.edit::<Room>(ROOM).tell(&seat, &Bulletin { text, alarm });
+            let (seat, text) = (self.of::<Seat>(seat).clone(), text(self));
+            self.room_mut().tell(&seat, &Bulletin { text, alarm });
         }
     }
 }

@@ -7,6 +7,7 @@ use pulsegate_wire::protocol::friends::{Friend, Presence};
 use pulsegate_wire::protocol::guilds::GuildId;
 use pulsegate_wire::protocol::queues::Activity;
 use pulsegate_wire::protocol::{AccountId, AreaId};
+use pulsegate_world::world::RoomWorld;
 
 use super::cached_profiles::CachedProfile;
 use super::lobby_world::LobbyWorld;
@@ -33,7 +34,7 @@ impl Unsent {
 
 impl LobbyWorld<'_> {
     pub fn unsent(&mut self) -> &mut Unsent {
-        self.get_mut(self.hall)
+        self.edit(self.hall)
     }
 
     pub fn presence(&self, account: AccountId) -> Presence {
@@ -43,9 +44,9 @@ impl LobbyWorld<'_> {
         } else if let Some(listed) = self.room_of(account) {
             Presence::Playing { mode: listed.mode.clone(), area: listed.area, joinable: !listed.made }
         } else if let Some(select) = index.select_of.get(&account) {
-            Presence::Matching { mode: self.get::<Draft>(*select).mode.clone() }
+            Presence::Matching { mode: self.of::<Draft>(*select).mode.clone() }
         } else if let Some(ticket) = index.ticket_of.get(&account) {
-            Presence::Matching { mode: self.get::<Ticket>(*ticket).mode.clone() }
+            Presence::Matching { mode: self.of::<Ticket>(*ticket).mode.clone() }
         } else {
             Presence::Online
         }
@@ -65,10 +66,10 @@ impl LobbyWorld<'_> {
 
     fn show_presence(&mut self, account: AccountId) {
         let presence = self.presence(account);
-        if self.of::<Member>(account).is_some_and(|member| member.presence != presence) {
+        if self.of_member::<Member>(account).is_some_and(|member| member.presence != presence) {
             self.member_mut(account).presence = presence.clone();
             let friends = self
-                .of::<CachedProfile>(account)
+                .of_member::<CachedProfile>(account)
                 .map(|cached_profile| cached_profile.friends.clone())
                 .unwrap_or_default();
             self.tell(friends, &Friend { account, name: self.name(account), presence });

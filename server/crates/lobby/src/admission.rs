@@ -14,7 +14,8 @@ pub struct Company<'a> {
 impl LobbyWorld<'_> {
     /// Whether `listener` gets what `speaker` says. Nobody does until their blocks have been read.
     pub fn hears(&self, listener: AccountId, speaker: AccountId) -> bool {
-        self.of::<CachedProfile>(listener).is_some_and(|cached_profile| !cached_profile.blocked.contains(&speaker))
+        self.of_member::<CachedProfile>(listener)
+            .is_some_and(|cached_profile| !cached_profile.blocked.contains(&speaker))
     }
 
     /// Whoever made it. Refuses while that is not known.

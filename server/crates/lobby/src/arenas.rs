@@ -6,7 +6,7 @@ use bevy_app::App;
 use pulsegate_wire::protocol::login::{Empty, MapOffer};
 use pulsegate_wire::protocol::matches::{Leave, Left, Parting, Placed, Play};
 use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
-use pulsegate_world::world::{Lifetime, News, Notice, Privacy, Spec};
+use pulsegate_world::world::{Lifetime, News, Notice, Privacy, RoomWorld, Spec};
 
 use super::admission::Company;
 use super::directory::{Directory, Listed, RoomMember, not_found};
@@ -103,8 +103,9 @@ fn follow_teams(lobby: &mut LobbyWorld, notice: Notice) {
     if let Notice::Team { area, account, team } = notice
         && lobby.room_member(account).is_some_and(|room_member| room_member.area == area)
     {
-        lobby
-            .edit(lobby.index().room_member_of[&account], |room_member: &mut RoomMember| room_member.team = Some(team));
+        lobby.modify(lobby.index().room_member_of[&account], |room_member: &mut RoomMember| {
+            room_member.team = Some(team)
+        });
     }
 }
 

@@ -12,10 +12,10 @@ use pulsegate_wire::protocol::friends::Friend;
 use pulsegate_wire::protocol::guilds::{GuildId, GuildTag};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{AccountId, Refusal, decode};
-use pulsegate_world::world::{ModeApp, News, Notice, Pending};
+use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, News, Notice, Pending, RoomWorld};
 use serde::{Deserialize, Serialize};
 
-use super::index::{Entry, Index, Indexed, enter, group, leave};
+use super::index::{Index, group};
 use super::lobby_world::{LobbyApp, LobbyWorld};
 
 const PLAYER_RECORDS_PER_QUESTION_MAX: usize = 32;
@@ -33,7 +33,7 @@ pub fn plugin(app: &mut App) {
 
 /// On a member, once the store has answered.
 #[derive(Debug, Clone, Default, PartialEq, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 #[serde(default)]
 pub struct CachedProfile {
     pub experience: u32,
@@ -53,8 +53,8 @@ impl CachedProfile {
     }
 }
 
-impl Indexed for CachedProfile {
-    fn file(&self, entry: Entry, index: &mut Index) {
+impl Indexed<Index> for CachedProfile {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         let known: BTreeSet<_> = self.friends.iter().chain(&self.blocked).chain(&self.asking).collect();
         known.into_iter().for_each(|other| entry.among(&mut index.known_by, *other));
         if let Some(guild) = &self.guild {
@@ -65,11 +65,11 @@ impl Indexed for CachedProfile {
 
 /// On a member: what must be read again, for the cached profile and for the client.
 #[derive(Debug, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 struct Stale(Wanted);
 
-impl Indexed for Stale {
-    fn file(&self, entry: Entry, index: &mut Index) {
+impl Indexed<Index> for Stale {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         entry.under(&mut index.stale, entry.id);
     }
 }
@@ -88,18 +88,19 @@ pub struct StoreQuestions {
 
 impl LobbyWorld<'_> {
     pub fn cached_profile(&self, account: AccountId) -> Result<&CachedProfile, Refusal> {
-        self.of(account).ok_or_else(|| Refusal::new(Refusal::UNAVAILABLE, "A profile is still loading. Try again."))
+        self.of_member(account)
+            .ok_or_else(|| Refusal::new(Refusal::UNAVAILABLE, "A profile is still loading. Try again."))
     }
 
     pub fn guild_of(&self, account: AccountId) -> Option<GuildId> {
-        Some(self.of::<CachedProfile>(account)?.guild.as_ref()?.id)
+        Some(self.of_member::<CachedProfile>(account)?.guild.as_ref()?.id)
     }
 
     /// Does nothing for an account that is no member.
     pub fn mark_stale(&mut self, account: AccountId, wanted: Wanted) {
         if let Some(member) = self.member(account) {
-            let wanted = self.world.get::<Stale>(member).map_or(wanted, |stale| stale.0.and(wanted));
-            self.world.entity_mut(member).insert(Stale(wanted));
+            let wanted = self.get::<Stale>(member).map_or(wanted, |stale| stale.0.and(wanted));
+            self.put(member, Stale(wanted));
         }
     }
 
@@ -107,7 +108,7 @@ impl LobbyWorld<'_> {
         let contacts: Vec<AccountId> = group(&self.index().known_by, gone).map(|member| self.account(member)).collect();
         contacts.into_iter().for_each(|account| self.mark_stale(account, Wanted::CONTACTS));
         let asked = self
-            .of::<CachedProfile>(gone)
+            .of_member::<CachedProfile>(gone)
             .into_iter()
             .flat_map(|cached_profile| cached_profile.asking_guilds.iter().copied());
         let guildmates: Vec<AccountId> = asked.chain(self.guild_of(gone)).flat_map(|id| self.guildmates(id)).collect();
@@ -119,7 +120,7 @@ impl LobbyWorld<'_> {
         for (account, player_record) in players {
             // A first cached profile is made from a whole player record, or chat could pass a block that has yet to be read.
             let is_whole = player_record.profile.is_some() && player_record.contacts.is_some();
-            if self.member(account).is_some() && (is_whole || self.of::<CachedProfile>(account).is_some()) {
+            if self.member(account).is_some() && (is_whole || self.of_member::<CachedProfile>(account).is_some()) {
                 ties.extend(self.take_player_record(account, player_record).map(|own| (account, own)));
             }
         }
@@ -128,7 +129,7 @@ impl LobbyWorld<'_> {
 
     /// Gives the part that is told together with other members'.
     fn take_player_record(&mut self, me: AccountId, player_record: PlayerRecord) -> Option<GuildTies> {
-        let (before, guild_before) = (self.of::<CachedProfile>(me).cloned(), self.guild_of(me));
+        let (before, guild_before) = (self.of_member::<CachedProfile>(me).cloned(), self.guild_of(me));
         let mut cached_profile = before.clone().unwrap_or_default();
         if let Some(profile) = player_record.profile {
             cached_profile.points =
@@ -163,7 +164,7 @@ impl LobbyWorld<'_> {
             );
         }
         if before.as_ref() != Some(&cached_profile) {
-            self.world.entity_mut(self.member(me).expect("a member")).insert(cached_profile);
+            self.put(self.member(me).expect("a member"), cached_profile);
         }
         if self.guild_of(me) != guild_before {
             self.follow_guild(me);
@@ -212,7 +213,7 @@ impl LobbyWorld<'_> {
 
     fn finish_own_question(&mut self, question: Question, reply: Result<Reply, Refusal>) {
         let retry_tick = self.tick_in(RETRY_SECONDS);
-        let own_questions = self.get_mut::<StoreQuestions>(self.hall);
+        let own_questions = self.edit::<StoreQuestions>(self.hall);
         own_questions.in_flight -= 1;
         match (question, reply) {
             (_, Ok(Reply::PlayerRecords(player_records))) => self.take_player_records(player_records),
@@ -226,7 +227,7 @@ impl LobbyWorld<'_> {
     }
 
     fn run_own_question(&mut self, question: Question) {
-        self.get_mut::<StoreQuestions>(self.hall).in_flight += 1;
+        self.edit::<StoreQuestions>(self.hall).in_flight += 1;
         self.ask(question, None);
     }
 }
@@ -234,15 +235,15 @@ impl LobbyWorld<'_> {
 /// Keeps the store's awards equal to the game data, and asks for the stale cached profiles, in batches.
 pub fn refresh(lobby: &mut LobbyWorld) {
     let (tick, awards) = (lobby.tick(), lobby.rules().experience.awards());
-    let own_questions = lobby.get::<StoreQuestions>(lobby.hall);
+    let own_questions = lobby.of::<StoreQuestions>(lobby.hall);
     if own_questions.awards != Some(awards) && tick >= own_questions.awards_from_tick {
-        lobby.get_mut::<StoreQuestions>(lobby.hall).awards = Some(awards);
+        lobby.edit::<StoreQuestions>(lobby.hall).awards = Some(awards);
         lobby.run_own_question(Question::SetAwards(awards));
     }
     let may_ask = |own_questions: &StoreQuestions| {
         own_questions.in_flight < QUESTIONS_IN_FLIGHT_MAX && tick >= own_questions.player_records_from_tick
     };
-    while !lobby.index().stale.is_empty() && may_ask(lobby.get(lobby.hall)) {
+    while !lobby.index().stale.is_empty() && may_ask(lobby.of(lobby.hall)) {
         let members: Vec<Entity> =
             lobby.index().stale.values().take(PLAYER_RECORDS_PER_QUESTION_MAX).copied().collect();
         let take = |member| (lobby.account(member), lobby.world.entity_mut(member).take::<Stale>().expect("indexed").0);
@@ -268,7 +269,7 @@ fn take_replies(lobby: &mut LobbyWorld, notice: Notice) {
             }
         }
         // The database may have been replaced by a backup.
-        Notice::News(News::Booted { .. }) => lobby.get_mut::<StoreQuestions>(lobby.hall).awards = None,
+        Notice::News(News::Booted { .. }) => lobby.edit::<StoreQuestions>(lobby.hall).awards = None,
         _ => {}
     }
 }

@@ -5,6 +5,7 @@ use pulsegate_wire::protocol::chat::{Channel, Said, Say, TEXT_CHARS_MAX};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::profile::Player;
 use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_world::world::RoomWorld;
 
 use super::lobby_world::{LobbyApp, LobbyWorld};
 use super::select::Draft;
@@ -71,7 +72,7 @@ fn audience(
 /// Everyone in the player's select or room, with their teams.
 fn in_match_with(lobby: &LobbyWorld, me: AccountId) -> Result<Vec<(AccountId, Option<u8>)>, Refusal> {
     if let Some(select) = lobby.index().select_of.get(&me) {
-        let places = &lobby.get::<Draft>(*select).places;
+        let places = &lobby.of::<Draft>(*select).places;
         return Ok(places.iter().filter_map(|place| Some((place.slot.account?, Some(place.slot.team)))).collect());
     }
     let room_member = lobby.room_member(me).ok_or_else(|| Refusal::new(Refusal::NOT_IN_ROOM, "You are in no room."))?;

@@ -9,10 +9,12 @@ use pulsegate_wire::protocol::login::{MapOffer, QueueOffer};
 use pulsegate_wire::protocol::matches::{Left, Parting};
 use pulsegate_wire::protocol::profile::ModesChanged;
 use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
-use pulsegate_world::world::{Effect, Lifetime, LiveRoom, ModeApp, News, Notice, Offer, Person, RoomMessage, Spec};
+use pulsegate_world::world::{
+    Effect, IndexEntry, Indexed, Lifetime, LiveRoom, ModeApp, News, Notice, Offer, Person, RoomMessage, RoomWorld, Spec,
+};
 use serde::{Deserialize, Serialize};
 
-use super::index::{Entry, Index, Indexed, enter, group, leave};
+use super::index::{Index, group};
 use super::lobby_world::{LobbyApp, LobbyWorld};
 use super::private::new_code;
 
@@ -35,7 +37,7 @@ pub struct Directory {
 
 /// An open room.
 #[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 #[serde(default)]
 pub struct Listed {
     pub area: AreaId,
@@ -55,8 +57,8 @@ pub struct Listed {
 /// Orders rooms from the fullest, and of those from the oldest.
 pub type Vacancy = (Reverse<u32>, AreaId);
 
-impl Indexed for Listed {
-    fn file(&self, entry: Entry, index: &mut Index) {
+impl Indexed<Index> for Listed {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         entry.under(&mut index.rooms, self.area);
         if let Some(code) = &self.code {
             entry.under(&mut index.codes, code.clone());
@@ -70,7 +72,7 @@ impl Indexed for Listed {
 
 /// Someone's seat in a room. It is apart from their entity, which a lobby that has lost its state would lack.
 #[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 #[serde(default)]
 pub struct RoomMember {
     pub account: AccountId,
@@ -79,8 +81,8 @@ pub struct RoomMember {
     pub team: Option<u8>,
 }
 
-impl Indexed for RoomMember {
-    fn file(&self, entry: Entry, index: &mut Index) {
+impl Indexed<Index> for RoomMember {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         entry.under(&mut index.room_member_of, self.account);
         entry.among(&mut index.room_members, self.area);
     }
@@ -117,23 +119,23 @@ pub fn not_found<'a>(what: &str, names: impl Iterator<Item = &'a String>) -> Ref
 
 impl LobbyWorld<'_> {
     pub fn directory(&self) -> &Directory {
-        self.get(self.hall)
+        self.of(self.hall)
     }
 
     pub fn listed(&self, area: AreaId) -> Option<&Listed> {
-        self.index().rooms.get(&area).map(|room| self.get(*room))
+        self.index().rooms.get(&area).map(|room| self.of(*room))
     }
 
     pub fn edit_listed(&mut self, area: AreaId, change: impl FnOnce(&mut Listed)) {
-        self.edit(self.index().rooms[&area], change);
+        self.modify(self.index().rooms[&area], change);
     }
 
     pub fn room_member(&self, account: AccountId) -> Option<&RoomMember> {
-        self.index().room_member_of.get(&account).map(|room_member| self.get(*room_member))
+        self.index().room_member_of.get(&account).map(|room_member| self.of(*room_member))
     }
 
     pub fn room_members(&self, area: AreaId) -> impl Iterator<Item = &RoomMember> {
-        group(&self.index().room_members, area).map(|room_member| self.get(room_member))
+        group(&self.index().room_members, area).map(|room_member| self.of(room_member))
     }
 
     /// The room where an account has a seat.
@@ -151,7 +153,7 @@ impl LobbyWorld<'_> {
     /// Opens a room, and seats the people of its lineup.
     pub fn open(&mut self, spec: Spec) -> AreaId {
         let area = self.directory().next_area;
-        self.get_mut::<Directory>(self.hall).next_area += 1;
+        self.edit::<Directory>(self.hall).next_area += 1;
         self.room_mut().effect(Effect::Open { area, spec: spec.clone() });
         self.list(area, &spec, spec.lineup.iter().filter_map(|slot| slot.person()).collect());
         area
@@ -200,7 +202,7 @@ impl LobbyWorld<'_> {
         let person = |room_member: &RoomMember| Person { account: room_member.account, name: room_member.name.clone() };
         let people: Vec<Person> = self.room_members(area).map(person).collect();
         if people.is_empty() && !stays {
-            self.world.despawn(self.index().rooms[&area]);
+            self.despawn(self.index().rooms[&area]);
         }
         self.room_mut().effect(Effect::Send { to: area, message: RoomMessage::Roster(people) });
     }
@@ -208,13 +210,13 @@ impl LobbyWorld<'_> {
     /// Takes a room off the list and tells its people.
     pub fn strike(&mut self, area: AreaId, left: &Left) -> Option<(Listed, Vec<RoomMember>)> {
         let (listed, room_members) = (self.listed(area)?.clone(), self.room_members(area).cloned().collect::<Vec<_>>());
-        self.world.despawn(self.index().rooms[&area]);
+        self.despawn(self.index().rooms[&area]);
         room_members.iter().for_each(|room_member| self.part(room_member.account, area, left));
         Some((listed, room_members))
     }
 
     fn part(&mut self, account: AccountId, area: AreaId, left: &Left) {
-        self.world.despawn(self.index().room_member_of[&account]);
+        self.despawn(self.index().room_member_of[&account]);
         self.with_seat(account, |room, seat| room.part(seat, area, left));
         if self.member(account).is_some() && !self.is_online(account) {
             self.member_mut(account).missed_parting = Some((area, left.clone()));
@@ -260,7 +262,7 @@ fn follow_news(lobby: &mut LobbyWorld, notice: Notice) {
     let Notice::News(news) = notice else { return };
     match news {
         News::Booted { offers, next_area, rooms } => {
-            let directory = lobby.get_mut::<Directory>(lobby.hall);
+            let directory = lobby.edit::<Directory>(lobby.hall);
             let unheard_of_from = directory.next_area;
             *directory = Directory { offers, draining: None, next_area: unheard_of_from.max(next_area) };
             lobby.reconcile(unheard_of_from, next_area, rooms);
@@ -272,10 +274,10 @@ fn follow_news(lobby: &mut LobbyWorld, notice: Notice) {
             }
         }
         News::Moved { area } => lobby.send_roster(area),
-        News::Draining { reason } => lobby.get_mut::<Directory>(lobby.hall).draining = Some(reason),
+        News::Draining { reason } => lobby.edit::<Directory>(lobby.hall).draining = Some(reason),
         News::Offers(offers) => {
             let before = lobby.modes();
-            lobby.get_mut::<Directory>(lobby.hall).offers = offers;
+            lobby.edit::<Directory>(lobby.hall).offers = offers;
             let modes = lobby.modes();
             if modes != before {
                 lobby.tell(lobby.accounts(), &ModesChanged { modes });

@@ -6,11 +6,10 @@
 use std::sync::Arc;
 
 use bevy_app::App;
-use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use pulsegate_store::store::{Asked, Question};
-use pulsegate_wire::protocol::{AccountId, Command, Envelope, Event, LOBBY, Refusal, UnitId};
-use pulsegate_world::world::{ModeApp, Notice, Pending, Request, Room, Seat, Unit, Units};
+use pulsegate_wire::protocol::{AccountId, Command, Envelope, Event, LOBBY, Refusal};
+use pulsegate_world::world::{ModeApp, Notice, Pending, Request, Room, RoomWorld, Seat};
 
 use super::index::Index;
 use super::{Hall, Rules};
@@ -81,48 +80,23 @@ pub fn each_tick(rule: impl Fn(&mut LobbyWorld)) -> impl FnMut(&mut World, &mut 
     }
 }
 
+impl RoomWorld for LobbyWorld<'_> {
+    fn scope(&self) -> (&World, Entity) {
+        (self.world, self.hall)
+    }
+
+    fn world_mut(&mut self) -> &mut World {
+        self.world
+    }
+}
+
 impl LobbyWorld<'_> {
-    /// Panics if the entity has no `T`.
-    pub fn get<T: Component>(&self, entity: Entity) -> &T {
-        self.world.get(entity).unwrap_or_else(|| panic!("the lobby expects a {}", std::any::type_name::<T>()))
-    }
-
-    pub fn get_mut<T: Component<Mutability = Mutable>>(&mut self, entity: Entity) -> &mut T {
-        let found = self.world.get_mut(entity).map(Mut::into_inner);
-        found.unwrap_or_else(|| panic!("the lobby expects a {}", std::any::type_name::<T>()))
-    }
-
-    /// Changes an indexed component, and the index with it.
-    pub fn edit<T: Component, R>(&mut self, entity: Entity, change: impl FnOnce(&mut T) -> R) -> R {
-        self.world.modify_component(entity, change).ok().flatten().expect("an indexed component")
-    }
-
-    pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
-        Room::spawn_in(self.world, self.hall, bundle)
-    }
-
-    pub fn id(&self, entity: Entity) -> UnitId {
-        self.get::<Unit>(entity).id
-    }
-
-    pub fn unit(&self, id: UnitId) -> Option<Entity> {
-        self.get::<Units>(self.hall).get(id)
-    }
-
     pub fn index(&self) -> &Index {
-        self.get(self.hall)
+        self.of(self.hall)
     }
 
     pub fn rules(&self) -> Arc<Rules> {
-        self.get::<Hall>(self.hall).0.clone()
-    }
-
-    pub fn room(&self) -> &Room {
-        self.get(self.hall)
-    }
-
-    pub fn room_mut(&mut self) -> &mut Room {
-        self.get_mut(self.hall)
+        self.of::<Hall>(self.hall).0.clone()
     }
 
     pub fn tick(&self) -> u32 {
@@ -147,20 +121,20 @@ impl LobbyWorld<'_> {
 
     /// The entity of an account that is online, or was a moment ago.
     pub fn member(&self, account: AccountId) -> Option<Entity> {
-        self.get::<Units>(self.hall).seat_of(account)
+        self.units().seat_of(account)
     }
 
     /// A component of [`LobbyWorld::member`].
-    pub fn of<T: Component>(&self, account: AccountId) -> Option<&T> {
-        self.world.get(self.member(account)?)
+    pub fn of_member<T: Component>(&self, account: AccountId) -> Option<&T> {
+        self.get(self.member(account)?)
     }
 
     pub fn account(&self, member: Entity) -> AccountId {
-        self.get::<Seat>(member).account().expect("the lobby seats only people")
+        self.of::<Seat>(member).account().expect("the lobby seats only people")
     }
 
     pub fn name(&self, account: AccountId) -> String {
-        self.of::<Seat>(account).map(|seat| seat.name.clone()).unwrap_or_default()
+        self.of_member::<Seat>(account).map(|seat| seat.name.clone()).unwrap_or_default()
     }
 
     /// Those without a link miss it.

@@ -9,11 +9,11 @@ use pulsegate_wire::protocol::login::{ModeOffer, Welcome};
 use pulsegate_wire::protocol::matches::{Announcement, Left};
 use pulsegate_wire::protocol::profile::DELETED_NAME;
 use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Refusal};
-use pulsegate_world::world::{ModeApp, News, Notice, Seat, Units};
+use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, News, Notice, RoomWorld, Seat};
 use serde::{Deserialize, Serialize};
 
 use super::cached_profiles::CachedProfile;
-use super::index::{Entry, Index, Indexed, enter, leave, up_to};
+use super::index::{Index, up_to};
 use super::lobby_world::{LobbyApp, LobbyWorld};
 
 /// How long a place in a drop-in room, a queue or a party waits for a player whose link has dropped.
@@ -59,15 +59,15 @@ impl Pace {
 
 /// On a member without a link, or on a room member who is no member.
 #[derive(Debug, Clone, Copy, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 #[serde(default)]
 struct Away {
     account: AccountId,
     since_tick: u32,
 }
 
-impl Indexed for Away {
-    fn file(&self, entry: Entry, index: &mut Index) {
+impl Indexed<Index> for Away {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         entry.among(&mut index.absences, self.since_tick);
     }
 }
@@ -75,7 +75,7 @@ impl Indexed for Away {
 impl LobbyWorld<'_> {
     /// Every member's.
     pub fn accounts(&self) -> Vec<AccountId> {
-        self.get::<Units>(self.hall).seats().map(|member| self.account(member)).collect()
+        self.units().seats().map(|member| self.account(member)).collect()
     }
 
     pub fn modes(&self) -> Vec<ModeOffer> {
@@ -83,16 +83,16 @@ impl LobbyWorld<'_> {
     }
 
     pub fn is_online(&self, account: AccountId) -> bool {
-        self.member(account).is_some_and(|member| self.world.get::<Away>(member).is_none())
+        self.member(account).is_some_and(|member| self.get::<Away>(member).is_none())
     }
 
     /// Panics if the account is no member.
     pub fn member_mut(&mut self, account: AccountId) -> &mut Member {
-        self.get_mut(self.member(account).expect("a member"))
+        self.edit(self.member(account).expect("a member"))
     }
 
     pub fn penalty_seconds(&self, account: AccountId) -> u32 {
-        self.of::<Member>(account).map_or(0, |member| self.seconds_until(member.penalty_until_tick))
+        self.of_member::<Member>(account).map_or(0, |member| self.seconds_until(member.penalty_until_tick))
     }
 
     pub fn pace_request(&mut self, me: AccountId) -> Result<(), Refusal> {
@@ -120,7 +120,7 @@ impl LobbyWorld<'_> {
         self.world.entity_mut(member).insert_if_new(Member::default()).remove::<Away>();
         let room_member = self.index().room_member_of.get(&me).copied();
         if let Some(room_member) = room_member {
-            self.world.entity_mut(room_member).remove::<Away>();
+            self.strip::<Away>(room_member);
         }
         let (seated, tick_rate, modes) = (room_member.is_some(), self.room().tick_rate(), self.modes());
         self.tell([me], &Welcome { account: who, greeting, resumed, seated, tick_rate, modes });
@@ -137,7 +137,7 @@ impl LobbyWorld<'_> {
     fn mark_away(&mut self, account: AccountId) {
         if let Some(entity) = self.member(account).or_else(|| self.index().room_member_of.get(&account).copied()) {
             let since_tick = self.tick();
-            self.world.entity_mut(entity).insert(Away { account, since_tick });
+            self.put(entity, Away { account, since_tick });
             self.show_link(account);
         }
     }
@@ -180,7 +180,7 @@ fn follow_links(lobby: &mut LobbyWorld, notice: Notice) {
         Notice::News(News::AccountDeleted(account)) => {
             // First, since the others are told who has gone.
             if let Some(member) = lobby.member(account) {
-                let name = std::mem::replace(&mut lobby.get_mut::<Seat>(member).name, DELETED_NAME.into());
+                let name = std::mem::replace(&mut lobby.edit::<Seat>(member).name, DELETED_NAME.into());
                 lobby.drop_all_invitations_from(account);
                 lobby.drop_reasons_naming(&name);
             }
@@ -188,7 +188,7 @@ fn follow_links(lobby: &mut LobbyWorld, notice: Notice) {
             lobby.refresh_all_who_knew(account);
             lobby.mark_away(account);
             if let Some(member) = lobby.member(account) {
-                lobby.world.entity_mut(member).remove::<CachedProfile>();
+                lobby.strip::<CachedProfile>(member);
             }
         }
         Notice::News(News::Expelled(account)) => lobby.give_up_places(account, "An operator has removed you."),
@@ -206,7 +206,7 @@ pub fn give_up_on_the_absent(lobby: &mut LobbyWorld) {
     let escape_seconds = lobby.rules().select.escape_seconds;
     let shortest_ticks = SEAT_HELD_SECONDS.min(escape_seconds) * lobby.room().tick_rate();
     for entity in up_to(&lobby.index().absences, lobby.tick().saturating_sub(shortest_ticks)) {
-        let Away { account, since_tick } = *lobby.get(entity);
+        let Away { account, since_tick } = *lobby.of(entity);
         let seconds = lobby.seconds_since(since_tick);
         let in_made_match = lobby.room_of(account).is_some_and(|listed| listed.made);
         // A select has deadlines of its own.
@@ -217,7 +217,7 @@ pub fn give_up_on_the_absent(lobby: &mut LobbyWorld) {
         lobby.give_up_places(account, "You were away for too long.");
         // Signing out is no way around a penalty.
         if seconds >= REMEMBERED_SECONDS && lobby.penalty_seconds(account) == 0 && lobby.member(account).is_some() {
-            lobby.world.despawn(entity);
+            lobby.despawn(entity);
         }
     }
 }

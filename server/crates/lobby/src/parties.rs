@@ -10,11 +10,11 @@ use pulsegate_wire::protocol::parties::{
 };
 use pulsegate_wire::protocol::profile::Player;
 use pulsegate_wire::protocol::{AccountId, Refusal};
-use pulsegate_world::world::ModeApp;
+use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, RoomWorld};
 use serde::{Deserialize, Serialize};
 
 use super::admission::Company;
-use super::index::{Entry, Index, Indexed, enter, leave, up_to};
+use super::index::{Index, up_to};
 use super::lobby_world::{LobbyApp, LobbyWorld};
 
 const INVITATION_SECONDS: u32 = 60;
@@ -30,7 +30,7 @@ pub fn plugin(app: &mut App) {
 
 /// Its entity's id is its [`PartyId`].
 #[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 #[serde(default)]
 pub struct Party {
     pub purpose: Purpose,
@@ -51,8 +51,8 @@ pub struct Place {
     pub team: u8,
 }
 
-impl Indexed for Party {
-    fn file(&self, entry: Entry, index: &mut Index) {
+impl Indexed<Index> for Party {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         self.places.iter().for_each(|place| entry.under(&mut index.party_of, place.account));
         if let Some(guild) = self.guild {
             entry.among(&mut index.team_rooms, guild);
@@ -92,22 +92,22 @@ impl Party {
 
 /// On a member who has invitations: each with the tick at which it lapses, oldest first.
 #[derive(Debug, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 struct Invited(Vec<(Invitation, u32)>);
 
-impl Indexed for Invited {
-    fn file(&self, entry: Entry, index: &mut Index) {
+impl Indexed<Index> for Invited {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         entry.among(&mut index.invited, self.0[0].1);
     }
 }
 
 impl LobbyWorld<'_> {
     pub fn party(&self, account: AccountId) -> Option<&Party> {
-        self.index().party_of.get(&account).map(|party| self.get(*party))
+        self.index().party_of.get(&account).map(|party| self.of(*party))
     }
 
     pub fn own_party(&self, me: AccountId) -> Result<(Entity, &Party), Refusal> {
-        let party = self.index().party_of.get(&me).map(|party| (*party, self.get(*party)));
+        let party = self.index().party_of.get(&me).map(|party| (*party, self.of(*party)));
         party.ok_or_else(|| Refusal::new(Refusal::NOT_IN_PARTY, "You are in no party."))
     }
 
@@ -121,7 +121,8 @@ impl LobbyWorld<'_> {
         self.leave_party(leader);
         self.withdraw(leader, None);
         party.add(leader);
-        let party = self.spawn(party);
+        let id = self.spawn(party);
+        let party = self.entity(id);
         self.show_party(party);
         party
     }
@@ -136,19 +137,19 @@ impl LobbyWorld<'_> {
     }
 
     pub fn change_party(&mut self, party: Entity, change: impl FnOnce(&mut Party)) {
-        self.edit(party, change);
+        self.modify(party, change);
         self.show_party(party);
     }
 
     pub fn show_party(&mut self, party: Entity) {
-        let (accounts, guild) = (self.get::<Party>(party).accounts(), self.get::<Party>(party).guild);
+        let (accounts, guild) = (self.of::<Party>(party).accounts(), self.of::<Party>(party).guild);
         self.unsent().parties.extend(accounts);
         self.unsent().team_rooms.extend(guild);
     }
 
     /// `me` is the one who joins, or who invites.
     fn refuse_unless_it_takes(&self, me: AccountId, party: Entity, account: AccountId) -> Result<(), Refusal> {
-        let own @ Party { seats, guild, places, kicked, .. } = self.get::<Party>(party);
+        let own @ Party { seats, guild, places, kicked, .. } = self.of::<Party>(party);
         let (index, leader) = (self.index(), &places[0].account);
         if guild.is_some() && *guild != self.guild_of(account) {
             Err(Refusal::new(Refusal::NOT_ALLOWED, "A team room takes only members of its guild."))
@@ -184,11 +185,11 @@ impl LobbyWorld<'_> {
         let Some(&party) = self.index().party_of.get(&account) else { return };
         self.withdraw(account, Some(format!("{} left the party.", self.name(account))));
         self.show_party(party);
-        if self.get::<Party>(party).places.len() == 1 {
-            self.world.despawn(party);
+        if self.of::<Party>(party).places.len() == 1 {
+            self.despawn(party);
             return;
         }
-        self.edit(party, |party: &mut Party| {
+        self.modify(party, |party: &mut Party| {
             party.clear_marks();
             party.places.retain(|place| place.account != account);
         });
@@ -218,11 +219,11 @@ impl LobbyWorld<'_> {
     }
 
     fn invitations(&self, account: AccountId) -> impl Iterator<Item = &Invitation> {
-        self.of::<Invited>(account).into_iter().flat_map(|invited| &invited.0).map(|(invitation, _)| invitation)
+        self.of_member::<Invited>(account).into_iter().flat_map(|invited| &invited.0).map(|(invitation, _)| invitation)
     }
 
     pub fn party_view(&self, party: Entity) -> PartyView {
-        let Party { purpose, seats, places, .. } = self.get(party);
+        let Party { purpose, seats, places, .. } = self.of(party);
         let member = |&Place { account, ready, team }| PartyMember {
             account,
             name: self.name(account),
@@ -245,7 +246,7 @@ fn invite(lobby: &mut LobbyWorld, me: AccountId, InviteToParty { account }: Invi
     lobby.refuse_unless_reachable(me, account)?;
     let party = lobby.party_or_new(me, me)?;
     lobby.refuse_unless_it_takes(me, party, account)?;
-    lobby.edit(party, |party: &mut Party| party.kicked.retain(|kicked| *kicked != account));
+    lobby.modify(party, |party: &mut Party| party.kicked.retain(|kicked| *kicked != account));
     let invitation = Invitation { party: lobby.id(party), from: Player { account: me, name: lobby.name(me) } };
     let lapses = lobby.tick_in(INVITATION_SECONDS);
     lobby.edit_invitations(account, |all| {
@@ -261,7 +262,7 @@ fn join(lobby: &mut LobbyWorld, me: AccountId, JoinParty { party: id }: JoinPart
     lobby.pace_request(me)?;
     let is_invited = lobby.invitations(me).any(|invitation| invitation.party == id);
     let is_open = |party: &Party| is_invited || (party.guild.is_some() && party.guild == lobby.guild_of(me));
-    match lobby.unit(id).filter(|party| lobby.world.get::<Party>(*party).is_some_and(is_open)) {
+    match lobby.units().get(id).filter(|party| lobby.get::<Party>(*party).is_some_and(is_open)) {
         Some(party) => lobby.join_party(me, party),
         None => {
             forget_invitation(lobby, me, id);
@@ -297,7 +298,7 @@ fn led_with(lobby: &LobbyWorld, me: AccountId, other: AccountId) -> Result<(Enti
 fn kick(lobby: &mut LobbyWorld, me: AccountId, KickFromParty { account }: KickFromParty) -> Result<Empty, Refusal> {
     let (party, _) = led_with(lobby, me, account)?;
     lobby.leave_party(account);
-    lobby.edit(party, |party: &mut Party| {
+    lobby.modify(party, |party: &mut Party| {
         party.kicked.push(account);
         party.kicked.drain(..party.kicked.len().saturating_sub(KICKED_MAX));
     });

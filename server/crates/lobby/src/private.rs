@@ -4,7 +4,7 @@ use bevy_app::App;
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::parties::{JoinByCode, Joined, OpenPrivate, Purpose, StartPrivate, SwitchTeam};
 use pulsegate_wire::protocol::{AccountId, Refusal};
-use pulsegate_world::world::{Lifetime, Privacy, Spec};
+use pulsegate_world::world::{Lifetime, Privacy, RoomWorld, Spec};
 
 use super::directory::Listed;
 use super::lobby_world::{LobbyApp, LobbyWorld};
@@ -79,7 +79,7 @@ fn join(lobby: &mut LobbyWorld, me: AccountId, JoinByCode { code }: JoinByCode) 
     lobby.pace_request(me)?;
     let found = lobby.index().codes.get(&Privacy::code_of(&code)).copied();
     let found = found.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "No private match has that code."))?;
-    match lobby.world.get::<Listed>(found) {
+    match lobby.get::<Listed>(found) {
         Some(&Listed { area, .. }) => lobby.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) }),
         None => lobby.join_party(me, found),
     }

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::{AccountId, Refusal};
-use pulsegate_world::world::{ModeApp, News, Notice};
+use pulsegate_world::world::{ModeApp, News, Notice, RoomWorld};
 use serde::{Deserialize, Serialize};
 
 use super::lobby_world::{LobbyApp, LobbyWorld};
@@ -18,7 +18,7 @@ struct Probation {}
 
 impl LobbyWorld<'_> {
     pub fn refuse_if_on_probation(&self, me: AccountId, players: &[AccountId]) -> Result<(), Refusal> {
-        let Some(&player) = players.iter().find(|player| self.of::<Probation>(**player).is_some()) else {
+        let Some(&player) = players.iter().find(|player| self.of_member::<Probation>(**player).is_some()) else {
             return Ok(());
         };
         let who = if player == me { "You are".into() } else { format!("{} is", self.name(player)) };
@@ -34,9 +34,9 @@ fn follow(lobby: &mut LobbyWorld, notice: Notice) {
     };
     let Some(member) = lobby.member(account) else { return };
     if holds {
-        lobby.world.entity_mut(member).insert(Probation {});
+        lobby.put(member, Probation {});
         lobby.withdraw(account, Some(format!("{} is too new to play rated matches.", lobby.name(account))));
     } else {
-        lobby.world.entity_mut(member).remove::<Probation>();
+        lobby.strip::<Probation>(member);
     }
 }

@@ -41,7 +41,7 @@ impl LobbyWorld<'_> {
     pub fn level(&self, account: AccountId) -> u32 {
         self.rules()
             .experience
-            .level(self.of::<CachedProfile>(account).map_or(0, |cached_profile| cached_profile.experience))
+            .level(self.of_member::<CachedProfile>(account).map_or(0, |cached_profile| cached_profile.experience))
     }
 
     pub fn with_level(&self, profile: Profile) -> Profile {

@@ -7,11 +7,11 @@ use pulsegate_wire::protocol::login::{Empty, QueueOffer};
 use pulsegate_wire::protocol::parties::{PartyId, Purpose};
 use pulsegate_wire::protocol::queues::{CancelQueue, JoinQueue, QueueStatus, WaitingFor};
 use pulsegate_wire::protocol::{AccountId, Refusal, UnitId};
-use pulsegate_world::world::{ModeApp, Modes};
+use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, Modes, RoomWorld};
 use serde::{Deserialize, Serialize};
 
 use super::cached_profiles::CachedProfile;
-use super::index::{Entry, Index, Indexed, enter, leave};
+use super::index::Index;
 use super::lobby_world::{LobbyApp, LobbyWorld};
 use super::matchmaker::{Found, Teams, Terms, Waiting, players_in};
 use super::select::{Making, Origin};
@@ -26,7 +26,7 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 #[serde(default)]
 pub struct Ticket {
     pub mode: String,
@@ -53,8 +53,8 @@ impl Ticket {
     }
 }
 
-impl Indexed for Ticket {
-    fn file(&self, entry: Entry, index: &mut Index) {
+impl Indexed<Index> for Ticket {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         self.players.iter().for_each(|player| entry.under(&mut index.ticket_of, *player));
         entry.among(&mut index.tickets, self.since_tick);
         let (pool, waiting) = (index.pools.entry(self.pool()).or_default(), self.waiting(entry.id));
@@ -117,7 +117,7 @@ impl LobbyWorld<'_> {
 
     /// Takes the ticket's rating and guild from its players' cached profiles as they are now.
     pub fn enqueue(&mut self, mut ticket: Ticket) {
-        let cached_profiles = ticket.players.iter().filter_map(|player| self.of::<CachedProfile>(*player));
+        let cached_profiles = ticket.players.iter().filter_map(|player| self.of_member::<CachedProfile>(*player));
         ticket.rating = cached_profiles.map(|cached_profile| cached_profile.points(&ticket.mode)).sum::<u32>()
             / ticket.players.len() as u32;
         let is_shared = |guild: &GuildId| ticket.players.iter().all(|player| self.guild_of(*player) == Some(*guild));
@@ -144,9 +144,9 @@ impl LobbyWorld<'_> {
 
     /// A ticket's reason is told again with each of its turns.
     pub fn drop_reasons_naming(&mut self, name: &str) {
-        let names = |ticket: &&Entity| self.get::<Ticket>(**ticket).reason.as_ref().is_some_and(|it| it.contains(name));
+        let names = |ticket: &&Entity| self.of::<Ticket>(**ticket).reason.as_ref().is_some_and(|it| it.contains(name));
         for ticket in self.index().tickets.values().filter(names).copied().collect::<Vec<_>>() {
-            self.edit(ticket, |ticket: &mut Ticket| ticket.reason = None);
+            self.modify(ticket, |ticket: &mut Ticket| ticket.reason = None);
         }
     }
 
@@ -158,17 +158,17 @@ impl LobbyWorld<'_> {
     }
 
     fn take_ticket(&mut self, entity: Entity, reason: Option<String>) -> Ticket {
-        let ticket = self.get::<Ticket>(entity).clone();
-        self.world.despawn(entity);
+        let ticket = self.of::<Ticket>(entity).clone();
+        self.despawn(entity);
         self.unsent().activities.extend(ticket.players.iter().map(|player| (*player, reason.clone())));
         ticket
     }
 
     pub fn queue_status(&self, entity: Entity) -> QueueStatus {
-        let (ticket, rules) = (self.get::<Ticket>(entity), &self.rules().queue);
+        let (ticket, rules) = (self.of::<Ticket>(entity), &self.rules().queue);
         let (waited_seconds, players) =
             (self.seconds_since(ticket.since_tick), self.index().pools[&ticket.pool()].players());
-        let waiting_for = self.world.get::<Hindrance>(entity).map_or(WaitingFor::Turn, |hindrance| hindrance.0);
+        let waiting_for = self.get::<Hindrance>(entity).map_or(WaitingFor::Turn, |hindrance| hindrance.0);
         let offer = self.directory().queue(&ticket.mode, &ticket.queue).ok();
         let missing = offer.map_or(0, |offer| 2 * u32::from(offer.team_seats)).saturating_sub(players);
         let explanation = match waiting_for {
@@ -198,7 +198,7 @@ impl LobbyWorld<'_> {
 
     /// Gives the work that it took.
     fn take_turn(&mut self, entity: Entity) -> u32 {
-        let ticket = self.get::<Ticket>(entity);
+        let ticket = self.of::<Ticket>(entity);
         // Edited data may have taken the queue away, or made its teams smaller.
         let offer = self.directory().queue(&ticket.mode, &ticket.queue);
         let offer = match offer.and_then(|offer| refuse_if_too_big(offer, ticket.players.len()).map(|()| offer)) {
@@ -222,8 +222,8 @@ impl LobbyWorld<'_> {
             Found::WithBots(teams) => self.make_match(ticket.mode.clone(), offer.clone(), teams, false),
             Found::Nothing(waiting_for) => {
                 let players = ticket.players.clone();
-                if self.world.get(entity) != Some(&Hindrance(waiting_for)) {
-                    self.world.entity_mut(entity).insert(Hindrance(waiting_for));
+                if self.get(entity) != Some(&Hindrance(waiting_for)) {
+                    self.put(entity, Hindrance(waiting_for));
                 }
                 players.iter().for_each(|player| self.unsent().activity(*player));
                 players.len() as u32
@@ -238,7 +238,8 @@ impl LobbyWorld<'_> {
             true => [people[0], if rated { people[1] } else { people[0] }],
             false => [offer.team_seats; 2],
         };
-        let mut take = |waiting: &Waiting| self.take_ticket(self.unit(waiting.id).expect("a pooled ticket"), None);
+        let mut take =
+            |waiting: &Waiting| self.take_ticket(self.units().get(waiting.id).expect("a pooled ticket"), None);
         let tickets = found.map(|team| team.iter().map(&mut take).collect::<Vec<_>>());
         let teams = tickets.each_ref().map(|team| team.iter().flat_map(|ticket| ticket.players.clone()).collect());
         let origin = Origin::Queue { tickets: tickets.concat(), rated };
@@ -298,7 +299,7 @@ pub fn give_turns(lobby: &mut LobbyWorld) {
     if let Some(reason) = lobby.directory().draining.clone() {
         return empty_the_queues(lobby, &reason);
     }
-    let going_on = lobby.get::<Round>(lobby.hall).next;
+    let going_on = lobby.of::<Round>(lobby.hall).next;
     let begins = lobby.begins_a_second() && !lobby.index().tickets.is_empty();
     let Some(mut from) = going_on.or(begins.then_some((0, 0))) else { return };
     let mut work = 0;
@@ -310,7 +311,7 @@ pub fn give_turns(lobby: &mut LobbyWorld) {
         work += lobby.take_turn(ticket);
         from = (key.0, key.1 + 1);
     };
-    lobby.get_mut::<Round>(lobby.hall).next = next;
+    lobby.edit::<Round>(lobby.hall).next = next;
 }
 
 fn empty_the_queues(lobby: &mut LobbyWorld, reason: &str) {

@@ -5,11 +5,11 @@ use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::login::{Empty, HeroOffer, QueueOffer};
 use pulsegate_wire::protocol::queues::{Dodge, EnterSelect, Loaded, Pick, Ready, Select, SelectSeat, Stage};
 use pulsegate_wire::protocol::{AccountId, Refusal};
-use pulsegate_world::world::{ListedHero, ModeApp, News, Notice, Privacy, Slot, Spec};
+use pulsegate_world::world::{IndexEntry, Indexed, ListedHero, ModeApp, News, Notice, Privacy, RoomWorld, Slot, Spec};
 use serde::{Deserialize, Serialize};
 
 use super::cached_profiles::CachedProfile;
-use super::index::{Entry, Index, Indexed, enter, leave, up_to};
+use super::index::{Index, up_to};
 use super::lobby_world::{LobbyApp, LobbyWorld};
 use super::queue::Ticket;
 
@@ -24,7 +24,7 @@ pub fn plugin(app: &mut App) {
 
 /// A match in select.
 #[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
-#[component(immutable, on_insert = enter::<Self>, on_discard = leave::<Self>)]
+#[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 #[serde(default)]
 pub struct Draft {
     pub mode: String,
@@ -71,8 +71,8 @@ pub struct Making {
     pub origin: Origin,
 }
 
-impl Indexed for Draft {
-    fn file(&self, entry: Entry, index: &mut Index) {
+impl Indexed<Index> for Draft {
+    fn file(&self, entry: IndexEntry, index: &mut Index) {
         self.accounts().for_each(|account| entry.under(&mut index.select_of, account));
         entry.among(&mut index.selects, self.deadline_tick);
     }
@@ -102,7 +102,7 @@ impl LobbyWorld<'_> {
         for ((team, people), seats) in (0..).zip(teams).zip(team_seats) {
             let person = |account: AccountId| {
                 let guild = self
-                    .of::<CachedProfile>(account)
+                    .of_member::<CachedProfile>(account)
                     .and_then(|cached_profile| cached_profile.guild.clone())
                     .filter(|_| between_guilds);
                 let (guild, guild_name) = guild.map(|guild| (guild.id, guild.name)).unzip();
@@ -118,7 +118,7 @@ impl LobbyWorld<'_> {
             _ => Stage::Entering,
         };
         let select = self.spawn(Draft { mode, queue: offer.name, map: offer.map, origin, places, ..Draft::default() });
-        self.begin_stage(select, stage);
+        self.begin_stage(self.entity(select), stage);
     }
 
     fn heroes(&self, mode: &str) -> impl Iterator<Item = ListedHero<'_>> {
@@ -143,17 +143,17 @@ impl LobbyWorld<'_> {
     }
 
     fn change_draft(&mut self, select: Entity, change: impl FnOnce(&mut Draft)) {
-        self.edit(select, change);
+        self.modify(select, change);
         self.show_select(select);
     }
 
     pub fn show_select(&mut self, select: Entity) {
-        let accounts: Vec<AccountId> = self.get::<Draft>(select).accounts().collect();
+        let accounts: Vec<AccountId> = self.of::<Draft>(select).accounts().collect();
         accounts.into_iter().for_each(|account| self.unsent().activity(account));
     }
 
     fn advance(&mut self, select: Entity) {
-        match self.get::<Draft>(select).stage {
+        match self.of::<Draft>(select).stage {
             Stage::Entering => self.begin_stage(select, Stage::Picking),
             Stage::Picking => self.begin_stage(select, Stage::Loading),
             Stage::Loading => {
@@ -171,8 +171,8 @@ impl LobbyWorld<'_> {
     }
 
     fn end_select(&mut self, select: Entity, reason: Option<&str>) -> Draft {
-        let draft = self.get::<Draft>(select).clone();
-        self.world.despawn(select);
+        let draft = self.of::<Draft>(select).clone();
+        self.despawn(select);
         self.unsent().activities.extend(draft.accounts().map(|account| (account, reason.map(String::from))));
         draft
     }
@@ -212,7 +212,7 @@ impl LobbyWorld<'_> {
     }
 
     pub fn select_view(&self, select: Entity) -> Select {
-        let draft = self.get::<Draft>(select);
+        let draft = self.of::<Draft>(select);
         let seat = |Place { slot, level, guild_name, done }: &Place| SelectSeat {
             account: slot.account,
             name: slot.name.clone(),
@@ -241,7 +241,7 @@ impl LobbyWorld<'_> {
 fn own_place(lobby: &LobbyWorld, me: AccountId) -> Result<(Entity, usize), Refusal> {
     let select = lobby.index().select_of.get(&me).copied();
     let select = select.ok_or_else(|| Refusal::new(Refusal::NOT_IN_SELECT, "No match is waiting for you."))?;
-    let position = lobby.get::<Draft>(select).places.iter().position(|place| place.slot.account == Some(me));
+    let position = lobby.of::<Draft>(select).places.iter().position(|place| place.slot.account == Some(me));
     Ok((select, position.expect("the index follows the places")))
 }
 
@@ -258,7 +258,7 @@ fn refuse_unless_at(draft: &Draft, stage: Stage) -> Result<(), Refusal> {
 fn pick(lobby: &mut LobbyWorld, me: AccountId, Pick { hero }: Pick) -> Result<Empty, Refusal> {
     lobby.pace_request(me)?;
     let (select, position) = own_place(lobby, me)?;
-    let draft = lobby.get::<Draft>(select);
+    let draft = lobby.of::<Draft>(select);
     refuse_unless_at(draft, Stage::Picking)?;
     let own = &draft.places[position];
     if own.done {
@@ -282,7 +282,7 @@ fn pick(lobby: &mut LobbyWorld, me: AccountId, Pick { hero }: Pick) -> Result<Em
 
 fn finish_stage(lobby: &mut LobbyWorld, me: AccountId, stage: Stage) -> Result<Empty, Refusal> {
     let (select, position) = own_place(lobby, me)?;
-    let draft = lobby.get::<Draft>(select);
+    let draft = lobby.of::<Draft>(select);
     refuse_unless_at(draft, stage)?;
     if stage == Stage::Picking && draft.places[position].slot.hero.is_none() {
         return Err(Refusal::new(Refusal::NO_PICK, "Pick a hero first."));
@@ -290,7 +290,7 @@ fn finish_stage(lobby: &mut LobbyWorld, me: AccountId, stage: Stage) -> Result<E
     if !draft.places[position].done {
         lobby.change_draft(select, |draft| draft.places[position].done = true);
     }
-    if lobby.get::<Draft>(select).places.iter().all(|place| place.done) {
+    if lobby.of::<Draft>(select).places.iter().all(|place| place.done) {
         lobby.advance(select);
     }
     Ok(Empty {})
@@ -298,7 +298,7 @@ fn finish_stage(lobby: &mut LobbyWorld, me: AccountId, stage: Stage) -> Result<E
 
 pub fn meet_deadlines(lobby: &mut LobbyWorld) {
     for select in up_to(&lobby.index().selects, lobby.tick()) {
-        let Draft { stage, places, .. } = lobby.get(select);
+        let Draft { stage, places, .. } = lobby.of(select);
         let is_late = |place: &&Place| !place.done && (*stage != Stage::Picking || place.slot.hero.is_none());
         let late: Vec<AccountId> = places.iter().filter(is_late).filter_map(|place| place.slot.account).collect();
         match stage {
@@ -320,7 +320,7 @@ fn follow_news(lobby: &mut LobbyWorld, notice: Notice) {
         // Everyone must connect again, so each stage gets its whole time again.
         News::Booted { .. } => {
             for select in all(lobby) {
-                let deadline_tick = lobby.tick_in(lobby.stage_seconds(lobby.get::<Draft>(select).stage));
+                let deadline_tick = lobby.tick_in(lobby.stage_seconds(lobby.of::<Draft>(select).stage));
                 lobby.change_draft(select, |draft| draft.deadline_tick = deadline_tick);
             }
         }

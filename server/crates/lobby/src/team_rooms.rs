@@ -5,6 +5,7 @@ use pulsegate_wire::protocol::guilds::GuildId;
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::parties::{ConfirmReady, GoToBattle, Joined, OpenTeamRoom, Purpose, TeamRooms};
 use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_world::world::RoomWorld;
 
 use super::index::group;
 use super::lobby_world::{LobbyApp, LobbyWorld};

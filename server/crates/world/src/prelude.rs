@@ -15,8 +15,8 @@ pub use {bevy_ecs, schemars, serde, serde_json};
 
 pub use crate::offline::{Game, Scenario, check_mode};
 pub use crate::world::{
-    Audiences, Brought, Effort, Holds, Lifetime, Mode, ModeApp, Modes, Notice, Phase, Request, Room, Seat, Slot, Spec,
-    Unit, Units,
+    Audiences, Brought, Effort, Groups, Holds, IndexEntry, Indexed, Lifetime, Mode, ModeApp, Modes, Notice, Phase,
+    Request, Room, RoomWorld, Seat, Slot, Spec, Unit, Units,
 };
 pub use crate::{files, message, saved, table};
 pub use pulsegate_base::result::{MatchResult, Participant};

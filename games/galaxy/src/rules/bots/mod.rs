@@ -4,6 +4,7 @@
 mod pilot;
 mod steward;
 
+use pulsegate::world::RoomWorld;
 use pulsegate_wire::protocol::UnitId;
 use serde::{Deserialize, Serialize};
 

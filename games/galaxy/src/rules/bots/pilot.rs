@@ -1,5 +1,6 @@
 //! A bot pilot: fights what it meets, mines until it has a load, sells that, and moves on now and then.
 
+use pulsegate::world::RoomWorld;
 use pulsegate_wire::protocol::UnitId;
 
 use crate::rules::aliens::RAIDERS_MAX;

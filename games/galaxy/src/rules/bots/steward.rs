@@ -1,5 +1,6 @@
 //! A bot corporation. It tries what seems good and lets the rules refuse what it cannot do.
 
+use pulsegate::world::RoomWorld;
 use pulsegate_wire::protocol::UnitId;
 
 use crate::rules::colonies::{self, Colony, Settlement};
