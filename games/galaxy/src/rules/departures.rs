@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::result::RollCall;
-use pulsegate::world::{ModeApp, News, Notice, RoomWorld};
-use pulsegate_wire::protocol::{AccountId, UnitId, decode};
+use pulsegate::world::{ModeApp, Notice, RoomWorld};
+use pulsegate_wire::protocol::{AccountId, UnitId};
 
 use super::colonies::Colony;
 use super::epoch::{Epoch, EpochStage};
@@ -36,16 +35,12 @@ pub fn call_the_roll(universe: &mut Universe) {
     let known = living.chain(universe.of::<HallOfFame>(ROOM).accounts());
     let due: BTreeSet<AccountId> = known.filter(|account| account % SHARES == universe.now / period % SHARES).collect();
     if !due.is_empty() {
-        universe.room_mut().ask(&RollCall { accounts: due.into_iter().collect() }, false);
+        universe.room_mut().check_accounts(due);
     }
 }
 
 fn hear(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
-    let deleted = match notice {
-        Notice::News(News::AccountDeleted(account)) => vec![account],
-        Notice::Replied { reply: Ok(reply), .. } => decode(&reply).expect("the reply to a roll call"),
-        _ => return,
-    };
+    let Notice::AccountsDeleted(deleted) = notice else { return };
     Universe::with(world, room, |universe| {
         let is_being_cleared = universe.of::<Epoch>(ROOM).stage == EpochStage::Clearing;
         for account in deleted.into_iter().take(REMOVED_PER_CALL_MAX) {

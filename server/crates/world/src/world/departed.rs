@@ -50,8 +50,7 @@ impl Departed {
     }
 
     /// Gives those who were not known to be deleted.
-    pub fn take_reply(&mut self, reply: &[u8]) -> Vec<Person> {
-        let accounts: Vec<AccountId> = decode(reply).unwrap_or_default();
+    pub fn mark_deleted(&mut self, accounts: &[AccountId]) -> Vec<Person> {
         let deleted: Vec<Person> = self.living.extract_if(.., |person| accounts.contains(&person.account)).collect();
         deleted.iter().for_each(|person| push_within_limit(&mut self.deleted, person.clone()));
         deleted

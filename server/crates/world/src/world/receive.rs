@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemId;
+use pulsegate_base::result::RollCall;
 use pulsegate_wire::bytes::Reader;
 use pulsegate_wire::inputs::Input;
 use pulsegate_wire::protocol::account::Identity;
-use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
+use pulsegate_wire::protocol::{AccountId, AreaId, Refusal, decode};
 use serde_bytes::ByteBuf;
 
 use super::departed::OwnRollCall;
@@ -28,6 +29,9 @@ pub enum Notice {
     Deserted,
     /// A person of the lineup has left for good, and a bot now holds their seat.
     Escaped(Entity),
+    /// These accounts are deleted, so a persistent room must remove what it has kept of them. It hears of each
+    /// deletion as it happens, and of any that [`Room::check_accounts`] finds, so it may hear of one twice.
+    AccountsDeleted(Vec<AccountId>),
     /// What came of [`Room::ask`].
     Replied {
         question: ByteBuf,
@@ -143,14 +147,22 @@ impl Reception {
             Note::Answered { sequence } => _ = room_mut(world, room).outbox.answer(sequence),
             Note::Replied { sequence, reply } => {
                 let Some(Effect::Ask { question, .. }) = room_mut(world, room).outbox.answer(sequence) else { return };
-                if self.lifetime != Lifetime::Match || !OwnRollCall::is(&question) {
-                    self.notify(world, room, Notice::Replied { question, reply });
-                } else if let Ok(reply) = reply {
-                    let deleted = room_mut(world, room).departed.take_reply(&reply);
+                if decode::<RollCall>(&question).is_err() {
+                    return self.notify(world, room, Notice::Replied { question, reply });
+                }
+                // A roll call that has failed is made good by the next.
+                let accounts: Vec<AccountId> = reply.and_then(|reply| decode(&reply)).unwrap_or_default();
+                if OwnRollCall::is(&question) {
+                    let deleted = room_mut(world, room).departed.mark_deleted(&accounts);
                     world.get_mut::<Views>(room).expect("a room").hide(&deleted);
+                } else if !accounts.is_empty() {
+                    self.notify(world, room, Notice::AccountsDeleted(accounts));
                 }
             }
             Note::Restored { sequence_floor } => room_mut(world, room).outbox.skip_to(sequence_floor),
+            Note::News(News::AccountDeleted(account)) if self.lifetime != Lifetime::Lobby => {
+                self.notify(world, room, Notice::AccountsDeleted(vec![account]));
+            }
             Note::News(news) => {
                 let outbox = &mut room_mut(world, room).into_inner().outbox;
                 match &news {

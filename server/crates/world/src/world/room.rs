@@ -1,7 +1,7 @@
 //! A room's own entity: its tick, its random stream, its unit ids and its way out.
 
 use bevy_ecs::prelude::*;
-use pulsegate_base::result::MatchResult;
+use pulsegate_base::result::{MatchResult, RollCall};
 use pulsegate_wire::inputs::Input;
 use pulsegate_wire::protocol::matches::Left;
 use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Event, LOBBY, Refusal, UnitId, encode};
@@ -157,6 +157,12 @@ impl Room {
     /// Asks the store. The reply comes in a later tick, as a [`Notice::Replied`](super::Notice::Replied).
     pub fn ask(&mut self, question: &impl Serialize, writes: bool) {
         self.effect(Effect::Ask { question: encode(question).into(), writes });
+    }
+
+    /// Asks which of these accounts are deleted, since word of a deletion is lost in a crash or while the room is frozen.
+    /// Any that are come in a later tick, as a [`Notice::AccountsDeleted`](super::Notice::AccountsDeleted).
+    pub fn check_accounts(&mut self, accounts: impl IntoIterator<Item = AccountId>) {
+        self.ask(&RollCall { accounts: accounts.into_iter().collect() }, false);
     }
 
     /// Sets what it takes to have really played this match. Call it when the room opens.
