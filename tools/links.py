@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that each link in the Markdown files leads to a file and a heading, and that each page named in code exists."""
+"""Checks that each Markdown link leads to a file and a heading, and that each page named in code exists."""
 
 import re
 import subprocess
