@@ -6,7 +6,8 @@ use bevy_app::App;
 use pulsegate_wire::protocol::login::{Empty, MapOffer};
 use pulsegate_wire::protocol::matches::{Leave, Left, Parting, Placed, Play};
 use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
-use pulsegate_world::world::{Lifetime, News, Notice, Privacy, RoomWorld, Spec};
+use pulsegate_world::world::lobby::LobbyNotice;
+use pulsegate_world::world::{Lifetime, News, Privacy, RoomWorld, Spec};
 
 use super::admission::Company;
 use super::directory::{Directory, Listed, RoomMember, not_found};
@@ -70,8 +71,8 @@ fn world_of(lobby: &LobbyWorld, spec: &Spec) -> Option<AreaId> {
     lobby.index().arenas.get(&(spec.mode.clone(), spec.map.clone()))?.first().map(|(_, area)| *area)
 }
 
-fn open_worlds(lobby: &mut LobbyWorld, notice: Notice) {
-    if notice != Notice::News(News::OpenWorlds) {
+fn open_worlds(lobby: &mut LobbyWorld, notice: LobbyNotice) {
+    if notice != LobbyNotice::News(News::OpenWorlds) {
         return;
     }
     let lasting = lobby.directory().offers.iter().filter(|offer| offer.lifetime == Lifetime::Persistent);
@@ -99,8 +100,8 @@ fn leave(lobby: &mut LobbyWorld, me: AccountId, _: Leave) -> Result<Empty, Refus
     left.then_some(Empty {}).ok_or_else(|| Refusal::new(Refusal::NOT_IN_ROOM, "You have no seat to leave."))
 }
 
-fn follow_teams(lobby: &mut LobbyWorld, notice: Notice) {
-    if let Notice::Team { area, account, team } = notice
+fn follow_teams(lobby: &mut LobbyWorld, notice: LobbyNotice) {
+    if let LobbyNotice::Team { area, account, team } = notice
         && lobby.room_member(account).is_some_and(|room_member| room_member.area == area)
     {
         lobby.modify(lobby.index().room_member_of[&account], |room_member: &mut RoomMember| {
@@ -110,16 +111,16 @@ fn follow_teams(lobby: &mut LobbyWorld, notice: Notice) {
 }
 
 /// In a private room nobody else wants the seat, and its host may be away to pass the code on.
-fn free_idle_seat(lobby: &mut LobbyWorld, notice: Notice) {
-    if let Notice::Idle { area, account } = notice
+fn free_idle_seat(lobby: &mut LobbyWorld, notice: LobbyNotice) {
+    if let LobbyNotice::Idle { area, account } = notice
         && lobby.room_of(account).is_some_and(|room| room.area == area && room.code.is_none() && !room.made)
     {
         lobby.unseat(account, "You were idle, so your seat was freed.");
     }
 }
 
-fn start_next_round(lobby: &mut LobbyWorld, notice: Notice) {
-    let Notice::Closed { area, finished } = notice else { return };
+fn start_next_round(lobby: &mut LobbyWorld, notice: LobbyNotice) {
+    let LobbyNotice::Closed { area, finished } = notice else { return };
     let (Some(listed), directory) = (lobby.listed(area), lobby.directory()) else { return };
     let goes_on = finished && !listed.made && listed.people > 0 && directory.draining.is_none();
     let next = next_map(directory, listed).filter(|_| goes_on);

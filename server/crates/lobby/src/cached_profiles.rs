@@ -12,7 +12,8 @@ use pulsegate_wire::protocol::friends::Friend;
 use pulsegate_wire::protocol::guilds::{GuildId, GuildTag};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{AccountId, Refusal, decode};
-use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, News, Notice, Pending, RoomWorld};
+use pulsegate_world::world::lobby::LobbyNotice;
+use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, News, Pending, RoomWorld};
 use serde::{Deserialize, Serialize};
 
 use super::index::{Index, group};
@@ -252,9 +253,9 @@ pub fn refresh(lobby: &mut LobbyWorld) {
     }
 }
 
-fn take_replies(lobby: &mut LobbyWorld, notice: Notice) {
+fn take_replies(lobby: &mut LobbyWorld, notice: LobbyNotice) {
     match notice {
-        Notice::Replied { question, reply } => {
+        LobbyNotice::Replied { question, reply } => {
             let Asked { question, context } = decode(&question).expect("the lobby's own question");
             let reply = reply.and_then(|reply| decode::<Result<Reply, Refusal>>(&reply)).flatten();
             match (context, reply) {
@@ -263,13 +264,13 @@ fn take_replies(lobby: &mut LobbyWorld, notice: Notice) {
                 (Some(pending), Err(refusal)) => lobby.room_mut().answer::<Empty>(pending, Err(refusal)),
             }
         }
-        Notice::News(News::Saved(result)) => {
+        LobbyNotice::News(News::Saved(result)) => {
             for player in &result.players {
                 lobby.mark_stale(player.account, Wanted { result: Some(result.area), ..Wanted::PROFILE });
             }
         }
         // The database may have been replaced by a backup.
-        Notice::News(News::Booted { .. }) => lobby.edit::<StoreQuestions>(lobby.hall).awards = None,
+        LobbyNotice::News(News::Booted { .. }) => lobby.edit::<StoreQuestions>(lobby.hall).awards = None,
         _ => {}
     }
 }

@@ -9,8 +9,9 @@ use pulsegate_wire::protocol::login::{MapOffer, QueueOffer};
 use pulsegate_wire::protocol::matches::{Left, Parting};
 use pulsegate_wire::protocol::profile::ModesChanged;
 use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
+use pulsegate_world::world::lobby::{LobbyNotice, LobbyRoom};
 use pulsegate_world::world::{
-    Effect, IndexEntry, Indexed, Lifetime, LiveRoom, ModeApp, News, Notice, Offer, Person, RoomMessage, RoomWorld, Spec,
+    Effect, IndexEntry, Indexed, Lifetime, LiveRoom, ModeApp, News, Offer, Person, RoomMessage, RoomWorld, Spec,
 };
 use serde::{Deserialize, Serialize};
 
@@ -258,8 +259,8 @@ pub fn send_rosters(lobby: &mut LobbyWorld) {
     }
 }
 
-fn follow_news(lobby: &mut LobbyWorld, notice: Notice) {
-    let Notice::News(news) = notice else { return };
+fn follow_news(lobby: &mut LobbyWorld, notice: LobbyNotice) {
+    let LobbyNotice::News(news) = notice else { return };
     match news {
         News::Booted { offers, next_area, rooms } => {
             let directory = lobby.edit::<Directory>(lobby.hall);

@@ -9,7 +9,8 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_store::store::{Asked, Question};
 use pulsegate_wire::protocol::{AccountId, Command, Envelope, Event, LOBBY, Refusal};
-use pulsegate_world::world::{ModeApp, Notice, Pending, Request, Room, RoomWorld, Seat};
+use pulsegate_world::world::lobby::{LobbyNotice, LobbyRoom, on_lobby_notice};
+use pulsegate_world::world::{ModeApp, Pending, Request, Room, RoomWorld, Seat};
 
 use super::index::Index;
 use super::{Hall, Rules};
@@ -32,7 +33,7 @@ pub trait LobbyApp {
         handler: fn(&mut LobbyWorld, AccountId, C) -> Result<Question, Refusal>,
     ) -> &mut Self;
 
-    fn listen(&mut self, listener: fn(&mut LobbyWorld, Notice)) -> &mut Self;
+    fn listen(&mut self, listener: fn(&mut LobbyWorld, LobbyNotice)) -> &mut Self;
 }
 
 impl LobbyApp for App {
@@ -62,10 +63,11 @@ impl LobbyApp for App {
         )
     }
 
-    fn listen(&mut self, listener: fn(&mut LobbyWorld, Notice)) -> &mut Self {
-        self.on_notice(move |In((hall, notice)): In<(Entity, Notice)>, world: &mut World| {
+    fn listen(&mut self, listener: fn(&mut LobbyWorld, LobbyNotice)) -> &mut Self {
+        on_lobby_notice(self, move |In((hall, notice)): In<(Entity, LobbyNotice)>, world: &mut World| {
             listener(&mut LobbyWorld { world, hall }, notice);
-        })
+        });
+        self
     }
 }
 

@@ -9,6 +9,7 @@ use pulsegate_wire::protocol::login::{ModeOffer, Welcome};
 use pulsegate_wire::protocol::matches::{Announcement, Left};
 use pulsegate_wire::protocol::profile::DELETED_NAME;
 use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Refusal};
+use pulsegate_world::world::lobby::{LobbyNotice, LobbyRoom};
 use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, News, Notice, RoomWorld, Seat};
 use serde::{Deserialize, Serialize};
 
@@ -162,10 +163,10 @@ impl LobbyWorld<'_> {
     }
 }
 
-fn follow_links(lobby: &mut LobbyWorld, notice: Notice) {
+fn follow_links(lobby: &mut LobbyWorld, notice: LobbyNotice) {
     match notice {
-        Notice::Connected { who, greeting, resumed, .. } => lobby.welcome(who, greeting, resumed),
-        Notice::Disconnected { seat, quit } => {
+        LobbyNotice::Common(Notice::Connected { who, greeting, resumed, .. }) => lobby.welcome(who, greeting, resumed),
+        LobbyNotice::Common(Notice::Disconnected { seat, quit }) => {
             let account = lobby.account(seat);
             if quit {
                 lobby.give_up_places(account, "You quit.");
@@ -173,11 +174,11 @@ fn follow_links(lobby: &mut LobbyWorld, notice: Notice) {
             lobby.mark_away(account);
         }
         // Nobody has a link yet, and the time that the server was down is not held against anyone.
-        Notice::News(News::Booted { .. }) => {
+        LobbyNotice::News(News::Booted { .. }) => {
             let room_members: Vec<AccountId> = lobby.index().room_member_of.keys().copied().collect();
             lobby.accounts().into_iter().chain(room_members).for_each(|account| lobby.mark_away(account));
         }
-        Notice::News(News::AccountDeleted(account)) => {
+        LobbyNotice::News(News::AccountDeleted(account)) => {
             // First, since the others are told who has gone.
             if let Some(member) = lobby.member(account) {
                 let name = std::mem::replace(&mut lobby.edit::<Seat>(member).name, DELETED_NAME.into());
@@ -191,8 +192,8 @@ fn follow_links(lobby: &mut LobbyWorld, notice: Notice) {
                 lobby.strip::<CachedProfile>(member);
             }
         }
-        Notice::News(News::Expelled(account)) => lobby.give_up_places(account, "An operator has removed you."),
-        Notice::News(News::Draining { reason: text } | News::Announcement(text)) => {
+        LobbyNotice::News(News::Expelled(account)) => lobby.give_up_places(account, "An operator has removed you."),
+        LobbyNotice::News(News::Draining { reason: text } | News::Announcement(text)) => {
             lobby.tell(lobby.accounts(), &Announcement { text });
         }
         _ => {}

@@ -3,6 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_world::world::lobby::LobbyNotice;
 use pulsegate_world::world::{ModeApp, News, Notice, RoomWorld};
 use serde::{Deserialize, Serialize};
 
@@ -26,10 +27,10 @@ impl LobbyWorld<'_> {
     }
 }
 
-fn follow(lobby: &mut LobbyWorld, notice: Notice) {
+fn follow(lobby: &mut LobbyWorld, notice: LobbyNotice) {
     let (account, holds) = match notice {
-        Notice::Connected { who, .. } => (who.id, false),
-        Notice::News(News::Probation { account, holds }) => (account, holds),
+        LobbyNotice::Common(Notice::Connected { who, .. }) => (who.id, false),
+        LobbyNotice::News(News::Probation { account, holds }) => (account, holds),
         _ => return,
     };
     let Some(member) = lobby.member(account) else { return };

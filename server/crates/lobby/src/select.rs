@@ -5,7 +5,8 @@ use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::login::{Empty, HeroOffer, QueueOffer};
 use pulsegate_wire::protocol::queues::{Dodge, EnterSelect, Loaded, Pick, Ready, Select, SelectSeat, Stage};
 use pulsegate_wire::protocol::{AccountId, Refusal};
-use pulsegate_world::world::{IndexEntry, Indexed, ListedHero, ModeApp, News, Notice, Privacy, RoomWorld, Slot, Spec};
+use pulsegate_world::world::lobby::LobbyNotice;
+use pulsegate_world::world::{IndexEntry, Indexed, ListedHero, ModeApp, News, Privacy, RoomWorld, Slot, Spec};
 use serde::{Deserialize, Serialize};
 
 use super::cached_profiles::CachedProfile;
@@ -310,8 +311,8 @@ pub fn meet_deadlines(lobby: &mut LobbyWorld) {
     }
 }
 
-fn follow_news(lobby: &mut LobbyWorld, notice: Notice) {
-    let Notice::News(news) = notice else { return };
+fn follow_news(lobby: &mut LobbyWorld, notice: LobbyNotice) {
+    let LobbyNotice::News(news) = notice else { return };
     let all = |lobby: &LobbyWorld| up_to(&lobby.index().selects, u32::MAX);
     match news {
         News::Draining { reason } => {

@@ -62,7 +62,7 @@ impl Registration {
         rules.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
         rules.configure_sets((Phase::Prepare, Phase::Act, Phase::Resolve, Phase::Conclude).chain());
         Self {
-            reception: Reception { lifetime, handlers: Default::default(), listeners: Vec::new() },
+            reception: Reception { lifetime, handlers: Default::default(), listeners: vec![], lobby_listeners: vec![] },
             rules,
             send: schedule(),
             settle: schedule(),
@@ -185,7 +185,7 @@ impl ModeApp for App {
     }
 }
 
-fn registration(app: &mut App) -> Mut<'_, Registration> {
+pub(super) fn registration(app: &mut App) -> Mut<'_, Registration> {
     app.world_mut().get_resource_mut().expect("called from a mode's plugin")
 }
 

@@ -12,6 +12,7 @@ mod hero_list;
 mod index;
 mod item;
 mod lineup;
+pub mod lobby;
 mod mask;
 mod mode;
 mod output;

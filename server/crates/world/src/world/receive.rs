@@ -8,10 +8,10 @@ use pulsegate_base::result::RollCall;
 use pulsegate_wire::bytes::Reader;
 use pulsegate_wire::inputs::Input;
 use pulsegate_wire::protocol::account::Identity;
-use pulsegate_wire::protocol::{AccountId, AreaId, Refusal, decode};
-use serde_bytes::ByteBuf;
+use pulsegate_wire::protocol::{AccountId, AreaId, decode};
 
 use super::departed::OwnRollCall;
+use super::lobby::LobbyNotice;
 use super::request::{Handlers, Requests};
 use super::seat::LastInput;
 use super::{Effect, Item, Lifetime, News, Note, Output, Person, Room, RoomMessage, Seat, Units, Views};
@@ -32,11 +32,6 @@ pub enum Notice {
     /// These accounts are deleted, so a persistent room must remove what it has kept of them. It hears of each
     /// deletion as it happens, and of any that [`Room::check_accounts`] finds, so it may hear of one twice.
     AccountsDeleted(Vec<AccountId>),
-    /// What came of [`Room::ask`].
-    Replied {
-        question: ByteBuf,
-        reply: Result<ByteBuf, Refusal>,
-    },
     /// `resumed` if the seat knew this session already.
     Connected {
         seat: Entity,
@@ -48,23 +43,6 @@ pub enum Notice {
         seat: Entity,
         quit: bool,
     },
-    /// For the lobby: a room has closed by itself.
-    Closed {
-        area: AreaId,
-        finished: bool,
-    },
-    /// For the lobby: a room has put a person on a team.
-    Team {
-        area: AreaId,
-        account: AccountId,
-        team: u8,
-    },
-    /// For the lobby: a room has found that a person does not play.
-    Idle {
-        area: AreaId,
-        account: AccountId,
-    },
-    News(News),
 }
 
 impl Notice {
@@ -82,6 +60,7 @@ pub(super) struct Reception {
     pub lifetime: Lifetime,
     pub handlers: Handlers,
     pub listeners: Vec<SystemId<In<(Entity, Notice)>>>,
+    pub lobby_listeners: Vec<SystemId<In<(Entity, LobbyNotice)>>>,
 }
 
 impl Reception {
@@ -133,22 +112,19 @@ impl Reception {
                 if !room_mut(world, room).outbox.hear(from, sequence) {
                     return;
                 }
-                match message {
-                    RoomMessage::Roster(people) => self.seat_roster(world, room, people),
-                    RoomMessage::Closed { finished } => {
-                        self.notify(world, room, Notice::Closed { area: from, finished })
-                    }
-                    RoomMessage::Idle { account } => self.notify(world, room, Notice::Idle { area: from, account }),
-                    RoomMessage::Team { account, team } => {
-                        self.notify(world, room, Notice::Team { area: from, account, team })
-                    }
-                }
+                let notice = match message {
+                    RoomMessage::Roster(people) => return self.seat_roster(world, room, people),
+                    RoomMessage::Closed { finished } => LobbyNotice::Closed { area: from, finished },
+                    RoomMessage::Idle { account } => LobbyNotice::Idle { area: from, account },
+                    RoomMessage::Team { account, team } => LobbyNotice::Team { area: from, account, team },
+                };
+                self.notify_lobby(world, room, notice);
             }
             Note::Answered { sequence } => _ = room_mut(world, room).outbox.answer(sequence),
             Note::Replied { sequence, reply } => {
                 let Some(Effect::Ask { question, .. }) = room_mut(world, room).outbox.answer(sequence) else { return };
                 if decode::<RollCall>(&question).is_err() {
-                    return self.notify(world, room, Notice::Replied { question, reply });
+                    return self.notify_lobby(world, room, LobbyNotice::Replied { question, reply });
                 }
                 // A roll call that has failed is made good by the next.
                 let accounts: Vec<AccountId> = reply.and_then(|reply| decode(&reply)).unwrap_or_default();
@@ -173,7 +149,7 @@ impl Reception {
                     }
                     _ => {}
                 }
-                self.notify(world, room, Notice::News(news));
+                self.notify_lobby(world, room, LobbyNotice::News(news));
             }
         }
     }
@@ -200,7 +176,14 @@ impl Reception {
         if room_mut(world, room).is_closed() {
             return;
         }
+        self.notify_lobby(world, room, LobbyNotice::Common(notice.clone()));
         for listener in &self.listeners {
+            world.run_system_with(*listener, (room, notice.clone())).expect("a listener can run");
+        }
+    }
+
+    fn notify_lobby(&self, world: &mut World, room: Entity, notice: LobbyNotice) {
+        for listener in &self.lobby_listeners {
             world.run_system_with(*listener, (room, notice.clone())).expect("a listener can run");
         }
     }

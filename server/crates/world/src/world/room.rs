@@ -3,8 +3,7 @@
 use bevy_ecs::prelude::*;
 use pulsegate_base::result::{MatchResult, RollCall};
 use pulsegate_wire::inputs::Input;
-use pulsegate_wire::protocol::matches::Left;
-use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Event, LOBBY, Refusal, UnitId, encode};
+use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Event, LOBBY, Refusal, UnitId};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::attendance::{Attendance, Moment};
 use super::departed::Departed;
 use super::effect::Outbox;
+use super::lobby::LobbyRoom;
 use super::{Effect, Effort, Lifetime, Output, Pending, RoomMessage, Seat, Slot, Spec, Told, Unit, Units};
 
 pub type Seed = [u8; 32];
@@ -43,7 +43,7 @@ pub struct Room {
     #[serde(skip)]
     pub(super) late_answers: Vec<(Pending, Vec<u8>)>,
     #[serde(skip)]
-    parted: Vec<(AccountId, AreaId)>,
+    pub(super) parted: Vec<(AccountId, AreaId)>,
 }
 
 impl Room {
@@ -124,22 +124,6 @@ impl Room {
         self.late_answers.push((pending, answer));
     }
 
-    /// For the lobby: tells a person that they have left a room, and ends that room's snapshots to them.
-    pub fn part(&mut self, seat: &Seat, from: AreaId, left: &Left) {
-        self.send(seat, Envelope::event(from, left));
-        self.parted.extend(seat.account().map(|account| (account, from)));
-    }
-
-    /// Like [`Room::tell`], for an event that was encoded once for many seats.
-    pub fn send(&mut self, seat: &Seat, envelope: Vec<u8>) {
-        self.told.extend(seat.address(envelope));
-    }
-
-    /// Carried out exactly once, whatever crashes.
-    pub fn effect(&mut self, effect: Effect) {
-        self.outbox.push(effect);
-    }
-
     /// For a drop-in room: tells the lobby a person's team, so that they have team chat.
     pub fn declare_team(&mut self, seat: &Seat, team: u8) {
         if let Some(account) = seat.account() {
@@ -152,11 +136,6 @@ impl Room {
         if let Some(account) = seat.account() {
             self.effect(Effect::Send { to: LOBBY, message: RoomMessage::Idle { account } });
         }
-    }
-
-    /// Asks the store. The reply comes in a later tick, as a [`Notice::Replied`](super::Notice::Replied).
-    pub fn ask(&mut self, question: &impl Serialize, writes: bool) {
-        self.effect(Effect::Ask { question: encode(question).into(), writes });
     }
 
     /// Asks which of these accounts are deleted, since word of a deletion is lost in a crash or while the room is frozen.

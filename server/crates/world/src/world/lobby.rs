@@ -1,0 +1,66 @@
+//! The calls and notices that only the lobby has. A game needs none of them.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use pulsegate_wire::protocol::matches::Left;
+use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Refusal, encode};
+use serde::Serialize;
+use serde_bytes::ByteBuf;
+
+use super::app::registration;
+use super::{Effect, News, Notice, Room, Seat};
+
+/// What the lobby hears through [`on_lobby_notice`].
+#[derive(Debug, Clone, PartialEq)]
+pub enum LobbyNotice {
+    /// What any mode hears.
+    Common(Notice),
+    /// What came of [`LobbyRoom::ask`].
+    Replied { question: ByteBuf, reply: Result<ByteBuf, Refusal> },
+    /// A room has closed by itself.
+    Closed { area: AreaId, finished: bool },
+    /// A room has put a person on a team.
+    Team { area: AreaId, account: AccountId, team: u8 },
+    /// A room has found that a person does not play.
+    Idle { area: AreaId, account: AccountId },
+    /// From the host.
+    News(News),
+}
+
+/// Like [`ModeApp::on_notice`](super::ModeApp::on_notice), whose systems run after these.
+pub fn on_lobby_notice<M>(app: &mut App, system: impl IntoSystem<In<(Entity, LobbyNotice)>, (), M> + 'static) {
+    let system = app.register_system(system);
+    registration(app).reception.lobby_listeners.push(system);
+}
+
+/// A room's ways out, on which the calls that games have are built.
+pub trait LobbyRoom {
+    /// Tells a person that they have left a room, and ends that room's snapshots to them.
+    fn part(&mut self, seat: &Seat, from: AreaId, left: &Left);
+
+    /// Like [`Room::tell`], for an event that was encoded once for many seats.
+    fn send(&mut self, seat: &Seat, envelope: Vec<u8>);
+
+    /// Carried out exactly once, whatever crashes.
+    fn effect(&mut self, effect: Effect);
+
+    /// Asks the store. The reply comes in a later tick, as a [`LobbyNotice::Replied`].
+    fn ask(&mut self, question: &impl Serialize, writes: bool) {
+        self.effect(Effect::Ask { question: encode(question).into(), writes });
+    }
+}
+
+impl LobbyRoom for Room {
+    fn part(&mut self, seat: &Seat, from: AreaId, left: &Left) {
+        self.send(seat, Envelope::event(from, left));
+        self.parted.extend(seat.account().map(|account| (account, from)));
+    }
+
+    fn send(&mut self, seat: &Seat, envelope: Vec<u8>) {
+        self.told.extend(seat.address(envelope));
+    }
+
+    fn effect(&mut self, effect: Effect) {
+        self.outbox.push(effect);
+    }
+}
