@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{Audiences, Effort, Holds, ModeApp, Notice, Phase, Room, Seat, Slot, Unit, Units};
+use pulsegate::world::{Audiences, Effort, Holds, ModeApp, Notice, Phase, Room, Slot, Unit, Units};
 use pulsegate_wire::protocol::UnitId;
 use pulsegate_wire::snapshot::Audience;
 use serde::{Deserialize, Serialize};
@@ -18,14 +18,13 @@ use crate::wire::PlayerRow;
 pub fn plugin(app: &mut App) {
     app.save::<Team>("gems.team")
         .save::<Player>("gems.player")
-        .replicate(|player: &Player| PlayerRow {
+        .replicate_seat(|seat, player: &Player| PlayerRow {
             team: player.team,
-            name: player.name.clone(),
-            bot: player.bot,
-            away: player.away,
+            name: seat.name.clone(),
+            bot: seat.is_bot(),
+            away: seat.away,
         })
         .on_notice(muster)
-        .on_notice(follow_seat)
         .add_rules(Phase::Prepare, follow_data);
 }
 
@@ -45,19 +44,10 @@ impl Audiences for Team {
 }
 
 /// On a seat, beside its [`Hero`].
-#[derive(Debug, Default, PartialEq, Component, Serialize, Deserialize)]
+#[derive(Debug, Default, Component, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Player {
     pub team: u8,
-    name: String,
-    bot: bool,
-    away: bool,
-}
-
-impl Player {
-    fn new(team: u8, seat: &Seat) -> Self {
-        Self { team, name: seat.name.clone(), bot: seat.account().is_none(), away: seat.away }
-    }
 }
 
 pub fn heroes_in(world: &World, room: Entity) -> impl Iterator<Item = &Hero> {
@@ -68,7 +58,7 @@ pub fn heroes_in(world: &World, room: Entity) -> impl Iterator<Item = &Hero> {
 fn muster(
     In((entity, notice)): In<(Entity, Notice)>,
     mut rooms: Query<(&mut Room, &Setup, &Units)>,
-    seats: Query<(Entity, &Unit, &Seat, &Slot)>,
+    seats: Query<(Entity, &Unit, &Slot)>,
     mut commands: Commands,
 ) {
     let (mut room, Setup(data), units) = rooms.get_mut(entity).expect("a gem room");
@@ -84,11 +74,11 @@ fn muster(
         let team = Team { number, seats: own.iter().map(|(_, unit, ..)| unit.id).collect() };
         let kits: Vec<&Kit> =
             own.iter().map(|(.., slot)| &data.kits[&slot.hero.expect("drawn before the room opens")]).collect();
-        for (&(entity, _, seat, _), kit) in own.iter().zip(&kits) {
+        for (&(entity, ..), kit) in own.iter().zip(&kits) {
             let hero = data.hero(kit, own.len(), enemies.len());
             let vitals = Vitals { health: hero.health_max, ..Vitals::default() };
             let holds = Holds(team.audiences().collect());
-            commands.entity(entity).insert((Player::new(number, seat), hero, vitals, Tally::default(), holds));
+            commands.entity(entity).insert((Player { team: number }, hero, vitals, Tally::default(), holds));
         }
         let (unit, pool) = (room.new_unit(), Pool { weights: kits[0].weights.clone() });
         let board = Board::deal(number, &pool, &data.rules, &mut room, &mut commands);
@@ -98,13 +88,6 @@ fn muster(
         unit.id
     });
     commands.entity(entity).insert(Battle::new(teams, starts_tick, data));
-}
-
-fn follow_seat(In((_, notice)): In<(Entity, Notice)>, mut players: Query<(&Seat, &mut Player)>) {
-    if let Some(seat) = notice.changed_seat() {
-        let (seat, mut player) = players.get_mut(seat).expect("every seat has a player");
-        player.set_if_neq(Player::new(player.team, seat));
-    }
 }
 
 /// A practice room takes edited data at once. Its heroes keep their share of health.

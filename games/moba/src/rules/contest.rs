@@ -54,14 +54,10 @@ fn begin(In((room, notice)): In<(Entity, Notice)>, mut rooms: Query<&mut Room>, 
     }
 }
 
-fn vote(
-    In(request): In<Request<Surrender>>,
-    rooms: Query<&Room>,
-    mut heroes: Query<(&mut Champion, &Player)>,
-) -> Answer {
+fn vote(In(request): In<Request<Surrender>>, rooms: Query<&Room>, mut heroes: Query<(&mut Champion, &Seat)>) -> Answer {
     require_playing(rooms.get(request.room).expect("a room"))?;
-    let (mut champion, player) = heroes.get_mut(request.seat).expect("every seat has a hero");
-    champion.surrenders = request.command.agree && !player.bot;
+    let (mut champion, seat) = heroes.get_mut(request.seat).expect("every seat has a hero");
+    champion.surrenders = request.command.agree && !seat.is_bot();
     Ok(Empty {})
 }
 
@@ -113,8 +109,8 @@ pub fn close(mut rooms: Query<(&mut Room, &Contest, &Arena), With<Over>>) {
 fn surrenders(field: &Field, heroes: &Heroes) -> [bool; 2] {
     let mut margins = [0; 2];
     for hero in field.heroes() {
-        let (_, player, champion) = heroes.get(hero.entity).expect("a hero");
-        if !player.bot && !player.away {
+        let (seat, _, champion) = heroes.get(hero.entity).expect("a hero");
+        if !seat.is_bot() && !seat.away {
             margins[usize::from(hero.team)] += if champion.surrenders { 1 } else { -1 };
         }
     }

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{Holds, ModeApp, Notice, Seat, Slot, Units};
+use pulsegate::world::{Holds, ModeApp, Notice, Slot, Units};
 use serde::{Deserialize, Serialize};
 
 use super::body::{Body, Stats};
@@ -15,12 +15,13 @@ use super::walking::Walk;
 use crate::wire::{Kind, PlayerRow, team_audience};
 
 pub fn plugin(app: &mut App) {
-    app.save::<Player>("moba.player").on_notice(enlist).on_notice(follow_seat).replicate(|player: &Player| PlayerRow {
-        name: player.name.clone(),
+    app.save::<Player>("moba.player").on_notice(enlist).on_notice(withdraw_vote);
+    app.replicate_seat(|seat, player: &Player| PlayerRow {
+        name: seat.name.clone(),
         team: player.team,
         hero: player.hero,
-        bot: player.bot,
-        away: player.away,
+        bot: seat.is_bot(),
+        away: seat.away,
         kills: player.kills,
         deaths: player.deaths,
         assists: player.assists,
@@ -32,13 +33,10 @@ pub fn plugin(app: &mut App) {
 #[derive(Debug, Default, Component, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Player {
-    name: String,
     pub team: u8,
     /// Its number within the team, from 0.
     pub place: u8,
     hero: u32,
-    pub bot: bool,
-    pub away: bool,
     pub kills: u32,
     pub deaths: u32,
     pub assists: u32,
@@ -48,17 +46,16 @@ pub struct Player {
 fn enlist(
     In((room, notice)): In<(Entity, Notice)>,
     rooms: Query<(&Arena, &Units)>,
-    seats: Query<(&Seat, &Slot)>,
+    slots: Query<&Slot>,
     players: Query<&Player>,
     mut commands: Commands,
 ) {
     let Notice::Seated(entity) = notice else { return };
     let (arena, units) = rooms.get(room).expect("a MOBA room");
-    let (seat, &Slot { team, hero, .. }) = seats.get(entity).expect("a MOBA has a lineup");
+    let &Slot { team, hero, .. } = slots.get(entity).expect("a MOBA has a lineup");
     let hero = hero.expect("its heroes are drawn before it opens");
     let place = units.seats().filter(|seat| players.get(*seat).is_ok_and(|player| player.team == team)).count() as u8;
-    let (name, bot) = (seat.name.clone(), seat.account().is_none());
-    let player = Player { name, team, place, hero, bot, away: seat.away, ..Player::default() };
+    let player = Player { team, place, hero, ..Player::default() };
     let mut champion = Champion::new(hero, arena.data.rules.starting_gold);
     let mut body =
         Body { at: arena.spawn_point(team, place), hp: 1, hp_max: 1, kind: Kind::HERO, team, ..Body::default() };
@@ -69,11 +66,9 @@ fn enlist(
     commands.entity(entity).insert((Task::default(), Walk::default(), Strike::default()));
 }
 
-fn follow_seat(In((_, notice)): In<(Entity, Notice)>, mut seats: Query<(&Seat, &mut Player, &mut Champion)>) {
-    if let Some(seat) = notice.changed_seat() {
-        let (seat, mut player, mut champion) = seats.get_mut(seat).expect("every seat has a hero");
-        (player.away, player.bot) = (seat.away, seat.account().is_none());
-        player.name.clone_from(&seat.name);
-        champion.surrenders &= !player.bot;
+/// A bot never votes to give up.
+fn withdraw_vote(In((_, notice)): In<(Entity, Notice)>, mut champions: Query<&mut Champion>) {
+    if let Notice::Escaped(seat) = notice {
+        champions.get_mut(seat).expect("every seat has a hero").surrenders = false;
     }
 }

@@ -85,7 +85,6 @@ fn remember(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
         world.get::<Room>(room).map(Room::tick).zip(world.get::<Battlefield>(room)).expect("a tank room");
     let (person, crew, tank) = world.entity(seat).components::<(&Seat, &Crew, &Tank)>();
     let (account, mut crew) = (person.account().expect("only people leave"), crew.clone());
-    crew.name.clear();
     crew.attendance = crew.attendance.until(tick, team_of(crew.number));
     // Or leaving would be a quick way home, and a repair.
     if tank.hp > 0 {

@@ -15,18 +15,17 @@ const BOT_NAMES: [&str; 10] =
 
 pub fn plugin(app: &mut App) {
     app.save::<Crew>("tanks.crew")
-        .replicate(|crew: &Crew| CrewRow {
+        .replicate_seat(|seat, crew: &Crew| CrewRow {
             number: crew.number,
-            name: crew.name.clone(),
-            bot: crew.bot,
-            away: crew.away,
+            name: seat.name.clone(),
+            bot: seat.is_bot(),
+            away: seat.away,
             kills: crew.kills,
             deaths: crew.deaths,
             killed_by: crew.killed_by,
             spawn_tick: crew.spawn_tick,
         })
         .on_notice(enlist_person)
-        .on_notice(follow_seat)
         .add_rules(Phase::Prepare, (enlist_bots, watch_controls).chain());
 }
 
@@ -35,9 +34,6 @@ pub fn plugin(app: &mut App) {
 #[serde(default)]
 pub struct Crew {
     pub number: u8,
-    pub name: String,
-    bot: bool,
-    away: bool,
     pub kills: u32,
     pub deaths: u32,
     pub killed_by: u8,
@@ -47,10 +43,9 @@ pub struct Crew {
 }
 
 /// A crew that goes on from `before`. Its tank appears later in this tick, unless it still has to wait.
-fn recruit(number: u8, seat: &Seat, room: &Room, (before, tank): (Crew, Tank)) -> (Crew, Tank) {
-    let (name, bot) = (seat.name.clone(), seat.account().is_none());
+fn recruit(number: u8, room: &Room, (before, tank): (Crew, Tank)) -> (Crew, Tank) {
     let (spawn_tick, attendance) = (before.spawn_tick.max(room.tick()), before.attendance.until(room.tick(), 0));
-    (Crew { number, name, bot, away: seat.away, spawn_tick, attendance, ..before }, tank)
+    (Crew { number, spawn_tick, attendance, ..before }, tank)
 }
 
 /// A person joins their team of earlier in the round, or else the one with fewer people, on a free number or a bot's.
@@ -68,11 +63,13 @@ fn enlist_person(
     let changes_sides = |team: u8| before.as_ref().is_some_and(|(crew, _)| team_of(crew.number) != team);
     let present: Vec<(Entity, &Crew)> = units.seats().filter_map(|seat| Some((seat, crews.get(seat).ok()?))).collect();
     let holder = |number: u8| present.iter().find(|(_, crew)| crew.number == number);
-    let people_in = |team: u8| present.iter().filter(|(_, crew)| !crew.bot && team_of(crew.number) == team).count();
+    let is_bot = |seat: &Entity| seats.get(*seat).is_ok_and(Seat::is_bot);
+    let people_in =
+        |team: u8| present.iter().filter(|(seat, crew)| !is_bot(seat) && team_of(crew.number) == team).count();
     // More people than seats can only come from a lobby that knows newer data; they get the next numbers.
     let seats_count = field.rules().seats as u8;
     let number = (1..=u8::MAX)
-        .filter(|number| holder(*number).is_none_or(|(_, crew)| crew.bot))
+        .filter(|number| holder(*number).is_none_or(|(seat, _)| is_bot(seat)))
         .min_by_key(|&number| {
             let team = team_of(number);
             (number > seats_count, changes_sides(team), people_in(team), holder(number).is_some())
@@ -82,15 +79,7 @@ fn enlist_person(
         commands.entity(*bot).despawn();
     }
     room.declare_team(person, team_of(number));
-    commands.entity(seat).insert(recruit(number, person, &room, before.unwrap_or_default()));
-}
-
-fn follow_seat(In((_, notice)): In<(Entity, Notice)>, mut crews: Query<(&Seat, &mut Crew)>) {
-    if let Notice::Connected { seat, .. } | Notice::Disconnected { seat, .. } = notice {
-        let (seat, mut crew) = crews.get_mut(seat).expect("every seat has a crew");
-        crew.away = seat.away;
-        crew.name.clone_from(&seat.name);
-    }
+    commands.entity(seat).insert(recruit(number, &room, before.unwrap_or_default()));
 }
 
 fn enlist_bots(mut rooms: Query<(&mut Room, &Battlefield, &Units)>, crews: Query<&Crew>, mut commands: Commands) {
@@ -99,7 +88,7 @@ fn enlist_bots(mut rooms: Query<(&mut Room, &Battlefield, &Units)>, crews: Query
         let is_free = |number: &u8| units.seats().all(|seat| crews.get(seat).is_ok_and(|crew| crew.number != *number));
         for number in (1..=u8::MAX).filter(is_free).take(vacancies) {
             let seat = Seat::bot(BOT_NAMES[usize::from(number - 1) % BOT_NAMES.len()]);
-            let crew = recruit(number, &seat, &room, Default::default());
+            let crew = recruit(number, &room, Default::default());
             room.spawn(&mut commands, (seat, crew));
         }
     }

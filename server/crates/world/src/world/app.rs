@@ -16,9 +16,9 @@ use serde::de::DeserializeOwned;
 
 use super::probe::{Probe, look};
 use super::receive::Reception;
-use super::replication::{Source, show, show_for};
+use super::replication::{Source, show, show_for, show_seat};
 use super::saving::{Ledger, SavedType, settle};
-use super::{Audiences, Lifetime, Notice, Pending, Request, Unit, Views};
+use super::{Audiences, Lifetime, Notice, Pending, Request, Seat, Unit, Views};
 
 /// The parts of a mode's tick, in order. They run after the tick's items and before its snapshots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SystemSet)]
@@ -92,6 +92,13 @@ pub trait ModeApp {
     /// Shows `T` to everyone in its room, spectators included.
     fn replicate<T: Component, R: Row>(&mut self, row: impl Fn(&T) -> R + Send + Sync + 'static) -> &mut Self;
 
+    /// Like [`ModeApp::replicate`], for a `T` on a seat. The row is made again whenever either changes, so it can hold
+    /// the seat's name, and whether it is a bot's or away, with no copy to keep up.
+    fn replicate_seat<T: Component, R: Row>(
+        &mut self,
+        row: impl Fn(&Seat, &T) -> R + Send + Sync + 'static,
+    ) -> &mut Self;
+
     /// Shows `T` only to the audiences that the same entity's `A` names, and to nobody if it has none.
     fn replicate_for<T: Component, A: Audiences, R: Row>(
         &mut self,
@@ -147,6 +154,16 @@ impl ModeApp for App {
         let source = Source { component: track_removals::<T>(self), audiences: None };
         let kind = add_kind::<R>(self, source);
         registration(self).send.add_systems(show(kind, row));
+        self
+    }
+
+    fn replicate_seat<T: Component, R: Row>(
+        &mut self,
+        row: impl Fn(&Seat, &T) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        let source = Source { component: track_removals::<T>(self), audiences: None };
+        let kind = add_kind::<R>(self, source);
+        registration(self).send.add_systems(show_seat(kind, row));
         self
     }
 

@@ -45,16 +45,6 @@ pub enum Notice {
     },
 }
 
-impl Notice {
-    /// The seat whose name, person or presence this may have changed.
-    pub fn changed_seat(&self) -> Option<Entity> {
-        match self {
-            Self::Connected { seat, .. } | Self::Disconnected { seat, .. } | Self::Escaped(seat) => Some(*seat),
-            _ => None,
-        }
-    }
-}
-
 /// How one mode takes its items.
 pub(super) struct Reception {
     pub lifetime: Lifetime,

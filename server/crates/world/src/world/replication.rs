@@ -12,7 +12,7 @@ use pulsegate_wire::protocol::UnitId;
 use pulsegate_wire::snapshot::{Audience, BASELINES_MAX, EVERYONE, Kind, Layout, Row, Span, View, encode_view};
 
 use super::mask::Mask;
-use super::{Person, Unit};
+use super::{Person, Seat, Unit};
 
 const CHECKSUM_EVERY_TICKS: u32 = 32;
 /// A version that was replaced longer ago is dropped, or each slowly changing view would come to hold its full count.
@@ -176,7 +176,7 @@ impl Versions {
 
 type AllViews<'w, 's> = Query<'w, 's, &'static mut Views, Allow<Disabled>>;
 type ChangedRows<'w, 's, T> = Query<'w, 's, (&'static Unit, &'static T), (Changed<T>, Allow<Disabled>)>;
-type ChangedChosenRows<'w, 's, T, A> =
+type ChangedPairs<'w, 's, T, A> =
     Query<'w, 's, (&'static Unit, &'static T, &'static A), (Or<(Changed<T>, Changed<A>)>, Allow<Disabled>)>;
 
 /// The system that shows the changed `T`s to everyone.
@@ -190,11 +190,25 @@ pub(super) fn show<T: Component, R: Row>(kind: usize, row: impl Fn(&T) -> R) -> 
     }
 }
 
+/// Like [`show`], for a row that is also made of the seat.
+pub(super) fn show_seat<T: Component, R: Row>(
+    kind: usize,
+    row: impl Fn(&Seat, &T) -> R,
+) -> impl FnMut(ChangedPairs<T, Seat>, AllViews) {
+    let mut fields = vec![0; Kind::of::<R>().width() - 1];
+    move |changed, mut views| {
+        for (unit, component, seat) in &changed {
+            row(seat, component).write(&mut fields);
+            views.get_mut(unit.room).expect("a unit's room exists").put(EVERYONE, kind, unit.id, Some(&fields));
+        }
+    }
+}
+
 /// The system that shows the changed `T`s to those whom `A` names, and hides them from those whom it no longer does.
 pub(super) fn show_for<T: Component, A: Audiences, R: Row>(
     kind: usize,
     row: impl Fn(&T) -> R,
-) -> impl FnMut(ChangedChosenRows<T, A>, AllViews) {
+) -> impl FnMut(ChangedPairs<T, A>, AllViews) {
     let mut fields = vec![0; Kind::of::<R>().width() - 1];
     move |changed, mut views| {
         for (unit, component, chooser) in &changed {

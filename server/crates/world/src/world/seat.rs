@@ -37,6 +37,11 @@ impl Seat {
         self.account
     }
 
+    /// Whether a bot holds it, from the start or since its person left for good.
+    pub fn is_bot(&self) -> bool {
+        self.account.is_none()
+    }
+
     pub fn person(&self) -> Option<Person> {
         self.account.map(|account| Person { account, name: self.name.clone() })
     }
