@@ -53,6 +53,16 @@ fn a_kick_holds_when_the_party_becomes_a_private_match() {
 }
 
 #[test]
+fn a_kick_holds_in_the_private_room_that_the_party_opens() {
+    let mut lobby = LobbyKit::new(3);
+    lobby.befriend(1, 3);
+    lobby.party(&[1, 2, 3]);
+    lobby.ok(1, KickFromParty { account: 3 });
+    lobby.ok(1, OpenPrivate { mode: ARENA.into(), queue: None, map: None });
+    assert_eq!(lobby.refusal(3, JoinFriend { account: 1 }), Refusal::NOT_ALLOWED);
+}
+
+#[test]
 fn a_block_with_any_member_closes_every_way_into_a_party() {
     for (is_private, blocker, blocked) in [(false, 1, 3), (true, 1, 3), (true, 3, 1)] {
         let (mut lobby, party) = gathering(is_private);

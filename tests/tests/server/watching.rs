@@ -112,3 +112,17 @@ fn viewers_who_keep_playing_have_a_turn_of_a_minute_while_others_wait() {
     server.call(32, LOBBY, &WatchReplay { area }).unwrap();
     assert_eq!(sent_away(&mut server), [0]);
 }
+
+#[test]
+fn a_newcomer_gets_in_after_a_minute_though_the_viewers_stop_and_start_again() {
+    let (mut server, area) = full_replay_player(120);
+    assert_eq!(server.call(32, LOBBY, &WatchReplay { area }).unwrap_err().code, Refusal::FULL);
+    server.run_seconds(40);
+    for viewer in 0..32 {
+        server.call(viewer, LOBBY, &pulsegate_shared::protocol::matches::StopWatching {}).unwrap();
+        server.call(viewer, LOBBY, &WatchReplay { area }).unwrap();
+    }
+    server.run_seconds(20);
+    server.call(32, LOBBY, &WatchReplay { area }).unwrap();
+    assert_eq!(sent_away(&mut server), [0]);
+}

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::result::{MatchResult, Participant};
-use pulsegate::world::{ModeApp, Phase, Room, Slot, Units};
+use pulsegate::world::{Effort, ModeApp, Phase, Room, Slot, Units};
 use pulsegate_wire::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,9 @@ use super::data::GemData;
 use super::fight::{Hero, Tally, Vitals};
 use super::turns::Turns;
 use crate::wire::{BattleRow, refused};
+
+/// A battle that is left sooner was not really played. The deed is a line: drawing and aiming cost nothing.
+pub const EFFORT: Effort = Effort { seconds: 90, deed: true };
 
 pub fn plugin(app: &mut App) {
     app.save::<Battle>("gems.battle")
@@ -85,6 +88,9 @@ fn conclude(
             battle.winner = result.winner;
             (battle.over, battle.timed_out) = (true, !battle.decided);
             battle.until_tick = room.tick() + data.rules.result_ticks;
+            if battle.decided {
+                room.require(Effort { deed: true, ..Effort::default() });
+            }
             room.finish(MatchResult {
                 timed_out: battle.timed_out,
                 players: players().filter_map(participant).collect(),

@@ -2,13 +2,13 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{Audiences, Effort, Holds, ModeApp, Notice, Phase, Room, Slot, Unit, Units};
+use pulsegate::world::{Audiences, Holds, ModeApp, Notice, Phase, Room, Slot, Unit, Units};
 use pulsegate_wire::protocol::UnitId;
 use pulsegate_wire::snapshot::Audience;
 use serde::{Deserialize, Serialize};
 
 use super::Setup;
-use super::battle::Battle;
+use super::battle::{Battle, EFFORT};
 use super::board::{Board, Pool};
 use super::data::Kit;
 use super::fight::{Hero, Tally, Target, Vitals};
@@ -65,8 +65,7 @@ fn muster(
     if !matches!(notice, Notice::Seated(_)) || units.seats().len() < room.spec().lineup.len() {
         return;
     }
-    // The deed is a line: drawing and aiming cost nothing.
-    room.require(Effort { deed: true, ..Effort::default() });
+    room.require(EFFORT);
     let seats: Vec<_> = units.seats().map(|seat| seats.get(seat).expect("a lineup's seat")).collect();
     let starts_tick = room.tick() + data.rules.countdown_ticks;
     let teams = [0, 1].map(|number| {

@@ -58,7 +58,7 @@ impl LobbyWorld<'_> {
         // A public room is like the queue: blocks do not keep anyone out.
         if listed.code.is_some() {
             let people = self.room_members(area).map(|room_member| room_member.account).collect();
-            self.refuse_unless_welcome(me, me, &Company { people, kicked: &[] })?;
+            self.refuse_unless_welcome(me, me, &Company { people, kicked: &listed.kicked })?;
         }
         self.seat(RoomMember { account: me, name: self.name(me), area, team: None });
         Ok(())
@@ -130,9 +130,9 @@ fn start_next_round(lobby: &mut LobbyWorld, notice: LobbyNotice) {
         next_round: next.is_some(),
         reason: directory.draining.clone().unwrap_or_else(|| over.into()),
     };
-    let (Listed { pinned, code, .. }, room_members) = lobby.strike(area, &left).expect("just seen");
+    let (Listed { pinned, code, kicked, .. }, room_members) = lobby.strike(area, &left).expect("just seen");
     let Some(spec) = next else { return };
-    let area = lobby.open(Spec { private: code.map(|code| Privacy { code, kicked: Vec::new() }), ..spec });
+    let area = lobby.open(Spec { private: code.map(|code| Privacy { code, kicked }), ..spec });
     lobby.edit_listed(area, |listed| listed.pinned = pinned);
     room_members.into_iter().for_each(|room_member| lobby.seat(RoomMember { area, team: None, ..room_member }));
 }

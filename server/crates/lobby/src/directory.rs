@@ -51,6 +51,8 @@ pub struct Listed {
     pub pinned: bool,
     /// A private room's.
     pub code: Option<String>,
+    /// Those whom its opener had kicked from their party.
+    pub kicked: Vec<AccountId>,
     /// Why it takes nobody.
     pub frozen: Option<String>,
 }
@@ -166,7 +168,8 @@ impl LobbyWorld<'_> {
         // A made match's code stays with its party. After a recovery, two rounds of one room may be listed at once.
         let code = spec.private.as_ref().filter(|_| !made).map(|privacy| privacy.code.clone());
         let code = code.map(|code| if self.index().codes.contains_key(&code) { new_code(self) } else { code });
-        self.spawn(Listed { area, mode, map, made, code, ..Listed::default() });
+        let kicked = spec.private.iter().flat_map(|privacy| privacy.kicked.clone()).collect();
+        self.spawn(Listed { area, mode, map, made, code, kicked, ..Listed::default() });
         for Person { account, name } in people {
             let team = spec.lineup.iter().find(|slot| slot.account == Some(account)).map(|slot| slot.team);
             self.seat(RoomMember { account, name, area, team });

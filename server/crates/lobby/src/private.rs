@@ -47,7 +47,8 @@ fn open_arena(lobby: &mut LobbyWorld, me: AccountId, mode: String, map: Option<S
     }
     let spec = lobby.arena_for(me, mode, map.as_deref())?;
     lobby.refuse_if_no_room()?;
-    let private = Some(Privacy { code: new_code(lobby), kicked: Vec::new() });
+    let kicked = lobby.own_party(me).map(|(_, party)| party.kicked.clone()).unwrap_or_default();
+    let private = Some(Privacy { code: new_code(lobby), kicked });
     let area = lobby.open(Spec { private, ..spec });
     lobby.edit_listed(area, |listed| listed.pinned = map.is_some());
     lobby.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) })

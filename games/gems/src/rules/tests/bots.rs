@@ -67,3 +67,23 @@ fn a_battle_is_played_by_linking_and_not_by_aiming() {
         assert_eq!(players[0].remark.is_none(), links);
     }
 }
+
+#[test]
+fn a_battle_that_is_left_after_a_few_lines_gives_its_winner_nothing() {
+    let mut game = Scenario::new(&built_in(), "gems").player(0, Some(1)).player(1, Some(1)).start();
+    for player in [0, 1] {
+        let (seat, briefing) = (game.seat(player), game.briefing().clone());
+        let mut brain = (BRAINS[1].make)(Start { seat, briefing: &briefing, seed: 0 }).unwrap();
+        for _ in 0..150 {
+            brain.think(&game.frame(player));
+            for order in brain.orders() {
+                game.item(&Item::Request { seat, envelope: &order.envelope(1, 0) });
+            }
+            game.run_ticks(3);
+        }
+    }
+    assert!(game.result().is_none() && game.spectator_frame().rows::<TallyRow>().all(|(_, tally)| tally.lines > 0));
+    game.leave(1).run_ticks(3).leave(0).run_ticks(3);
+    let result = game.result().unwrap();
+    assert!(result.players.iter().all(|player| player.idle && !player.earns_experience()), "{result:?}");
+}

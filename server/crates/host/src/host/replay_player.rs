@@ -13,7 +13,7 @@ use pulsegate_world::world::{GameData, Holds, Modes, Person, Slot, Watcher};
 
 const VIEWERS_MAX: usize = 32;
 /// While every place is taken, a newcomer gets that of a replay which has stood still this long, or else of the
-/// viewer who has had one longest, once that is a whole turn.
+/// viewer who has had one longest, once that is a whole turn or the newcomer has waited for one.
 const STILL_SECONDS: u64 = 5;
 const TURN_SECONDS: u64 = 60;
 /// A replay that has stood still this long ends, and frees its memory.
@@ -81,12 +81,14 @@ pub struct ReplayPlayer {
     tick_rate: u32,
     steps: u64,
     viewers: BTreeMap<Conn, Viewer>,
+    /// The step at which each link was first refused a place.
+    waiting: BTreeMap<Conn, u64>,
     buffer: Vec<u8>,
 }
 
 impl ReplayPlayer {
     pub fn new(tick_rate: u32) -> Self {
-        Self { tick_rate, steps: 0, viewers: BTreeMap::new(), buffer: Vec::new() }
+        Self { tick_rate, steps: 0, viewers: BTreeMap::new(), waiting: BTreeMap::new(), buffer: Vec::new() }
     }
 
     pub fn viewers(&self) -> usize {
@@ -94,17 +96,20 @@ impl ReplayPlayer {
     }
 
     /// Gives the viewer who would have to make way, if any.
-    pub fn check_room_for(&self, conn: Conn) -> Result<Option<Conn>, Refusal> {
+    pub fn check_room_for(&mut self, conn: Conn) -> Result<Option<Conn>, Refusal> {
         if self.viewers.len() < VIEWERS_MAX || self.viewers.contains_key(&conn) {
             return Ok(None);
         }
+        // Or viewers could keep every turn short by stopping and starting again.
+        let waited = self.steps - *self.waiting.entry(conn).or_insert(self.steps);
+        let turn_seconds = if waited >= TURN_SECONDS * u64::from(self.tick_rate) { 0 } else { TURN_SECONDS };
         let longest = |step_of: fn(&Viewer) -> u64, seconds: u64| {
             let (step, conn) = self.viewers.iter().map(|(conn, viewer)| (step_of(viewer), *conn)).min()?;
             (self.steps - step >= seconds * u64::from(self.tick_rate)).then_some(conn)
         };
         let found =
-            longest(|it| it.played_step, STILL_SECONDS).or_else(|| longest(|it| it.admitted_step, TURN_SECONDS));
-        let reason = || format!("{VIEWERS_MAX} replays are being watched already. Try again within a minute.");
+            longest(|it| it.played_step, STILL_SECONDS).or_else(|| longest(|it| it.admitted_step, turn_seconds));
+        let reason = || format!("{VIEWERS_MAX} replays are being watched already. Try again in a minute.");
         found.map(Some).ok_or_else(|| Refusal::new(Refusal::FULL, reason()))
     }
 
@@ -132,10 +137,12 @@ impl ReplayPlayer {
             incarnation,
             watcher: Vec::new(),
         };
+        self.waiting.remove(&conn);
         self.viewers.insert(conn, viewer);
     }
 
     pub fn leave(&mut self, conn: Conn) -> Option<AreaId> {
+        self.waiting.remove(&conn);
         self.viewers.remove(&conn).map(|viewer| viewer.screening.opening().area)
     }
 
