@@ -23,7 +23,9 @@ pub use pulsegate_host::{cluster, host};
 pub use pulsegate_lobby as lobby;
 pub use pulsegate_service::{admin, balance, cli, service, settings};
 pub use pulsegate_store::{accounts, store};
-pub use pulsegate_world::{catalog, clap, files, journal, message, names, offline, result, saved, table, world};
+pub use pulsegate_world::{
+    anyhow, catalog, clap, files, journal, message, names, offline, result, saved, table, world,
+};
 
 /// All that a game needs, with no dependency but this crate: `use pulsegate::prelude::*;`.
 pub mod prelude {

@@ -69,13 +69,16 @@ fn saved_results(state: &Path) -> usize {
 }
 
 #[test]
-fn twenty_kills_under_200_bots_lose_no_match() {
-    let folder = folder(20);
+fn kills_under_load_lose_no_match() {
+    let (kills, rooms, round_seconds): (u32, u32, u32) =
+        if pulsegate_tests::is_long_run() { (20, 20, 20) } else { (4, 2, 8) };
+    let (folder, players) = (folder(round_seconds), 10 * rooms);
     let common = ["--load-test", "--tick-rate", "10"];
     let mut server = Process::start(folder.path(), &[&FREE_PORTS[..], &common].concat());
     let (http, udp) = (server.address("http").replace("http://", ""), server.address("udp"));
-    let bots = bots(folder.path(), &server, &["--players", "200", "--matches", "40"]);
-    for kill in 0..20 {
+    let bots =
+        bots(folder.path(), &server, &["--players", &players.to_string(), "--matches", &(2 * rooms).to_string()]);
+    for kill in 0..kills {
         drop(server);
         let shards = (1 + kill % 2).to_string();
         server = Process::start(
@@ -83,21 +86,21 @@ fn twenty_kills_under_200_bots_lose_no_match() {
             &[&["--http", &http, "--udp", &udp, "--shards", &shards][..], &common].concat(),
         );
         // Every other kill falls while the players are still coming back.
-        let wanted = if kill % 2 == 0 { 1.0 } else { 200.0 };
+        let wanted = if kill % 2 == 0 { 1.0 } else { players.into() };
         wait_until("the bots to be back", || server.metric("pulsegate_watchers") >= wanted);
     }
     let report = report(bots);
     assert_eq!([&report["matches_voided"], &report["view_mismatches"]], [0, 0], "{report}");
-    assert!(report["resumes"].as_u64() >= Some(2000), "{report}");
+    assert!(report["resumes"].as_u64() >= Some((kills / 2 * players).into()), "{report}");
     server.signal("TERM");
     assert!(server.wait().success());
     let state = folder.path().join("state");
     // Area 1 is the galaxy.
-    assert!((2..=21).all(|area| {
+    assert!((2..=rooms + 1).all(|area| {
         Store::open_existing(&state.join("pulsegate.db")).unwrap().result(area).unwrap().unwrap().result.players.len()
             == 10
     }));
-    assert!(saved_results(&state) >= 40 && !state.join("voided").exists());
+    assert!(saved_results(&state) >= 2 * rooms as usize && !state.join("voided").exists());
     assert_verifies(folder.path(), "state");
 }
 

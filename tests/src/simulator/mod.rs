@@ -81,8 +81,10 @@ pub fn run_seeds(activity: &Activity, seeds: u64) -> Tally {
     tally
 }
 
-/// Runs seeds `0..seeds`, and names those that panic. `PULSEGATE_SEEDS` sets another count, or a range such as `17..18`.
+/// Runs seeds `0..seeds`, at most ten unless this is a [long run](crate::is_long_run), and names those that panic.
+/// `PULSEGATE_SEEDS` sets another count, or a range such as `17..18`.
 pub fn for_seeds(name: &str, seeds: u64, mut test: impl FnMut(u64)) {
+    let seeds = if crate::is_long_run() { seeds } else { seeds.min(10) };
     let seeds = std::env::var("PULSEGATE_SEEDS").map_or(0..seeds, |text| {
         let (first, end) = text.split_once("..").unwrap_or(("0", &text));
         first.parse().expect("a first seed")..end.parse().expect("a count of seeds")

@@ -39,8 +39,8 @@ pub struct Means {
 
 impl Means {
     pub fn of(universe: &Universe, me: UnitId) -> Self {
-        // No person steers a bot.
-        if universe.of::<Trader>(me).bot.is_some() {
+        // No person steers a bot, and a deal that the first rules have confirmed stands.
+        if universe.of::<Trader>(me).bot.is_some() || universe.room().older_rules() == Some(1) {
             return Self { worth: u64::MAX, credits: u64::MAX };
         }
         let (data, (granted_credits, granted_goods)) = (&universe.data, grant(universe, me));

@@ -61,6 +61,7 @@ pub struct Setup {
 impl Mode for Galaxy {
     const NAME: &'static str = MODE;
     const RULES: u32 = 2;
+    const RECOVERS_FROM: u32 = 1;
     const LIFETIME: Lifetime = Lifetime::Persistent;
     const BRAINS: &'static [BrainKind] = crate::bots::BRAINS;
     const PAGE: Brought = files!("../../page");

@@ -70,8 +70,8 @@ impl Restorer {
         let mut checkpoint = old.next(before.last_tick(), self.rerun.finish(&before, &data)?);
         checkpoint.rules = self.modes.get(&old.spec.mode).expect("it has loaded").rules.clone();
         checkpoint.data = data.version;
-        checkpoint.continues = has_ticks
-            || (old.continues && checkpoint.rules == old.rules && checkpoint.state.hash() == old.state.hash());
+        checkpoint.continues = checkpoint.rules == old.rules
+            && (has_ticks || (old.continues && checkpoint.state.hash() == old.state.hash()));
         for name in self.rerun.shard.unknown_components(old.area) {
             tracing::warn!("area {} carries the component `{name}` along, which this build does not know", old.area);
         }

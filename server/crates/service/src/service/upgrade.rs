@@ -20,7 +20,8 @@ pub fn check(state: &Path, modes: &Modes, tick_rate: u32) -> anyhow::Result<()> 
             rate == tick_rate || checkpoint.lifetime == Lifetime::Lobby,
             "the saved rooms run at {rate} ticks a second: start with --tick-rate {rate}"
         );
-        let has_other_rules = modes.get(&checkpoint.spec.mode).is_some_and(|mode| mode.rules != checkpoint.rules);
+        let has_other_rules =
+            modes.get(&checkpoint.spec.mode).is_some_and(|mode| mode.recoverable(&checkpoint.rules).is_none());
         let seconds = (span.last_tick() - span.first_tick()).div_ceil(rate.max(1));
         if checkpoint.lifetime == Lifetime::Persistent && has_other_rules && seconds > 0 {
             bail!(

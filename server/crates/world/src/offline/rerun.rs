@@ -9,7 +9,7 @@ use pulsegate_data::{Faults, Files};
 use pulsegate_wire::protocol::AreaId;
 
 use crate::journal::{Checkpoint, LogSpan};
-use crate::world::{GameData, Modes, Output, RoomPulses, Shard, State, Unloadable};
+use crate::world::{GameData, Modes, Output, Room, RoomPulses, Shard, State, Unloadable};
 
 /// Of all reruns in the process. It tells a long recovery from one that hangs.
 pub static RERUN_STEPS: AtomicU64 = AtomicU64::new(0);
@@ -148,12 +148,19 @@ impl Rerun {
         Ok(self.shard.state(self.area).unwrap_or_default())
     }
 
-    /// The state to which a whole span leads, if its rules are ours and its hashes hold.
+    /// The state to which a whole span leads, if its rules are ours and its hashes hold, or if ours can stand in.
     pub fn finish(&mut self, span: &LogSpan, data: &GameData) -> Result<State, Unrunnable> {
-        if span.last_tick() > span.first_tick() {
-            self.check_rules(&span.checkpoint)?;
+        let checkpoint = &span.checkpoint;
+        self.load(checkpoint, data)?;
+        if let Err(why) = self.check_rules(checkpoint)
+            && span.last_tick() > span.first_tick()
+        {
+            let version = self.modes.get(&checkpoint.spec.mode).and_then(|mode| mode.recoverable(&checkpoint.rules));
+            let (world, room) = self.shard.world_mut(checkpoint.area).expect("just loaded");
+            world.get_mut::<Room>(room).expect("a room").older_rules = Some(version.ok_or(why)?);
+            // Other rules save other fields, so the recorded hashes cannot hold.
+            span.ticks().try_for_each(|(_, items)| self.step(items).map(drop))?;
         }
-        self.load(&span.checkpoint, data)?;
         self.run(span, u32::MAX)?;
         self.state()
     }

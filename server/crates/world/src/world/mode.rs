@@ -1,6 +1,7 @@
 //! What a game tells the server about itself.
 
 use std::any::Any;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bevy_app::App;
@@ -18,6 +19,8 @@ pub type Brought = &'static [(&'static str, &'static [u8])];
 
 /// Raise this when a change in `world` alters what the same items do to a room, or how its state is saved.
 const CORE_RULES: u32 = 2;
+/// As [`Mode::RECOVERS_FROM`], for `world` itself.
+const CORE_RECOVERS_FROM: u32 = 1;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,6 +38,10 @@ pub trait Mode: 'static {
     /// Raise this whenever the same inputs would give another state. Recorded inputs run exactly only under the
     /// version that recorded them.
     const RULES: u32;
+    /// The oldest version whose inputs these rules still carry out as that one did, whatever else they save. After a
+    /// crash and an upgrade, a room then loses no tick. [`Room::older_rules`](super::Room::older_rules) tells a rule that it
+    /// is running such inputs.
+    const RECOVERS_FROM: u32 = Self::RULES;
     const LIFETIME: Lifetime = Lifetime::Match;
     /// Whether clients get a snapshot each tick even when nothing changed, to keep their clocks by.
     const STEADY: bool = false;
@@ -114,6 +121,7 @@ pub struct ModeEntry {
     pub name: &'static str,
     /// Names the core's rules version, the mode's, and its extensions.
     pub rules: String,
+    recovers: RangeInclusive<u32>,
     pub lifetime: Lifetime,
     pub steady: bool,
     pub brains: &'static [BrainKind],
@@ -134,6 +142,7 @@ impl ModeEntry {
         Self {
             name: M::NAME,
             rules: format!("{CORE_RULES}.{}", M::RULES),
+            recovers: M::RECOVERS_FROM..=M::RULES,
             lifetime: M::LIFETIME,
             steady: M::STEADY,
             brains: M::BRAINS,
@@ -162,6 +171,16 @@ impl ModeEntry {
             },
             plugins: vec![M::plugin],
         }
+    }
+
+    /// The mode's own version within `recorded`, if this build can carry out the inputs that those rules recorded.
+    pub fn recoverable(&self, recorded: &str) -> Option<u32> {
+        let [(versions, extensions), (_, ours)] =
+            [recorded, &self.rules].map(|rules| rules.split_once('+').unwrap_or((rules, "")));
+        let (core, version) = versions.split_once('.')?;
+        let (core, version) = (core.parse().ok()?, version.parse().ok()?);
+        let is_known = (CORE_RECOVERS_FROM..=CORE_RULES).contains(&core) && self.recovers.contains(&version);
+        (is_known && extensions == ours).then_some(version)
     }
 
     fn load_from(&self, loader: &mut Loader) -> Option<Arc<GameData>> {

@@ -37,6 +37,8 @@ pub struct Room {
     #[serde(skip)]
     pub(super) entity: Option<Entity>,
     #[serde(skip)]
+    pub(crate) older_rules: Option<u32>,
+    #[serde(skip)]
     pub(super) inputs: Vec<(Entity, Input)>,
     #[serde(skip)]
     pub(super) told: Vec<Told>,
@@ -61,6 +63,11 @@ impl Room {
 
     pub fn tick_rate(&self) -> u32 {
         self.tick_rate
+    }
+
+    /// While a recovery runs inputs that another build recorded: that build's [`Mode::RULES`](super::Mode::RULES).
+    pub fn older_rules(&self) -> Option<u32> {
+        self.older_rules
     }
 
     /// How many of its ticks make this many seconds.
