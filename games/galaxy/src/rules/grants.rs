@@ -51,10 +51,8 @@ impl Means {
             worth: (credits + goods).saturating_sub(granted_credits + granted_goods),
             credits: credits.saturating_sub(granted_credits),
         };
-        let orders = universe
-            .all(Key::Owner(me, Kind::MarketOrder))
-            .into_iter()
-            .map(|it| universe.of::<MarketOrder>(it).gift(data));
+        let orders =
+            universe.all(Key::Owner(me, Kind::Order)).into_iter().map(|it| universe.of::<MarketOrder>(it).gift(data));
         let contracts = universe.all(Key::Owner(me, Kind::Contract)).into_iter();
         let promised = orders.chain(contracts.map(|it| universe.of::<Contract>(it).gift(Side::Buy, data)));
         promised.for_each(|gift| means.deduct(gift));

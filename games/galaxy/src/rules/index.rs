@@ -58,7 +58,7 @@ pub enum Kind {
     Depot,
     Job,
     Haul,
-    MarketOrder,
+    Order,
     Contract,
 }
 

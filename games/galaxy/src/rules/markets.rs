@@ -130,7 +130,7 @@ pub fn trade(universe: &mut Universe, me: UnitId, Trade { star, good, side, amou
     let order = MarketOrder { star, good, side, price, amount };
     check_beside_own_orders(universe, me, order)?;
     let amount = within_means(universe, me, colony, order)?;
-    let unit = universe.spawn_for(me, Kind::MarketOrder, MarketOrder { amount, ..order });
+    let unit = universe.spawn_for(me, Kind::Order, MarketOrder { amount, ..order });
     if side == Side::Buy {
         universe.put(unit, Purse::default());
         universe.pay(me, unit, u64::from(amount) * u64::from(price));
@@ -142,7 +142,7 @@ pub fn trade(universe: &mut Universe, me: UnitId, Trade { star, good, side, amou
 }
 
 fn check_beside_own_orders(universe: &Universe, me: UnitId, new: MarketOrder) -> Outcome<()> {
-    let mine = universe.all(Key::Owner(me, Kind::MarketOrder));
+    let mine = universe.all(Key::Owner(me, Kind::Order));
     // Or a trader with nothing but depots could never empty one.
     if new.side == Side::Buy || !mine.is_empty() {
         universe.check_room_for_more(me)?;

@@ -152,7 +152,7 @@ fn watch(universe: &mut Universe, seat: &Seat, Watch { star }: Watch) -> Outcome
 pub fn cancel(universe: &mut Universe, me: UnitId, Cancel { unit }: Cancel) -> Outcome<Empty> {
     const WHAT: &str = "order, job or contract";
     let star = match universe.own::<Owned>(me, unit, WHAT)?.kind {
-        Kind::MarketOrder => universe.of::<MarketOrder>(unit).star,
+        Kind::Order => universe.of::<MarketOrder>(unit).star,
         Kind::Job => universe.of::<Colony>(universe.of::<Job>(unit).colony).star,
         Kind::Contract => {
             let contract = universe.of::<Contract>(unit);

@@ -30,7 +30,7 @@ pub fn think(universe: &mut Universe, me: UnitId) {
         _ = codes.into_iter().find(|&technology| science::research(universe, me, Research { technology }).is_ok());
     }
     if universe.roll(WHIM_ODDS) == 0 {
-        for unit in universe.all(Key::Owner(me, Kind::MarketOrder)) {
+        for unit in universe.all(Key::Owner(me, Kind::Order)) {
             _ = traders::cancel(universe, me, Cancel { unit });
         }
     }
@@ -102,7 +102,7 @@ fn seek_help(universe: &mut Universe, me: UnitId, colony: UnitId) {
 
 fn has_order(universe: &Universe, me: UnitId, star: StarId, good: Good) -> bool {
     let is_it = |order: &MarketOrder| (order.star, order.good) == (star, good);
-    universe.all(Key::Owner(me, Kind::MarketOrder)).into_iter().any(|order| is_it(universe.of(order)))
+    universe.all(Key::Owner(me, Kind::Order)).into_iter().any(|order| is_it(universe.of(order)))
 }
 
 fn sell_surplus(universe: &mut Universe, me: UnitId, depot: UnitId) {
