@@ -1,9 +1,10 @@
 //! Area 0: everything between signing in and the fight. It knows modes only by what they offer.
 //!
 //! Players, parties, tickets, selects, listed rooms and their room members are entities. What a player is doing is
-//! never stored twice: it follows from which of those name them, which the [`index`] answers.
+//! never stored twice: it follows from which of those name them, which the `index` answers.
 //! `docs/developers/lobby.md` gives the rules.
 
+#![warn(missing_docs)]
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod activity;
@@ -40,6 +41,7 @@ use lobby_world::each_tick;
 pub use members::SEAT_HELD_SECONDS;
 pub use rules::{QueueRules, Rules};
 
+/// The lobby as a mode. A build lists it among its modes, and the host runs it as area 0.
 pub struct Lobby;
 
 /// On the lobby's entity.

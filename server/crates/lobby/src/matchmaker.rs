@@ -17,11 +17,15 @@ const STEPS_MAX: u32 = 1024;
 /// A party in a queue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Waiting {
+    /// Tells it from every other party in the pool, and orders those of equal rating.
     pub id: UnitId,
+    /// How many seats it needs, all on one team.
     pub players: u8,
     /// The mean of its players'.
     pub rating: u32,
+    /// The id of the guild that it plays for, if any.
     pub guild: Option<u32>,
+    /// The lobby's tick at which its wait began.
     pub since_tick: u32,
 }
 
@@ -32,27 +36,38 @@ pub struct Pool {
     players: u32,
 }
 
+/// The two sides of a match, each a list of whole parties.
 pub type Teams = [Vec<Waiting>; 2];
 
 /// What makes a match in one queue, at one moment.
 pub struct Terms<'a> {
+    /// How the rating range widens with the wait, and when bots are due.
     pub rules: &'a QueueRules,
+    /// The seats on each of the two teams.
     pub team_seats: u8,
+    /// Whether each team is one guild's party, which meets another guild's.
     pub guild_teams: bool,
+    /// The mode's say on whether two parties may be opponents. It is asked both ways round.
     pub may_meet: fn(&Side, &Side) -> bool,
+    /// The lobby's tick now. No party's `since_tick` may be later.
     pub tick: u32,
+    /// Ticks a second, for turning waits into seconds.
     pub tick_rate: u32,
 }
 
+/// The outcome of one search by [`Pool::find`].
 #[derive(Debug, PartialEq, Eq)]
 pub enum Found {
+    /// A match that needs no bots.
     People(Teams),
     /// With seats left for bots.
     WithBots(Teams),
+    /// No match yet, and what the party is waiting for.
     Nothing(WaitingFor),
 }
 
 impl Terms<'_> {
+    /// In whole seconds of game time, rounded down.
     pub fn waited_seconds(&self, party: &Waiting) -> u32 {
         (self.tick - party.since_tick) / self.tick_rate
     }
@@ -72,17 +87,20 @@ impl Terms<'_> {
 }
 
 impl Pool {
+    /// Adds a party, which must not be in the pool already.
     pub fn insert(&mut self, party: Waiting) {
         self.players += u32::from(party.players);
         self.by_size.entry(party.players).or_default().insert((party.rating, party.id), party);
     }
 
+    /// Takes a party out, if it is there. Its size and rating must be those that it was inserted with.
     pub fn remove(&mut self, party: &Waiting) {
         if self.by_size.get_mut(&party.players).and_then(|sized| sized.remove(&(party.rating, party.id))).is_some() {
             self.players -= u32::from(party.players);
         }
     }
 
+    /// How many players wait, in all parties together.
     pub fn players(&self) -> u32 {
         self.players
     }
@@ -163,6 +181,7 @@ fn gap(one: &Waiting, other: &Waiting) -> u32 {
     one.rating.abs_diff(other.rating)
 }
 
+/// The seats that a team's parties fill.
 pub fn players_in(team: &[Waiting]) -> u8 {
     team.iter().map(|party| party.players).sum()
 }

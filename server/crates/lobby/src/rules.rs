@@ -10,9 +10,13 @@ const PATH: &str = "lobby/rules.toml";
 /// The rules of the lobby. Times are in whole seconds.
 #[derive(Debug, Deserialize, JsonSchema)]
 pub struct Rules {
+    /// Matchmaking.
     pub queue: QueueRules,
+    /// From a made match to its end.
     pub select: SelectRules,
+    /// Parties, guilds and chat.
     pub social: SocialRules,
+    /// Experience and levels.
     pub experience: ExperienceRules,
 }
 
@@ -97,6 +101,7 @@ pub struct ExperienceRules {
 }
 
 impl Rules {
+    /// Reads and checks `lobby/rules.toml`. `None` if it has faults, which are reported to `loader`.
     pub fn load(loader: &mut Loader) -> Option<Self> {
         loader.faultless(|loader| {
             let table = loader.table::<Self>(PATH);

@@ -15,9 +15,11 @@ const CONNECT_WAIT: Duration = Duration::from_secs(3);
 /// Finds a connection that has died without a word.
 const PING_INTERVAL: Duration = Duration::from_secs(2);
 
+/// Where the NATS servers are, and how this machine and they prove who they are.
 pub struct Access {
     /// With commas between them.
     pub urls: String,
+    /// A file with a `.creds` file's contents, an nkey seed, `user:password` or a token. `None` to send none.
     pub credentials: Option<PathBuf>,
     /// Trusted in place of the system's authorities.
     pub authority: Option<PathBuf>,

@@ -3,6 +3,8 @@
 //! It uses no consumer: the bucket and the logs are read a message at a time, which every NATS server since 2.9 can
 //! do, and which leaves nothing to set up again after an outage.
 
+#![warn(missing_docs)]
+
 mod broker;
 mod connect;
 mod data;
@@ -24,18 +26,27 @@ pub use connect::Access;
 /// Past this, the connection waits for the tick.
 const HEARD_WAITING_MAX: usize = 1 << 16;
 
+/// The part that this machine plays in the cluster.
 pub enum Member {
+    /// The lobby, with the public key that it advertises.
     Lobby(LobbyKey),
     /// With the file in which it remembers its lobby, for a start while that is away.
     Node(NodeId, PathBuf),
 }
 
+/// What a machine needs to join its cluster.
 pub struct Config {
+    /// How to reach NATS and be let in.
     pub access: Access,
+    /// Whether this is the lobby or a room node.
     pub member: Member,
+    /// Where players reach this machine, as the others are told.
     pub address: Address,
+    /// This build's modes, for loading game data that comes from other machines.
     pub modes: Modes,
+    /// This machine's ticks a second, which must be the same throughout the cluster.
     pub tick_rate: u32,
+    /// Where the connection reports its state and its counts to other threads.
     pub board: Arc<Board>,
 }
 

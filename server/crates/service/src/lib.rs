@@ -1,5 +1,7 @@
 //! A server as a process: its settings, threads and folders, the console, and the command line.
 
+#![warn(missing_docs)]
+
 pub mod admin;
 pub mod balance;
 #[cfg(test)]

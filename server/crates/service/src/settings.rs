@@ -27,12 +27,14 @@ const SIZE_MB: RangeInclusive<u64> = 1..=1 << 30;
 /// Declares each setting once, as `"help" name: Type = "default", parser;`.
 macro_rules! settings {
     ($($(#[$flag:meta])* $help:literal $name:ident: $type:ty = $default:literal, $parse:expr;)*) => {
+        /// Every setting, parsed, from whichever source won. Each field's text is its flag's help.
         #[derive(Debug, Clone, PartialEq, Eq)]
         pub struct Settings {
             $(#[doc = $help] pub $name: $type,)*
         }
 
         // The flags, to be flattened into a command. A doc comment here would become that command's description.
+        #[allow(missing_docs)]
         #[derive(Debug, Clone, Default, clap::Args)]
         pub struct SettingsArgs {
             #[arg(long, value_name = "FILE", help = flag_help("A TOML file of settings", "config", DEFAULT_FILE))]
@@ -170,9 +172,12 @@ settings! {
     hang_seconds: u32 = "30", |given| given.number(0..=3600);
 }
 
+/// How the log's lines are written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum LogFormat {
+    /// Lines for people to read.
     Text,
+    /// One JSON object a line, for log collectors.
     Json,
 }
 

@@ -1,4 +1,6 @@
 //! The SQLite database, and the accounts in it.
 
+#![warn(missing_docs)]
+
 pub mod accounts;
 pub mod store;

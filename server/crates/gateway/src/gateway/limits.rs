@@ -31,8 +31,11 @@ pub const WAITING_WEIGHT_MAX: usize = 160 * 1024;
 pub struct Limits {
     /// Accounts that hold a ticket or a link.
     pub accounts_max: usize,
+    /// Accounts from one address that hold a ticket or a link. `usize::MAX` for no limit.
     pub accounts_per_address_max: usize,
+    /// WebSockets that one address has open at once. `usize::MAX` for no limit.
     pub websockets_per_address_max: usize,
+    /// UDP links at once, from all addresses together.
     pub udp_links_max: usize,
     /// Making a lane takes time from the tick. The other clients wait their turn.
     pub udp_opens_per_drain_max: usize,

@@ -12,8 +12,11 @@ type Labelled<M> = Family<[(&'static str, &'static str); 1], M>;
 /// What the gateway holds. All of it returns to zero once the clients have gone and their tickets have expired.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Gauges {
+    /// Tickets that have been given out and not yet used.
     pub tickets: usize,
+    /// Open links over UDP, on all I/O workers together.
     pub udp_links: usize,
+    /// Open links over WebSockets, on all I/O workers together.
     pub websocket_links: usize,
     /// Links that are still opening or already closing.
     pub half_open: usize,

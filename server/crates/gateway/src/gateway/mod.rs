@@ -50,6 +50,7 @@ use self::worker::{IoWorker, LinkSlot};
 /// After this long without a delivery, draining also sends. Longer than the slowest tick.
 const DELIVERY_GAP_MAX: Duration = Duration::from_millis(120);
 
+/// Owns every client's link. It gathers what they send into a pulse for each tick, and delivers the logic's sends.
 pub struct Gateway {
     limits: Limits,
     admissions: Arc<Admissions>,
@@ -97,10 +98,12 @@ impl Gateway {
         self.admissions.advertise_udp(address);
     }
 
+    /// Adds the gateway's metrics to `registry`, where they stay up to date.
     pub fn register_metrics(&self, registry: &mut Registry) {
         self.metrics.register(registry);
     }
 
+    /// Counts what the gateway holds at this moment.
     pub fn gauges(&self) -> Gauges {
         Gauges {
             tickets: self.admissions.unused_tickets(),

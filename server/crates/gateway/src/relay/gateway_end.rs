@@ -23,12 +23,14 @@ const QUEUED_SENDS_MAX: usize = 64;
 const REDIAL_INTERVAL: Duration = Duration::from_millis(50);
 const DIAL_WAIT: Duration = Duration::from_secs(1);
 
+/// What [`GatewayEnd::receive`] reports.
 #[derive(Debug)]
 pub enum FromLogic {
     /// A new connection, the first one too. The logic knows no link, and has lost the pulses that were on their way.
     Connected,
     /// At least one for each pulse, perhaps empty.
     Sends(Sends),
+    /// The connection to the logic is lost. The gateway dials again by itself.
     Disconnected,
 }
 

@@ -17,9 +17,11 @@ use crate::gateway::http::{Answer, Call, OnAnswer};
 /// The gateway reads on a thread that does nothing else, so one that takes nothing for this long is frozen.
 const WRITE_WAIT: Duration = Duration::from_secs(5);
 
+/// What [`LogicEnd::read`] reports.
 pub enum FromGateway {
     /// A gateway has connected. Its pulses will open every link that it has.
     Connected,
+    /// What the links have brought for one tick. The logic takes one step for each.
     Pulse(Pulse),
     /// As for [`Logic::call`](crate::gateway::http::Logic::call): answer on any thread, or drop it to refuse.
     Call(Call, OnAnswer),
@@ -27,6 +29,7 @@ pub enum FromGateway {
     Disconnected,
 }
 
+/// Listens for a gateway, and serves one at a time.
 pub struct LogicEnd {
     listener: Listener,
     admitted: Receiver<Option<Arc<TcpStream>>>,
@@ -56,16 +59,19 @@ struct Gateway {
 }
 
 impl LogicEnd {
+    /// Takes the relay's port, and creates the key file if it is missing. It does not wait for a gateway.
     pub fn listen(config: &Config) -> Result<Self, RelayError> {
         let (wake, admitted) = channel();
         let listener = Listener::start(config, wake.clone())?;
         Ok(Self { listener, admitted, stopper: Stopper { wake, reading: Arc::default() }, gateway: None })
     }
 
+    /// Where it listens, with the real port if port 0 was asked for.
     pub fn address(&self) -> SocketAddr {
         self.listener.address
     }
 
+    /// A handle with which another thread can end [`LogicEnd::read`].
     pub fn stopper(&self) -> Stopper {
         self.stopper.clone()
     }
@@ -117,6 +123,7 @@ impl LogicEnd {
 }
 
 impl Stopper {
+    /// Wakes a read that is waiting, and ends all later ones. It cannot be undone.
     pub fn stop(&self) {
         let mut reading = self.reading.lock().unwrap();
         reading.stopped = true;

@@ -8,14 +8,21 @@ use prometheus_client::registry::Registry;
 
 use crate::cluster::Advertisement;
 
+/// The cluster's state and counters as this machine sees them, shared between its threads.
 #[derive(Default)]
 pub struct Board {
     notes: Mutex<Notes>,
+    /// Room nodes that the lobby has heard within a lease.
     pub nodes: Gauge,
+    /// Messages that this machine has put in JetStream's logs.
     pub appends: Counter,
+    /// The size of those messages, in all.
     pub appended_bytes: Counter,
+    /// Appends that were refused or went unanswered.
     pub failed_appends: Counter,
+    /// Rooms that this node has taken over.
     pub adoptions: Counter,
+    /// Rooms that this node has lost to another.
     pub fenced: Counter,
 }
 
@@ -30,6 +37,7 @@ pub struct Notes {
 }
 
 impl Board {
+    /// Locks the notes. Other threads wait for the guard, so drop it soon.
     pub fn notes(&self) -> MutexGuard<'_, Notes> {
         self.notes.lock().expect("nothing panics while it holds the notes")
     }
@@ -51,10 +59,12 @@ impl Board {
         (!notes.is_in_touch).then(|| notes.problem.clone().unwrap_or("the cluster has not been joined yet".into()))
     }
 
+    /// On a node: what its lobby advertises. `None` until it knows of one.
     pub fn lobby(&self) -> Option<Advertisement> {
         self.notes().lobby.clone()
     }
 
+    /// On the lobby: where players reach its room nodes.
     pub fn node_urls(&self) -> Vec<String> {
         self.notes().node_urls.clone()
     }

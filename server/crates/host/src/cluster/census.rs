@@ -42,11 +42,13 @@ impl Lookout {
         self.looked_ms.is_some_and(|now_ms| now_ms - self.sight_since_ms >= LEASE_MS)
     }
 
+    /// Whether the bucket's entry `key` was seen to change less than `span_ms` before the latest look.
     pub fn has_changed_within(&self, key: &str, span_ms: u64) -> bool {
         let changed_ms = self.entries.get(key).and_then(|(_, changed_ms)| *changed_ms);
         changed_ms.zip(self.looked_ms).is_some_and(|(changed_ms, now_ms)| now_ms - changed_ms < span_ms)
     }
 
+    /// Keeps the nodes whose entries have changed within a lease. Each heartbeat comes with its key in the bucket.
     pub fn census<'a>(&self, heartbeats: impl Iterator<Item = (&'a str, Heartbeat)>) -> Census {
         let alive = heartbeats.filter(|(key, _)| self.has_changed_within(key, LEASE_MS));
         let member = |(key, beat): (&str, Heartbeat)| {
@@ -71,18 +73,22 @@ struct Member {
 }
 
 impl Census {
+    /// The latest heartbeat of each living node.
     pub fn heartbeats(&self) -> impl Iterator<Item = &Heartbeat> {
         self.members.values().map(|member| &member.beat)
     }
 
+    /// The node's latest heartbeat. `None` if it has not been heard within a lease.
     pub fn get(&self, node: NodeId) -> Option<&Heartbeat> {
         self.members.get(&node).map(|member| &member.beat)
     }
 
+    /// Whether the node has been silent for a lease. Never true until the bucket has been in sight for that long.
     pub fn is_dead(&self, node: NodeId) -> bool {
         self.is_sure && !self.members.contains_key(&node)
     }
 
+    /// Whether the node may be given a room: it was heard lately, is not draining and reports no problem.
     pub fn takes_rooms(&self, node: NodeId) -> bool {
         let is_fit = |Member { beat, is_lively }: &Member| *is_lively && !beat.draining && beat.problem.is_none();
         self.members.get(&node).is_some_and(is_fit)

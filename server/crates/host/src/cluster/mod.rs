@@ -18,7 +18,9 @@ pub use pieces::Piece;
 
 /// A host's connection to the other machines. Neither method waits.
 pub trait Transport {
+    /// Takes what has arrived since the last call, the oldest first.
     fn heard(&mut self) -> Vec<Heard>;
 
+    /// Queues something for the connection to do. Any outcome comes through [`Transport::heard`].
     fn say(&self, said: Said);
 }

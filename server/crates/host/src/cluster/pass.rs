@@ -11,11 +11,15 @@ const SIGNATURE_BYTES: usize = 64;
 /// player or a spectator.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Admission {
+    /// The account that the pass was made for.
     pub who: Identity,
+    /// The match that it lets them into.
     pub area: AreaId,
+    /// True for a spectator, false for a player.
     pub watching: bool,
 }
 
+/// The lobby's private Ed25519 key, with which it makes passes.
 pub struct Signer(Ed25519KeyPair);
 
 /// Checks a lobby's passes, and tells one lobby from another.
@@ -23,14 +27,17 @@ pub struct Signer(Ed25519KeyPair);
 pub struct LobbyKey(#[serde(with = "hex")] [u8; 32]);
 
 impl Signer {
+    /// The same secret always gives the same key, so passes outlive a restart.
     pub fn new(secret: &[u8; 32]) -> Self {
         Self(Ed25519KeyPair::from_seed_unchecked(secret).expect("any 32 bytes are a seed"))
     }
 
+    /// The public half, which the lobby advertises to its nodes.
     pub fn key(&self) -> LobbyKey {
         LobbyKey(self.0.public_key().as_ref().try_into().expect("a key has 32 bytes"))
     }
 
+    /// Makes a pass: the signature and then the admission, in hex. It is not encrypted.
     pub fn sign(&self, admission: &Admission) -> String {
         let words = encode(admission);
         hex::encode([self.0.sign(&words).as_ref(), &words].concat())
@@ -38,6 +45,7 @@ impl Signer {
 }
 
 impl LobbyKey {
+    /// What the pass says, if this lobby signed it. Whether it still holds is for the caller to check.
     pub fn check(&self, pass: &str) -> Result<Admission, Refusal> {
         let bytes = hex::decode(pass).unwrap_or_default();
         let key = UnparsedPublicKey::new(&ED25519, self.0);

@@ -3,9 +3,11 @@
 use pulsegate_world::journal::{LogSpan, Ticks};
 use serde::{Deserialize, Serialize};
 
+/// One addition to a room's log.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Piece {
+    /// Begins a span: a checkpoint, with the ticks that have followed it so far.
     #[serde(rename = "stretch")]
     LogSpan(Box<LogSpan>),
     /// Extends the last span.
@@ -21,10 +23,12 @@ impl Piece {
         }
     }
 
+    /// Whether it begins with a checkpoint, and so needs no earlier piece.
     pub fn is_span(&self) -> bool {
         matches!(self, Self::LogSpan(_))
     }
 
+    /// The size of the span or the ticks that it holds.
     pub fn size_bytes(&self) -> usize {
         match self {
             Self::LogSpan(span) => span.size_bytes(),

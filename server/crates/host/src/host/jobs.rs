@@ -17,13 +17,16 @@ use super::watching::{Asker, Fetched};
 /// Past this many unfinished jobs, recordings get gaps and watching is refused.
 const ARCHIVE_JOBS_MAX: usize = 8192;
 
+/// Work for a background queue. It may wait for the disk.
 pub type Job = Box<dyn FnOnce() + Send>;
 /// May be run again if its transaction fails.
 pub type StoreJob = Box<dyn FnMut(&mut Store) -> Done + Send>;
 
 /// Three queues, each of which runs its jobs in order. No method may wait.
 pub trait BackgroundJobs {
+    /// Queues a job that makes the journal durable. Effects wait for these, so the queue is kept apart.
     fn sync(&self, job: Job);
+    /// Queues slower work on files, such as writing or reading a replay.
     fn archive(&self, job: Job);
     /// Sends the job's outcome to `done` once its writes are on the disk. A job that cannot be run is dropped.
     fn store(&self, job: StoreJob, done: Owed);
@@ -42,6 +45,7 @@ pub struct Owed {
 }
 
 impl Owed {
+    /// Hands the outcome to the host, in place of the failure that a drop would report.
     pub fn send(mut self, Done(outcome): Done) {
         self.outcome = outcome;
     }

@@ -13,19 +13,27 @@ use pulsegate_world::world::Lifetime;
 
 use super::CannotOpen;
 
+/// One thing that a state folder is known to have had, and now lacks. It displays as a line for the operator.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Loss {
     /// The database lacks commits that the journal has seen.
     Commits(u64),
     /// The journal lacks areas that it is known to have had.
     Journal,
+    /// An area that is in neither the journal nor a spare copy.
     Room {
+        /// The area that is gone.
         area: AreaId,
+        /// Its mode's name, or a description if that is not known.
         mode: String,
     },
+    /// An area that can be restored, but only to an earlier tick than it had reached.
     Play {
+        /// The area that would go back.
         area: AreaId,
+        /// Its mode's name.
         mode: String,
+        /// At least this much game time is missing.
         seconds: u32,
     },
 }
@@ -50,11 +58,14 @@ impl fmt::Display for Loss {
 
 /// What a start would go on from, and what that lacks.
 pub struct Survey {
+    /// The journal's end, mended from the spare copies where they help.
     pub tail: Tail,
+    /// Empty if nothing is missing.
     pub losses: Vec<Loss>,
 }
 
 impl Survey {
+    /// Reads the journal and the spare copies, and compares them with the database's witness and progress.
     pub fn of(disk: &dyn Disk, witness: &Witness, (commits, _): Progress) -> io::Result<Self> {
         let (mut tail, mut losses) = (read_tail(disk)?, Vec::new());
         let reading = &mut tail.reading;

@@ -55,25 +55,35 @@ const PERSISTENT_CHECKPOINT_SECONDS: u32 = 60;
 /// Bounds the ticks that recovery must run again.
 const PERSISTENT_CHECKPOINT_SECONDS_MAX: u32 = 180;
 
+/// What [`Host::open`] needs.
 pub struct Config {
+    /// Every mode of this build, the lobby among them.
     pub modes: Modes,
     /// From [`Modes::load`].
     pub data: Vec<Arc<GameData>>,
+    /// Ticks a second. Saved rooms must have run at the same rate.
     pub tick_rate: u32,
+    /// How many threads run rooms.
     pub shards: usize,
+    /// The size that old journal files are pruned to.
     pub journal_bytes_max: u64,
+    /// The size that old replays are pruned to.
     pub replays_bytes_max: u64,
+    /// Holds the journal, the spare copies and the replays.
     pub disk: Arc<dyn Disk>,
+    /// Runs whatever would make a tick wait.
     pub jobs: Box<dyn BackgroundJobs>,
     /// The highest area that the store knows.
     pub last_saved_area: AreaId,
     /// From [`read_without_losses`].
     pub tail: Tail,
+    /// Where the shards note whose brains are running, so that another thread can name one that hangs.
     pub bots_at_work: BotsAtWork,
     /// Where every room's seed comes from. It must be secret.
     pub entropy: [u8; 32],
 }
 
+/// Holds a server's areas and their journal, and takes one step for each of the gateway's pulses.
 pub struct Host {
     modes: Modes,
     data: Vec<Arc<GameData>>,
@@ -234,10 +244,12 @@ impl Host {
         self.counts.draining && lobby_has_heard && !has_matches && !self.hosts_rooms()
     }
 
+    /// Has the lobby pass an operator's message on to the players.
     pub fn announce(&mut self, text: &str) {
         self.tell_lobby(News::Announcement(text.into()));
     }
 
+    /// Signs the account out, hides it in replays, and tells the lobby and the persistent rooms.
     pub fn account_deleted(&mut self, account: AccountId, sends: &mut Sends) {
         self.dismiss(account, Goodbye::SignedOut, sends);
         self.hide_in_replays(account);

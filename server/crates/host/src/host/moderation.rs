@@ -62,12 +62,14 @@ impl Host {
         }
     }
 
+    /// Puts a sanction into force at once, in place of any of the same kind. The caller saves it in the store.
     pub fn impose(&mut self, sanction: Sanction, sends: &mut Sends) {
         let (account, kind) = (sanction.account, sanction.kind);
         self.recall(vec![sanction]);
         self.enforce(account, kind, sends);
     }
 
+    /// Ends the account's sanction of this kind, if it has one. The caller removes it from the store.
     pub fn lift(&mut self, account: AccountId, kind: SanctionKind, sends: &mut Sends) {
         if self.moderation.sanctions.remove(&(account, kind)).is_some() {
             self.enforce(account, kind, sends);

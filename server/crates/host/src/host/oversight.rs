@@ -7,22 +7,27 @@ use serde::Serialize;
 use super::Host;
 use super::worker::ShardCommand;
 
+/// Where an account is on this host. The default is offline, with no seat.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub struct Whereabouts {
+    /// Whether it has a link. It can keep a seat without one.
     pub online: bool,
     /// Where the account has a seat.
     pub area: Option<AreaId>,
 }
 
 impl Host {
+    /// The first shard, which holds the lobby if this host has one.
     pub fn lobby_shard(&self) -> &Shard {
         self.shard_pool.first_shard()
     }
 
+    /// Of every mode in this build, whether or not it has a room.
     pub fn mode_names(&self) -> impl Iterator<Item = &'static str> {
         self.modes.iter().map(|mode| mode.name)
     }
 
+    /// An account that the host does not know is offline, with no seat.
     pub fn whereabouts(&self, account: AccountId) -> Whereabouts {
         let (online, area) = (self.links.by_account.contains_key(&account), self.links.assigned.get(&account));
         Whereabouts { online, area: area.copied() }

@@ -27,30 +27,39 @@ const ATTEMPTS: &str = "recovering";
 /// An area whose recovery has ended the process this often is not tried again.
 const STRIKES_MAX: usize = 3;
 
+/// Why a host will not start on a state folder. The messages are for the operator.
 #[derive(Debug, thiserror::Error)]
 pub enum CannotOpen {
+    /// The folder's files could not be read or written.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// The database could not be opened or used.
     #[error(transparent)]
     Store(#[from] pulsegate_store::store::StoreError),
+    /// Something is missing, and the operator has not accepted that.
     #[error(
     "it has lost something:\n{}Restore the missing files or a backup. To go on without them, run `pulsegate accept-loss` on this folder",
     .0.iter().map(|loss| format!("  - {loss}\n")).collect::<String>()
 )]
     Lost(Vec<Loss>),
+    /// The lobby could not be restored, for the reason given.
     #[error(
         "its lobby cannot be restored, as {0}. To go on with an empty lobby, run `pulsegate accept-loss --give-up 0` on this folder"
     )]
     Lobby(String),
+    /// The saved rooms run at this tick rate, which is not the configured one.
     #[error("the saved rooms run at {0} ticks a second: start with --tick-rate {0}, or with another state folder")]
     TickRate(u32),
+    /// None of the modes given is the lobby.
     #[error("this build has no lobby among its modes")]
     NoLobby,
+    /// A room node was started on a folder that holds a lobby.
     #[error("it holds a lobby, and a room node needs a state folder of its own")]
     NotANode,
 }
 
 impl Host {
+    /// Restores every area in the journal's tail, which can take a while. `unix_ms` is the time now.
     pub fn open(role: Role, config: Config, unix_ms: u64) -> Result<Self, CannotOpen> {
         let Config { modes, data, tick_rate, disk, tail, .. } = config;
         let (live, mut files) = (tail.reading.live, tail.reading.data);

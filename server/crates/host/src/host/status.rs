@@ -33,48 +33,69 @@ impl Counts {
     }
 }
 
+/// A host's counts at one moment. Those that end in `_total` count from the start of the process.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Gauges {
+    /// Clients that are connected.
     pub links: usize,
+    /// Accounts that have a seat in a room, connected or not.
     pub seated: usize,
+    /// Areas that are matches, at any stage.
     pub matches: usize,
+    /// Rooms that outlast their players. The lobby is not one of them.
     pub persistent_rooms: usize,
     /// Links that are sent snapshots of a running room.
     pub watchers: usize,
+    /// Links that are being played a replay.
     pub replay_viewers: usize,
+    /// Seat bots, on all shards together.
     pub bots: usize,
     /// Entities, those of the lobby included.
     pub units: usize,
     /// Effects and confirmations that wait for the journal or the store.
     pub waiting_effects: usize,
+    /// Unfinished jobs in the archive queue.
     pub archive_jobs: usize,
+    /// Whether the server is waiting for its matches to end, so that it can stop.
     pub draining: bool,
+    /// Whether the host has a lobby that is not loaded, and so takes no ticks.
     pub lobby_is_frozen: bool,
+    /// Results of matches that the store has saved.
     pub results_total: u64,
+    /// Matches that have been ended without one.
     pub voided_total: u64,
+    /// Times that a shard has panicked and had its rooms rebuilt.
     pub panics_total: u64,
     /// By code.
     pub refusals_total: BTreeMap<Cow<'static, str>, u64>,
 }
 
+/// One area, as an operator sees it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct RoomStatus {
+    /// What a list of rooms shows of it. In JSON, its fields stand beside the others.
     #[serde(flatten)]
     pub listing: Listing,
     /// A private match's, with which an operator can watch it.
     pub code: Option<String>,
+    /// The tick that it has reached.
     pub tick: u32,
     /// In a cluster, the address of the room node that holds it.
     pub node: Option<String>,
+    /// The index of its shard on this host, from 0.
     pub shard: usize,
+    /// False for the lobby and for persistent rooms.
     pub is_match: bool,
+    /// `running`, `moving` (between nodes), `paused`, `closed` or `frozen`.
     pub stage: &'static str,
+    /// The version of the game data that it runs on, as 16 hex digits.
     pub data_version: String,
     /// Why it keeps older data than the server's.
     pub declined: Option<String>,
 }
 
 impl Host {
+    /// Counts afresh, at a cost that grows with the number of areas.
     pub fn gauges(&self) -> Gauges {
         let count = |lifetime| self.areas.values().filter(|area| area.lifetime() == lifetime).count();
         Gauges {
@@ -102,6 +123,7 @@ impl Host {
         self.rooms_from(LOBBY)
     }
 
+    /// The areas from `first` on, by rising id, for reading a page at a time.
     pub fn rooms_from(&self, first: AreaId) -> impl Iterator<Item = RoomStatus> {
         self.areas.range(first..).map(|(_, area)| RoomStatus {
             listing: area.listing(&area.roster),

@@ -19,10 +19,12 @@ pub(super) type Dispatch = Box<dyn FnMut(usize, &str) -> Answer + Send>;
 
 pub struct Call<S>(&'static str, Kind, Handler<S>);
 
+/// Declares a call that changes nothing, and is not audited. `run` gets the section's state and the JSON sent.
 pub fn look<S>(name: &'static str, run: impl Fn(&mut S, &str) -> Answer + Send + 'static) -> Call<S> {
     Call(name, Kind::Look, Box::new(run))
 }
 
+/// Declares a call that changes something, so it is in the audit log before `run` is called.
 pub fn act<S>(name: &'static str, run: impl Fn(&mut S, &str) -> Answer + Send + 'static) -> Call<S> {
     Call(name, Kind::Act, Box::new(run))
 }
@@ -37,6 +39,7 @@ pub struct Section {
 }
 
 impl Section {
+    /// `open_to` may call it, besides the operator. Each call gets `state`, on the section's thread.
     pub fn new<S: Send + 'static>(name: &'static str, open_to: Role, mut state: S, calls: Vec<Call<S>>) -> Self {
         let (calls, handlers): (_, Vec<_>) = calls.into_iter().map(|Call(name, kind, run)| ((name, kind), run)).unzip();
         Self { name, open_to, calls, dispatch: Box::new(move |index, body| handlers[index](&mut state, body)) }

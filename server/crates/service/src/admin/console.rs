@@ -44,6 +44,7 @@ impl Route {
     }
 }
 
+/// Checks each console call's token, and hands the call to its section's thread.
 pub struct Console {
     tokens: Tokens,
     audit: Audit,
@@ -91,6 +92,7 @@ impl Console {
         })
     }
 
+    /// `None` if it is not one of this server's tokens.
     pub fn role_of(&self, token: &str) -> Option<Role> {
         self.tokens.role_of(token)
     }

@@ -14,15 +14,18 @@ pub const ANSWER_WAIT: Duration = Duration::from_secs(5);
 /// Something for the host to do before its next step. It delays that tick, so it must be brief.
 pub type Task = Box<dyn FnOnce(&mut Host, &mut Sends) + Send>;
 
+/// Queues tasks for the tick's thread, which alone may touch the host.
 #[derive(Clone)]
 pub struct HostLine(Sender<Task>);
 
 impl HostLine {
+    /// Gives the line and its other end, whose tasks the host's owner runs before each step.
     pub fn open() -> (Self, Receiver<Task>) {
         let (line, tasks) = channel();
         (Self(line), tasks)
     }
 
+    /// Queues a task and does not wait. If the host has stopped, it never runs.
     pub fn tell(&self, task: impl FnOnce(&mut Host, &mut Sends) + Send + 'static) {
         _ = self.0.send(Box::new(task));
     }

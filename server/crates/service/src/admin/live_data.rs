@@ -15,8 +15,11 @@ const HISTORIES: &str = "data-history";
 
 type Data = Vec<Arc<GameData>>;
 
+/// The game data in use and the folder that it comes from, shared between threads.
 pub struct LiveData {
+    /// The modes that load and check the data.
     pub modes: Modes,
+    /// Ticks a second, which the data is loaded for.
     pub tick_rate: u32,
     /// None with the built-in data.
     pub folder: Option<DataFolder>,
@@ -54,6 +57,7 @@ impl LiveData {
         Ok(Arc::new(Self { modes: modes.clone(), tick_rate, folder, in_use }))
     }
 
+    /// A copy of what is in use now, which later changes leave alone.
     pub fn in_use(&self) -> InUse {
         self.in_use.lock().unwrap().clone()
     }

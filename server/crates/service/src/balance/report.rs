@@ -12,14 +12,20 @@ use super::statistics::{Estimate, Sample};
 /// Beyond this many heroes, the grid has the strongest and the weakest.
 pub const GRID_HEROES_MAX: usize = 24;
 
+/// The outcome of a balance run, for one version of the game data or for two side by side.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct Report {
+    /// The name of the mode that was played.
     pub mode: String,
+    /// The title of the queue whose matches were played.
     pub queue: String,
+    /// With the same game data, the same seed gives the same report.
     pub seed: u64,
     /// With each version.
     pub matches: usize,
+    /// The totals for the version under test.
     pub data: Overview,
+    /// The totals for the version that it is compared with. `None` if there is none.
     pub against: Option<Overview>,
     /// The strongest first.
     pub heroes: Vec<HeroLine>,

@@ -15,15 +15,21 @@ use super::Report;
 /// For each version.
 pub const MATCHES_MAX: u32 = 1_000_000;
 
+/// What a balance run is to play.
 pub struct Plan {
+    /// The name of a mode that has bots, heroes and a queue.
     pub mode: String,
     /// By default the mode's first.
     pub queue: Option<String>,
+    /// For each version, from 1 to [`MATCHES_MAX`].
     pub matches: u32,
+    /// Every match follows from this and its own number.
     pub seed: u64,
+    /// Ticks in a second of game time. The matches do not wait for a clock.
     pub tick_rate: u32,
 }
 
+/// One version of the game data to play with.
 pub struct Version {
     /// What the report calls it.
     pub label: String,
@@ -31,6 +37,7 @@ pub struct Version {
     pub data: Vec<Arc<GameData>>,
 }
 
+/// A plan that has been checked against its game data, and is ready to play.
 pub struct Series {
     pub(super) plan: Plan,
     pub(super) queue_title: String,
@@ -61,6 +68,7 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// The matches that have been played so far. Any thread may ask.
     pub fn played(&self) -> u32 {
         self.played.load(Relaxed)
     }
@@ -71,6 +79,7 @@ impl Progress {
     }
 }
 
+/// How many threads this process can run at once, or 1 if the system does not say.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
@@ -82,6 +91,7 @@ pub fn playable<'a>(modes: &'a Modes, data: &'a [Arc<GameData>]) -> impl Iterato
 }
 
 impl Series {
+    /// Checks the plan against `now`, and against the version to compare with, if any. The error is for people.
     pub fn new(modes: &Modes, mut plan: Plan, now: Version, against: Option<Version>) -> Result<Self, String> {
         if !(1..=MATCHES_MAX).contains(&plan.matches) {
             return Err(format!("the number of matches must be from 1 to {MATCHES_MAX}"));

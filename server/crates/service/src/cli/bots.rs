@@ -23,6 +23,7 @@ const LOBBY: &str = "lobby";
 /// Open files beside the players' sockets.
 const SPARE_FILES: u64 = 128;
 
+/// Play real clients against a server
 #[derive(Debug, clap::Args)]
 #[command(group = clap::ArgGroup::new("until").required(true))]
 pub struct BotsCommand {

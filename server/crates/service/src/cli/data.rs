@@ -15,12 +15,17 @@ use serde_json::{Value, json};
 
 const DEFAULT_DIR: &str = "assets/data";
 
+/// A designer's tools for game data
 #[derive(Debug, clap::Subcommand)]
 pub enum DataCommand {
     /// Write the built-in game data and its schemas to a folder, keeping the data that is already there
-    Init { dir: PathBuf },
+    Init {
+        /// The folder to write to
+        dir: PathBuf,
+    },
     /// Check a folder of game data and list every fault
     Check {
+        /// The folder of game data
         #[arg(default_value = DEFAULT_DIR)]
         dir: PathBuf,
         /// Print the result as one JSON object
@@ -29,22 +34,26 @@ pub enum DataCommand {
     },
     /// List the tables that can be exported and imported
     Tables,
+    /// The commands that export and import spreadsheets
     #[cfg(feature = "sheets")]
     #[command(flatten)]
     Sheets(sheets::SheetCommand),
     /// Refresh the JSON Schemas that give editors completion and help, and point the files at them
     Schemas {
+        /// The folder of game data
         #[arg(default_value = DEFAULT_DIR)]
         dir: PathBuf,
     },
     /// Undo an import or a save that was cut off
     Recover {
+        /// The folder of game data
         #[arg(default_value = DEFAULT_DIR)]
         dir: PathBuf,
     },
 }
 
 impl DataCommand {
+    /// Carries out the command, and prints to standard output.
     pub fn run(self, catalog: &Catalog) -> anyhow::Result<()> {
         self.run_to(catalog, &mut io::stdout())
     }

@@ -7,6 +7,7 @@ use pulsegate_world::world::Modes;
 use crate::service::{Logic, log, on_stop_signal};
 use crate::settings::Settings;
 
+/// Runs the logic behind the relay, on this thread, until a stop signal comes or it has drained.
 pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
     let mut logic = Logic::open(modes, settings, Default::default())?;
     let mut relay = LogicEnd::listen(&settings.into())?;

@@ -11,6 +11,7 @@ use pulsegate_world::world::Modes;
 use crate::service::{Front, Logic, on_stop_signal};
 use crate::settings::Settings;
 
+/// Runs a whole server, ticking on this thread, until a stop signal comes or it has drained.
 pub fn run(modes: &Modes, settings: &Settings) -> anyhow::Result<()> {
     let stopping = Arc::new(AtomicBool::new(false));
     let signalled = stopping.clone();

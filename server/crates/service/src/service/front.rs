@@ -17,8 +17,11 @@ use super::exposure::{addresses_of, exposure};
 use super::{Metronome, log};
 use crate::settings::{Settings, is_loopback};
 
+/// The half of a server that faces the network, in `serve` and in `gateway` alike.
 pub struct Front {
+    /// Holds the links. The tick's thread drains it and delivers to it.
     pub gateway: Gateway,
+    /// Says when the next tick is due.
     pub metronome: Metronome,
     /// Where players open the game, without a closing slash.
     pub public_url: String,

@@ -56,6 +56,7 @@ impl Log {
     }
 }
 
+/// Starts the log's thread, and sends it all that `tracing` gets from now on. Call it once in a process.
 pub fn start(settings: &Settings) -> io::Result<()> {
     let (sender, lines) = channel();
     let log = LOG.get_or_init(|| Log {

@@ -31,6 +31,7 @@ const CHORES_EVERY: Duration = Duration::from_secs(1);
 const EXPIRY_EVERY_CHORES: u64 = 5;
 const KEEP_ALIVE_EVERY_CHORES: u64 = 3600;
 
+/// The half of a server that runs the game and owns the state folder. It takes one step for each pulse.
 pub struct Logic {
     host: Host,
     tasks: Receiver<Task>,
@@ -143,6 +144,7 @@ impl Logic {
         self.host.forget_links();
     }
 
+    /// Whether a drain was asked for and has finished, so that the process may stop.
     pub fn is_drained(&self) -> bool {
         self.host.is_drained()
     }

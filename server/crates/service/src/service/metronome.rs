@@ -11,6 +11,7 @@ use super::watchdog::Heartbeat;
 const CATCH_UP_TICKS_MAX: u32 = 8;
 const WARNING_INTERVAL: Duration = Duration::from_secs(10);
 
+/// Says when each tick is due, and counts those that are late or skipped. The caller does the sleeping.
 pub struct Metronome {
     period: Duration,
     deadline: Instant,
@@ -22,6 +23,7 @@ pub struct Metronome {
 }
 
 impl Metronome {
+    /// `tick_rate` is in ticks a second, and must not be 0. The first tick is due at `now`.
     pub fn new(tick_rate: u32, now: Instant) -> Self {
         Self {
             period: Duration::from_secs(1) / tick_rate,
@@ -33,6 +35,7 @@ impl Metronome {
         }
     }
 
+    /// Adds the counters of late and of skipped ticks to `registry`.
     pub fn register_metrics(&self, registry: &mut Registry) {
         registry.register(
             "pulsegate_late_ticks",
@@ -48,6 +51,7 @@ impl Metronome {
         self.heartbeat.beat(now);
     }
 
+    /// How long to sleep before the next tick. Zero if it is due or overdue.
     pub fn until_due(&self, now: Instant) -> Duration {
         self.deadline.saturating_duration_since(now)
     }

@@ -8,6 +8,7 @@ use anyhow::{Context, bail};
 use pulsegate_store::store::{Store, StoreError};
 use pulsegate_world::journal::{Disk, FORMAT_VERSION, Folder, RESERVE, unless_missing};
 
+/// The SQLite database's file name, at the top of the state folder.
 pub const DATABASE: &str = "pulsegate.db";
 /// Asks the running server to drain, with the reason as its text.
 pub const DRAIN: &str = "drain";
@@ -75,6 +76,7 @@ impl StateFolder {
         }
     }
 
+    /// Whether a process holds the lock of the state folder at `path`. It creates nothing.
     pub fn is_in_use(path: &Path) -> std::io::Result<bool> {
         let lock = unless_missing(File::open(path.join(LOCK)))?;
         Ok(lock.is_some_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))))
@@ -85,6 +87,7 @@ impl StateFolder {
         [LOCK, DRAIN, RESERVE, super::cluster::CLUSTER_KEY].contains(&name) || name.starts_with(DATABASE)
     }
 
+    /// The folder itself, for finding the files in it.
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -2,9 +2,12 @@
 
 use super::{Given, Settings};
 
+/// The part that a server plays in its cluster.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ClusterRole {
+    /// Holds the accounts, the lobby and the persistent rooms, and gives the matches to room nodes.
     Lobby,
+    /// A room node, which runs the matches that the lobby gives it.
     Rooms,
 }
 

@@ -9,6 +9,7 @@ use rustls::pki_types::DnsName;
 use super::{Given, Settings};
 
 impl Settings {
+    /// Whether HTTP is served over TLS: with a certificate given, or beyond loopback with no proxy in front.
     pub fn speaks_tls(&self) -> bool {
         self.tls_cert.is_some() || !is_loopback(self.http) && self.behind_proxy.is_empty()
     }
@@ -36,6 +37,7 @@ impl Settings {
     }
 }
 
+/// Whether only this machine can reach it. IPv4 loopback written as IPv6 counts too.
 pub fn is_loopback(address: SocketAddr) -> bool {
     address.ip().to_canonical().is_loopback()
 }

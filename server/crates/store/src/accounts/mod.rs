@@ -34,25 +34,51 @@ pub enum Request {
     /// Answered with [`Reply::Revoked`], or for a guest, who has no way back in, with [`Reply::Deleted`].
     Logout(Logout),
     /// Answered with [`Reply::Revoked`].
-    SetPassword { proof: Proof, password_hash: String },
+    SetPassword {
+        /// Shows whose password it is, and that the change is allowed.
+        proof: Proof,
+        /// The new password's Argon2id hash.
+        password_hash: String,
+    },
     /// Answered with [`Reply::Deleted`].
     Delete(Proof),
 }
 
+/// A request with a password in the clear, which costs a slow hash. It changes nothing itself.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Check {
+    /// Checks a new name and password, and leads to [`Entry::Register`].
     Registration(Credentials),
+    /// Verifies a name and password, and leads to [`Entry::Login`].
     Login(Credentials),
+    /// Verifies the old password and hashes the new one, and leads to [`Request::SetPassword`].
     PasswordChange(PasswordChange),
+    /// Verifies the right to delete an account, and leads to [`Request::Delete`].
     Deletion(Deletion),
 }
 
 /// A right to a session.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Entry {
+    /// Makes a new account with no password, to which its token is the only way back.
     Guest,
-    Register { name: String, password_hash: String, guest_token: Option<String> },
-    Login { name: String, verified_hash: String },
+    /// Makes a registered account, or turns a guest's into one.
+    Register {
+        /// The name that the player has chosen.
+        name: String,
+        /// The Argon2id hash of the chosen password.
+        password_hash: String,
+        /// The token of the guest whose account is to be kept. `None` for a new account.
+        guest_token: Option<String>,
+    },
+    /// Signs in to a registered account whose password has been verified.
+    Login {
+        /// The name that the player signs in with.
+        name: String,
+        /// The stored hash that the password matched. If it has changed since, the login is refused.
+        verified_hash: String,
+    },
+    /// Signs in with a token from an earlier session.
     Resume(Resume),
 }
 
@@ -64,19 +90,25 @@ pub struct Proof {
     verified_hash: Option<String>,
 }
 
+/// The answer to a [`Request`] that was not refused.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Reply {
     /// The request to make next, if the client still waits.
     Checked(Request),
+    /// The player is signed in.
     Entered(Session),
     /// Tokens were revoked. With the account, if its live session's was among them.
     Revoked(Option<AccountId>),
+    /// This account is gone, and its link must end.
     Deleted(AccountId),
 }
 
+/// What a sign-in gives.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Session {
+    /// Who has signed in.
     pub account: Identity,
+    /// The secret with which the client signs in again, without a password.
     pub token: String,
     /// Whether the account was a guest's until this session.
     pub renamed: bool,
@@ -87,11 +119,14 @@ pub struct Session {
 /// What those who remember accounts must be told.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
+    /// A guest has registered, and goes by this name now.
     Renamed(Identity),
+    /// The account is gone for good.
     Deleted(AccountId),
 }
 
 impl Reply {
+    /// What the host must hear of this reply. `None` unless an account was renamed or deleted.
     pub fn change(&self) -> Option<Change> {
         match self {
             Self::Entered(Session { account, renamed: true, .. }) => Some(Change::Renamed(account.clone())),

@@ -24,10 +24,12 @@ pub struct HashCost {
 }
 
 impl HashCost {
+    /// What a server uses: 19 MiB of memory and two passes.
     pub const STANDARD: Self = Self { memory_kib: 19 * 1024, passes: 2 };
     /// Protects nothing: for tests and simulations.
     pub const TRIVIAL: Self = Self { memory_kib: Params::MIN_M_COST, passes: 1 };
 
+    /// Hashes with a new salt from `rng`, slowly and on this thread. The text holds the salt and the cost too.
     pub fn hash(self, password: &str, rng: &mut impl CryptoRng) -> Result<String, Refusal> {
         let params = Params::new(self.memory_kib, self.passes, 1, None).expect("both costs are valid");
         let salt: [u8; 16] = rng.random();

@@ -25,6 +25,7 @@ pub struct Service {
 }
 
 impl Service {
+    /// Starts the threads that hash passwords. `cost` is that of new hashes.
     pub fn start(store: StoreThread, cost: HashCost) -> std::io::Result<Self> {
         let (hashers, queue) = sync_channel::<Hashing>(QUEUED_HASHES_MAX);
         let queue = Arc::new(Mutex::new(queue));

@@ -15,6 +15,7 @@ pub(crate) struct TokenRow {
 }
 
 impl Store {
+    /// `None` if there is no such account, or it has been deleted.
     pub fn account(&self, id: AccountId) -> Result<Option<Identity>, StoreError> {
         let mut select = self.db.prepare_cached("SELECT * FROM accounts WHERE id = ?")?;
         Ok(select.query_row([id], identity).optional()?)

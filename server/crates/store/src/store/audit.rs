@@ -13,31 +13,42 @@ use super::{Store, StoreError};
 /// By age alone, so that nobody can push an entry out by making more.
 const KEPT_S: i64 = 2 * 365 * DAY_S;
 
+/// One action for the audit log. It is written down before it is carried out.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Act {
+    /// When it began, in Unix seconds.
     pub unix_s: i64,
+    /// Who did it: the role of a console token, or `command line`.
     pub actor: String,
+    /// The IP address that the call came from. `None` if it did not come over the network.
     pub address: Option<String>,
+    /// What was done, such as the name of a console call.
     pub action: String,
     /// Whom it is about.
     pub account: Option<AccountId>,
+    /// What the actor sent, without secrets, and abridged if it is large.
     pub details: Value,
     /// None until it has ended.
     pub outcome: Option<String>,
 }
 
+/// An [`Act`] as it is read back from the log.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct AuditEntry {
+    /// Higher for later entries. [`AuditFilter::before`] takes it, for paging.
     pub id: i64,
+    /// What was done. In JSON, its fields stand beside the others.
     #[serde(flatten)]
     pub act: Act,
     /// The account's, while it exists.
     pub name: Option<String>,
 }
 
+/// Which entries [`Store::audit`] gives. The default leaves none out.
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AuditFilter {
+    /// Only the entries about this account. `None` for all.
     pub account: Option<AccountId>,
     /// An entry's id.
     pub before: Option<i64>,
@@ -57,6 +68,7 @@ impl Store {
         })
     }
 
+    /// Notes how an action ended. `id` is what [`Store::record_act`] gave.
     pub fn record_outcome(&mut self, id: i64, outcome: &str) -> Result<(), StoreError> {
         self.write(|db| db.run("UPDATE audit SET outcome = ? WHERE id = ?", params![outcome, id]).map(drop))
     }

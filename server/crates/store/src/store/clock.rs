@@ -9,6 +9,7 @@ use super::{Store, StoreError};
 const SAVE_EVERY_S: i64 = 60;
 
 impl Store {
+    /// The running time and the Unix time as they were last saved. `None` if they never were.
     pub fn saved_time(&self) -> Result<Option<Moment>, StoreError> {
         Ok(self
             .db

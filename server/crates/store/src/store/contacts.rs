@@ -24,12 +24,14 @@ const BLOCKED: &str = "blocked";
 /// What someone who wants to watch must not be shown of some accounts.
 #[derive(Debug, Default)]
 pub struct Vetting {
+    /// Those whose accounts no longer exist.
     pub deleted: Vec<AccountId>,
     /// Those who have blocked the viewer, or whom the viewer has.
     pub blocked: Vec<AccountId>,
 }
 
 impl Store {
+    /// Finds which of `accounts` are deleted, and which have a block with `viewer`.
     pub fn vet(&self, viewer: AccountId, accounts: &[AccountId]) -> Result<Vetting, StoreError> {
         let deleted = profiles::deleted_among(&self.db, accounts)?;
         Ok(Vetting { deleted, blocked: blocked_among(&self.db, viewer, accounts)? })

@@ -54,6 +54,7 @@ impl Store {
         Ok(store)
     }
 
+    /// An empty database with the current schema and no file, for tests and simulations.
     pub fn in_memory() -> Result<Self, StoreError> {
         Self::around(Connection::open_in_memory()?)?.migrated()
     }

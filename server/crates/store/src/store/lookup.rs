@@ -12,12 +12,18 @@ use super::{Store, StoreError, profiles};
 /// No index finds the middle of a name, so that search reads only this many of the newest accounts.
 const SCANNED_ACCOUNTS_MAX: u32 = 20_000;
 
+/// An account, as an operator's search shows it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Found {
+    /// Its id, which stays when its name changes.
     pub account: AccountId,
+    /// The name that other players see.
     pub name: String,
+    /// Whether it has never been registered, and so has no password.
     pub guest: bool,
+    /// When it was made, in Unix seconds.
     pub created_unix_s: i64,
+    /// When its latest session began, in Unix seconds.
     pub signed_in_unix_s: i64,
 }
 
@@ -37,6 +43,7 @@ impl Store {
         Ok(self.db.rows(sql, params![number, key, count, SCANNED_ACCOUNTS_MAX], |row| row.get(0))?)
     }
 
+    /// What a search shows of one account. `None` if there is no such account.
     pub fn found(&self, account: AccountId) -> Result<Option<Found>, StoreError> {
         let read = |row: &Row| {
             let (name, guest, created_unix_s, signed_in_unix_s) = row.try_into()?;

@@ -46,16 +46,34 @@ const LOCK_WAIT: Duration = Duration::from_millis(200);
 /// More than an ordinary transaction writes, so that a nearly full disk is not called well.
 const PROBE_BYTES: u32 = 256 * 1024;
 
+/// Why the database could not do what was asked. The messages are for the operator, not for players.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
+    /// Another program holds SQLite's lock. A later try may work.
     #[error("the database is locked by another program")]
     Locked,
+    /// A write found no room. A later try may work, once space is freed.
     #[error("the disk that holds the database is full")]
     DiskFull,
+    /// A later build has migrated the file, so this one will not use it.
     #[error("{} is from a newer Pulsegate: its schema is version {found}, and this build knows {known}", path.display())]
-    Newer { path: PathBuf, found: u32, known: u32 },
+    Newer {
+        /// The database's file.
+        path: PathBuf,
+        /// The schema version of the file.
+        found: u32,
+        /// The highest schema version that this build has.
+        known: u32,
+    },
+    /// A file could not be opened, read or written.
     #[error("{}: {cause}", path.display())]
-    File { path: PathBuf, cause: String },
+    File {
+        /// The file or folder at fault.
+        path: PathBuf,
+        /// What went wrong, in words.
+        cause: String,
+    },
+    /// Any other failure, in words.
     #[error("the database failed: {0}")]
     Failed(String),
 }

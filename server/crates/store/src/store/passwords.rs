@@ -14,6 +14,7 @@ impl Store {
         Ok(self.db.row("SELECT rtrim(hash) FROM passwords WHERE account = ?", [id], |row| row.get(0))?)
     }
 
+    /// Sets or replaces the account's password hash. It revokes no token, and ignores an account that is gone.
     pub fn set_password(&mut self, id: AccountId, password_hash: &str) -> Result<(), StoreError> {
         self.log_holds_old_hash |= self.password_hash(id)?.is_some();
         let sql = "INSERT INTO passwords SELECT NULL, id, printf('%-128s', ?) FROM accounts WHERE id = ?

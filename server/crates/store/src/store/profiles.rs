@@ -16,9 +16,13 @@ use super::{guilds, standings};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Awards {
+    /// For each player who wins a rated match.
     pub win: u32,
+    /// For each player of a rated match that is drawn.
     pub draw: u32,
+    /// For each player who loses a rated match. One who escapes gets nothing.
     pub loss: u32,
+    /// The share of those that an unrated match gives, where 100 is all of it.
     pub unrated_percent: u32,
 }
 

@@ -9,9 +9,12 @@ use serde::de::DeserializeOwned;
 
 use super::{Store, StoreError, profiles, standings};
 
+/// A match's result as it is read back from the database.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SavedResult {
+    /// How the match ended, and who played in it.
     pub result: MatchResult,
+    /// When the store took it, in Unix seconds. That can be later than the match's end.
     pub saved_unix_s: i64,
 }
 
@@ -52,6 +55,7 @@ impl Store {
         Ok(self.db.query_row("SELECT coalesce(max(area), 0) FROM results", [], |row| row.get(0))?)
     }
 
+    /// The result of the match in `area`. `None` if none has been saved.
     pub fn result(&self, area: AreaId) -> Result<Option<SavedResult>, StoreError> {
         let mut select = self.db.prepare_cached("SELECT * FROM results WHERE area = ?")?;
         Ok(select.query_row([area], |row| self.read_result(row)).optional()?)

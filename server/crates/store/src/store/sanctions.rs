@@ -8,19 +8,26 @@ use serde::{Deserialize, Serialize};
 use super::sql::Sql;
 use super::{Store, StoreError};
 
+/// What a sanction keeps an account from. An account has at most one of each kind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SanctionKind {
+    /// The account may not sign in or play.
     Ban,
+    /// The account may play, but not chat.
     Mute,
     /// Of an account that is new at the address of a banned or muted one. No operator imposes it.
     Probation,
 }
 
+/// A ban, mute or probation of one account.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sanction {
+    /// Whom it is imposed on.
     pub account: AccountId,
+    /// What it keeps them from.
     pub kind: SanctionKind,
+    /// Why it was imposed, in words for people.
     pub reason: String,
     /// None if it lasts until it is lifted.
     pub ends: Option<Moment>,
@@ -37,6 +44,7 @@ impl SanctionKind {
 }
 
 impl Sanction {
+    /// Whether it is in force at `now`: it has no end, or that is still to come.
     pub fn holds(&self, now: Now) -> bool {
         self.ends.is_none_or(|ends| now.seconds_until(ends) > 0)
     }

@@ -12,6 +12,7 @@ use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_two_teams};
 use super::guilds;
 use super::sql::Sql;
 
+/// The rating shown for a player or guild that has had no rated match.
 pub const STARTING_POINTS: u32 = 1500;
 const POINTS_MAX: f64 = 9999.0;
 /// Weng-Lin starts everyone at a skill of 25.

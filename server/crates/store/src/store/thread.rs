@@ -40,6 +40,7 @@ enum Job {
 }
 
 impl StoreThread {
+    /// Moves the store to a new thread, and starts running time from where it was last saved.
     pub fn start(mut store: Store) -> std::io::Result<Self> {
         let mut clock = Clock::start(store.saved_time().map_err(std::io::Error::other)?, Instant::now(), unix_s());
         // Before anything gets a deadline. A failure shows in health, and the chores try again.

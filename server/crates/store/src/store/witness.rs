@@ -14,14 +14,18 @@ const SKIPPED_IDS: u32 = 10_000;
 /// What a synced journal has held.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Witness {
+    /// The id that the next new area was to get. Every lower one has been given out.
     pub next_area: AreaId,
+    /// The areas that a start must find again. Matches are not among them.
     pub rooms: Vec<KnownRoom>,
 }
 
 /// The lobby or a persistent room.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KnownRoom {
+    /// Its id, which is 0 for the lobby.
     pub area: AreaId,
+    /// Its mode's name, for telling the operator what is lost.
     pub mode: String,
     /// A recovery never takes it back before this tick.
     pub tick: u32,
@@ -31,6 +35,7 @@ pub struct KnownRoom {
 pub type Progress = (u64, u32);
 
 impl Store {
+    /// How far the database has come. It is kept in memory, so this reads nothing.
     pub fn progress(&self) -> Progress {
         self.progress
     }
@@ -45,6 +50,7 @@ impl Store {
         Ok(self.db.row("SELECT * FROM witness", [], read)?)
     }
 
+    /// Replaces the witness. It must claim no more than the journal has synced.
     pub fn set_witness(&mut self, Witness { next_area, rooms }: &Witness) -> Result<(), StoreError> {
         let rooms = serde_json::to_string(rooms).expect("plain data");
         self.write(|db| db.run("UPDATE witness SET next_area = ?, rooms = ?", params![next_area, rooms]).map(drop))

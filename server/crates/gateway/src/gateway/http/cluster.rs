@@ -16,6 +16,7 @@ use super::refusals::Refused;
 
 pub const SEAT_PATH: &str = "/api/seat";
 
+/// Takes the verdict on a seat pass: whose it is, or why it is refused.
 pub type OnAdmission = Box<dyn FnOnce(Result<Identity, Refusal>) + Send>;
 
 /// Called on the HTTP thread, so no method may wait.
@@ -24,6 +25,7 @@ pub trait Cluster: Send + Sync {
     fn node_urls(&self) -> Vec<String>;
     /// On a node.
     fn lobby_url(&self) -> Option<String>;
+    /// On a node: checks a seat pass. `reply` may be called later, on any thread.
     fn admit(&self, pass: &str, reply: OnAdmission);
 }
 

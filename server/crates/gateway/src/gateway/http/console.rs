@@ -24,12 +24,16 @@ const BODY_BYTES_MAX: usize = 1 << 20;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {
+    /// Holds `admin-token`, and may make every call.
     Operator,
+    /// Holds `designer-token`, for game data, its versions and balance runs.
     Designer,
+    /// Holds `metrics-token`, for reading metrics from another machine.
     Metrics,
 }
 
 impl Role {
+    /// In lower case, as in JSON and in messages.
     pub fn name(self) -> &'static str {
         match self {
             Self::Operator => "operator",
@@ -39,9 +43,12 @@ impl Role {
     }
 }
 
+/// One console request on its way to the logic. It holds a token, so it has no `Debug`.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ConsoleCall {
+    /// The bearer token as the caller sent it. The logic checks it.
     pub token: String,
+    /// The caller's address, for the audit log.
     pub from: IpAddr,
     /// What follows `/api/console/`.
     pub path: String,
@@ -65,6 +72,7 @@ pub async fn call(
     Ok(([(header::CONTENT_TYPE, "application/json")], answer))
 }
 
+/// The refusal for a console token that is missing or unknown.
 pub fn bad_token() -> Refusal {
     Refusal::new(Refusal::BAD_TOKEN, "This needs the state folder's admin-token or designer-token.")
 }

@@ -14,6 +14,7 @@ pub trait Door: Send + Sync {
     /// Ends the account's link and voids its unused tickets.
     fn sign_out(&self, account: AccountId);
 
+    /// Takes over an upgraded connection, which HTTP is done with from then on.
     fn adopt_websocket(&self, arrival: Arrival);
 
     /// The refusal that a new account would get from [`Door::ticket`] now. Asked first, so that a full server
@@ -31,5 +32,6 @@ pub struct Arrival {
     pub tls: Option<Box<ServerConnection>>,
     /// What came behind the request.
     pub already_read: Vec<u8>,
+    /// The client's address, against which the WebSocket is counted.
     pub from: IpAddr,
 }

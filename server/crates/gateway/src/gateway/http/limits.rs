@@ -11,6 +11,7 @@ pub const PLAYERS_PER_ADDRESS: u32 = 300;
 const ADDRESSES_MAX: usize = 65_536;
 pub(super) const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 
+/// The caps and timeouts of the HTTP server.
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
     /// Each can be made to hold about 100 KB. A WebSocket gives its place up once it is upgraded.
@@ -21,17 +22,22 @@ pub struct Limits {
     pub read_wait: Duration,
     /// After this, a connection ends with its current request, so one that never reads its answers goes too.
     pub connection_life: Duration,
+    /// How long an account, console or seat call waits for the logic before it is refused.
     pub call_wait: Duration,
     /// For the logic's health and metrics.
     pub probe_wait: Duration,
+    /// `None` lifts every limit on a single address.
     pub per_address: Option<PerAddress>,
 }
 
+/// What one client address may use.
 #[derive(Debug, Clone, Copy)]
 pub struct PerAddress {
+    /// HTTP connections that are open at once.
     pub connections_max: u32,
     /// New connections, each of which may cost a TLS handshake.
     pub connects: Rate,
+    /// HTTP requests, over all of its connections.
     pub requests: Rate,
     /// Calls that cost a new account or a password hash.
     pub sign_ins: Rate,
@@ -41,8 +47,10 @@ pub struct PerAddress {
     pub guesses: Rate,
 }
 
+/// An allowance that is spent one at a time and refills steadily: a token bucket.
 #[derive(Debug, Clone, Copy)]
 pub struct Rate {
+    /// The most that can be saved up, and so spent at once.
     pub burst: u32,
     /// The time in which one more is earned.
     pub every: Duration,

@@ -27,31 +27,39 @@ pub enum Call {
     Liveness,
     /// What keeps new players from being served.
     Readiness,
+    /// Asks for the logic's metrics, to be served with the gateway's.
     Metrics,
     /// Whose token is this?
     Token(String),
+    /// A request under `/api/console/`, answered with [`Answer::Console`].
     Console(ConsoleCall),
 }
 
+/// What the logic gives back for a [`Call`].
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Answer {
+    /// The outcome of an account request. It may hold a token.
     Account(Result<Reply, Refusal>),
     /// What is wrong, for people to read. Empty when all is well.
     Health(Vec<String>),
     /// OpenMetrics text, with or without its `# EOF` line.
     Metrics(String),
+    /// The token's role, or `None` if it is not one of this server's.
     Token(Option<Role>),
     /// JSON.
     Console(Result<String, Refusal>),
 }
 
+/// Takes the answer to one call. Dropping it says that none will come.
 pub type OnAnswer = Box<dyn FnOnce(Answer) + Send>;
 
+/// The logic as HTTP sees it, whether it is in this process or behind the relay.
 pub trait Logic: Send + Sync {
     /// Must not wait. `reply` may be called on any thread; drop it if the logic is away. Until one of the two
     /// happens, the call counts as pending.
     fn call(&self, call: Call, reply: OnAnswer);
 
+    /// `None`, the default, on a server that is in no cluster.
     fn cluster(&self) -> Option<&dyn super::Cluster> {
         None
     }

@@ -39,20 +39,28 @@ pub use refusals::FORBIDDEN;
 pub use tls::Tls;
 use tokio::sync::{Notify, watch};
 
+/// What [`HttpServer::start`] needs besides its port.
 pub struct Config {
+    /// Gives out tickets for links, and takes over WebSockets.
     pub door: Arc<dyn Door>,
+    /// Answers the account, console, health and metrics calls.
     pub logic: Arc<dyn Logic>,
     /// The gateway's metrics. HTTP adds its own.
     pub registry: Registry,
+    /// Caps and timeouts, in all and for each address.
     pub limits: Limits,
+    /// TLS, proxies and the public address.
     pub exposure: Exposure,
+    /// The static files to serve, such as the browser client's.
     pub pages: Pages,
 }
 
 /// How players reach the server. The default is plain HTTP, with nothing in between.
 #[derive(Clone, Default)]
 pub struct Exposure {
+    /// `None` for plain HTTP.
     pub tls: Option<Tls>,
+    /// The reverse proxies that are believed about a client's address.
     pub proxies: Proxies,
     /// An origin, spelled as browsers spell it.
     pub public_url: Option<String>,
@@ -79,6 +87,7 @@ struct Shared {
 }
 
 impl HttpServer {
+    /// Serves `listener` on a thread of its own, and returns at once.
     pub fn start(listener: TcpListener, config: Config) -> std::io::Result<Self> {
         let Config { door, logic, mut registry, limits, exposure, pages } = config;
         exposure.tls.iter().for_each(|tls| tls.register_metrics(&mut registry));

@@ -12,6 +12,7 @@ pub const CROSS_ORIGIN: &str = "cross_origin";
 pub const NEEDS_TLS: &str = "needs_tls";
 /// A failed handshake: counted, but never sent.
 pub const BAD_TLS: &str = "bad_tls";
+/// The code for a valid token whose role may not make the call. It is sent with status 403.
 pub const FORBIDDEN: &str = "forbidden";
 pub const WRONG_METHOD: &str = "wrong_method";
 pub const TOO_SLOW: &str = "too_slow";

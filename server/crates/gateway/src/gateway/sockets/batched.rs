@@ -15,6 +15,7 @@ const SOCKETS_MAX: usize = 64;
 /// The kernel charges about 800 bytes for a small datagram. The rest is room for an uneven spread.
 const BUFFER_BYTES_PER_LINK: usize = 1400;
 
+/// Linux UDP sockets that share one address, and move many datagrams in each system call.
 pub struct BatchedSockets {
     sockets: Vec<Socket>,
     address: SocketAddr,

@@ -16,6 +16,7 @@ pub struct MemorySocket {
 }
 
 impl MemorySocket {
+    /// An empty socket that claims to be at `address`. Nothing is bound.
     pub fn new(address: SocketAddr) -> Self {
         Self { address, arrived: Queue::default(), sent: Queue::default() }
     }

@@ -32,6 +32,7 @@ const SPARE_BYTES_MAX: usize = 1 << 20;
 /// A datagram's two ends.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Path {
+    /// The client's end: the source of what arrives, and the destination of what is sent.
     pub remote: SocketAddr,
     /// Which of the machine's addresses, if the socket listens on all of them.
     pub local: Option<IpAddr>,
@@ -64,37 +65,44 @@ pub struct Batch {
 }
 
 impl Batch {
+    /// Copies a datagram to the end of the batch.
     #[inline]
     pub fn push(&mut self, path: impl Into<Path>, datagram: &[u8]) {
         self.datagrams.push((path.into(), datagram.len() as u32));
         self.bytes.extend_from_slice(datagram);
     }
 
+    /// The datagrams, in the order in which they were pushed.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Path, &[u8])> {
         let mut rest = &self.bytes[..];
         self.datagrams.iter().map_while(move |(path, len)| Some((*path, rest.split_off(..*len as usize)?)))
     }
 
+    /// Like [`Batch::iter`], for changing the bytes in place.
     #[inline]
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Path, &mut [u8])> {
         let mut rest = &mut self.bytes[..];
         self.datagrams.iter().map_while(move |(path, len)| Some((*path, rest.split_off_mut(..*len as usize)?)))
     }
 
+    /// The number of datagrams, not of bytes.
     #[inline]
     pub fn len(&self) -> usize {
         self.datagrams.len()
     }
 
+    /// Whether it holds no datagram, not even an empty one.
     pub fn is_empty(&self) -> bool {
         self.datagrams.is_empty()
     }
 
+    /// The sum of the datagrams' lengths.
     pub fn bytes(&self) -> usize {
         self.bytes.len()
     }
 
+    /// Empties it for reuse, keeping at most 1 MiB of its byte buffer.
     pub fn clear(&mut self) {
         self.bytes.clear();
         self.bytes.shrink_to(SPARE_BYTES_MAX);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{Batch, DATAGRAMS_PER_DRAIN_MAX, Datagrams, Path, RECEIVE_BYTES, new_socket};
 
+/// A plain non-blocking UDP socket, which is what systems other than Linux use.
 pub struct PortableSocket {
     socket: Arc<UdpSocket>,
     address: SocketAddr,

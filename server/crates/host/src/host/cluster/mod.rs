@@ -25,11 +25,13 @@ use placing::Placing;
 pub(super) use postbox::Outbound;
 use postbox::Postbox;
 
+/// Which areas a host holds. It is fixed when the host opens.
 pub enum Role {
     /// No cluster.
     Alone,
     /// Holds the lobby and the persistent rooms, and has others hold the matches.
     Lobby(Box<Signer>),
+    /// A room node: has no lobby, and holds the matches that the cluster's lobby gives it.
     Rooms(NodeId),
 }
 
@@ -69,6 +71,7 @@ impl Cluster {
 }
 
 impl Host {
+    /// Acts on one thing from the connection, between steps. What that means for clients is added to `sends`.
     pub fn hear(&mut self, heard: Heard, sends: &mut Sends) {
         match heard {
             Heard::Census(census) => self.take_census(census),

@@ -5,14 +5,20 @@ use serde::Serialize;
 use crate::cluster::Heartbeat;
 use crate::host::Host;
 
+/// One room node, as of its latest heartbeat.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct NodeStatus {
+    /// Where players reach it.
     pub url: String,
+    /// How many matches it holds.
     pub matches: usize,
     /// Matches, links and seat bots.
     pub load: u32,
+    /// How many threads run its rooms.
     pub shards: u32,
+    /// It is on its way to stopping, and takes no more rooms.
     pub draining: bool,
+    /// Why it should be given no room. `None` when all is well.
     pub problem: Option<String>,
 }
 

@@ -20,6 +20,7 @@ use self::pair::Pair;
 
 const RENEWAL_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
+/// Accepts TLS connections with the current certificate. Clones share it, renewals included.
 #[derive(Clone)]
 pub struct Tls {
     pub(super) acceptor: TlsAcceptor,
@@ -76,6 +77,7 @@ impl Tls {
         Self { acceptor: Arc::new(config).into(), in_use }
     }
 
+    /// Of the certificate in use now, so a renewal changes it.
     pub fn fingerprint(&self) -> Fingerprint {
         self.in_use.pair().fingerprint()
     }
