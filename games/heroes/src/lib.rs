@@ -1,5 +1,7 @@
 //! The hero table that the MOBA and the gem battle share.
 
+#![warn(missing_docs)]
+
 #[cfg(feature = "rules")]
 mod table;
 pub mod wire;

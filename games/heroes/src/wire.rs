@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 /// Elsewhere a colour is its position in the battle's list of colours.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[allow(missing_docs, reason = "with documented variants, the schema of a map keyed by this no longer lists its keys")]
 pub enum Colour {
     Red,
     Yellow,

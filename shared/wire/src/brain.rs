@@ -10,6 +10,7 @@ pub const THOUGHTS_PER_SECOND_MAX: u32 = 10;
 
 /// Given the same start and frames, a brain must give the same controls.
 pub trait Brain: Send {
+    /// Looks at the newest frame, and returns the controls to hold until the next thought.
     fn think(&mut self, frame: &Frame) -> u32;
 
     /// Takes the requests that the last thought has decided on. Their answers are not shown to the brain.
@@ -24,16 +25,21 @@ pub const ORDERS_PER_THOUGHT_MAX: usize = 4;
 /// A request to the brain's room.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Order {
+    /// The envelope's `type`: one of [`module`](crate::protocol::module).
     pub module: u8,
+    /// The command's name within its module.
     pub command: &'static str,
+    /// The command's fields, as a JSON object.
     pub message: serde_json::Value,
 }
 
 impl Order {
+    /// The order that sends this command.
     pub fn new<C: Command>(command: &C) -> Self {
         Self { module: C::MODULE, command: C::NAME, message: serde_json::to_value(command).expect("plain data") }
     }
 
+    /// Encodes it as request number `id` to the room `area`.
     pub fn envelope(&self, area: AreaId, id: u32) -> Vec<u8> {
         encode(&Envelope { module: self.module, area, command: self.command.into(), message: &self.message, id })
     }
@@ -42,14 +48,18 @@ impl Order {
 /// What a brain is told when it takes a seat.
 #[derive(Debug, Clone, Copy)]
 pub struct Start<'a> {
+    /// The unit that the brain plays.
     pub seat: UnitId,
+    /// The mode's game data, as a player gets it on entering.
     pub briefing: &'a serde_json::Value,
+    /// For all of the brain's random choices, so that a run can be repeated.
     pub seed: u64,
 }
 
 /// A brain that a mode offers, under the name that `--brain` takes. A mode's first brain holds its empty seats.
 #[derive(Debug, Clone, Copy)]
 pub struct BrainKind {
+    /// What `--brain` calls it.
     pub name: &'static str,
     /// Fails if the briefing is not this mode's.
     pub make: fn(Start) -> Result<Box<dyn Brain>, serde_json::Error>,

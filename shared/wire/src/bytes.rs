@@ -28,6 +28,7 @@ pub fn zigzag(value: i32) -> u32 {
     ((value << 1) ^ (value >> 31)) as u32
 }
 
+/// The inverse of [`zigzag`].
 #[inline]
 pub fn unzigzag(value: u32) -> i32 {
     (value >> 1) as i32 ^ -((value & 1) as i32)
@@ -38,16 +39,19 @@ pub fn unzigzag(value: u32) -> i32 {
 pub struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
+    /// Whether every byte has been read.
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// The next `len` bytes. Fails if fewer are left.
     #[inline]
     pub fn take(&mut self, len: usize) -> Result<&'a [u8], Malformed> {
         self.0.split_off(..len).ok_or(Malformed("length"))
     }
 
+    /// The next byte. Fails at the end.
     #[inline]
     pub fn u8(&mut self) -> Result<u8, Malformed> {
         self.0.split_off_first().copied().ok_or(Malformed("length"))
@@ -59,6 +63,7 @@ impl<'a> Reader<'a> {
         Ok(u16::from_le_bytes([self.u8()?, self.u8()?]))
     }
 
+    /// Reads what [`put_varint`] wrote. Fails if it is cut short or exceeds 32 bits.
     #[inline]
     pub fn varint(&mut self) -> Result<u32, Malformed> {
         let mut value = 0u64;
@@ -72,6 +77,7 @@ impl<'a> Reader<'a> {
         Err(Malformed("varint"))
     }
 
+    /// Reads what [`put_block`] wrote, and gives the bytes without their length.
     #[inline]
     pub fn block(&mut self) -> Result<&'a [u8], Malformed> {
         let len = self.varint()?;

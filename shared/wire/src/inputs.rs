@@ -21,13 +21,16 @@ pub struct Input {
 /// The newest snapshot that a client holds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Ack {
+    /// Names the stay in a room that the snapshot belongs to, as `entered` gave it.
     pub incarnation: u16,
     /// 0 asks for the whole view.
     pub tick: u32,
 }
 
+/// A decoded frame from a client: its acknowledgement, and up to [`INPUTS_PER_FRAME_MAX`] inputs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct InputFrame {
+    /// Tells the server which snapshot it may use as a baseline.
     pub ack: Ack,
     inputs: [Input; INPUTS_PER_FRAME_MAX],
     len: usize,
@@ -48,6 +51,7 @@ impl InputFrame {
         }
     }
 
+    /// Reads what [`InputFrame::encode`] wrote.
     pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
         let mut frame = Self::default();
         frame.overwrite(bytes).map(|()| frame)

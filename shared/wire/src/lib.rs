@@ -1,5 +1,7 @@
 //! What both ends of a Pulsegate connection need: messages, the link, the snapshot codec and the bot trait.
 
+#![warn(missing_docs)]
+
 pub mod brain;
 pub mod bytes;
 pub mod inputs;

@@ -1,5 +1,6 @@
 //! The eight-way pad with one trigger, which is what the browser's keys and thumbs send.
 
+/// How many ways the pad points. Directions are numbered below this.
 pub const DIRECTIONS: u8 = 8;
 
 /// One step in a direction: 0 is up, then clockwise in eighths.
@@ -11,7 +12,9 @@ pub fn offset(dir: u8) -> (i32, i32) {
 /// An input's controls: bits 0 to 2 are the direction, bit 3 drives that way and bit 4 fires.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Controls {
+    /// The direction to move in: 0 is up, then clockwise in eighths. `None` stands still.
     pub drive: Option<u8>,
+    /// Whether the trigger is held.
     pub fire: bool,
 }
 

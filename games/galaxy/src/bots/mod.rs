@@ -5,4 +5,5 @@ mod venturer;
 use pulsegate_wire::brain::BrainKind;
 use venturer::Venturer;
 
+/// The one brain, `venturer`, which plays a seat through a player's requests.
 pub const BRAINS: &[BrainKind] = &[BrainKind { name: "venturer", make: |start| Ok(Box::new(Venturer::new(start)?)) }];

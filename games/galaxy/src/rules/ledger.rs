@@ -58,16 +58,23 @@ impl Indexed<Index> for Depot {
 pub enum Flow {
     /// What a new corporation or pilot is given.
     Grant,
+    /// Resources enter, gathered by colonies' people.
     Gathering,
+    /// Resources enter, mined by ships from belts.
     Mining,
     /// Ingredients leave, and products enter.
     Production,
     /// Goods leave, and colonies' payments enter.
     Demand,
+    /// Credits enter for each alien that is killed.
     Kills,
+    /// The credits and goods that buildings cost leave.
     Construction,
+    /// What a further colony costs leaves.
     Settling,
+    /// The fees for hauls leave.
     Freight,
+    /// The goods in fallen colonies and wrecked ships leave.
     Aliens,
     /// What is left at the end of an epoch, or of an account.
     Forfeit,
@@ -77,7 +84,9 @@ pub enum Flow {
 #[derive(Debug, Default, Component, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Ledger {
+    /// By flow. Negative where more has left than entered.
     pub credits: BTreeMap<Flow, i64>,
+    /// Units, by flow and then by good. Negative where more has left than entered.
     pub goods: BTreeMap<Flow, BTreeMap<Good, i64>>,
 }
 

@@ -48,6 +48,7 @@ use universe::Universe;
 /// The rest wait for the next tick.
 const DUE_PER_TICK_MAX: usize = 64;
 
+/// The galaxy's [`Mode`], for a server to offer.
 pub struct Galaxy;
 
 /// On a galaxy room's entity.

@@ -10,27 +10,34 @@ const AGILITY: i64 = 3;
 /// In zone units times [`POSITION_SCALE`]. Lengths that are `u32` are in whole zone units.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Point {
+    /// Grows to the right. As a place, 0 is at the star.
     pub x: i32,
+    /// Grows downwards. As a place, 0 is at the star.
     pub y: i32,
 }
 
 impl Point {
+    /// From whole zone units.
     pub fn of((x, y): (i32, i32)) -> Self {
         Self { x: x * POSITION_SCALE, y: y * POSITION_SCALE }
     }
 
+    /// The offset that leads from here to `other`.
     pub fn to(self, other: Self) -> Self {
         Self { x: other.x - self.x, y: other.y - self.y }
     }
 
+    /// The distance from 0, 0, in the same scaled units, rounded down.
     pub fn length(self) -> i64 {
         (i64::from(self.x).pow(2) + i64::from(self.y).pow(2)).isqrt()
     }
 
+    /// Whether `other` is at most `range` whole zone units away.
     pub fn is_within(self, other: Self, range: u32) -> bool {
         self.to(other).length() <= i64::from(range) * i64::from(POSITION_SCALE)
     }
 
+    /// The same direction at a length in whole zone units. Zero stays zero.
     pub fn with_length(self, length: u32) -> Self {
         let (from, to) = (self.length().max(1), i64::from(length) * i64::from(POSITION_SCALE));
         Self { x: (i64::from(self.x) * to / from) as i32, y: (i64::from(self.y) * to / from) as i32 }

@@ -28,6 +28,7 @@ use data::GemData;
 const MAP: &str = "board";
 const TITLE: &str = "Guild battle";
 
+/// The gem battle's [`Mode`], for a server to offer.
 pub struct Gems;
 
 /// On a gem room's entity.

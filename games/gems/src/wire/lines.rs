@@ -8,10 +8,13 @@ use super::{Rules, refused};
 /// Counts row by row from the top left.
 pub type Cell = u8;
 
+/// What lies in one cell of a board.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Gem {
+    /// An index into [`Rules::colours`].
     pub colour: u8,
+    /// Whether it is a bomb, a star or neither.
     pub special: Special,
 }
 
@@ -19,6 +22,7 @@ pub struct Gem {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Special {
+    /// Nothing.
     #[default]
     Plain = 0,
     /// Its neighbours.
@@ -32,14 +36,17 @@ pub enum Special {
 pub struct CellSet(u128);
 
 impl CellSet {
+    /// Whether the cell is in the set. Cells must be below 128.
     pub fn contains(self, cell: Cell) -> bool {
         self.0 >> cell & 1 == 1
     }
 
+    /// A copy with this cell added.
     pub fn with(self, cell: Cell) -> Self {
         Self(self.0 | 1 << cell)
     }
 
+    /// The cells of this set that are not in `other`.
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -61,16 +68,22 @@ impl FromIterator<Cell> for CellSet {
     }
 }
 
+/// Why some cells make no line. Its message is for the player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum LineFault {
+    /// It has fewer gems than the least allowed, which this holds.
     #[error("A line needs at least {0} gems.")]
     TooShort(u8),
+    /// One of the cells is not on the board.
     #[error("That line leaves the board.")]
     OffBoard,
+    /// It takes a gem twice.
     #[error("A line cannot take a gem twice.")]
     Repeated,
+    /// A gem does not touch the one before it, even diagonally.
     #[error("Each gem of a line must touch the one before it.")]
     Broken,
+    /// Its gems are not all of one colour.
     #[error("All gems of a line must have one colour.")]
     Mixed,
 }
@@ -112,6 +125,7 @@ impl Rules {
         Ok(line)
     }
 
+    /// Checks a finished line as the server does, length included, and gives its cells.
     pub fn check_line(&self, cells: &[i32], colour_at: impl Fn(Cell) -> u8) -> Result<Vec<Cell>, LineFault> {
         let line = self.check_path(cells, colour_at)?;
         if line.len() < self.line_min.into() { Err(LineFault::TooShort(self.line_min)) } else { Ok(line) }

@@ -12,4 +12,5 @@ pub use rows::{
 };
 pub use rules::{CELLS_MAX, COLOURS_MAX, Colour, Effect, Rules, SIDE_CELLS_MAX};
 
+/// The name by which requests and the command line know this mode.
 pub const MODE: &str = "gems";

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::wire::{Colour, Effect};
 
+/// How the hero plays in the gem battle.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 pub struct GemSection {
     /// The gems that make this hero attack: one of `colours` in `gems/rules.toml`. Chosen by its code if left out.

@@ -13,10 +13,12 @@ use pulsegate_wire::protocol::login::HeroOffer;
 
 pub use file::HeroFile;
 
+/// The folder of the game data that has a file for each hero.
 pub const HEROES_DIR: &str = "heroes";
 
 /// A fixed-point number, in thousandths.
 pub type Milli = i64;
+/// The number 1 as a [`Milli`].
 pub const ONE: Milli = 1000;
 
 /// The nearest thousandth of a number from a data file.
@@ -27,7 +29,9 @@ pub fn milli(number: f64) -> Milli {
 /// A number that grows with a hero's level.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Growing {
+    /// At level 1.
     pub base: Milli,
+    /// Added with each further level.
     pub growth: Milli,
 }
 
@@ -45,19 +49,33 @@ impl Growing {
 /// A [`HeroFile`] in fixed point.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Hero {
+    /// The number by which picks, profiles and results know this hero.
     pub code: u32,
+    /// The name that players see.
     pub name: String,
+    /// A line on how the hero plays.
     pub about: String,
+    /// The profile level from which a player owns it.
     pub unlock_level: u32,
+    /// The damage of a basic attack, before the target's defence.
     pub attack: Growing,
+    /// Taken off each basic attack on this hero. Below zero it adds to them.
     pub defense: Growing,
+    /// Full health.
     pub hp: Growing,
+    /// Full mana. A hero with none casts for free.
     pub mana: Growing,
+    /// Map units walked in a second.
     pub move_speed: Milli,
+    /// Basic attacks in a second.
     pub attack_speed: Milli,
+    /// In map units, from this hero's centre to the target's edge.
     pub attack_range: Milli,
+    /// How far it sees, in map units.
     pub sight_range: Milli,
+    /// By slot, each named by its file in `moba/skills/`, without `.toml`.
     pub skills: [String; 4],
+    /// How it plays in the gem battle. These numbers are as the file has them, not in thousandths.
     pub gems: gems::GemSection,
 }
 
@@ -81,6 +99,7 @@ impl Hero {
         }
     }
 
+    /// What the lobby shows of it to players who pick.
     pub fn offer(&self) -> HeroOffer {
         let Self { code, unlock_level, .. } = *self;
         HeroOffer { code, name: self.name.clone(), about: self.about.clone(), unlock_level }

@@ -10,4 +10,5 @@ mod tactics;
 
 use pulsegate_wire::brain::BrainKind;
 
+/// The one brain, `laner`, which also holds empty seats.
 pub const BRAINS: &[BrainKind] = &[BrainKind { name: "laner", make: |start| Ok(Box::new(laner::Laner::new(start)?)) }];

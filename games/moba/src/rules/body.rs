@@ -56,25 +56,35 @@ pub fn whole_up(number: Milli) -> u32 {
 #[derive(Debug, Clone, Default, PartialEq, Component, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Body {
+    /// Its centre, in thousandths of a map unit.
     pub at: Point,
     /// 0 when dead.
     pub hp: Milli,
+    /// Full health, with items and skills.
     pub hp_max: Milli,
+    /// Damage that is absorbed before health, from all its shields together.
     pub shield: Milli,
+    /// Half its width.
     pub radius: Milli,
+    /// How far it sees for its team.
     pub sight: Milli,
+    /// [`Flag`]s, or-ed together.
     pub flags: u8,
+    /// A [`Kind`](crate::wire::Kind).
     pub kind: u8,
+    /// 0, 1 or [`NEUTRAL`](crate::wire::NEUTRAL).
     pub team: u8,
 }
 
 impl Body {
+    /// Adds health, up to the maximum. It neither revives the dead nor, with a negative amount, kills.
     pub fn heal(&mut self, amount: Milli) {
         if self.hp > 0 {
             self.hp = (self.hp + amount).clamp(1, self.hp_max);
         }
     }
 
+    /// Whether a stun keeps it from walking, attacking and casting.
     #[inline]
     pub fn is_stunned(&self) -> bool {
         self.flags & Flag::STUNNED != 0

@@ -45,45 +45,59 @@ pub fn plugin(app: &mut App) {
 pub struct Champion {
     /// The hero's code.
     pub hero: u32,
+    /// From 1, once its stats have first been worked out from `xp`.
     pub level: u32,
+    /// All the experience of this match, not only of this level.
     pub xp: u32,
+    /// What it has left to cast with, in thousandths.
     pub mana: Milli,
+    /// In thousandths. 0 for a hero whose skills are free.
     pub mana_max: Milli,
+    /// By slot; 0 for a skill that is not learned.
     pub ranks: [u8; SKILL_SLOTS],
+    /// By slot: the tick from which the skill can be used again.
     pub ready_ticks: [u32; SKILL_SLOTS],
+    /// What it has left to spend.
     pub gold: u32,
     /// Codes, with 0 for a free slot.
     pub items: [u32; ITEM_SLOTS],
+    /// Minions and monsters killed.
     pub last_hits: u32,
     bounty: u32,
     bounty_tick: u32,
     /// The enemy heroes that have hurt it in this life and when they last did, the latest last.
     pub attackers: Vec<(UnitId, u32)>,
+    /// The player's vote to give up.
     pub surrenders: bool,
     /// Something that its stats rest on has changed.
     pub stale: bool,
 }
 
 impl Champion {
+    /// A hero of this code with its starting gold. Its level and mana are 0 until its stats are worked out.
     pub fn new(hero: u32, gold: u32) -> Self {
         Self { hero, gold, ..Self::default() }
     }
 
+    /// Skill points to spend: one for each level, less the ranks learned.
     pub fn points(&self) -> u32 {
         self.level.saturating_sub(self.ranks.iter().map(|rank| u32::from(*rank)).sum())
     }
 
+    /// Adds a reward of gold, which its player is shown as this tick's bounty.
     pub fn earn(&mut self, gold: u32, tick: u32) {
         self.gold = self.gold.saturating_add(gold);
         self.bounty = gold + if self.bounty_tick == tick { self.bounty } else { 0 };
         self.bounty_tick = tick;
     }
 
+    /// Adds experience. The level follows when its stats are next worked out.
     pub fn learn(&mut self, xp: u32) {
         self.xp = self.xp.saturating_add(xp);
         self.stale = true;
     }
 
+    /// Remembers an enemy hero as the latest to hurt it, for crediting the kill and assists.
     pub fn note_attacker(&mut self, hero: UnitId, tick: u32) {
         self.attackers.retain(|(id, _)| *id != hero);
         self.attackers.push((hero, tick));
@@ -93,6 +107,7 @@ impl Champion {
         if self.mana_max == 0 { 0 } else { skill.mana.at(self.ranks[usize::from(slot)]) }
     }
 
+    /// Refuses a skill that is passive, not learned, cooling down or short of mana. Range is not checked.
     pub fn can_cast(&self, skill: &Skill, slot: u8, tick: u32) -> Result<(), Refusal> {
         let (code, reason) = match usize::from(slot) {
             _ if skill.aim() == Aim::Passive => (Refused::PASSIVE, "works by itself"),

@@ -35,6 +35,7 @@ use self::data::MobaData;
 use self::setup::Arena;
 use crate::wire::MODE;
 
+/// The MOBA's [`Mode`], for a server to offer.
 pub struct Moba;
 
 /// Of rooms: those whose match goes on.

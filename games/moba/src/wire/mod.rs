@@ -18,13 +18,18 @@ pub use rows::*;
 
 use pulsegate_wire::snapshot::Audience;
 
+/// The name by which requests and the command line know this mode.
 pub const MODE: &str = "moba";
 
 /// The team of jungle monsters. The players' teams are 0 and 1.
 pub const NEUTRAL: u8 = 2;
+/// The most heroes in a team.
 pub const TEAM_SEATS_MAX: usize = 5;
+/// How many skills each hero has. Slots count from 0.
 pub const SKILL_SLOTS: usize = 4;
+/// How many items a hero can carry. Slots count from 0.
 pub const ITEM_SLOTS: usize = 6;
+/// A skill's highest rank. Ranks count from 1, and 0 is not learned.
 pub const RANKS: usize = 5;
 
 /// The audience that a team's players hold.

@@ -16,6 +16,7 @@ use super::Point;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Move {
+    /// In map units. A point off the map is refused.
     pub to: Point,
 }
 command!(Move, FIGHT, "move", Empty);
@@ -24,6 +25,7 @@ command!(Move, FIGHT, "move", Empty);
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Attack {
+    /// The id of its [`BodyRow`](super::BodyRow).
     pub target: UnitId,
 }
 command!(Attack, FIGHT, "attack", Empty);
@@ -32,6 +34,7 @@ command!(Attack, FIGHT, "attack", Empty);
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct AttackMove {
+    /// In map units. A point off the map is refused.
     pub to: Point,
 }
 command!(AttackMove, FIGHT, "attack_move", Empty);
@@ -51,7 +54,9 @@ command!(Stop, FIGHT, "stop", Empty);
 pub struct Cast {
     /// 0 to 3.
     pub slot: u8,
+    /// The unit to cast it on, for a skill that is aimed at one.
     pub target: Option<UnitId>,
+    /// In map units, for a skill that is aimed at a point or in a direction.
     pub at: Option<Point>,
 }
 command!(Cast, FIGHT, "cast", Empty);
@@ -94,6 +99,7 @@ command!(Recall, FIGHT, "recall", Empty);
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Surrender {
+    /// True votes to give up, and false takes the vote back.
     pub agree: bool,
 }
 command!(Surrender, FIGHT, "surrender", Empty);
@@ -102,25 +108,40 @@ command!(Surrender, FIGHT, "surrender", Empty);
 pub enum Refused {}
 
 impl Refused {
+    /// The match has ended.
     pub const OVER: &str = "over";
+    /// The hero is waiting to respawn.
     pub const DEAD: &str = "dead";
+    /// The hero cannot do this until its stun ends.
     pub const STUNNED: &str = "stunned";
+    /// The point lies outside the map.
     pub const OFF_MAP: &str = "off_map";
     /// The same for a unit in the fog, a dead one and one that never was.
     pub const UNSEEN: &str = "unseen";
+    /// The order or skill is not for such a unit, as with an attack on an ally, or it lacks its target.
     pub const WRONG_TARGET: &str = "wrong_target";
     /// A tower or base behind a tower that still stands.
     pub const PROTECTED: &str = "protected";
+    /// There is no such skill slot, or no item in that slot.
     pub const NO_SUCH_SLOT: &str = "no_such_slot";
+    /// The skill has no rank yet.
     pub const NOT_LEARNED: &str = "not_learned";
+    /// The skill works by itself, and cannot be cast.
     pub const PASSIVE: &str = "passive";
+    /// The skill's cooldown is not over.
     pub const COOLING_DOWN: &str = "cooling_down";
+    /// The hero has less mana than the skill costs.
     pub const NO_MANA: &str = "no_mana";
+    /// The hero has no skill point to spend.
     pub const NO_POINTS: &str = "no_points";
     /// The next rank needs a higher level, or there is none.
     pub const RANK_CLOSED: &str = "rank_closed";
+    /// The hero is alive and away from its fountain.
     pub const NOT_AT_SHOP: &str = "not_at_shop";
+    /// The shop has no item of that code.
     pub const NO_SUCH_ITEM: &str = "no_such_item";
+    /// The hero has less gold than the item costs.
     pub const NO_GOLD: &str = "no_gold";
+    /// Every item slot is taken.
     pub const BAG_FULL: &str = "bag_full";
 }

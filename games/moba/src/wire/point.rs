@@ -9,34 +9,41 @@ use serde::{Deserialize, Serialize};
 pub struct Point(pub i32, pub i32);
 
 impl Point {
+    /// The map's top left corner, or no offset.
     pub const ZERO: Self = Self(0, 0);
 
+    /// The dot product: positive if two offsets point the same way, and 0 at a right angle.
     #[inline]
     pub fn dot(self, other: Self) -> i64 {
         self.0 as i64 * other.0 as i64 + self.1 as i64 * other.1 as i64
     }
 
+    /// The distance from [`Point::ZERO`].
     #[inline]
     pub fn length(self) -> i64 {
         (self.dot(self) as u64).isqrt() as i64
     }
 
+    /// Exact, and cheaper than [`Point::distance`] for comparing.
     #[inline]
     pub fn distance_squared(self, other: Self) -> i64 {
         let (x, y) = ((self.0 - other.0) as i64, (self.1 - other.1) as i64);
         x * x + y * y
     }
 
+    /// In a straight line, whatever walls lie between.
     #[inline]
     pub fn distance(self, other: Self) -> i64 {
         (self - other).length()
     }
 
+    /// Whether it is at most `reach` from `of`, without rounding.
     #[inline]
     pub fn is_within(self, reach: i64, of: Self) -> bool {
         self.distance_squared(of) <= reach * reach
     }
 
+    /// Multiplied by `times / over`. Panics if `over` is 0.
     #[inline]
     pub fn scaled(self, times: i64, over: i64) -> Self {
         Self((self.0 as i64 * times / over) as i32, (self.1 as i64 * times / over) as i32)

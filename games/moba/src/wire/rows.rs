@@ -15,13 +15,16 @@ use super::{ITEM_SLOTS, Point, SKILL_SLOTS};
 row! {
     /// Any unit that the team sees. A row that goes while `hp` is above 0 has gone into the fog.
     pub struct BodyRow = "body" {
+        /// Of its centre, in map units from the left.
         x: i32 = Number(5),
+        /// Of its centre, in map units from the top.
         y: i32 = Number(5),
         /// 0 when dead. A dead minion's row stays for a second, a hero's or monster's until it respawns under the same
         /// id, and a structure's for good.
         hp: u32 = Number(6),
         /// [`Flag`]s, or-ed together.
         flags: u8 = Number(3),
+        /// Its health when unhurt.
         hp_max: u32 = Number(8),
         /// Damage that is absorbed before health.
         shield: u32 = Number(6),
@@ -33,6 +36,7 @@ row! {
 }
 
 impl BodyRow {
+    /// The unit's centre, in map units.
     pub fn position(&self) -> Point {
         Point(self.x, self.y)
     }
@@ -42,22 +46,34 @@ impl BodyRow {
 pub enum Kind {}
 
 impl Kind {
+    /// A player's or a bot's unit.
     pub const HERO: u8 = 0;
+    /// A minion that fights up close.
     pub const MELEE: u8 = 1;
+    /// A minion that shoots.
     pub const RANGED: u8 = 2;
+    /// A heavy minion, which only some waves have.
     pub const SIEGE: u8 = 3;
+    /// A neutral unit in a jungle camp, which fights only when attacked.
     pub const MONSTER: u8 = 4;
+    /// A monster of the stronger sort.
     pub const BOSS: u8 = 5;
+    /// The tower of a lane that must fall first.
     pub const OUTER_TOWER: u8 = 6;
+    /// A tower between a lane's outer and inner ones.
     pub const MIDDLE_TOWER: u8 = 7;
+    /// The tower nearest to its base.
     pub const INNER_TOWER: u8 = 8;
+    /// The structure whose fall loses the match.
     pub const BASE: u8 = 9;
 
+    /// Whether it is a melee, ranged or siege minion. Monsters are not.
     #[inline]
     pub fn is_minion(kind: u8) -> bool {
         matches!(kind, Self::MELEE..=Self::SIEGE)
     }
 
+    /// Whether it is a tower or a base.
     #[inline]
     pub fn is_structure(kind: u8) -> bool {
         kind >= Self::OUTER_TOWER
@@ -68,12 +84,15 @@ impl Kind {
 pub enum Flag {}
 
 impl Flag {
+    /// It cannot walk, attack or cast.
     pub const STUNNED: u8 = 1;
+    /// A skill has lowered its move speed for a time.
     pub const SLOWED: u8 = 2;
     /// A skill has raised one of its stats for a time.
     pub const BOOSTED: u8 = 4;
     /// A skill has lowered one of its stats for a time.
     pub const WEAKENED: u8 = 8;
+    /// A hero that stands still to go home.
     pub const RECALLING: u8 = 16;
     /// A structure that cannot be attacked yet.
     pub const PROTECTED: u8 = 32;
@@ -84,7 +103,9 @@ row! {
     /// Each new `tick` is a new attack. Draw a swing, or for a unit with an attack range above 250 a shot that flies
     /// to the target; it never misses.
     pub struct StrikeRow = "strike" {
+        /// The unit that is attacked.
         target: UnitId = Number(6),
+        /// When the attack began.
         tick: u32 = Tick(5),
         /// The damage is dealt this many ticks after `tick`.
         flight_ticks: u32 = Number(3),
@@ -94,12 +115,15 @@ row! {
 row! {
     /// Something that a skill has made, under an id of its own. Ids are random, so that they count no hidden casts.
     pub struct SpellRow = "spell" {
+        /// Of its centre, in map units from the left.
         x: i32 = Number(7),
+        /// Of its centre, in map units from the top.
         y: i32 = Number(7),
         /// A [`Shape`].
         shape: u8 = Number(2),
         /// The hero that cast it, which may be in the fog. With `slot`, this names the skill.
         caster: UnitId = Number(3),
+        /// Which of the caster's skills made it, from 0 to 3.
         slot: u8 = Number(1),
         /// The unit that it is on or flies at, which is always seen; or 0.
         on: UnitId = Number(6),
@@ -134,15 +158,21 @@ impl Shape {
 row! {
     /// The scoreboard's line for a hero, which everyone always has.
     pub struct PlayerRow = "player" {
+        /// The player's or the bot's. Show it as text, never as markup.
         name: String = Text(8, 24),
+        /// 0 or 1.
         team: u8 = Number(1),
         /// The code of one of the briefing's `heroes`.
         hero: u32 = Number(4),
+        /// Whether a bot plays this seat.
         bot: bool = Number(1),
         /// The player's link has dropped, and the seat is being held.
         away: bool = Number(1),
+        /// Enemy heroes whose deaths are credited to it.
         kills: u32 = Number(1),
+        /// How often it has died, by any cause.
         deaths: u32 = Number(1),
+        /// Enemy heroes that it hurt shortly before another killed them.
         assists: u32 = Number(1),
         /// When a dead hero comes back; 0 while it lives.
         respawn_tick: u32 = Number(12),
@@ -153,7 +183,9 @@ row! {
     /// Comes and goes with a hero's [`BodyRow`]; a scoreboard can keep the last one seen. When the match is over,
     /// everyone has them all.
     pub struct HeroRow = "hero" {
+        /// From 1. Each gives a skill point.
         level: u32 = Number(1),
+        /// What it has left to cast with.
         mana: u32 = Number(4),
         /// 0 for a hero without mana, whose skills are free.
         mana_max: u32 = Number(6),
@@ -167,6 +199,7 @@ row! {
 row! {
     /// What only its team knows of a hero.
     pub struct OwnRow = "own" {
+        /// What it has left to spend.
         gold: u32 = Number(3),
         /// In all. See the briefing's `level_xp`.
         xp: u32 = Number(6),
@@ -178,6 +211,7 @@ row! {
         ready_ticks: [u32; SKILL_SLOTS] = List(9, SKILL_SLOTS),
         /// The gold from kills in the tick `bounty_tick`, to float over the hero.
         bounty: u32 = Number(5),
+        /// When `bounty` was earned. A new value is a new reward.
         bounty_tick: u32 = Number(8),
         /// The player's vote to surrender.
         surrenders: bool = Number(1),
@@ -187,7 +221,9 @@ row! {
 row! {
     /// A hero's numbers as they are now, with items, skills and slows, in whole units. Only for its team.
     pub struct StatsRow = "stats" {
+        /// The damage of a basic attack, before the target's defence.
         attack: i32 = Number(4),
+        /// Taken off each basic attack on it. Below zero it adds to them.
         defense: i32 = Number(4),
         /// Units a second. A hero that is stunned does not move at all.
         move_speed: i32 = Number(6),
@@ -218,15 +254,21 @@ pub enum Doing {}
 impl Doing {
     /// Standing, and attacking what is in range.
     pub const GUARDING: u8 = 0;
+    /// Standing, and attacking nothing.
     pub const STOPPED: u8 = 1;
+    /// Walking to a point, and ignoring enemies.
     pub const MOVING: u8 = 2;
+    /// Chasing or hitting the row's `target`.
     pub const ATTACKING: u8 = 3;
+    /// Walking to a point, and fighting what it meets.
     pub const ATTACK_MOVING: u8 = 4;
     /// Walking into a skill's range.
     pub const CASTING: u8 = 5;
+    /// Standing until the row's `until_tick`, to go home.
     pub const RECALLING: u8 = 6;
 }
 
+/// The most points in a [`RouteRow`]. The route itself may have more.
 pub const ROUTE_POINTS_SHOWN: usize = 4;
 
 row! {
@@ -258,12 +300,17 @@ row! {
 pub enum Ending {}
 
 impl Ending {
+    /// The match goes on.
     pub const NONE: u8 = 0;
+    /// A base was destroyed.
     pub const BASE: u8 = 1;
+    /// A team voted to give up.
     pub const SURRENDER: u8 = 2;
+    /// The time ran out, and the structures' health decided.
     pub const TIME: u8 = 3;
 }
 
+/// How many of the latest deaths a [`FeedRow`] holds.
 pub const FEED_LINES: usize = 8;
 
 row! {
@@ -271,6 +318,7 @@ row! {
     pub struct FeedRow = "feed" {
         /// How many lines there have been.
         count: u32 = Number(1),
+        /// When each death happened.
         ticks: [u32; FEED_LINES] = List(12, FEED_LINES),
         /// A hero, or a structure, whose [`BodyRow`] everyone has.
         victims: [UnitId; FEED_LINES] = List(4, FEED_LINES),

@@ -11,6 +11,7 @@ mod wander;
 
 use pulsegate_wire::brain::BrainKind;
 
+/// `hunter` seeks out enemies, and holds empty seats. `wander` drives at random.
 pub const BRAINS: &[BrainKind] = &[
     BrainKind { name: "hunter", make: |start| Ok(Box::new(hunter::Hunter::new(start)?)) },
     BrainKind { name: "wander", make: |start| Ok(Box::new(wander::Wander::new(start.seed))) },

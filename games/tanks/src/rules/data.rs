@@ -19,18 +19,23 @@ use crate::wire::{Arena, Briefing, Tile};
 const RULES_PATH: &str = "tanks/rules.toml";
 const MAPS_DIR: &str = "tanks/maps";
 
+/// One checked version of all the tank battle's files.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct TankData {
     /// By file name. At least one is in rotation.
     pub maps: BTreeMap<String, Map>,
 }
 
+/// A checked map, with the rules that hold on it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Map {
+    /// Its arena and rules, as clients are sent them.
     pub briefing: Arc<Briefing>,
+    /// Whether players who name no map can be sent here.
     pub in_rotation: bool,
     /// The centres of each team's spawn cells. Both are empty on a map without obstacles where tanks appear anywhere.
     pub spawns: [Vec<(i32, i32)>; 2],
+    /// How long a player's controls may stay unchanged before the seat is freed.
     pub idle_ticks: u32,
 }
 

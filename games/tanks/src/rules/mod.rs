@@ -20,6 +20,7 @@ use pulsegate_wire::protocol::login::MapOffer;
 use crate::wire::{Briefing, MODE, Rules};
 use data::{Map, TankData};
 
+/// The tank battle's [`Mode`], for a server to offer.
 pub struct Tanks;
 
 /// On a tank room's entity: the map that it is played on.

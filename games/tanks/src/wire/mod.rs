@@ -14,4 +14,5 @@ pub use walls::Walls;
 
 pub use pulsegate_wire::pad::{Controls, DIRECTIONS, offset};
 
+/// The name by which requests and the command line know this mode.
 pub const MODE: &str = "tanks";

@@ -2,10 +2,14 @@
 
 use super::{Controls, Rules, Terrain, offset};
 
+/// All of a tank that driving changes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Pose {
+    /// Of its centre, in field units from the left.
     pub x: i32,
+    /// Of its centre, in field units from the top.
     pub y: i32,
+    /// Where it faces and fires: 0 is up, then clockwise in eighths.
     pub dir: u8,
     /// The part of a unit that earlier steps left over, in `1 / tick_rate`ths.
     pub stride: u32,

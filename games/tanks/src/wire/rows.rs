@@ -12,7 +12,9 @@ pub fn team_of(number: u8) -> u8 {
 row! {
     /// What changes from tick to tick.
     pub struct TankRow = "tank" {
+        /// Of its centre, in field units from the left.
         x: i32 = Number(5),
+        /// Of its centre, in field units from the top.
         y: i32 = Number(5),
         /// 0 is up, then clockwise in eighths.
         dir: u8 = Number(3),
@@ -20,6 +22,7 @@ row! {
         hp: u32 = Number(6),
         /// See [`Pose::stride`](super::Pose::stride).
         stride: u32 = Number(5),
+        /// The number of its driver's newest input that this row includes.
         last_input: u32 = Counter(1),
     }
 }
@@ -27,12 +30,17 @@ row! {
 row! {
     /// What changes seldom. Shares its unit id with a [`TankRow`].
     pub struct CrewRow = "crew" {
+        /// From 1. Odd numbers are team 0, and even ones team 1.
         number: u8 = Number(3),
+        /// The player's or the bot's. Show it as text, never as markup.
         name: String = Text(8, 24),
+        /// Whether a bot drives it.
         bot: bool = Number(1),
         /// The player's link has dropped, and the seat is being held.
         away: bool = Number(1),
+        /// Enemies that it has destroyed in this round.
         kills: u32 = Number(1),
+        /// How often it has been destroyed in this round.
         deaths: u32 = Number(1),
         /// The number of the tank that last destroyed this one, or 0.
         killed_by: u8 = Number(3),
@@ -44,16 +52,21 @@ row! {
 row! {
     /// Never changes: [`missile_position`](super::missile_position) says where it is.
     pub struct MissileRow = "missile" {
+        /// Where it was launched, in field units from the left.
         x: i32 = Number(10),
+        /// Where it was launched, in field units from the top.
         y: i32 = Number(10),
+        /// 0 is up, then clockwise in eighths.
         dir: u8 = Number(3),
         /// The number of the tank that fired it.
         owner: u8 = Number(4),
+        /// When it was fired. It flies in that tick too.
         launch_tick: u32 = Tick(3),
     }
 }
 
 row! {
+    /// On unit 0: the score and the clock.
     pub struct RoundRow = "round" {
         /// Kills, by team.
         scores: Vec<u32> = List(1, 2),
@@ -68,7 +81,9 @@ row! {
 pub enum Stage {}
 
 impl Stage {
+    /// The round is being fought.
     pub const PLAYING: u8 = 0;
+    /// The round is over, and its result shows until the room closes.
     pub const SCOREBOARD: u8 = 1;
 }
 

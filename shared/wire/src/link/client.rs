@@ -18,6 +18,7 @@ const KNOCK_INTERVAL: Duration = Duration::from_millis(100);
 /// How long the lane's acknowledgements and repeats wait for an input frame to ride with.
 const LANE_DELAY: Duration = Duration::from_millis(40);
 
+/// What a [`ClientLink`] has to tell its owner.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum LinkEvent {
     /// The server has taken the ticket.
@@ -52,6 +53,7 @@ pub struct ClientLink {
 }
 
 impl ClientLink {
+    /// A link that starts calling at the first [`ClientLink::transmit`]. Fails if the ticket's lane is unknown.
     pub fn new(ticket: &Ticket, now: Instant) -> Result<Self, UnknownLane> {
         Ok(Self {
             phase: Phase::Knocking,
@@ -67,6 +69,7 @@ impl ClientLink {
         })
     }
 
+    /// Whether the server has taken the ticket, and the link has not closed since.
     pub fn is_open(&self) -> bool {
         self.phase == Phase::Open
     }
@@ -116,6 +119,7 @@ impl ClientLink {
         Ok(())
     }
 
+    /// Takes the oldest event that waits. Call it until it gives `None`.
     pub fn next_event(&mut self) -> Option<LinkEvent> {
         self.events.pop_front()
     }

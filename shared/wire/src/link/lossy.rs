@@ -19,6 +19,7 @@ pub struct Conditions {
     pub jitter: Duration,
 }
 
+/// Holds packets back, and loses, repeats and reorders them as its [`Conditions`] say.
 pub struct LossyLink<T = Vec<u8>> {
     /// May be changed at any time. Packets on their way are not affected.
     pub conditions: Conditions,
@@ -29,10 +30,12 @@ pub struct LossyLink<T = Vec<u8>> {
 }
 
 impl<T: Clone> LossyLink<T> {
+    /// An empty link. The same seed and the same calls give the same losses and delays.
     pub fn new(seed: u64, conditions: Conditions) -> Self {
         Self { conditions, random: ChaCha8Rng::seed_from_u64(seed), on_the_way: BTreeMap::new(), sent: 0 }
     }
 
+    /// Puts a packet on its way, to arrive once, twice or never.
     pub fn send(&mut self, now: Instant, packet: T) {
         if self.random.random::<f64>() < self.conditions.loss {
             return;
@@ -48,6 +51,7 @@ impl<T: Clone> LossyLink<T> {
         self.on_the_way.first_entry().filter(|first| first.key().0 <= now).map(|first| first.remove())
     }
 
+    /// When [`LossyLink::receive`] next has a packet. `None` if none is on its way.
     pub fn next_arrival(&self) -> Option<Instant> {
         self.on_the_way.keys().next().map(|(arrival, _)| *arrival)
     }

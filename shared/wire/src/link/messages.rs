@@ -6,8 +6,10 @@ pub(super) const PREFIX_BYTES: usize = 4;
 /// What an emptied buffer may keep, so that one big message does not cost memory for good.
 pub(super) const SPARE_BYTES_MAX: usize = 4096;
 
+/// What a message on the reliable lane holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MessageKind {
+    /// A request, an answer or an event.
     Envelope = 0,
     /// A snapshot that is too big for a datagram.
     Snapshot = 1,

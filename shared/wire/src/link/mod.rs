@@ -50,10 +50,13 @@ pub const CLOSE_CODE_BASE: u16 = 4000;
 /// Why a datagram was ignored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Dropped {
+    /// Too short to be sealed, or longer than [`DATAGRAM_BYTES_MAX`].
     #[error("the datagram is too short or too long")]
     BadSize,
+    /// Damaged, forged, or sealed with another link's key.
     #[error("the datagram was not sealed for this link")]
     BadSeal,
+    /// Seen before, or too old to tell.
     #[error("the datagram has been seen before or is too old")]
     Replayed,
     /// Unlike the others, this can only be the peer's own doing.
@@ -64,10 +67,16 @@ pub enum Dropped {
 /// Why a message was not queued.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum SendError {
+    /// The message alone is over the limit, so trying again will not help.
     #[error("a message may be at most {bytes_max} bytes long")]
-    TooBig { bytes_max: usize },
+    TooBig {
+        /// The limit for messages in this direction.
+        bytes_max: usize,
+    },
+    /// More than [`QUEUE_BYTES_MAX`] would wait. There is room again once the peer acknowledges some.
     #[error("more than {QUEUE_BYTES_MAX} bytes would be waiting to be sent")]
     QueueFull,
+    /// The link has closed or, at the server's end, has yet to open.
     #[error("the link is not open")]
     NotOpen,
 }

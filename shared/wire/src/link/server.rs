@@ -19,20 +19,26 @@ const REPLY_INTERVAL: Duration = Duration::from_millis(50);
 /// A link's random numbers. All but `challenge_key` are in its ticket.
 #[derive(Clone)]
 pub struct LinkKeys {
+    /// The id by which the server finds the link that a datagram is for.
     pub link: u32,
+    /// Seals what the client sends.
     pub up_key: [u8; 16],
+    /// Seals what the server sends.
     pub down_key: [u8; 16],
+    /// Signs the challenges with which a client proves its address. It never leaves the server.
     pub challenge_key: [u8; 16],
 }
 
 /// What a datagram meant.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Heard<'a> {
+    /// Nothing that the caller must act on.
     Nothing,
     /// The client has proved an address, its first or a new one.
     Verified,
     /// An input frame, empty for none. [`ServerLink::next_message`] may have messages, which came before it.
     Data(&'a [u8]),
+    /// The client is ending the link, for this reason.
     Goodbye(Goodbye),
 }
 
@@ -44,6 +50,7 @@ enum Phase {
     Closed(Goodbye),
 }
 
+/// One client's link. Unseal and receive each of its datagrams, and call [`ServerLink::flush`] each tick.
 pub struct ServerLink {
     phase: Phase,
     address: Option<SocketAddr>,
@@ -57,6 +64,7 @@ pub struct ServerLink {
 }
 
 impl ServerLink {
+    /// A link that waits for its client to prove an address. The client's silence counts from `now`.
     pub fn new(keys: &LinkKeys, now: Instant) -> Self {
         Self {
             phase: Phase::Waiting,

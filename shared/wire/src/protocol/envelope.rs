@@ -9,24 +9,35 @@ use super::{AreaId, MESSAGE_DEPTH_MAX, Refusal};
 
 /// The values of an envelope's `type`.
 pub mod module {
+    /// The link itself: welcome, hello and ping.
     pub const LOGIN: u8 = 0;
+    /// Profiles, friends, guilds and chat.
     pub const USER: u8 = 1;
+    /// Queues and parties, and getting into and out of rooms.
     pub const MATCH: u8 = 2;
+    /// Hero select and loading, before a room opens.
     pub const SELECT: u8 = 3;
+    /// A mode's own messages, to and from its room.
     pub const FIGHT: u8 = 4;
+    /// Spectating and replays.
     pub const WATCH: u8 = 5;
 }
 
 /// A request from a client. The server answers it with an [`Answer`] under the same header.
 pub trait Command: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// The envelope's `type`: one of [`module`].
     const MODULE: u8;
+    /// The envelope's `command`, which names it within its module.
     const NAME: &'static str;
+    /// What the answer holds unless the request is refused.
     type Reply: Serialize + DeserializeOwned + Send + Sync + 'static;
 }
 
 /// A message that gets no answer.
 pub trait Event: Serialize + DeserializeOwned {
+    /// The envelope's `type`: one of [`module`].
     const MODULE: u8;
+    /// The envelope's `command`, which names it within its module.
     const NAME: &'static str;
 }
 
@@ -57,10 +68,13 @@ macro_rules! event {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Never {}
 
+/// The message of an answer: `{"ok": reply}` or `{"refused": refusal}`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Answer<T> {
+    /// The request was carried out, and this is its reply.
     Ok(T),
+    /// Why the request was turned down.
     Refused(Refusal),
 }
 
@@ -79,13 +93,18 @@ impl<T> From<Answer<T>> for Result<T, Refusal> {
     }
 }
 
+/// A request, an answer or an event, with the header that routes it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Envelope<'a, T> {
+    /// One of [`module`]. On the wire it is called `type`.
     #[serde(rename = "type")]
     pub module: u8,
+    /// The room that it is to or from, or 0 for the lobby.
     pub area: AreaId,
+    /// The message's name within its module.
     #[serde(borrow)]
     pub command: Cow<'a, str>,
+    /// The fields of a request or an event, or an [`Answer`].
     pub message: T,
     /// Numbers a request, from 1, and pairs its answer with it. Events have none.
     #[serde(default, skip_serializing_if = "is_zero")]
@@ -100,10 +119,12 @@ fn is_zero(id: &u32) -> bool {
 pub type Header<'a> = Envelope<'a, serde::de::IgnoredAny>;
 
 impl<T> Envelope<'_, T> {
+    /// Whether the header names `C`, as both its request and its answer do.
     pub fn is_command<C: Command>(&self) -> bool {
         self.module == C::MODULE && self.command == C::NAME
     }
 
+    /// Whether the header names `E`, and has no request number.
     pub fn is_event<E: Event>(&self) -> bool {
         self.id == 0 && self.module == E::MODULE && self.command == E::NAME
     }
@@ -121,10 +142,12 @@ impl<T> Envelope<'_, T> {
 }
 
 impl Envelope<'_, ()> {
+    /// Encodes a request. `id` counts from 1 within the session.
     pub fn request<C: Command>(area: AreaId, id: u32, message: &C) -> Vec<u8> {
         encode(&Envelope { module: C::MODULE, area, command: C::NAME.into(), message, id })
     }
 
+    /// Encodes an event to or from `area`.
     pub fn event<E: Event>(area: AreaId, message: &E) -> Vec<u8> {
         encode(&Envelope { module: E::MODULE, area, command: E::NAME.into(), message, id: 0 })
     }

@@ -10,6 +10,7 @@ use crate::{command, event};
 /// Asks the lobby for a seat in a drop-in arena. [`Entered`] follows the answer.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Play {
+    /// The name of a mode without queues.
     pub mode: String,
     /// Without one, any map of the rotation.
     #[serde(default)]
@@ -17,8 +18,10 @@ pub struct Play {
 }
 command!(Play, MATCH, "play", Placed);
 
+/// The reply to [`Play`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Placed {
+    /// The room in which the player has been given a seat.
     pub area: AreaId,
 }
 
@@ -31,7 +34,9 @@ command!(Leave, MATCH, "leave", Empty);
 /// held before is then void.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entered {
+    /// The mode's name, which says how to read the briefing and the rows.
     pub mode: String,
+    /// The map's name, not its title.
     pub map: String,
     /// Snapshots and acks of this stay carry it.
     pub incarnation: u16,
@@ -39,7 +44,9 @@ pub struct Entered {
     pub seat: Option<UnitId>,
     /// The next input must be numbered above this.
     pub last_input: u32,
+    /// Ticks a second.
     pub tick_rate: u32,
+    /// The kinds of row that this room's snapshots hold.
     pub layout: Layout,
     /// The game data that this mode's clients need.
     pub briefing: serde_json::Value,
@@ -70,6 +77,7 @@ impl std::fmt::Debug for SeatPass {
 /// The client is no longer in the envelope's area.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Left {
+    /// How the stay ended, for programs.
     pub why: Parting,
     /// Whether the lobby is seating the player in a next round, so that [`Entered`] follows.
     pub next_round: bool,
@@ -78,6 +86,7 @@ pub struct Left {
 }
 event!(Left, MATCH, "left");
 
+/// How a stay in a room ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Parting {
@@ -93,7 +102,9 @@ pub enum Parting {
 /// The pause ends with the next snapshot of a later tick.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Paused {
+    /// How many players have yet to come back.
     pub waiting_for: u32,
+    /// Until the room goes on without them, as of sending.
     pub seconds_left: u32,
 }
 event!(Paused, MATCH, "paused");
@@ -101,6 +112,7 @@ event!(Paused, MATCH, "paused");
 /// Words from the operator, such as why no new matches start.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Announcement {
+    /// For the player to read.
     pub text: String,
 }
 event!(Announcement, MATCH, "announcement");
@@ -114,6 +126,7 @@ command!(ListMatches, WATCH, "list", MatchList);
 /// spaces and hyphens don't matter, and the answer does not tell whether there is such a match.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ShowCode {
+    /// A private match's code, as its players were shown it.
     pub code: String,
 }
 command!(ShowCode, WATCH, "code", Empty);
@@ -121,18 +134,25 @@ command!(ShowCode, WATCH, "code", Empty);
 /// Newest first, at most [`MatchList::LEN_MAX`] of each.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchList {
+    /// Running matches, for [`Spectate`].
     pub live: Vec<Listing>,
+    /// Finished matches, for [`WatchReplay`].
     pub replays: Vec<Listing>,
 }
 
 impl MatchList {
+    /// The most entries in each of the two lists.
     pub const LEN_MAX: usize = 30;
 }
 
+/// A match that can be watched, live or as a replay.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Listing {
+    /// What [`Spectate`] and [`WatchReplay`] take.
     pub area: AreaId,
+    /// The mode's name, as `welcome` lists it.
     pub mode: String,
+    /// The map's name, not its title.
     pub map: String,
     /// How long it has run, or ran.
     pub seconds: u32,
@@ -143,6 +163,7 @@ pub struct Listing {
 /// Watches a running match without a seat, seeing only what all its players may see. [`Entered`] follows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spectate {
+    /// The room, as in [`MatchList::live`].
     pub area: AreaId,
 }
 command!(Spectate, WATCH, "spectate", Empty);
@@ -150,6 +171,7 @@ command!(Spectate, WATCH, "spectate", Empty);
 /// Plays a finished match's replay from its start. [`Entered`] and [`Playback`] follow.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct WatchReplay {
+    /// The room that the match was played in, as in [`MatchList::replays`].
     pub area: AreaId,
 }
 command!(WatchReplay, WATCH, "replay", Empty);
@@ -158,6 +180,7 @@ command!(WatchReplay, WATCH, "replay", Empty);
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Steer {
+    /// True stops the replay, and false lets it go on.
     pub paused: Option<bool>,
     /// 100 is real time; from 25 to 800.
     pub speed_percent: Option<u32>,
@@ -176,8 +199,11 @@ command!(StopWatching, WATCH, "stop", Empty);
 /// How the replay is playing. Sent at its start and whenever that changes; it pauses by itself at the end.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Playback {
+    /// The tick at which the replay ends.
     pub last_tick: u32,
+    /// Whether it stands still, by request or at its end.
     pub paused: bool,
+    /// 100 is real time; from 25 to 800.
     pub speed_percent: u32,
     /// Other rules recorded it, so it drifts between its checkpoints.
     pub approximate: bool,

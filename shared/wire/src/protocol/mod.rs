@@ -33,6 +33,7 @@ pub const DATAGRAM_SNAPSHOT_BYTES_MAX: usize = 1100;
 
 /// The lobby (0) or a room. Never reused.
 pub type AreaId = u32;
+/// The area of every message that is not to or from a room.
 pub const LOBBY: AreaId = 0;
 
 /// An entity's id within its room. Never reused there.

@@ -18,17 +18,23 @@ impl Refusal {
 /// [`Goodbye::Removed`](super::login::Goodbye::Removed).
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Moderated {
+    /// What was done, for programs.
     pub measure: Measure,
     /// For the player to read: what was done, why, and for how long.
     pub text: String,
 }
 event!(Moderated, LOGIN, "moderated");
 
+/// What an operator has done to the player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Measure {
+    /// Disconnected, and free to come back.
     Kicked,
+    /// Disconnected, and kept out while the ban lasts.
     Banned,
+    /// May play, but not chat.
     Muted,
+    /// May chat again.
     Unmuted,
 }

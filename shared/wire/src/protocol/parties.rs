@@ -11,7 +11,9 @@ use super::{AccountId, AreaId, Refusal};
 use crate::{command, event};
 
 impl Refusal {
+    /// This takes a party, and the player is in none.
     pub const NOT_IN_PARTY: &str = "not_in_party";
+    /// Only the party's leader may do this.
     pub const NOT_LEADER: &str = "not_leader";
     /// Someone whom this concerns is in a queue, a select or a room, or has no link.
     pub const BUSY: &str = "busy";
@@ -23,16 +25,21 @@ pub type PartyId = u32;
 /// Sent after each `welcome`, and when any of it changes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MyParty {
+    /// `None` while the player is in no party.
     pub party: Option<Party>,
     /// They lapse after a minute.
     pub invitations: Vec<Invitation>,
 }
 event!(MyParty, MATCH, "party");
 
+/// Players who go into matches together.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Party {
+    /// What [`JoinParty`] takes.
     pub id: PartyId,
+    /// Which of the three kinds of party it is.
     pub purpose: Purpose,
+    /// How many members it has room for.
     pub seats: u8,
     /// The first leads. When the leader leaves, the next does.
     pub members: Vec<PartyMember>,
@@ -46,14 +53,31 @@ pub enum Purpose {
     #[default]
     Plain,
     /// `called` from [`GoToBattle`] until the team enters the queue: ask those who are not ready to confirm.
-    TeamRoom { mode: String, queue: String, called: bool },
+    TeamRoom {
+        /// The mode's name, as `welcome` lists it.
+        mode: String,
+        /// The name of the queue that the team will enter.
+        queue: String,
+        /// Whether the leader has called for battle, and waits for the others to confirm.
+        called: bool,
+    },
     /// Both teams of an unrated match, half of `seats` each. Bots take the seats that stay empty.
-    Private { mode: String, queue: String, code: String },
+    Private {
+        /// The mode's name, as `welcome` lists it.
+        mode: String,
+        /// The name of the queue whose map and team size the match has.
+        queue: String,
+        /// What others send in [`JoinByCode`].
+        code: String,
+    },
 }
 
+/// One player of a [`Party`].
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PartyMember {
+    /// The member's id, which commands take.
     pub account: AccountId,
+    /// What other players see. Show it as text, never as markup.
     pub name: String,
     /// Has no link at the moment.
     pub away: bool,
@@ -63,22 +87,28 @@ pub struct PartyMember {
     pub team: u8,
 }
 
+/// An offer to join a party. Answer it with [`JoinParty`] or [`DeclineParty`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Invitation {
+    /// What [`JoinParty`] takes.
     pub party: PartyId,
+    /// The member who sent it.
     pub from: Player,
 }
 
 /// Where the player has gone: exactly one of the two. `party` or `entered` follows.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Joined {
+    /// The party that the player is now in.
     pub party: Option<PartyId>,
+    /// The drop-in room in which the player now has a seat.
     pub area: Option<AreaId>,
 }
 
 /// Any member may invite someone who is online. A player without a party gets a plain one, and leads it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InviteToParty {
+    /// The player to invite.
     pub account: AccountId,
 }
 command!(InviteToParty, MATCH, "invite", Empty);
@@ -86,12 +116,15 @@ command!(InviteToParty, MATCH, "invite", Empty);
 /// Accepts an invitation, or enters a team room of the player's guild. It leaves any other party.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JoinParty {
+    /// From an [`Invitation`] or from [`TeamRooms`].
     pub party: PartyId,
 }
 command!(JoinParty, MATCH, "join_party", Joined);
 
+/// Turns an [`Invitation`] down.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DeclineParty {
+    /// The party that the invitation is to.
     pub party: PartyId,
 }
 command!(DeclineParty, MATCH, "decline_party", Empty);
@@ -104,6 +137,7 @@ command!(LeaveParty, MATCH, "leave_party", Empty);
 /// For the leader. Whoever is kicked stays out until the leader invites them.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KickFromParty {
+    /// The member to remove.
     pub account: AccountId,
 }
 command!(KickFromParty, MATCH, "kick", Empty);
@@ -111,6 +145,7 @@ command!(KickFromParty, MATCH, "kick", Empty);
 /// For the leader: hands the lead to another member.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PromoteInParty {
+    /// The member who is to lead.
     pub account: AccountId,
 }
 command!(PromoteInParty, MATCH, "promote", Empty);
@@ -118,7 +153,9 @@ command!(PromoteInParty, MATCH, "promote", Empty);
 /// Opens a team room for a queue with `guild_teams`, and leads it. It leaves any other party.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OpenTeamRoom {
+    /// The mode's name, as `welcome` lists it.
     pub mode: String,
+    /// The name of one of that mode's queues with `guild_teams`.
     pub queue: String,
 }
 command!(OpenTeamRoom, MATCH, "open_team_room", Joined);
@@ -126,6 +163,7 @@ command!(OpenTeamRoom, MATCH, "open_team_room", Joined);
 /// The team rooms of the player's guild, oldest first. Sent with each `guild`, and when one changes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TeamRooms {
+    /// Each is a party with [`Purpose::TeamRoom`], which [`JoinParty`] enters.
     pub rooms: Vec<Party>,
 }
 event!(TeamRooms, MATCH, "team_rooms");
@@ -138,6 +176,7 @@ command!(GoToBattle, MATCH, "go_to_battle", Empty);
 /// Answers [`GoToBattle`]. False calls it off and clears every mark.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ConfirmReady {
+    /// True marks the player as ready.
     pub ready: bool,
 }
 command!(ConfirmReady, MATCH, "confirm_ready", Empty);
@@ -148,9 +187,12 @@ command!(ConfirmReady, MATCH, "confirm_ready", Empty);
 /// mode without queues it is a drop-in room on `map`, whose code is in [`Activity`](super::queues::Activity).
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OpenPrivate {
+    /// The mode's name, as `welcome` lists it.
     pub mode: String,
+    /// For a mode with queues: the one whose map and team size the match takes.
     #[serde(default)]
     pub queue: Option<String>,
+    /// For a mode without queues: the map's name. Without one, the server chooses.
     #[serde(default)]
     pub map: Option<String>,
 }
@@ -159,6 +201,7 @@ command!(OpenPrivate, MATCH, "open_private", Joined);
 /// Case, spaces and hyphens don't matter.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JoinByCode {
+    /// The six symbols that the match's players were shown.
     pub code: String,
 }
 command!(JoinByCode, MATCH, "join_by_code", Joined);
@@ -166,6 +209,7 @@ command!(JoinByCode, MATCH, "join_by_code", Joined);
 /// In a private match's party.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SwitchTeam {
+    /// The team to move to: 0 or 1.
     pub team: u8,
 }
 command!(SwitchTeam, MATCH, "switch_team", Empty);

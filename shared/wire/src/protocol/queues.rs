@@ -9,18 +9,25 @@ use super::{AccountId, AreaId, Refusal};
 use crate::{command, event};
 
 impl Refusal {
+    /// The party has more members than a team has seats.
     pub const PARTY_TOO_BIG: &str = "party_too_big";
     /// Someone of the party is waiting out a penalty.
     pub const PENALISED: &str = "penalised";
     /// The queue, mode or party is not of the kind that this command is for.
     pub const WRONG_KIND: &str = "wrong_kind";
+    /// The player is in no queue.
     pub const NOT_QUEUED: &str = "not_queued";
     /// Too late to cancel: the match has been made.
     pub const ALREADY_MATCHED: &str = "already_matched";
+    /// The player is in no select, or it has ended.
     pub const NOT_IN_SELECT: &str = "not_in_select";
+    /// The select is not at the [`Stage`] that this command is for.
     pub const WRONG_STAGE: &str = "wrong_stage";
+    /// The hero is not among those of the player's profile.
     pub const HERO_NOT_OWNED: &str = "hero_not_owned";
+    /// A teammate has picked that hero.
     pub const HERO_TAKEN: &str = "hero_taken";
+    /// [`Ready`] came before any [`Pick`].
     pub const NO_PICK: &str = "no_pick";
 }
 
@@ -28,7 +35,9 @@ impl Refusal {
 /// and is otherwise entered from a [team room](super::parties::OpenTeamRoom).
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JoinQueue {
+    /// The mode's name, as `welcome` lists it.
     pub mode: String,
+    /// The name of one of the mode's queues, such as `2v2`.
     pub queue: String,
     /// Bots fill the other seats at once, and the match is unrated.
     #[serde(default)]
@@ -46,6 +55,7 @@ command!(CancelQueue, MATCH, "cancel", Empty);
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum Activity {
+    /// In the lobby, and in no queue, select or room.
     Idle {
         /// For people: why a queue or select has just ended, if the player did not ask for that.
         reason: Option<String>,
@@ -54,10 +64,13 @@ pub enum Activity {
     },
     /// Sent again about once a second, and less often in a queue of many thousands.
     Queued(QueueStatus),
+    /// A match has been made, and its players are entering, picking or loading.
     Selecting(Select),
     /// `entered` comes from the room, and `left` before the next `idle`.
     Playing {
+        /// The name of the room's mode.
         mode: String,
+        /// The room in which the seat is.
         area: AreaId,
         /// A private drop-in room's.
         code: Option<String>,
@@ -65,13 +78,18 @@ pub enum Activity {
 }
 event!(Activity, MATCH, "activity");
 
+/// How the wait for a match is going.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct QueueStatus {
+    /// The mode's name, as `welcome` lists it.
     pub mode: String,
+    /// The name of one of the mode's queues, such as `2v2`.
     pub queue: String,
+    /// How long the party has waited, as of sending.
     pub waited_seconds: u32,
     /// Everyone in this queue, the player included.
     pub players: u32,
+    /// Why there is no match yet, for programs.
     pub waiting_for: WaitingFor,
     /// The same as a sentence, such as "Waiting for 2 more players."
     pub explanation: String,
@@ -83,6 +101,7 @@ pub struct QueueStatus {
     pub reason: Option<String>,
 }
 
+/// Why a queue has not made a match for a party yet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum WaitingFor {
@@ -106,10 +125,15 @@ pub enum WaitingFor {
 pub struct Select {
     /// Tells a select from the next.
     pub id: u32,
+    /// The mode's name, as `welcome` lists it.
     pub mode: String,
+    /// The name of one of the mode's queues, such as `2v2`.
     pub queue: String,
+    /// The map's name, not its title.
     pub map: String,
+    /// Whether the result will change ratings.
     pub rated: bool,
+    /// Says what the player must send next.
     pub stage: Stage,
     /// Until this stage's deadline.
     pub seconds_left: u32,
@@ -132,16 +156,21 @@ pub enum Stage {
     Loading,
 }
 
+/// One player or bot of a [`Select`].
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SelectSeat {
     /// None for a bot, which is always done and gets its hero in the room.
     pub account: Option<AccountId>,
+    /// The player's or the bot's. Show it as text, never as markup.
     pub name: String,
+    /// 0 or 1.
     pub team: u8,
+    /// The player's profile level.
     pub level: u32,
     /// In a match between guilds, its guild's name.
     pub guild: Option<String>,
+    /// The code of its pick. `None` without one.
     pub hero: Option<u32>,
     /// Has entered, is ready or has loaded, according to the stage.
     pub done: bool,
@@ -149,6 +178,7 @@ pub struct SelectSeat {
     pub away: bool,
 }
 
+/// Accepts the match that has been made, during [`Stage::Entering`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EnterSelect {}
 command!(EnterSelect, SELECT, "enter", Empty);
@@ -156,6 +186,7 @@ command!(EnterSelect, SELECT, "enter", Empty);
 /// An owned hero that no teammate has picked. It can be changed until [`Ready`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pick {
+    /// Its [`code`](super::login::HeroOffer::code).
     pub hero: u32,
 }
 command!(Pick, SELECT, "pick", Empty);
@@ -165,6 +196,7 @@ command!(Pick, SELECT, "pick", Empty);
 pub struct Ready {}
 command!(Ready, SELECT, "ready", Empty);
 
+/// Says that the client can show the match, during [`Stage::Loading`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Loaded {}
 command!(Loaded, SELECT, "loaded", Empty);

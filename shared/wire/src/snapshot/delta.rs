@@ -15,7 +15,9 @@ const ID_STEP_ORDER: u32 = 2;
 /// When a view is from, and how many ticks older its baseline is.
 #[derive(Debug, Clone, Copy)]
 pub struct Span {
+    /// The room tick that it shows.
     pub tick: u32,
+    /// Ticks since the baseline; 0 without one.
     pub age: u32,
 }
 

@@ -12,9 +12,12 @@ use crate::protocol::UnitId;
 /// How many versions of a view either end keeps as baselines.
 pub const BASELINES_MAX: usize = 64;
 
+/// The start of a snapshot, which is written for each client.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct FrameHeader {
+    /// Names the stay in a room, as `entered` gave it. A client drops the snapshots of any other.
     pub incarnation: u16,
+    /// The room tick that it shows.
     pub tick: u32,
     /// How many ticks older the baseline is; 0 without one.
     pub age: u32,
@@ -32,6 +35,7 @@ impl FrameHeader {
         }
     }
 
+    /// Reads a header, and leaves the reader at the first audience.
     pub fn decode(reader: &mut Reader) -> Result<Self, Malformed> {
         Ok(Self {
             incarnation: reader.u16()?,
@@ -45,9 +49,13 @@ impl FrameHeader {
 /// Everything that one client sees of a room at one tick.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Frame {
+    /// Says what each view's tables hold.
     pub layout: Arc<Layout>,
+    /// The room tick that it shows.
     pub tick: u32,
+    /// The number of this client's newest input that the tick includes. Prediction replays those after it.
     pub last_input: u32,
+    /// One for each audience that the client belongs to, by ascending audience.
     pub views: Vec<(Audience, View)>,
 }
 
@@ -57,6 +65,7 @@ impl Frame {
         self.tables::<R>().flat_map(|table| table.rows()).map(|(id, words)| (id, R::read(words)))
     }
 
+    /// One unit's row of this kind, from whichever view has it. `None` if the client sees no such row.
     pub fn row<R: Row>(&self, id: UnitId) -> Option<R> {
         self.tables::<R>().find_map(|table| table.get(id)).map(R::read)
     }
@@ -71,12 +80,16 @@ impl Frame {
 /// Why a snapshot was not taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Rejected {
+    /// No newer than the newest, or from another stay. Routine over UDP.
     #[error("the snapshot is older than the newest, or from another stay")]
     Stale,
+    /// It is a difference from a snapshot that the receiver does not have or no longer trusts.
     #[error("the snapshot's baseline has not arrived")]
     NoBaseline,
+    /// The decoded view does not have the server's checksum.
     #[error("the decoded view differs from the server's")]
     Mismatch,
+    /// The bytes do not follow the format.
     #[error(transparent)]
     Malformed(#[from] Malformed),
 }
@@ -91,10 +104,12 @@ pub struct Receiver {
 }
 
 impl Receiver {
+    /// Starts a stay, with the layout and the incarnation that `entered` gave.
     pub fn new(layout: Layout, incarnation: u16) -> Self {
         Self { layout: Arc::new(layout), incarnation, frames: VecDeque::new(), wants_whole: true }
     }
 
+    /// The newest frame taken. `None` before the first.
     pub fn latest(&self) -> Option<&Frame> {
         self.frames.back()
     }

@@ -16,13 +16,17 @@ impl Layout {
     }
 }
 
+/// One kind of row, as clients are told of it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Kind {
+    /// What clients know this kind of row by, such as `tank`.
     pub name: Cow<'static, str>,
+    /// In the order of their words, without the unit's id.
     pub fields: Cow<'static, [Field]>,
 }
 
 impl Kind {
+    /// The description of the row type `R`.
     pub fn of<R: Row>() -> Self {
         Self { name: R::NAME.into(), fields: R::FIELDS.into() }
     }
@@ -33,9 +37,12 @@ impl Kind {
     }
 }
 
+/// One field of a [`Kind`] of row, and how it is packed.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Field {
+    /// As in the row's Rust struct.
     pub name: Cow<'static, str>,
+    /// What its words mean, and how they are predicted.
     pub kind: FieldKind,
     /// The bits that a typical change needs, at most 32. Any value can be sent; this only tunes its size.
     pub bits: u8,
@@ -43,9 +50,11 @@ pub struct Field {
     pub len: u16,
 }
 
+/// What a field holds. A word is sent as its difference from what its kind predicts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FieldKind {
+    /// A number that is expected to stay as it was.
     Number,
     /// A number that usually grows by one each tick, which then costs nothing.
     Counter,
@@ -59,15 +68,21 @@ pub enum FieldKind {
 
 /// A Rust type that stands for one kind of row. Made by [`row!`](crate::row).
 pub trait Row: Sized + 'static {
+    /// What clients know this kind of row by, such as `tank`.
     const NAME: &'static str;
+    /// In the order of their words, without the unit's id.
     const FIELDS: &'static [Field];
+    /// Fills `words` with the fields, without the unit's id. Panics if there are too few.
     fn write(&self, words: &mut [i32]);
+    /// The inverse of [`Row::write`]. Panics if there are too few words.
     fn read(words: &[i32]) -> Self;
 }
 
 /// A type that a field of a [`Row`] can have.
 pub trait Value {
+    /// Fills all of the field's words, of which there are [`Field::len`].
     fn write(&self, words: &mut [i32]);
+    /// The inverse of [`Value::write`].
     fn read(words: &[i32]) -> Self;
 }
 

@@ -13,23 +13,28 @@ pub struct Table {
 }
 
 impl Table {
+    /// An empty table for rows of `width` words, the id included, as [`Kind::width`](super::Kind::width) gives.
     pub fn new(width: usize) -> Self {
         Self { width, words: Vec::new() }
     }
 
+    /// The number of rows, not of words.
     pub fn len(&self) -> usize {
         self.words.len() / self.width
     }
 
+    /// Whether it has no rows.
     pub fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 
+    /// Each unit's id and the words of its fields, by ascending id.
     #[inline]
     pub fn rows(&self) -> impl ExactSizeIterator<Item = (UnitId, &[i32])> {
         self.words.chunks_exact(self.width).map(|row| (row[0] as UnitId, &row[1..]))
     }
 
+    /// The words of a unit's fields, without its id. `None` if it has no row here.
     #[inline]
     pub fn get(&self, id: UnitId) -> Option<&[i32]> {
         self.find(id).ok().map(|start| &self.words[start + 1..start + self.width])
@@ -49,6 +54,7 @@ impl Table {
         }
     }
 
+    /// Drops a unit's row, if it has one.
     pub fn remove(&mut self, id: UnitId) {
         if let Ok(start) = self.find(id) {
             self.words.drain(start..start + self.width);
@@ -76,6 +82,7 @@ impl Table {
 pub struct View(pub Vec<Arc<Table>>);
 
 impl View {
+    /// A view with a table for each kind, and no rows.
     pub fn empty(layout: &Layout) -> Self {
         Self(layout.0.iter().map(|kind| Arc::new(Table::new(kind.width()))).collect())
     }

@@ -27,18 +27,23 @@ pub use zones::{Body, BodyKind, Zone, zone};
 /// The most life or richness that a place can have.
 pub const FULL: u32 = 1000;
 
+/// A generated map: stars, and the links along which ships and hauls travel.
 #[derive(Debug, PartialEq)]
 pub struct Galaxy {
     /// No star is further from the origin.
     pub radius: u32,
+    /// A star's index here is its id.
     pub stars: Vec<Star>,
     /// Pairs of indices into `stars`, the lower first, in order.
     pub links: Vec<(u32, u32)>,
 }
 
+/// A star's place in the galaxy, and the size and life of its zone.
 #[derive(Debug, PartialEq)]
 pub struct Star {
+    /// In galaxy units, from the galaxy's centre.
     pub x: i32,
+    /// In galaxy units, from the galaxy's centre.
     pub y: i32,
     /// Of its zone, in zone units.
     pub radius: u32,
@@ -51,6 +56,7 @@ pub fn generate(settings: &Settings, seed: u64) -> Result<Galaxy, CannotFit> {
     at_once(async |pace| generate_in_turns(settings, seed, pace).await)
 }
 
+/// Gives what [`generate`] does, but rests whenever `pace` says so. Drive it with [`take_turn`].
 pub async fn generate_in_turns(settings: &Settings, seed: u64, pace: &mut Pace) -> Result<Galaxy, CannotFit> {
     let places = placing::place(settings, seed, pace).await?;
     let [size, life] = ["zone_radius", "life"].map(|name| Field::built_in(settings, seed, name));

@@ -12,6 +12,7 @@ pub struct Pace {
 }
 
 impl Pace {
+    /// Ends each turn once it has had this many steps.
     pub fn new(steps_per_turn: u64) -> Self {
         Self { steps_per_turn, spent: 0 }
     }
@@ -32,6 +33,7 @@ pub fn take_turn<T>(work: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Optio
     }
 }
 
+/// Does all of the work in one turn, and gives its outcome.
 pub fn at_once<T>(work: impl AsyncFnOnce(&mut Pace) -> T) -> T {
     let mut pace = Pace::new(u64::MAX);
     take_turn(std::pin::pin!(work(&mut pace))).expect("a turn without end")

@@ -9,6 +9,7 @@ const SHADES: usize = 32;
 /// From the core to the rim.
 const STAR_COLOURS: [&str; 5] = ["#fff1cf", "#fff8ec", "#e9f0ff", "#c9dcff", "#aec8ff"];
 
+/// A picture was asked of a layer that the settings lack. Its message lists those that they have.
 #[derive(Debug, thiserror::Error)]
 #[error("there is no layer `{name}`; there are: {known}")]
 pub struct NoSuchLayer {

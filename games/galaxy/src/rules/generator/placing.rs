@@ -14,14 +14,34 @@ const TRIAL_STARS_MAX: u32 = 2000;
 const DENSEST_PACKING: f64 = 0.9069;
 const REMEDY: &str = "ask for fewer stars, a lower `min_distance`, or a larger `radius` or `spacing`";
 
+/// Why the stars could not be placed. Its message tells a designer what to change.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum CannotFit {
+    /// No arrangement could hold them, whatever the seed.
     #[error(
         "{stars} stars cannot fit {min_distance} apart in a radius of {radius}, which holds at most {most}: {REMEDY}"
     )]
-    TooSmall { stars: u32, min_distance: u32, radius: u32, most: u32 },
+    TooSmall {
+        /// How many were asked for.
+        stars: u32,
+        /// The least distance between two stars, from the settings.
+        min_distance: u32,
+        /// The galaxy's radius.
+        radius: u32,
+        /// How many would fit at the densest packing.
+        most: u32,
+    },
+    /// Room ran out where the `stars` layer puts them. Near the limit, another seed may fit.
     #[error("{stars} stars cannot fit {min_distance} apart where the `stars` layer puts them, only {placed}: {REMEDY}")]
-    TooCrowded { stars: u32, min_distance: u32, placed: u32 },
+    TooCrowded {
+        /// How many were asked for.
+        stars: u32,
+        /// The least distance between two stars, from the settings.
+        min_distance: u32,
+        /// How many found a place.
+        placed: u32,
+    },
+    /// The `stars` layer is 0 everywhere.
     #[error("no star can fit, because the `stars` layer is 0 everywhere: raise its `base`, `arms` or `core`")]
     NoDensity,
 }

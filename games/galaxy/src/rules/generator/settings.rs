@@ -9,16 +9,23 @@ use serde::{Deserialize, Serialize};
 
 use super::placing::{CannotFit, check_room};
 
+/// Where the table is, within the game data.
 pub const FILE: &str = "galaxy/generator.toml";
+/// The most stars that a galaxy may have.
 pub const STARS_MAX: u32 = 500_000;
+/// The most spiral arms that a galaxy may have.
 pub const ARMS_MAX: u32 = 32;
+/// The most that `twist` may be, in either direction.
 pub const TWIST_MAX: f64 = 100.0;
+/// The most that `spacing` and `min_distance` may be.
 pub const DISTANCE_MAX: u32 = 10_000;
+/// The most that a galaxy's fixed `radius` may be.
 pub const RADIUS_MAX: u32 = 10_000_000;
 
 /// How a galaxy is made from its seed.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Settings {
+    /// How many stars the galaxy has, unless its map gives a count.
     #[schemars(range(min = 1, max = STARS_MAX))]
     pub stars: u32,
     /// With 0, the galaxy is an even disc.
@@ -51,6 +58,7 @@ pub struct Settings {
     /// The radius of a zone where its layer is 1.
     #[schemars(range(min = 500, max = 10_000))]
     pub zone_radius_max: u32,
+    /// How stars, zone sizes and life vary across the galaxy.
     pub layers: Layers,
     /// How rich planets and belts are, by the key of the resource's item.
     #[schemars(extend("x-table" = "galaxy/items"))]
@@ -130,6 +138,7 @@ impl Settings {
         loader.finish().map(|()| settings.expect("a loader that fails reports a fault"))
     }
 
+    /// The item keys of the resources that have a layer, in alphabetical order.
     pub fn resources(&self) -> impl Iterator<Item = &str> {
         self.resources.keys().map(String::as_str)
     }

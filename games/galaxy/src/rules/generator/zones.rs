@@ -21,6 +21,7 @@ const MIDDLES: [&str; 16] =
 const TAILS: [&str; 16] =
     ["a", "ae", "ak", "as", "ax", "ea", "es", "eth", "ia", "ion", "is", "ix", "o", "os", "um", "us"];
 
+/// The space around one star, in which ships fly.
 #[derive(Debug, PartialEq)]
 pub struct Zone {
     /// No other star of the galaxy has it.
@@ -29,18 +30,25 @@ pub struct Zone {
     pub bodies: Vec<Body>,
 }
 
+/// What a [`Body`] is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BodyKind {
+    /// Counts towards what a colony gathers, but cannot be mined.
     Planet,
+    /// Asteroids, which ships can mine.
     Belt,
 }
 
 /// In zone units, with the star at the origin.
 #[derive(Debug, PartialEq)]
 pub struct Body {
+    /// Whether it is a planet or a belt.
     pub kind: BodyKind,
+    /// Of its centre, in zone units from the star.
     pub x: i32,
+    /// Of its centre, in zone units from the star.
     pub y: i32,
+    /// From its centre to its edge, in zone units.
     pub radius: u32,
     /// Of every resource, up to [`FULL`].
     pub richness: Vec<(String, u32)>,

@@ -12,15 +12,23 @@ const CELLS_PER_SIDE_MAX: usize = 128;
 /// Positions are in fixed point.
 #[derive(Debug, PartialEq)]
 pub struct Map {
+    /// The map's name as players see it.
     pub title: String,
+    /// The sizes of team that are matched on this map.
     pub team_sizes: Vec<u8>,
+    /// The grid of ground and walls.
     pub terrain: Terrain,
+    /// By team: where heroes appear, heal and shop.
     pub fountains: [Point; 2],
+    /// By team: where the structure stands whose fall loses the match.
     pub bases: [Point; 2],
+    /// The ways that minions take from base to base.
     pub lanes: Vec<Lane>,
+    /// Where the jungle's monsters live.
     pub camps: Vec<Camp>,
 }
 
+/// One way from base to base, and the towers that guard it.
 #[derive(Debug, PartialEq)]
 pub struct Lane {
     /// From team 0's base to team 1's.

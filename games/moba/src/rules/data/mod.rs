@@ -23,10 +23,15 @@ const MAPS_DIR: &str = "moba/maps";
 /// Every client is sent the whole shop.
 const ITEMS_MAX: usize = 200;
 
+/// One checked version of all the MOBA's files.
 pub struct MobaData {
+    /// Ticks a second.
     pub tick_rate: u32,
+    /// Times, rewards, levels and waves, from `moba/rules.toml`.
     pub rules: Rules,
+    /// Minions, monsters and structures, from `moba/units.toml`.
     pub breeds: Breeds,
+    /// The hero table, by code.
     pub heroes: Heroes,
     /// By file name. It has every skill that a hero names.
     pub skills: BTreeMap<String, Arc<Skill>>,
@@ -63,6 +68,7 @@ impl MobaData {
         self.ticks(distance * ONE / speed).max(1)
     }
 
+    /// The whole minutes played by this tick. A plain count to multiply by, not thousandths.
     pub fn minutes(&self, tick: u32) -> Milli {
         (tick / (60 * self.tick_rate)).into()
     }

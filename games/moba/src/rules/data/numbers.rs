@@ -90,6 +90,7 @@ impl<const MIN: i32, const MAX: i32> JsonSchema for Ranked<MIN, MAX> {
 /// per second.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[allow(missing_docs, reason = "with documented variants, the schema of a map keyed by this no longer lists its keys")]
 pub enum Stat {
     Attack,
     Defense,
@@ -109,4 +110,5 @@ pub fn percent_of(percent: Milli, amount: Milli) -> Milli {
     amount * percent / HUNDRED
 }
 
+/// 100 percent, in fixed point.
 pub const HUNDRED: Milli = 100 * pulsegate_heroes::ONE;

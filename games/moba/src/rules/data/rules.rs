@@ -123,10 +123,12 @@ impl Rules {
         gained * self.level_xp + self.level_xp_growth * (gained * gained.saturating_sub(1) / 2)
     }
 
+    /// The level of a hero with this much experience in all, from 1 to `level_max`.
     pub fn level_at(&self, xp: u32) -> u32 {
         (2..=self.level_max).take_while(|level| self.xp_for(*level) <= xp).last().unwrap_or(1)
     }
 
+    /// The gold that selling an item gives back, rounded down.
     pub fn refund(&self, item: &Item) -> u32 {
         item.price * self.refund_percent / 100
     }

@@ -39,6 +39,7 @@ pub struct Skill {
     pub effects: Vec<Effect>,
 }
 
+/// How a skill is used, and so where its effects begin.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Casting {
@@ -83,28 +84,48 @@ impl Targets {
 pub enum Effect {
     /// Takes health. Defence does not lessen it.
     Damage {
+        /// The health taken, before skill power.
         amount: Amount,
         /// The part of the caster's attack that is added.
         #[serde(default)]
         attack_percent: Ranked<0, 1000>,
     },
     /// Gives health.
-    Heal { amount: Amount },
+    Heal {
+        /// The health given, before skill power.
+        amount: Amount,
+    },
     /// Absorbs damage for a time.
-    Shield { amount: Amount, seconds: Seconds },
+    Shield {
+        /// The damage absorbed in all, before skill power.
+        amount: Amount,
+        /// How long it lasts, unless it is used up first.
+        seconds: Seconds,
+    },
     /// Lowers move speed. Of several slows the strongest counts.
-    Slow { percent: Ranked<0, 100>, seconds: Seconds },
+    Slow {
+        /// The part of the move speed that is lost.
+        percent: Ranked<0, 100>,
+        /// How long the unit is slowed.
+        seconds: Seconds,
+    },
     /// Stops walking, attacking and casting.
-    Stun { seconds: Seconds },
+    Stun {
+        /// How long the unit is stunned.
+        seconds: Seconds,
+    },
     /// Raises or lowers a stat.
     Stat {
+        /// Which of the unit's numbers changes.
         stat: Stat,
+        /// What is added. Below zero it lowers the stat.
         amount: Change,
         /// Left out at the top of a `passive` or `on_attack` skill, it changes the hero for good.
         seconds: Option<Seconds>,
     },
     /// Carries the caster to the unit or point, over any wall.
     Dash {
+        /// Units that the caster covers in a second.
         speed: Speed,
         /// What happens to that unit or at that point on arrival.
         #[serde(default)]
@@ -113,6 +134,7 @@ pub enum Effect {
     },
     /// Flies from the caster. At a unit it never misses; at a point it hits what is in its way.
     Projectile {
+        /// Units that it flies in a second.
         speed: Speed,
         /// Half its width.
         radius: Ranked<5, 500>,
@@ -128,6 +150,7 @@ pub enum Effect {
     },
     /// Strikes every unit around the unit or point.
     Area {
+        /// How far it reaches from its centre, in units.
         radius: Ranked<10, 5000>,
         /// Whom it strikes. Enemies if left out.
         #[serde(default)]
@@ -141,6 +164,7 @@ pub enum Effect {
     },
     /// Repeats effects on the unit or at the point.
     OverTime {
+        /// How long the pulses go on.
         seconds: Seconds,
         /// The time until the first pulse, and between pulses.
         #[schemars(range(min = 0.1, max = 600))]
@@ -151,12 +175,14 @@ pub enum Effect {
     },
     /// Turns effects on the caster instead.
     OnCaster {
+        /// What happens to the caster.
         #[schemars(length(min = 1, max = 8))]
         effects: Vec<Effect>,
     },
 }
 
 impl Effect {
+    /// The effects directly within this one. Empty for a kind that holds none.
     pub fn inner(&self) -> &[Effect] {
         match self {
             Self::Dash { effects, .. }
@@ -168,10 +194,12 @@ impl Effect {
         }
     }
 
+    /// Whether it changes a stat for good.
     pub fn is_permanent(&self) -> bool {
         matches!(self, Self::Stat { seconds: None, .. })
     }
 
+    /// What clients are told that it is. `None` for `on_caster`, which only redirects others.
     pub fn kind(&self) -> Option<EffectKind> {
         Some(match self {
             Self::Damage { .. } => EffectKind::Damage,
@@ -195,6 +223,7 @@ pub fn flattened(effects: &[Effect]) -> Vec<&Effect> {
 }
 
 impl Skill {
+    /// What a client must send to cast it, which follows from `cast` and the first effect.
     pub fn aim(&self) -> Aim {
         match (self.cast, &self.effects[0]) {
             (Casting::Passive | Casting::OnAttack, _) => Aim::Passive,

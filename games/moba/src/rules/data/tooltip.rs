@@ -6,6 +6,7 @@ use super::numbers::Stat;
 use super::rules::Item;
 use super::skill::{Casting, Effect, Skill, Targets};
 
+/// Its bonuses on one line, such as "+20 attack, +150 health".
 pub fn of_item(item: &Item) -> String {
     item.stats.iter().map(|(stat, bonus)| change(*stat, bonus.0.0)).collect::<Vec<_>>().join(", ")
 }

@@ -46,18 +46,23 @@ pub(super) trait Lane: Send {
 /// Which library carries the lane. The ticket names it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum LaneKind {
+    /// The `laminar` crate.
     #[default]
     Laminar,
+    /// The `renet` crate.
     Renet,
 }
 
+/// Holds a name that no [`LaneKind`] has.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("there is no lane called {0:?}; the lanes are \"laminar\" and \"renet\"")]
 pub struct UnknownLane(pub String);
 
 impl LaneKind {
+    /// Every lane, the default first.
     pub const ALL: [Self; 2] = [Self::Laminar, Self::Renet];
 
+    /// Its name in tickets, which `parse` reads back.
     pub fn name(self) -> &'static str {
         match self {
             Self::Laminar => "laminar",
