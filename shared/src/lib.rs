@@ -1,6 +1,8 @@
 //! What both ends of a Pulsegate connection need: messages, the link, the snapshot codec, and under a feature each the
 //! built-in games' requests, rows and predicted rules.
 
+#![warn(missing_docs)]
+
 #[cfg(feature = "galaxy")]
 pub use pulsegate_galaxy::wire as galaxy;
 #[cfg(feature = "gems")]

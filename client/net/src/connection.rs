@@ -27,12 +27,18 @@ pub const SESSION_ENDED: &str = "session_ended";
 /// Why a session is over for good.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Ended {
+    /// The server has closed the link, for a reason that rules out resuming.
     #[error(transparent)]
     Goodbye(Goodbye),
+    /// The server has refused to resume the session, as when its token is revoked.
     #[error(transparent)]
     Refused(Refusal),
+    /// Every try to resume has failed for [`OUTAGE_MAX`].
     #[error("The server could not be reached for {} seconds. {last_failure}", OUTAGE_MAX.as_secs())]
-    GaveUp { last_failure: String },
+    GaveUp {
+        /// Why the last try failed, in words for the player.
+        last_failure: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -45,8 +51,11 @@ enum State {
 
 /// What a link serves: a [`Connection`], or its session [at a room node](Session::at_node).
 pub trait LinkEnd {
+    /// Takes one event of the link, which happened at `now`.
     fn handle(&mut self, now: Instant, event: LinkEvent);
+    /// The next message to send reliably and in order. Call it until it gives `None`.
     fn next_envelope(&mut self) -> Option<Vec<u8>>;
+    /// The inputs to send now, which may be lost on the way. At most one frame a tick.
     fn next_input_frame(&mut self) -> Option<&[u8]>;
 
     /// Takes a UDP link's events and gives it what there is to send. Call [`ClientLink::transmit`] next.
@@ -86,7 +95,9 @@ impl Backoff {
     }
 }
 
+/// A [`Session`] with its token, which decides when to resume after a link is lost and when to give up.
 pub struct Connection {
+    /// The state of play, which outlives each link.
     pub session: Session,
     account: Identity,
     token: String,
@@ -113,6 +124,7 @@ impl Connection {
         }
     }
 
+    /// Who is signed in.
     pub fn account(&self) -> &Identity {
         &self.account
     }
@@ -127,6 +139,7 @@ impl Connection {
         self.state == State::Linked
     }
 
+    /// Why the session is over for good. `None` while it is online or still trying to resume.
     pub fn ended(&self) -> Option<&Ended> {
         if let State::Ended(why) = &self.state { Some(why) } else { None }
     }

@@ -1,5 +1,7 @@
 //! The Rust client of a Pulsegate server, and the bots. Start with [`Client`].
 
+#![warn(missing_docs)]
+
 pub mod bot;
 pub mod connection;
 mod net;

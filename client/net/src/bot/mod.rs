@@ -17,8 +17,10 @@ pub use seating::Wish;
 /// Why a bot cannot play at all.
 #[derive(Debug, thiserror::Error)]
 pub enum BotError {
+    /// The server has refused it a seat, for a reason that trying again will not mend.
     #[error(transparent)]
     NoSeat(#[from] Refusal),
+    /// The brain cannot parse the room's briefing, as when it is another mode's.
     #[error("The brain cannot read this room's briefing: {0}")]
     WrongBrain(#[from] serde_json::Error),
 }
@@ -43,6 +45,7 @@ struct Stay {
 }
 
 impl Bot {
+    /// A bot that has no seat yet. `seed` drives its random choices.
     pub fn new(wish: Wish, kind: BrainKind, seed: u64) -> Self {
         let seating = Seating::new(wish, seed);
         Self { seating, kind, seed, stay: None, last_parted: None, matches_finished: 0, matches_voided: 0 }
@@ -54,10 +57,12 @@ impl Bot {
         self
     }
 
+    /// How many of its matches have been played to their end.
     pub fn matches_finished(&self) -> u32 {
         self.matches_finished
     }
 
+    /// How many of its matches the server has called off without a result.
     pub fn matches_voided(&self) -> u32 {
         self.matches_voided
     }

@@ -20,6 +20,7 @@ use crate::session::{Asked, Session};
 pub struct Crowd {
     /// Goes into its guilds' names, so no other crowd on the server may have it. One bot's account id will do.
     pub name: u32,
+    /// How many there are, this one included.
     pub bots: usize,
     /// This bot's place among them, from 0.
     pub index: usize,

@@ -18,6 +18,7 @@ const FINAL_REFUSALS: [&str; 3] = [Refusal::MALFORMED, Refusal::UNKNOWN_COMMAND,
 /// What a bot wants to play.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Wish {
+    /// The mode's name, such as `tanks`.
     pub mode: String,
     /// A map, or a queue's name. Without one, any map of the rotation, or the queue that its crowd fills best.
     pub map: Option<String>,

@@ -17,15 +17,20 @@ use crate::session::Session;
 /// How often a waiting client looks at its socket.
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
+/// What carries the link. Signing in goes over HTTP with either.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Transport {
+    /// Datagrams, so a lost snapshot delays nothing behind it. The default.
     #[default]
     Udp,
+    /// TCP, as a browser uses, for networks that block UDP.
     WebSocket,
 }
 
+/// How a [`Client`] connects. The default is UDP with no simulated faults.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Options {
+    /// Used for every link, also after resuming.
     pub transport: Transport,
     /// Faults to simulate in each direction of the link.
     pub conditions: Conditions,
@@ -51,6 +56,7 @@ pub struct Client {
 }
 
 impl Client {
+    /// Makes a new guest account and signs in as it. Blocks until the server answers.
     pub fn guest(server: &Server, options: Options) -> Result<Self, Refusal> {
         Self::sign_in(server, options, "guest", &Empty {})
     }
@@ -60,6 +66,7 @@ impl Client {
         Self::sign_in(server, options, "register", credentials)
     }
 
+    /// Signs in to a registered account, which ends its session elsewhere. Blocks until the server answers.
     pub fn login(server: &Server, options: Options, name: &str, password: &str) -> Result<Self, Refusal> {
         let credentials = Credentials { name: name.into(), password: password.into(), token: None };
         Self::sign_in(server, options, "login", &credentials)
@@ -91,14 +98,17 @@ impl Client {
         &self.connection
     }
 
+    /// What the server has said so far: the lobby's state, the room and its newest frame.
     pub fn session(&self) -> &Session {
         &self.connection.session
     }
 
+    /// For giving inputs, making requests without waiting, and taking events.
     pub fn session_mut(&mut self) -> &mut Session {
         &mut self.connection.session
     }
 
+    /// What it has received since signing in.
     pub fn traffic(&self) -> Traffic {
         self.traffic
     }

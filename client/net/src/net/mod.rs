@@ -33,6 +33,7 @@ const CALL_WAIT: Duration = Duration::from_secs(15);
 /// What has come from the server: UDP or TCP payload, with framing, acknowledgements and seals.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Traffic {
+    /// The total so far, over all of the client's links.
     pub bytes: u64,
     /// Datagrams, or WebSocket frames.
     pub packets: u64,

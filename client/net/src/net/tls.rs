@@ -25,6 +25,7 @@ pub fn crypto_provider() -> Arc<CryptoProvider> {
 pub struct Fingerprint([u8; 32]);
 
 impl Fingerprint {
+    /// The SHA-256 hash of a certificate in DER form.
     pub fn of(certificate_der: &[u8]) -> Self {
         Self(digest(&SHA256, certificate_der).as_ref().try_into().expect("SHA-256 has 32 bytes"))
     }

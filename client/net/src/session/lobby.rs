@@ -14,10 +14,15 @@ use super::Message;
 pub struct Lobby {
     /// Queues, parties and chat are open once this has come.
     pub profile: Option<Profile>,
+    /// What the player is doing, such as waiting in a queue. `None` until the lobby has said.
     pub activity: Option<Activity>,
+    /// The player's lists of other players, such as friends. They come a moment after the welcome.
     pub contacts: Contacts,
+    /// The player's guild, if any. It comes a moment after the welcome.
     pub guild: MyGuild,
+    /// The party that the player queues with, if any.
     pub party: MyParty,
+    /// The team rooms of the player's guild, oldest first.
     pub team_rooms: TeamRooms,
 }
 

@@ -2,16 +2,21 @@
 
 use pulsegate_wire::protocol::{AreaId, Envelope, Event, Refusal, decode};
 
+/// An event whose header has been read. [`Message::get`] decodes its body.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Message {
+    /// The number of the protocol module that the event belongs to.
     pub module: u8,
+    /// The room that it is from, or the lobby.
     pub area: AreaId,
+    /// The event's name within its module, such as `left`.
     pub command: String,
     /// As it came, in MessagePack.
     pub envelope: Vec<u8>,
 }
 
 impl Message {
+    /// Whether its module and name are those of `E`. The body is not decoded.
     pub fn is<E: Event>(&self) -> bool {
         self.module == E::MODULE && self.command == E::NAME
     }

@@ -32,15 +32,20 @@ pub const EVENTS_WAITING_MAX: usize = 1024;
 /// Assumed until the first welcome.
 pub(crate) const TICK_RATE_DEFAULT: u32 = 30;
 
+/// Totals since the session began, for diagnostics.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Counts {
+    /// Snapshots that were accepted.
     pub snapshots: u64,
     /// Snapshots that could not be read or that gave another view than the server's.
     pub view_mismatches: u64,
+    /// Envelopes that could not be decoded, and were ignored.
     pub unreadable_messages: u64,
+    /// Events that were lost, oldest first, because [`Session::next_event`] was not called often enough.
     pub events_dropped: u64,
 }
 
+/// A client's state: its requests, its unread events, what the lobby has said, and the room that it is in.
 #[derive(Debug, Default)]
 pub struct Session {
     welcome: Option<Welcome>,
@@ -70,18 +75,22 @@ impl Session {
         self.welcome.as_ref()
     }
 
+    /// The server's ticks a second, never 0. Until the first welcome, the default rate.
     pub fn tick_rate(&self) -> u32 {
         self.welcome.as_ref().map_or(TICK_RATE_DEFAULT, |welcome| welcome.tick_rate.max(1))
     }
 
+    /// The player's profile, activity, contacts, guild and party, as the server last sent them.
     pub fn lobby(&self) -> &Lobby {
         &self.lobby
     }
 
+    /// The room being played or watched. `None` between rooms, and while its link is down.
     pub fn room(&self) -> Option<&Room> {
         self.room.as_ref()
     }
 
+    /// Like [`Session::room`], for giving inputs.
     pub fn room_mut(&mut self) -> Option<&mut Room> {
         self.room.as_mut()
     }
@@ -91,6 +100,7 @@ impl Session {
         self.room.as_ref()?.frame()
     }
 
+    /// How many snapshots have come so far, and how much was unreadable or dropped.
     pub fn counts(&self) -> Counts {
         self.counts
     }
@@ -110,6 +120,7 @@ impl Session {
         if is_visited { &mut self.node_requests } else { &mut self.requests }
     }
 
+    /// How many requests are queued or in flight, those to a room node included.
     pub fn unanswered_requests(&self) -> usize {
         self.requests.len() + self.node_requests.len()
     }

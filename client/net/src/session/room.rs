@@ -8,6 +8,7 @@ use pulsegate_wire::snapshot::{Frame, Receiver, Rejected};
 /// With this much play unacknowledged the server is not listening, and more would only have to be taken back.
 const UNACKNOWLEDGED_SECONDS_MAX: u32 = 1;
 
+/// The client's side of a room: its seat, the briefing, the newest frame and the unconfirmed inputs.
 #[derive(Debug)]
 pub struct Room {
     area: AreaId,
@@ -38,6 +39,7 @@ impl Room {
         }
     }
 
+    /// The id to which requests for this room are addressed.
     pub fn area(&self) -> AreaId {
         self.area
     }

@@ -13,7 +13,9 @@ use crate::connection::LinkEnd;
 /// From a pass until the room is left or has moved.
 #[derive(Debug)]
 pub struct Visit {
+    /// The room that the node holds.
     pub area: AreaId,
+    /// Where the node is, and what admits this player to it.
     pub pass: SeatPass,
     /// Another number asks for another link.
     pub number: u64,
@@ -35,6 +37,7 @@ impl Session {
         self.visit.as_ref()
     }
 
+    /// The session as the link to a room node sees it, for that link's events and sends.
     pub fn at_node(&mut self) -> AtNode<'_> {
         AtNode { session: self, is_closed: false }
     }

@@ -9,7 +9,9 @@ use serde::Serialize;
 /// One kind of row, over the views that were counted.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct RowReport {
+    /// The least number of such rows in any one view.
     pub fewest: usize,
+    /// The mean number of such rows in a view.
     pub mean: f64,
     /// By field: the share of views in which it had changed in some row.
     pub changing: BTreeMap<String, f64>,

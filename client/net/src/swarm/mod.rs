@@ -33,8 +33,10 @@ const PROBES: usize = 100;
 /// How long the swarm waits without one more player getting into play.
 const JOIN_STALL_MAX: Duration = Duration::from_secs(60);
 
+/// What a swarm plays, over what kind of links, and for how long.
 #[derive(Debug, Clone)]
 pub struct Plan {
+    /// How many clients to run, each as a new guest.
     pub players: usize,
     /// With `None` they stay in the lobby and do nothing.
     pub game: Option<(Wish, BrainKind)>,
@@ -46,10 +48,12 @@ pub struct Plan {
     pub skims: bool,
     /// Play that is not measured, between the last player's start and the window.
     pub warmup: Duration,
+    /// When the run stops.
     pub until: Until,
 }
 
 impl Plan {
+    /// The options of the player with this index, from 0, with a seed and a delay of its own. Deterministic.
     pub fn options_of(&self, player: usize) -> Options {
         const GOLDEN_RATIO: u64 = 0x9E37_79B9_7F4A_7C15;
         let mut options = self.options;
@@ -61,6 +65,7 @@ impl Plan {
     }
 }
 
+/// When a swarm stops and reports.
 #[derive(Debug, Clone, Copy)]
 pub enum Until {
     /// The window has been open for this long.
@@ -69,16 +74,28 @@ pub enum Until {
     Matches(usize),
 }
 
+/// Why a swarm stopped without a report.
 #[derive(Debug, thiserror::Error)]
 pub enum SwarmError {
+    /// The server refused a guest, or could not be reached.
     #[error("a bot could not sign in: {0}")]
     SignIn(Refusal),
+    /// A bot got no seat, or its brain does not fit the mode.
     #[error("a bot could not play: {0}")]
     Bot(BotError),
+    /// A bot lost its session and cannot resume.
     #[error("a bot's session ended: {0}")]
     Ended(Ended),
+    /// Bots stopped getting into play before all were in.
     #[error("only {in_play} of {players} bots got into play, and no more in {} seconds: {why}", JOIN_STALL_MAX.as_secs())]
-    Stalled { in_play: usize, players: usize, why: String },
+    Stalled {
+        /// How many had got into play.
+        in_play: usize,
+        /// How many were planned.
+        players: usize,
+        /// What held up the rest, in words.
+        why: String,
+    },
 }
 
 /// Plays the plan to its end. Calls `on_playing` when the window opens, from which rates are counted.

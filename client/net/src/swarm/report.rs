@@ -17,25 +17,37 @@ use crate::session::TICK_RATE_DEFAULT;
 /// Counts cover the whole run. Rates, times and rows cover the window, which is `seconds` long.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Report {
+    /// How many bots ran.
     pub players: usize,
+    /// The length of the measured window, which opens after the warm-up.
     pub seconds: f64,
     /// The rooms that the players were in at the end.
     pub rooms: usize,
+    /// Matches played to their end, each counted once however many bots were in it.
     pub matches_finished: usize,
+    /// Matches that the server called off, each counted once.
     pub matches_voided: usize,
+    /// Outages that began, summed over the bots.
     pub disconnects: u64,
+    /// Outages that ended with a welcome.
     pub resumes: u64,
+    /// Snapshots that did not decode to the server's view. It should be 0.
     pub view_mismatches: u64,
     /// Below the server's tick rate, the bots themselves did not keep up.
     pub ticks_per_client_s: f64,
+    /// Snapshots decoded a second, as a mean over the bots.
     pub snapshots_per_client_s: f64,
+    /// The same rate, for the bot that decoded the fewest.
     pub slowest_client_snapshots_s: f64,
+    /// Payload bytes a second that reached a bot's socket, before simulated loss.
     pub down_bytes_per_player_s: f64,
+    /// Datagrams or WebSocket frames a second that reached a bot's socket, before simulated loss.
     pub down_packets_per_player_s: f64,
     /// `None` if no input was applied, as in a mode that is played by orders.
     pub input_to_snapshot_p99_ms: Option<f64>,
     /// The mean of the same time.
     pub input_lag_ticks: Option<f64>,
+    /// What the probes' views held, by the name of each kind of row.
     pub rows: BTreeMap<String, RowReport>,
 }
 

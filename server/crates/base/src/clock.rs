@@ -9,6 +9,7 @@ use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+/// The seconds in a day.
 pub const DAY_S: i64 = 24 * 60 * 60;
 /// After a longer gap between two readings, the machine has been asleep or the process stopped.
 const GAP_MAX: Duration = Duration::from_secs(60);
@@ -18,10 +19,13 @@ const ROUNDING_S: i64 = 2;
 /// One point in time, on both clocks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Moment {
+    /// Running time: the seconds for which the state folder had been served.
     pub run_s: i64,
+    /// Seconds since 1970 by the wall clock, which may have been wrong.
     pub unix_s: i64,
 }
 
+/// One reading of the clocks, in seconds, against which deadlines are set and checked.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Now {
     /// Running time.
@@ -79,6 +83,7 @@ impl Clock {
         Self { saved, started_unix_s: unix_s, running: Duration::ZERO, read_at: at }
     }
 
+    /// Advances running time to `at`, by a minute at most, and pairs it with the wall clock's `unix_s`.
     pub fn read(&mut self, at: Instant, unix_s: i64) -> Now {
         self.running += at.saturating_duration_since(self.read_at).min(GAP_MAX);
         self.read_at = at;

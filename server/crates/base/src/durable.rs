@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+/// Waits until the folder's list of files is on disk. Does nothing except on Unix.
 pub fn sync_folder(folder: &Path) -> io::Result<()> {
     // Only Unix can open a folder, and only Unix needs this.
     if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
@@ -20,6 +21,7 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     sync_name(to)
 }
 
+/// Deletes a file and syncs its folder. Fails if the file is missing.
 pub fn remove(path: &Path) -> io::Result<()> {
     fs::remove_file(path)?;
     sync_name(path)

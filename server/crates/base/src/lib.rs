@@ -1,5 +1,7 @@
 //! What the engine's crates share. None of it knows the ECS, the database or a socket.
 
+#![warn(missing_docs)]
+
 pub mod clock;
 pub mod durable;
 pub mod names;

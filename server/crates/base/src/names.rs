@@ -51,6 +51,7 @@ pub fn key(typed: &str) -> String {
     normalised(typed).nfd().default_case_fold().nfkd().default_case_fold().nfkc().collect()
 }
 
+/// A guest's name: an adjective, an animal, `#` and the id. The same id always gives the same name.
 pub fn for_guest(id: AccountId) -> String {
     let index = id as usize;
     format!("{} {}{GUEST_MARK}{id}", ADJECTIVES[index % ADJECTIVES.len()], ANIMALS[index % ANIMALS.len()])

@@ -6,13 +6,17 @@ use pulsegate_wire::protocol::profile::{Outcome, Remark};
 use pulsegate_wire::protocol::{AccountId, AreaId};
 use serde::{Deserialize, Serialize};
 
+/// How a match ended. A mode gives it to `Room::finish`, which fills in what the room knows.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct MatchResult {
     /// A room has one result at most, so this is what makes it count once.
     pub area: AreaId,
+    /// The mode's name. The room fills it in.
     pub mode: String,
+    /// The map's name. The room fills it in.
     pub map: String,
+    /// The match's length in game time, rounded down. The room fills it in.
     pub seconds: u32,
     /// None for a draw.
     pub winner: Option<u8>,
@@ -20,6 +24,7 @@ pub struct MatchResult {
     pub scores: Vec<u32>,
     /// Whether the time limit ended it.
     pub timed_out: bool,
+    /// Whether the match was played for ratings. The room fills it in.
     pub rated: bool,
     /// Only its players see it in a history.
     pub private: bool,
@@ -36,12 +41,17 @@ impl MatchResult {
     }
 }
 
+/// One person's part in a match's result.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Participant {
+    /// Whose history and rating it goes to.
     pub account: AccountId,
+    /// From 0, like [`MatchResult::winner`].
     pub team: u8,
+    /// The code of the hero played. `None` in a mode without heroes.
     pub hero: Option<u32>,
+    /// The id of the guild that the result counts for, if any.
     pub guild: Option<u32>,
     /// Left for good before the end.
     pub escaped: bool,
@@ -54,6 +64,7 @@ pub struct Participant {
 }
 
 impl Participant {
+    /// How it ended for this player, given the winning team or `None` for a draw. An escape overrides both.
     pub fn outcome(&self, winner: Option<u8>) -> Outcome {
         match winner {
             _ if self.escaped => Outcome::Escaped,
@@ -69,6 +80,7 @@ impl Participant {
         matches!((self.remark, outcome), (None, _) | (Some(Remark::OpponentLeft), Outcome::Won)).then_some(outcome)
     }
 
+    /// False for a player who was idle, or whose match counts as not played.
     pub fn earns_experience(&self) -> bool {
         !self.idle && self.remark != Some(Remark::NotPlayed)
     }
@@ -77,5 +89,6 @@ impl Participant {
 /// A room's question for the store. The reply lists those of the accounts that have been deleted.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RollCall {
+    /// The accounts to look up.
     pub accounts: Vec<AccountId>,
 }

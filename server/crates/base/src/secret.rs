@@ -11,8 +11,10 @@ use crate::durable;
 const SECRET_BYTES: usize = 32;
 const FILE_BYTES_MAX: u64 = 64 * 1024;
 
+/// 32 random bytes, kept on disk as 64 hexadecimal digits.
 pub type Secret = [u8; SECRET_BYTES];
 
+/// Like [`read`], but first writes a new random secret if the file is missing.
 pub fn read_or_create(path: &Path) -> io::Result<Secret> {
     create_unless_there(path, || Ok(hex::encode(rand::rng().random::<Secret>()) + "\n"))?;
     read(path)
@@ -26,6 +28,7 @@ pub fn replace(path: &Path) -> io::Result<Secret> {
     durable::rename(&draft, path).map(|()| secret)
 }
 
+/// Writes and syncs a file that only its owner can read. If it exists, it is kept and `text` is not called.
 pub fn create_unless_there(path: &Path, text: impl FnOnce() -> io::Result<String>) -> io::Result<()> {
     let mut options = File::options();
     #[cfg(unix)]
@@ -50,6 +53,7 @@ pub fn read_private(path: &Path) -> io::Result<Vec<u8>> {
     Ok(text)
 }
 
+/// Fails unless the file holds 64 hexadecimal digits and, on Unix, is this user's alone.
 pub fn read(path: &Path) -> io::Result<Secret> {
     let text = read_private(path)?;
     let mut secret = [0; SECRET_BYTES];

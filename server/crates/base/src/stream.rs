@@ -11,18 +11,23 @@ use pulsegate_wire::protocol::{decode, encode};
 /// The gateway's number for a link, from 0 and as low as possible. Reused only after [`Outgoing::Released`].
 pub type Conn = u16;
 
+/// What the gateway tells the logic about one connection.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Incoming<'a> {
     /// An account has one connection at most: its old one is closed before its new one opens.
     Opened(Identity),
     /// `quit` if the client said goodbye on purpose, so that its seat need not be held.
-    Closed { quit: bool },
+    Closed {
+        /// Whether the client left on purpose, rather than losing its link.
+        quit: bool,
+    },
     /// A MessagePack envelope within the size limit. Nothing else about it has been checked.
     Message(&'a [u8]),
     /// An input frame within the size limit. Nothing else about it has been checked.
     Inputs(&'a [u8]),
 }
 
+/// What the logic has the gateway do with one connection.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Outgoing<'a> {
     /// A MessagePack envelope, to be delivered once and in order.
@@ -44,6 +49,7 @@ pub struct Pulse(pub Vec<u8>);
 pub struct Sends(pub Vec<u8>);
 
 impl Pulse {
+    /// Appends an item about `conn`, copying its bytes.
     #[inline]
     pub fn push(&mut self, conn: Conn, item: Incoming) {
         match item {
@@ -78,6 +84,7 @@ impl Pulse {
 }
 
 impl Sends {
+    /// Appends an item for `conn`, copying its bytes.
     #[inline]
     pub fn push(&mut self, conn: Conn, item: Outgoing) {
         match item {

@@ -239,6 +239,7 @@ fn within(number: f64, (least, most): (Option<f64>, Option<f64>)) -> bool {
     least.is_none_or(|least| number >= least) && most.is_none_or(|most| number <= most)
 }
 
+/// Adds a field's name or an index to a dotted path, which may be empty.
 pub fn join(path: &str, step: impl std::fmt::Display) -> String {
     if path.is_empty() { step.to_string() } else { format!("{path}.{step}") }
 }

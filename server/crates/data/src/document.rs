@@ -32,6 +32,7 @@ fn table_to_json(table: &dyn TableLike) -> Json {
     table.iter().map(|(name, item)| (name, to_json(item))).collect()
 }
 
+/// A JSON integer if the float is whole and exact, so that 3.0 is written as `3`. Otherwise a JSON float.
 pub fn number(float: f64) -> Json {
     if float.fract() == 0.0 && float.abs() <= EXACT_FLOAT_MAX { (float as i64).into() } else { float.into() }
 }
@@ -48,6 +49,7 @@ pub fn to_toml(json: &Json) -> Option<Value> {
     })
 }
 
+/// Makes `item` hold `new`, rewriting only the values that differ.
 pub fn assign(item: &mut Item, new: &Json) {
     if to_json(item) == *new {
         return;

@@ -13,6 +13,7 @@ pub const QUOTE_CHARS_MAX: usize = 60;
 /// Where a fault is.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub struct Place {
+    /// The path of the file or folder, as it is shown to the designer.
     pub file: String,
     /// From 1. Absent when the fault is with the file as a whole.
     pub line: Option<usize>,
@@ -27,12 +28,17 @@ pub struct Place {
     pub(super) around: (String, String),
 }
 
+/// One mistake in the game data, worded for the designer who must mend it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Fault {
+    /// The file, and the line and column if they are known.
     #[serde(flatten)]
     pub place: Place,
+    /// What is wrong.
     pub message: String,
+    /// What would be accepted there, such as a range or a list of names.
     pub allowed: Option<String>,
+    /// A likely fix, such as the name that was probably meant.
     pub hint: Option<String>,
 }
 
@@ -45,6 +51,7 @@ pub struct Faults {
 }
 
 impl Place {
+    /// A file as a whole, with no line or column.
     pub fn file(path: impl Into<String>) -> Self {
         Self { file: path.into(), ..Self::default() }
     }
@@ -53,16 +60,19 @@ impl Place {
         Self { field: Some(field.to_owned()), ..self }
     }
 
+    /// A fault at this place, as yet without a hint or a word on what is allowed.
     pub fn fault(self, message: impl Into<String>) -> Fault {
         Fault { place: self, message: message.into(), allowed: None, hint: None }
     }
 }
 
 impl Fault {
+    /// Says what would be accepted there, such as a range or a list of names.
     pub fn allowed(self, allowed: impl Into<String>) -> Self {
         Self { allowed: Some(allowed.into()), ..self }
     }
 
+    /// Suggests a fix.
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
     }
@@ -77,14 +87,17 @@ impl Fault {
 }
 
 impl Faults {
+    /// The faults that are held, for showing them in a form of your own.
     pub fn iter(&self) -> impl Iterator<Item = &Fault> {
         self.faults.iter()
     }
 
+    /// How many faults [`Faults::iter`] gives.
     pub fn len(&self) -> usize {
         self.faults.len()
     }
 
+    /// Whether nothing was found wrong.
     pub fn is_empty(&self) -> bool {
         self.faults.is_empty()
     }

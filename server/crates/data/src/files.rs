@@ -58,14 +58,17 @@ impl Files {
         self
     }
 
+    /// Adds or replaces a file, in memory only. `path` is relative to the data folder, as in `tanks/rules.toml`.
     pub fn insert(&mut self, path: impl Into<String>, text: impl AsRef<str>) {
         Arc::make_mut(&mut self.0).insert(path.into(), plain(text.as_ref()));
     }
 
+    /// Takes a file out, in memory only, and gives its text. `None` if there was no such file.
     pub fn remove(&mut self, path: &str) -> Option<String> {
         Arc::make_mut(&mut self.0).remove(path)
     }
 
+    /// The text of the file at this path within the data folder, if there is one.
     pub fn get(&self, path: &str) -> Option<&str> {
         self.0.get(path).map(String::as_str)
     }

@@ -30,6 +30,7 @@ pub struct History {
 pub struct PastVersion {
     /// Counts up from 1.
     pub number: u64,
+    /// When it came into use, by the wall clock.
     pub unix_seconds: u64,
     /// Its [`Files::version`]. In JSON, 16 hex digits.
     #[serde(serialize_with = "as_hex")]
@@ -39,13 +40,16 @@ pub struct PastVersion {
 /// The data that a server starts with.
 #[derive(Debug)]
 pub struct Start<D> {
+    /// The files to serve, and what was loaded from them.
     pub checked: Checked<D>,
     /// The data folder's faults, because of which this is the last good version.
     pub faults: Option<Faults>,
 }
 
+/// How one file differs between two versions of the data.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct FileDiff {
+    /// Relative to the data folder.
     pub path: String,
     /// `added`, `changed` or `removed`.
     pub change: &'static str,

@@ -5,6 +5,8 @@
 //! serde sees it, because serde would stop at the first fault. Every tool here works from the same schemas, so a
 //! table gets them all by being loaded through a [`Loader`].
 
+#![warn(missing_docs)]
+
 mod check;
 mod document;
 mod editors;

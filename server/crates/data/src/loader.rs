@@ -29,6 +29,7 @@ pub struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
+    /// A loader that has read nothing yet. `tick_rate` is in ticks a second.
     pub fn new(files: &'a Files, tick_rate: u32) -> Self {
         let (faults, asked, read, used, schemas) = Default::default();
         Self { files, tick_rate, is_recorded: false, faults, reports: 0, asked, read, used, schemas }
@@ -107,6 +108,7 @@ impl<'a> Loader<'a> {
         load(self).filter(|_| self.reports == before)
     }
 
+    /// The ticks a second at which this data will run, for turning times into ticks.
     pub fn tick_rate(&self) -> u32 {
         self.tick_rate
     }

@@ -27,12 +27,14 @@ pub struct Catalog {
     pub schemas: Arc<BTreeMap<String, Schema>>,
 }
 
+/// What the designer's tools know of one table.
 #[derive(Debug, Clone, Serialize)]
 pub struct TableInfo {
     /// Such as `heroes` or `tanks/rules`.
     pub name: String,
     /// Its file, or its folder with a `/` at the end.
     pub place: String,
+    /// How its rows are spread over files and sections.
     pub layout: Layout,
     /// The JSON Schema of one row.
     pub schema: Value,
@@ -49,9 +51,15 @@ pub enum Layout {
     /// A file for each row, whose id is the file's name.
     Folder,
     /// `[[field]]` sections. A row's id is its index.
-    List { field: String },
+    List {
+        /// The name of the TOML array that holds the rows.
+        field: String,
+    },
     /// `[field.id]` sections, or `[id]` without a field.
-    Map { field: Option<String> },
+    Map {
+        /// The name of the TOML table that holds the rows. `None` if they are at the top of the file.
+        field: Option<String>,
+    },
 }
 
 impl Catalog {
@@ -75,12 +83,14 @@ impl Catalog {
         &self.built_in
     }
 
+    /// Loads `files` as the server would, and gives every fault. Nothing is written.
     pub fn check(&self, files: &Files) -> Result<(), Faults> {
         let mut loader = Loader::new(files, self.tick_rate);
         (self.load)(&mut loader);
         loader.finish()
     }
 
+    /// Every table that the build's modes load.
     pub fn tables(&self) -> &[TableInfo] {
         &self.tables
     }
@@ -126,6 +136,7 @@ impl Catalog {
 }
 
 impl TableInfo {
+    /// The last part of its name: `rules` for `tanks/rules`.
     pub fn short_name(&self) -> &str {
         self.name.rsplit(['/', '.']).next().unwrap_or_default()
     }

@@ -15,10 +15,12 @@ use super::loader::{name_in, unfit_name};
 use super::source::Source;
 use super::{Faults, Files, Layout, Place, SaveError, TableInfo, syntax};
 
+/// One row of a table, as it is written in its file.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Row {
     /// See [`Layout`].
     pub id: String,
+    /// The file that holds it, relative to the data folder.
     pub file: String,
     /// Of the file's text. An [`Edit`] gives it back as `seen`.
     pub hash: String,
@@ -30,19 +32,29 @@ pub struct Row {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Edit {
+    /// Changes fields of an existing row.
     Set {
+        /// The [`Row::id`] of the row to change.
         id: String,
+        /// The [`Row::hash`] that the editor read. The edit is refused if the file has changed since.
         seen: String,
+        /// The new values, by field name.
         fields: Map<String, Value>,
     },
     /// A copy of the row `template`. In a list, `id` is ignored and the row goes last.
     Add {
+        /// The new row's id, which must not be taken.
         id: String,
+        /// The [`Row::id`] of the row to copy.
         template: String,
+        /// The values in which it differs from the template.
         fields: Map<String, Value>,
     },
+    /// Deletes a row. Refused for a table that always has one.
     Remove {
+        /// The [`Row::id`] of the row to delete.
         id: String,
+        /// The [`Row::hash`] that the editor read. The edit is refused if the file has changed since.
         seen: String,
     },
 }
@@ -94,6 +106,7 @@ struct Parsed {
 }
 
 impl<'a> Draft<'a> {
+    /// Parses the table's files for editing. Fails only on TOML syntax: the values are not checked.
     pub fn open(table: &'a TableInfo, before: &'a Files) -> Result<Self, Faults> {
         let (mut files, mut faults) = (BTreeMap::new(), Faults::default());
         let is_ours = |path: &str| path == table.place || name_in(&table.place, path).is_some();
@@ -164,6 +177,7 @@ impl<'a> Draft<'a> {
         id.to_owned()
     }
 
+    /// Applies an edit in memory, and gives the id of the row that it touched.
     pub fn edit(&mut self, edit: Edit) -> Result<String, SaveError> {
         let (rows, table) = (self.rows(), self.table);
         let find = |id: &str| rows.iter().find(|row| row.id == id);

@@ -12,6 +12,7 @@ pub struct Shape<'s> {
 }
 
 impl<'s> Shape<'s> {
+    /// Starts at the top of a whole schema, against which its references are resolved.
     pub fn root(root: &'s Value) -> Self {
         Self { root, parts: Vec::new(), choices: Vec::new() }.inner(root)
     }
@@ -48,6 +49,7 @@ impl<'s> Shape<'s> {
         Some(unfolded.collect())
     }
 
+    /// Adds what a chosen variant demands to what this schema already does.
     pub fn merge(&mut self, variant: Self) {
         self.parts.extend(variant.parts);
         self.choices.extend(variant.choices);
@@ -67,10 +69,12 @@ impl<'s> Shape<'s> {
         self.choices.is_empty() && self.fields().next().is_some() && self.entry().is_none()
     }
 
+    /// The value of a JSON Schema keyword, such as `description`, from the first part that has it.
     pub fn get(&self, keyword: &str) -> Option<&'s Value> {
         self.parts.iter().find_map(|part| part.get(keyword))
     }
 
+    /// The value of a numeric keyword, such as `minimum`. `None` if it is absent or no number.
     pub fn number(&self, keyword: &str) -> Option<f64> {
         self.get(keyword)?.as_f64()
     }
@@ -90,11 +94,13 @@ impl<'s> Shape<'s> {
             .collect()
     }
 
+    /// The name and raw schema of each field that an object may have.
     pub fn fields(&self) -> impl Iterator<Item = (&'s str, &'s Value)> {
         let fields = self.parts.iter().flat_map(|part| part["properties"].as_object()).flatten();
         fields.map(|(name, schema)| (name.as_str(), schema))
     }
 
+    /// The schema of an object's field. `None` if it declares no such field.
     pub fn field(&self, name: &str) -> Option<Self> {
         self.parts.iter().find_map(|part| part["properties"].get(name)).map(|schema| self.inner(schema))
     }
@@ -106,11 +112,13 @@ impl<'s> Shape<'s> {
         schema.or(self.kind().is_none().then_some(&Value::Bool(true))).map(|schema| self.inner(schema))
     }
 
+    /// The schema of an array's or a tuple's element. Where none is declared, it allows anything.
     pub fn item(&self, index: usize) -> Self {
         let in_tuple = self.get("prefixItems").and_then(|items| items.get(index));
         self.inner(in_tuple.or(self.get("items")).unwrap_or(&Value::Bool(true)))
     }
 
+    /// The names of the fields that must be given.
     pub fn required(&self) -> impl Iterator<Item = &'s str> {
         self.parts.iter().flat_map(|part| list(&part["required"])).flat_map(Value::as_str)
     }
@@ -136,6 +144,7 @@ impl<'s> Shape<'s> {
         (either("minLength", "minItems"), either("maxLength", "maxItems"))
     }
 
+    /// What it allows, in a designer's words, such as "a whole number from 1 to 5".
     pub fn describe(&self) -> String {
         if let Some(variants) = self.clone().take_choice().filter(|_| self.kind().is_none()) {
             return describe_variants(&variants);

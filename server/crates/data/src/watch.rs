@@ -21,7 +21,9 @@ const QUIET_LOOKS: u32 = 2;
 /// A whole version of the data that passed its check, and what the check made of it.
 #[derive(Debug)]
 pub struct Checked<D> {
+    /// The text that was checked.
     pub files: Files,
+    /// What was loaded from that text.
     pub data: D,
 }
 

@@ -17,16 +17,26 @@ pub const UNDO_FILE: &str = ".unfinished-write.json";
 /// Leaves room for the folders and for files of other kinds.
 const FILES_MAX: usize = ENTRIES_MAX * 9 / 10;
 
+/// Why a change to the data was not saved.
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
+    /// Somebody has changed this file since the editor read it.
     #[error("{0} has changed since it was read; look at the change and try again")]
     Unseen(String),
+    /// Another write holds the folder. Try again.
     #[error("another write to this data folder is under way")]
     Busy,
+    /// The change would leave the data with these faults.
     #[error(transparent)]
     Faulty(#[from] Faults),
+    /// The file system has failed a write.
     #[error("cannot write {path}: {error}")]
-    Disk { path: String, error: io::Error },
+    Disk {
+        /// The file or folder that could not be written.
+        path: String,
+        /// What the system reported.
+        error: io::Error,
+    },
 }
 
 impl SaveError {

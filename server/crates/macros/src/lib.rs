@@ -1,5 +1,7 @@
 //! The macro that builds files into a binary.
 
+#![warn(missing_docs)]
+
 use std::fs;
 use std::path::Path;
 

@@ -3,6 +3,8 @@
 //! The crate `pulsegate` has all of this under the same names. A built-in game, which that crate depends on, uses
 //! this one under the name `pulsegate`, so its code reads as an outside game's does.
 
+#![warn(missing_docs)]
+
 pub mod journal;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod offline;

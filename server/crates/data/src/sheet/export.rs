@@ -16,6 +16,7 @@ pub struct Export {
 }
 
 impl Export {
+    /// Lays the table out as a row of headings and then its rows. Fails if its files cannot be parsed.
     pub fn new(table: &TableInfo, files: &Files) -> Result<Self, Faults> {
         let columns = columns(table);
         let mut rows = vec![columns.iter().map(|column| Some(Cell::Text(column.name.clone()))).collect()];
@@ -29,6 +30,7 @@ impl Export {
         Ok(Self { name: table.short_name().chars().take(SHEET_NAME_CHARS_MAX).collect(), rows })
     }
 
+    /// The bytes of a CSV file in UTF-8. Text that a spreadsheet would take for a formula is escaped.
     pub fn csv(&self) -> csv::Result<Vec<u8>> {
         let mut writer = csv::Writer::from_writer(Vec::new());
         for row in &self.rows {
@@ -41,6 +43,7 @@ impl Export {
         Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
     }
 
+    /// The bytes of an Excel workbook with one sheet, whose heading row is frozen.
     pub fn xlsx(&self) -> Result<Vec<u8>, XlsxError> {
         let mut workbook = Workbook::new();
         let sheet = workbook.add_worksheet().set_name(&self.name)?;

@@ -26,6 +26,7 @@ const ROWS_MAX: usize = 10_000;
 /// What people call the line under a table. It would pass for a new row.
 const SUMMARY_NAMES: [&str; 7] = ["total", "totals", "grand total", "subtotal", "sum", "average", "mean"];
 
+/// How a sheet's columns and rows are matched to a table's.
 #[derive(Debug, Default, clap::Args)]
 pub struct ImportOptions {
     /// Read the sheet's heading THEIRS as the table's column OURS; with nothing after the =, leave it out

@@ -7,16 +7,22 @@ use serde_json::Value;
 
 use crate::fault::{printable, shortened};
 
+/// What an import does to a table, for showing to the designer.
 #[derive(Debug, Default, PartialEq, Serialize)]
 pub struct Report {
+    /// The sheet's rows that the table did not have.
     pub added: Vec<RowChange>,
+    /// The existing rows in which some value changes.
     pub updated: Vec<RowChange>,
+    /// How many of the sheet's rows change nothing.
     pub unchanged: usize,
     /// The row from which new rows took the columns in `from_template`.
     pub template: Option<String>,
+    /// The columns that new rows took from the template, because the sheet lacks them.
     pub from_template: Vec<String>,
     /// The sheet's headings that were not imported.
     pub unmapped: Vec<String>,
+    /// Remarks that do not stop the import, such as what became of an empty cell.
     pub notes: Vec<String>,
 }
 

@@ -10,8 +10,11 @@ use pulsegate_wire::protocol::{AccountId, AreaId, encode};
 use super::frames::Salt;
 use super::{Checkpoint, Disk, Ending, FileError, LogSpan, Replay, StoreMark, Summary, spare, unless_missing};
 
+/// The folder, within the state folder, for the spans of matches that are still running.
 pub const RECORDINGS: &str = "recordings";
+/// The folder, within the state folder, for the replays that players can watch.
 pub const REPLAYS: &str = "replays";
+/// The folder, within the state folder, for the replays of voided matches.
 pub const VOIDED: &str = "voided";
 const DRAFT: &str = "recordings/draft";
 
@@ -20,6 +23,7 @@ const UNWRITTEN_BYTES_MAX: usize = 64 << 20;
 /// How far back a list looks for replays that its asker may see.
 const LISTED_FILES_MAX: usize = 200;
 
+/// Keeps the recordings of running matches and the replays of past ones. Its calls block on the disk.
 pub struct Archive {
     disk: Arc<dyn Disk>,
     /// For each of the two folders of replays.
@@ -54,6 +58,7 @@ pub(super) fn area_of(name: &str) -> Option<AreaId> {
 }
 
 impl Archive {
+    /// `bytes_max` limits each of the folders [`REPLAYS`] and [`VOIDED`].
     pub fn new(disk: Arc<dyn Disk>, bytes_max: u64) -> Self {
         let (unwritten, shelves, accounts) = Default::default();
         Self { disk, bytes_max, unwritten, unwritten_bytes: 0, shelves, accounts }
@@ -69,6 +74,7 @@ impl Archive {
         self.catch_up()
     }
 
+    /// Writes and syncs the spans that wait in memory. After a failure, the rest wait for the next call.
     pub fn catch_up(&mut self) -> io::Result<()> {
         while let Some(take @ (span, _)) = self.unwritten.front() {
             let mut frame = Vec::new();
@@ -112,6 +118,7 @@ impl Archive {
         Ok(())
     }
 
+    /// Deletes a room's recording without making a replay. Idempotent.
     pub fn discard(&mut self, area: AreaId) -> io::Result<()> {
         self.catch_up()?;
         self.disk.remove(&recording_path(area))
@@ -122,6 +129,7 @@ impl Archive {
         self.disk.replace(&spare::path(checkpoint.area), DRAFT, &spare::encode(checkpoint, files, store))
     }
 
+    /// Deletes the spare copy of a room's checkpoint. Idempotent.
     pub fn discard_spare(&self, area: AreaId) -> io::Result<()> {
         self.disk.remove(&spare::path(area))
     }
@@ -199,6 +207,7 @@ impl Archive {
         self.accounts[&listing.area].clone()
     }
 
+    /// Reads a match's replay from [`REPLAYS`]. It does not check who may see it.
     pub fn replay(&self, area: AreaId) -> Result<Replay, FileError> {
         Replay::decode(&self.disk.read(&format!("{REPLAYS}/{}", replay_name(area)), Replay::BYTES_MAX)?)
     }

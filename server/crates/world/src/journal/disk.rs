@@ -11,6 +11,7 @@ use pulsegate_base::durable;
 pub trait Disk: Send + Sync {
     /// Opens a file for appending, making it and its folder if need be.
     fn append(&self, path: &str) -> io::Result<Arc<dyn DiskFile>>;
+    /// A file's content, cut off without an error after `bytes_max`.
     fn read(&self, path: &str, bytes_max: u64) -> io::Result<Vec<u8>>;
     /// The names and sizes of a folder's files, in order of name. A missing folder has none.
     fn list(&self, folder: &str) -> io::Result<Vec<(String, u64)>>;
@@ -21,6 +22,7 @@ pub trait Disk: Send + Sync {
     /// Makes the folder's list of files outlast a power cut.
     fn sync_folder(&self, folder: &str) -> io::Result<()>;
 
+    /// A file's length in bytes.
     fn size(&self, path: &str) -> io::Result<u64>;
 
     /// Gives a file its content in one step that outlasts a power cut. `draft` is overwritten on the way.
@@ -33,6 +35,7 @@ pub trait Disk: Send + Sync {
     }
 }
 
+/// A file that is open for appending, from [`Disk::append`].
 pub trait DiskFile: Send + Sync {
     /// Outlasts a crash of the process. A failure may leave a part written.
     fn write(&self, bytes: &[u8]) -> io::Result<()>;
@@ -44,6 +47,7 @@ pub trait DiskFile: Send + Sync {
 pub struct Folder(pub PathBuf);
 
 impl Folder {
+    /// Creates a folder and its parents unless it exists. On Unix only their owner can enter them.
     pub fn make(&self, folder: &str) -> io::Result<()> {
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
@@ -117,6 +121,7 @@ impl DiskFile for File {
     }
 }
 
+/// Turns a "not found" error into `None`, and passes on any other.
 pub fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),

@@ -31,12 +31,16 @@ pub const FORMAT_VERSION: u32 = 2;
 /// A file that cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
+    /// The system could not read or write it.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// It lacks the header of the kind of file that is named.
     #[error("it is not a Pulsegate {0}")]
     Foreign(&'static str),
+    /// A newer build wrote it, in this format version.
     #[error("it has format version {0}, and this build reads up to {FORMAT_VERSION}: use a newer build")]
     Newer(u32),
+    /// It is of the right kind, but corrupt in the way that is described.
     #[error("it is damaged: {0}")]
     Damaged(String),
 }

@@ -24,8 +24,11 @@ pub struct Reading {
     pub live: BTreeMap<AreaId, Vec<LogSpan>>,
     /// The histories of those that were not.
     pub gone: Vec<Vec<LogSpan>>,
+    /// The game data that checkpoints name, by version.
     pub data: BTreeMap<u64, Files>,
+    /// No area from this id on has been opened.
     pub next_area: AreaId,
+    /// How far the database had come, by the journal's account.
     pub store: StoreMark,
     /// The newest opening, and the areas that have gone since.
     opening: Opening,
@@ -39,10 +42,12 @@ pub struct Condition {
     pub whole: bool,
     /// How many parts were unreadable, not counting a torn end.
     pub damaged: usize,
+    /// The number of its last readable pulse: one for each server tick since it began.
     pub pulses: u32,
 }
 
 impl Reading {
+    /// Reads the next segment, oldest first. Damaged frames are skipped and counted; a bad header is an error.
     pub fn add_segment(&mut self, file: &[u8]) -> Result<Condition, FileError> {
         let mut condition = Condition::default();
         // Pulses extend an area only if none are missing since its span.
@@ -129,7 +134,9 @@ impl Reading {
 /// The end of a journal, which is all that recovery needs.
 #[derive(Debug, Default)]
 pub struct Tail {
+    /// What its segments hold.
     pub reading: Reading,
+    /// The number of the newest segment, or 0 if there is none.
     pub last_segment: u64,
     /// The newest segment whose opening is whole, or 0.
     pub last_whole: u64,

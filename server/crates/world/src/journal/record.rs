@@ -46,13 +46,16 @@ pub enum Entry<'a> {
 /// How far the database had come. One that is found to be short of this has lost writes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct StoreMark {
+    /// How many transactions it had committed.
     pub commits: u64,
     /// The highest id of an account or a guild.
     pub last_id: u32,
 }
 
+/// What a segment says at its start, so that it can be read without the ones before.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Opening {
+    /// The areas that existed when the segment began.
     pub live: Vec<AreaId>,
     /// No area from this one on has ever been opened.
     pub next_area: AreaId,

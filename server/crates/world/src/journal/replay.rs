@@ -16,8 +16,10 @@ use crate::world::{Item, Note, Person, Privacy, RoomMessage, Slot};
 const REPLAY: Magic = Magic { bytes: b"PGREPLAY", name: "replay" };
 const COMPRESSION_LEVEL: i32 = 1;
 
+/// All that it takes to run a match again deterministically, under the rules version that recorded it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Replay {
+    /// What a list of replays needs, readable without unpacking the rest.
     pub summary: Summary,
     /// The game data that its checkpoints name, by version.
     pub data: BTreeMap<u64, Files>,
@@ -28,20 +30,25 @@ pub struct Replay {
 /// Stands uncompressed at the start of the file, for lists.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
+    /// What players see of it in a list: the mode, the map, the length and the names.
     pub listing: Listing,
     /// The last tick worth watching.
     pub last_tick: u32,
+    /// Whether it was played out, abandoned or voided.
     pub ending: Ending,
     /// Of its players, first those whom the listing names and in that order. Format 1 has none.
     #[serde(default)]
     pub accounts: Vec<AccountId>,
+    /// Who may watch it beside its players. `None` for a public match.
     #[serde(default)]
     pub private: Option<Privacy>,
 }
 
+/// Why a recorded match stopped.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Ending {
+    /// It was played to a result.
     Finished,
     /// Everyone left.
     Abandoned,
@@ -74,6 +81,7 @@ impl Replay {
         people.into_iter().collect()
     }
 
+    /// The bytes of a `.replay` file, checksummed and compressed with zstd.
     pub fn encode(&self) -> Vec<u8> {
         let mut file = Vec::new();
         REPLAY.put_head(Salt::default(), &mut file);
@@ -83,6 +91,7 @@ impl Replay {
         file
     }
 
+    /// Reads a whole `.replay` file and checks its checksums. It does not run the match.
     pub fn decode(file: &[u8]) -> Result<Self, FileError> {
         let damaged = |what: &dyn std::fmt::Display| FileError::Damaged(what.to_string());
         let frames: Result<Vec<_>, _> = REPLAY.frames(file)?.collect();

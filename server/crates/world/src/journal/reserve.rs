@@ -6,6 +6,7 @@ use rand::Rng;
 
 use super::{Disk, unless_missing};
 
+/// The name, within the state folder, of the file that holds disk space for a stop.
 pub const RESERVE: &str = "reserve";
 /// The checkpoints of some hundred matches.
 const BYTES_MIN: u64 = 4 << 20;

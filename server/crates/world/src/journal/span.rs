@@ -6,24 +6,33 @@ use serde::{Deserialize, Serialize};
 
 use crate::world::{GameData, Lifetime, ModeEntry, Seed, Spec, State};
 
+/// This build's name and version, as checkpoints record it.
 pub const BUILD: &str = concat!("pulsegate ", env!("CARGO_PKG_VERSION"));
 /// How often a room is checkpointed, which bounds what recovery and seeking must run again.
 pub const CHECKPOINT_SECONDS: u32 = 10;
 
+/// A room's whole saved state at one tick, with all that is needed to load it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
+    /// The room's id.
     pub area: AreaId,
+    /// Its mode, map and lineup.
     pub spec: Spec,
+    /// Its mode's lifetime, which says what becomes of a room that cannot be loaded.
     pub lifetime: Lifetime,
     /// The rules version that ran the ticks after this checkpoint, and the build that it came in.
     pub rules: String,
+    /// The [`BUILD`] that wrote it. It tells people which version to run it with.
     pub build: String,
+    /// Ticks a second.
     pub tick_rate: u32,
     /// The version of the game data.
     pub data: u64,
+    /// The last tick that the state includes. 0 for a room that has not run yet.
     pub tick: u32,
     /// Whether the ticks before lead exactly to this state. They need not when other rules saved it.
     pub continues: bool,
+    /// Every saved component of the room, encoded.
     pub state: State,
 }
 
@@ -60,8 +69,10 @@ impl Checkpoint {
     }
 }
 
+/// A checkpoint and the items of each tick after it, from which those ticks can be run again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct LogSpan {
+    /// The state from which its ticks start.
     pub checkpoint: Checkpoint,
     ticks: u32,
     /// A block of items for each tick.
@@ -82,28 +93,34 @@ pub struct Ticks {
 }
 
 impl Ticks {
+    /// The size of the encoded items, without the hashes.
     pub fn size_bytes(&self) -> usize {
         self.items.len()
     }
 }
 
 impl LogSpan {
+    /// A span with no ticks yet.
     pub fn new(checkpoint: Checkpoint) -> Self {
         Self { checkpoint, ticks: 0, items: Vec::new(), hashes: Vec::new() }
     }
 
+    /// The room that it records.
     pub fn area(&self) -> AreaId {
         self.checkpoint.area
     }
 
+    /// The checkpoint's tick. The first recorded items are those of the tick after.
     pub fn first_tick(&self) -> u32 {
         self.checkpoint.tick
     }
 
+    /// The newest tick recorded, or the checkpoint's if there is none.
     pub fn last_tick(&self) -> u32 {
         self.checkpoint.tick.saturating_add(self.ticks)
     }
 
+    /// Records one more tick, with its encoded items, which may be empty.
     #[inline]
     pub fn push(&mut self, items: &[u8]) {
         self.ticks = self.ticks.saturating_add(1);
@@ -116,6 +133,7 @@ impl LogSpan {
         (self.first_tick()..self.last_tick()).map_while(move |before| Some((before + 1, reader.block().ok()?)))
     }
 
+    /// A copy of the items and hashes of the ticks after `tick`, which is clamped to the span.
     pub fn since(&self, tick: u32) -> Ticks {
         let mut reader = Reader(&self.items);
         let skipped = (self.first_tick()..tick).map_while(|_| reader.block().ok()).count() as u32;
@@ -169,6 +187,7 @@ impl LogSpan {
         history.push(span);
     }
 
+    /// The size of the checkpoint's state and the encoded items: roughly its memory.
     pub fn size_bytes(&self) -> usize {
         self.checkpoint.state.0.len() + self.items.len()
     }

@@ -13,6 +13,7 @@ use super::frames::Salt;
 use super::record::{Entry, Record, SEGMENT};
 use super::{Checkpoint, Disk, LogSpan, Reading, StoreMark, VOIDED, unless_missing};
 
+/// The folder, within the state folder, for the spare copies of checkpoints.
 pub const SPARES: &str = "spares";
 
 pub(super) fn path(area: AreaId) -> String {

@@ -12,6 +12,7 @@ use super::record::{Entry, Record, SEGMENT};
 use super::{Disk, DiskFile, LogSpan, Opening, RESERVE, StoreMark, reserve, segments, unless_missing};
 use crate::world::RoomPulses;
 
+/// The folder, within the state folder, for the journal's segments.
 pub const JOURNAL: &str = "journal";
 
 /// Recovery reads two segments, so this bounds its time.
@@ -26,6 +27,7 @@ pub fn segment_path(number: u64) -> String {
     format!("{JOURNAL}/{number:010}.journal")
 }
 
+/// The journal's one writer. What it writes outlasts a power cut only after a [`SyncJob`] has run.
 pub struct Writer {
     disk: Arc<dyn Disk>,
     bytes_max: u64,
@@ -150,6 +152,7 @@ impl Writer {
         self.put(&Record::Entry(Entry::LogSpan(Cow::Borrowed(span))));
     }
 
+    /// Records one tick's items for all rooms. Does nothing while no segment is open.
     pub fn pulse(&mut self, rooms: &RoomPulses) {
         if let Some(segment) = &mut self.segment {
             segment.pulses += 1;
@@ -158,14 +161,17 @@ impl Writer {
         }
     }
 
+    /// Records state hashes, each with its area and tick, so that a rerun can detect divergence.
     pub fn hashes(&mut self, hashes: &[(AreaId, u32, u64)]) {
         self.put(&Record::Entry(Entry::Hashes(Cow::Borrowed(hashes))));
     }
 
+    /// Records that an area has ended, so that recovery does not bring it back.
     pub fn gone(&mut self, area: AreaId) {
         self.put(&Record::Entry(Entry::Gone(area)));
     }
 
+    /// Records how far the database has come, unless that is unchanged.
     pub fn store_mark(&mut self, mark: StoreMark) {
         if std::mem::replace(&mut self.store, mark) != mark {
             self.put(&Record::Entry(Entry::Store(mark)));
@@ -213,6 +219,7 @@ impl Writer {
     }
 }
 
+/// A sync of the journal, which waits for the disk and so is run off the tick's thread.
 pub struct SyncJob {
     disk: Arc<dyn Disk>,
     file: Arc<dyn DiskFile>,

@@ -15,6 +15,7 @@ use crate::world::{Item, SeatChange, Shard};
 pub struct BotsAtWork(Arc<Mutex<Vec<&'static str>>>);
 
 impl BotsAtWork {
+    /// Their names, at this moment. Any thread may ask.
     pub fn modes(&self) -> Vec<&'static str> {
         self.0.lock().unwrap().clone()
     }
@@ -30,6 +31,7 @@ impl BotsAtWork {
     }
 }
 
+/// The brains of one shard's bot seats. They are not saved: only what they do is journaled.
 pub struct Bots {
     seed: u64,
     at_work: BotsAtWork,
@@ -44,6 +46,7 @@ struct Bot {
 }
 
 impl Bots {
+    /// No bots yet. Each brain's seed is derived from `seed`, and `at_work` shows which modes are thinking.
     pub fn new(seed: u64, at_work: BotsAtWork) -> Self {
         Self { seed, at_work, faults: Vec::new(), by_area: BTreeMap::new() }
     }
@@ -70,10 +73,12 @@ impl Bots {
         }
     }
 
+    /// Drops the brains of one room's bots.
     pub fn forget(&mut self, area: AreaId) {
         self.by_area.remove(&area);
     }
 
+    /// How many bots it holds, over all rooms.
     pub fn count(&self) -> usize {
         self.by_area.values().map(BTreeMap::len).sum()
     }

@@ -58,6 +58,7 @@ impl Exhibition {
         Ok(Self { scenarios, tick_rate, lasts })
     }
 
+    /// The kinds of match that it plays: one for each chosen queue, or else each map.
     pub fn scenarios(&self) -> &[Scenario] {
         &self.scenarios
     }

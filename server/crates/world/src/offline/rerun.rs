@@ -17,22 +17,53 @@ pub static RERUN_STEPS: AtomicU64 = AtomicU64::new(0);
 /// Why a room's records do not lead where they led before.
 #[derive(Debug, thiserror::Error)]
 pub enum Unrunnable {
+    /// The mode's rules version has changed since the recording.
     #[error(
         "it was recorded by {build} under rules version {recorded}, and this build has {ours}: it needs that version"
     )]
-    OtherRules { recorded: String, build: String, ours: String },
+    OtherRules {
+        /// The rules version in the checkpoint.
+        recorded: String,
+        /// The build that wrote the checkpoint.
+        build: String,
+        /// The rules version of this build.
+        ours: String,
+    },
+    /// The records lack the version of the game data that a checkpoint names.
     #[error("its game data is missing")]
     NoData,
+    /// This build finds these faults in the recorded game data.
     #[error("its game data does not load in this build:\n{0}")]
     Data(Faults),
+    /// A checkpoint's state cannot be loaded.
     #[error(transparent)]
     Unloadable(#[from] Unloadable),
+    /// The rerun has diverged: the rules are not deterministic, or have changed under the same version.
     #[error("the hash at tick {tick} differs: recorded {recorded:016x}, found {found:016x}")]
-    Differs { tick: u32, recorded: u64, found: u64 },
+    Differs {
+        /// The tick after which the hashes were compared. The cause may be earlier.
+        tick: u32,
+        /// The state hash in the records.
+        recorded: u64,
+        /// The state hash of the rerun.
+        found: u64,
+    },
+    /// Part of the history is lost.
     #[error("the ticks from {from} to {to} are missing")]
-    Gap { from: u32, to: u32 },
+    Gap {
+        /// Where the records break off.
+        from: u32,
+        /// Where they go on.
+        to: u32,
+    },
+    /// The mode's code has panicked, in a rule or while loading.
     #[error("the rules panic at tick {tick}: {message}")]
-    Panics { tick: u32, message: String },
+    Panics {
+        /// The room's tick at the panic.
+        tick: u32,
+        /// The panic's message.
+        message: String,
+    },
 }
 
 /// Gives a panic's message.
@@ -51,14 +82,17 @@ pub struct Library {
 }
 
 impl Library {
+    /// Takes the game data by version, as a replay or a journal holds it. Nothing is loaded until it is asked for.
     pub fn new(modes: &Modes, files: BTreeMap<u64, Files>) -> Self {
         Self { modes: modes.clone(), files, loaded: BTreeMap::new() }
     }
 
+    /// The files of the version that the checkpoint names. `None` if the records lack it.
     pub fn files(&self, checkpoint: &Checkpoint) -> Option<&Files> {
         self.files.get(&checkpoint.data)
     }
 
+    /// The checkpoint's game data, loaded once for each mode, version and tick rate.
     pub fn data(&mut self, checkpoint: &Checkpoint) -> Result<Arc<GameData>, Unrunnable> {
         let key = (checkpoint.spec.mode.clone(), checkpoint.data, checkpoint.tick_rate);
         if let Some(data) = self.loaded.get(&key) {
@@ -74,8 +108,10 @@ impl Library {
     }
 }
 
+/// One room being run again from its records, for verifying, seeking and watching replays.
 pub struct Rerun {
     modes: Modes,
+    /// Holds the room, for looking into it between ticks.
     pub shard: Shard,
     area: AreaId,
     tick: u32,
@@ -83,10 +119,12 @@ pub struct Rerun {
 }
 
 impl Rerun {
+    /// A rerun with no room loaded yet.
     pub fn new(modes: &Modes) -> Self {
         Self { modes: modes.clone(), shard: Shard::new(modes), area: 0, tick: 0, pulses: RoomPulses::default() }
     }
 
+    /// The tick that the room has reached.
     pub fn tick(&self) -> u32 {
         self.tick
     }
@@ -135,6 +173,7 @@ impl Rerun {
         Ok(matched)
     }
 
+    /// Fails with [`Unrunnable::Differs`] unless the room's state now has this hash.
     pub fn expect_hash(&mut self, recorded: u64) -> Result<(), Unrunnable> {
         self.guarded(|shard, _| shard.settle())?;
         match self.shard.hash(self.area).unwrap_or_default() {
@@ -143,6 +182,7 @@ impl Rerun {
         }
     }
 
+    /// The room's saved state now, as a checkpoint would hold it.
     pub fn state(&mut self) -> Result<State, Unrunnable> {
         self.guarded(|shard, _| shard.settle())?;
         Ok(self.shard.state(self.area).unwrap_or_default())

@@ -4,9 +4,12 @@ use super::{Library, Rerun, Unrunnable};
 use crate::journal::LogSpan;
 use crate::world::Unloadable;
 
+/// How much of a history was run again without diverging.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Verified {
+    /// How many ticks were run.
     pub ticks: u64,
+    /// How many recorded hashes were compared and found equal.
     pub hashes: usize,
 }
 

@@ -23,9 +23,13 @@ use super::{Audiences, Lifetime, Notice, Pending, Request, Seat, Unit, Views};
 /// The parts of a mode's tick, in order. They run after the tick's items and before its snapshots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SystemSet)]
 pub enum Phase {
+    /// First: for what must be ready before anyone acts, such as timers and spawning.
     Prepare,
+    /// Second: for applying inputs and orders, such as moving and firing.
     Act,
+    /// Third: for the consequences, such as hits and deaths.
     Resolve,
+    /// Last: for scoring, and for ending the match.
     Conclude,
 }
 
@@ -76,6 +80,8 @@ impl Registration {
 }
 
 /// For use in [`Mode::plugin`](super::Mode::plugin).
+///
+/// The whole mode on the front page of the `pulsegate` crate's documentation shows the main calls.
 pub trait ModeApp {
     /// Adds systems that run once a tick for all of this mode's rooms. Conflicting systems of one phase must be
     /// ordered, or the shard panics when it is built.

@@ -15,6 +15,7 @@ const USUAL_FOLDER: &str = "assets/data";
 pub struct DataSource(pub Option<PathBuf>);
 
 impl DataSource {
+    /// The named folder; else `assets/data`, if it exists and is not another program's; else the built-in copy.
     pub fn choose(named: Option<&Path>, modes: &Modes) -> Self {
         let usual = Path::new(USUAL_FOLDER);
         if named.is_some() || !usual.is_dir() {
@@ -34,6 +35,7 @@ impl DataSource {
         Self(Some(usual.into()))
     }
 
+    /// Reads and checks every mode's data, in the order of [`Modes::iter`], or gives every fault.
     pub fn load(&self, modes: &Modes, tick_rate: u32) -> Result<Vec<Arc<GameData>>, Faults> {
         match &self.0 {
             Some(folder) => modes.load(&Files::read(folder)?, tick_rate).map_err(|faults| faults.under(folder)),

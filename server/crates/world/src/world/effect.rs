@@ -9,22 +9,32 @@ use serde_bytes::ByteBuf;
 
 use super::Spec;
 
+/// Work that the host does for an area, since game logic does no I/O. A recovery may deliver one again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Effect {
+    /// Opens a room. Only the lobby asks for this.
     Open {
+        /// The new room's id, which the lobby chooses.
         area: AreaId,
+        /// Its mode, map and lineup.
         spec: Spec,
     },
+    /// Passes a message between the lobby and a room.
     Send {
+        /// The area that receives it, in a later tick.
         to: AreaId,
+        /// What it is told.
         #[serde(rename = "letter")]
         message: RoomMessage,
     },
+    /// Stores a match's result. Idempotent: a room's result counts once.
     Save(MatchResult),
     /// A question for the store. One that `writes` waits for the journal's sync, and is carried out once.
     Ask {
+        /// The query, in MessagePack.
         question: ByteBuf,
+        /// Whether it changes the database.
         writes: bool,
     },
 }
@@ -35,23 +45,31 @@ pub enum Effect {
 pub enum RoomMessage {
     /// Everyone who should have a seat. A whole list, so that the newest one mends whatever a recovery lost.
     Roster(Vec<Person>),
+    /// The room has closed by itself.
     Closed {
+        /// Whether it gave a result first.
         finished: bool,
     },
     /// A drop-in room has put a person on a team, which the lobby needs for team chat.
     Team {
+        /// The person who was placed.
         account: AccountId,
+        /// Their team, from 0.
         team: u8,
     },
     /// A drop-in room wants a person's seat back.
     Idle {
+        /// The person who does not play.
         account: AccountId,
     },
 }
 
+/// A human player, as a roster names them.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Person {
+    /// The id that identifies them across sessions and rooms.
     pub account: AccountId,
+    /// The name that other players see.
     pub name: String,
 }
 

@@ -8,19 +8,23 @@ use pulsegate_wire::protocol::login::HeroOffer;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_bytes::ByteBuf;
 
+/// The heroes that a mode offers, encoded as one block. Empty in a mode without heroes.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(transparent)]
 pub struct HeroList(ByteBuf);
 
 /// A [`HeroOffer`] where it lies in the block.
 pub struct ListedHero<'a> {
+    /// The number by which picks, lineups and results name the hero.
     pub code: u32,
+    /// The account level from which it can be picked.
     pub unlock_level: u32,
     name: &'a [u8],
     about: &'a [u8],
 }
 
 impl HeroList {
+    /// Packs the heroes, keeping their order.
     pub fn new(heroes: &[HeroOffer]) -> Self {
         let mut bytes = Vec::new();
         for HeroOffer { code, name, about, unlock_level } in heroes {
@@ -32,10 +36,12 @@ impl HeroList {
         Self(bytes.into())
     }
 
+    /// Whether the mode has no heroes to pick.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// Reads the heroes in order, without allocating.
     pub fn iter(&self) -> impl Iterator<Item = ListedHero<'_>> {
         let mut reader = Reader(&self.0);
         std::iter::from_fn(move || {
@@ -44,6 +50,7 @@ impl HeroList {
         })
     }
 
+    /// Unpacks all the heroes, copying their texts.
     pub fn to_vec(&self) -> Vec<HeroOffer> {
         self.iter().map(HeroOffer::from).collect()
     }

@@ -9,17 +9,22 @@ use serde::{Deserialize, Serialize};
 
 use super::{HeroList, Person, Seed};
 
+/// What a room is opened with. Rules read it through [`Room::spec`](super::Room::spec).
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Spec {
+    /// The [`Mode::NAME`](super::Mode::NAME) of its game.
     pub mode: String,
+    /// The name of one of that mode's maps.
     pub map: String,
     /// Every seat of a match that the lobby has made, each team's leader before the rest of that team. Empty for
     /// a drop-in room.
     pub lineup: Vec<Slot>,
+    /// Whether it is played for ratings.
     pub rated: bool,
     /// A practice room takes edited data at once.
     pub practice: bool,
+    /// Who may watch beside its players. `None` for a public room.
     pub private: Option<Privacy>,
 }
 
@@ -27,6 +32,7 @@ pub struct Spec {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Privacy {
+    /// The private match's code, which admits a spectator who gives it.
     pub code: String,
     /// The code does nothing for these.
     pub kicked: Vec<AccountId>,
@@ -40,6 +46,7 @@ impl Privacy {
 }
 
 impl Spec {
+    /// A public, unrated drop-in room, which has no lineup.
     pub fn new(mode: impl Into<String>, map: impl Into<String>) -> Self {
         Self { mode: mode.into(), map: map.into(), ..Self::default() }
     }
@@ -66,7 +73,9 @@ impl Spec {
 pub struct Slot {
     /// None for a bot.
     pub account: Option<AccountId>,
+    /// The name that other players see.
     pub name: String,
+    /// From 0. The lobby's matches have teams 0 and 1.
     pub team: u8,
     /// A hero's code. Without one, a mode that has heroes gets one by [`Spec::draw_heroes`].
     pub hero: Option<u32>,
@@ -75,10 +84,12 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// A place for a bot named "Bot", with no hero chosen.
     pub fn bot(team: u8) -> Self {
         Self { name: "Bot".into(), team, ..Self::default() }
     }
 
+    /// Whom the place was made for. `None` if for a bot.
     pub fn person(&self) -> Option<Person> {
         self.account.map(|account| Person { account, name: self.name.clone() })
     }
@@ -93,8 +104,10 @@ impl Slot {
 /// A party that waits for a match, as [`Mode::may_meet`](super::Mode::may_meet) sees it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Side {
+    /// How many people are in the party.
     pub players: u8,
     /// The guild that all of them are in.
     pub guild: Option<u32>,
+    /// How long it has been in the queue, so that a constraint can loosen with time.
     pub waited_seconds: u32,
 }

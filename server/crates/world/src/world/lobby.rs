@@ -16,13 +16,35 @@ pub enum LobbyNotice {
     /// What any mode hears.
     Common(Notice),
     /// What came of [`LobbyRoom::ask`].
-    Replied { question: ByteBuf, reply: Result<ByteBuf, Refusal> },
+    Replied {
+        /// The question as it was asked, in MessagePack.
+        question: ByteBuf,
+        /// The store's answer in MessagePack, or why there is none.
+        reply: Result<ByteBuf, Refusal>,
+    },
     /// A room has closed by itself.
-    Closed { area: AreaId, finished: bool },
+    Closed {
+        /// The room's id.
+        area: AreaId,
+        /// Whether it gave a result first.
+        finished: bool,
+    },
     /// A room has put a person on a team.
-    Team { area: AreaId, account: AccountId, team: u8 },
+    Team {
+        /// The drop-in room that says so.
+        area: AreaId,
+        /// The person who was placed.
+        account: AccountId,
+        /// Their team, from 0.
+        team: u8,
+    },
     /// A room has found that a person does not play.
-    Idle { area: AreaId, account: AccountId },
+    Idle {
+        /// The drop-in room that wants the seat back.
+        area: AreaId,
+        /// The person who holds it.
+        account: AccountId,
+    },
     /// From the host.
     News(News),
 }

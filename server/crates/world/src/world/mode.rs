@@ -22,6 +22,7 @@ const CORE_RULES: u32 = 2;
 /// As [`Mode::RECOVERS_FROM`], for `world` itself.
 const CORE_RECOVERS_FROM: u32 = 1;
 
+/// How long a mode's rooms last, and what becomes of one that cannot go on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Lifetime {
@@ -33,7 +34,12 @@ pub enum Lifetime {
     Lobby,
 }
 
+/// A game: its data, its rooms' setup and its rules. Add it to a server with [`Modes::with`].
+///
+/// Its rules must be deterministic: they read only their room's saved components, its setup and the tick's items.
+/// The front page of the `pulsegate` crate's documentation has a whole mode as an example.
 pub trait Mode: 'static {
+    /// Unique within a build. Requests, data folders, URLs and saved files name the mode by it, so keep it stable.
     const NAME: &'static str;
     /// Raise this whenever the same inputs would give another state. Recorded inputs run exactly only under the
     /// version that recorded them.
@@ -42,6 +48,7 @@ pub trait Mode: 'static {
     /// crash and an upgrade, a room then loses no tick. [`Room::older_rules`](super::Room::older_rules) tells a rule that it
     /// is running such inputs.
     const RECOVERS_FROM: u32 = Self::RULES;
+    /// Whether its rooms are matches that end, as by default, or persistent worlds.
     const LIFETIME: Lifetime = Lifetime::Match;
     /// Whether clients get a snapshot each tick even when nothing changed, to keep their clocks by.
     const STEADY: bool = false;
@@ -62,6 +69,7 @@ pub trait Mode: 'static {
     /// What one room needs of that data. It lies on the room's entity, unsaved, and marks it as this mode's.
     type Setup: Component;
 
+    /// Reads and checks its data, at the start and after each edit. `None` only once the loader has a fault.
     fn load(loader: &mut Loader) -> Option<Self::Data>;
     /// None if the data has no such map, or lacks a hero of the lineup.
     fn setup(data: &Arc<Self::Data>, spec: &Spec) -> Option<Self::Setup>;
@@ -108,9 +116,11 @@ type Parsed = Arc<dyn Any + Send + Sync>;
 
 /// One version of one mode's data.
 pub struct GameData {
+    /// A hash of `files`, by which checkpoints name this data.
     pub version: u64,
     /// What it was loaded from, and all that loading it again needs.
     pub files: Files,
+    /// The maps, queues and heroes that this data gives.
     pub offer: Offer,
     pub(super) parsed: Parsed,
 }
@@ -118,17 +128,25 @@ pub struct GameData {
 /// A [`Mode`] with its types erased.
 #[derive(Clone)]
 pub struct ModeEntry {
+    /// Its [`Mode::NAME`], unique within the build.
     pub name: &'static str,
     /// Names the core's rules version, the mode's, and its extensions.
     pub rules: String,
     recovers: RangeInclusive<u32>,
+    /// Whether its rooms end or persist: [`Mode::LIFETIME`].
     pub lifetime: Lifetime,
+    /// Whether clients get a snapshot even when nothing changed: [`Mode::STEADY`].
     pub steady: bool,
+    /// Its bots, of which the first holds empty seats. Empty after [`Modes::without_bots`].
     pub brains: &'static [BrainKind],
+    /// Its files of the browser client: [`Mode::PAGE`].
     pub page: Brought,
+    /// Its subcommand, if it has one: [`Mode::TOOL`].
     pub tool: Option<ToolEntry>,
+    /// Its calls in the console: [`Mode::CONSOLE`].
     pub console: &'static [ConsoleCall],
     data: Brought,
+    /// Its constraint on matchmaking: [`Mode::may_meet`].
     pub may_meet: fn(&Side, &Side) -> bool,
     load: fn(&mut Loader) -> Option<(Parsed, Offer)>,
     pub(super) accepts: fn(&GameData, &Spec, &World, Entity) -> Result<(), String>,
@@ -224,6 +242,7 @@ impl Modes {
         Self { shell, ..self }
     }
 
+    /// The browser client's files that [`Modes::with_shell`] built in. Empty without that call.
     pub fn shell(&self) -> Brought {
         self.shell
     }
@@ -250,10 +269,12 @@ impl Modes {
         self
     }
 
+    /// The mode with this [`Mode::NAME`]. `None` if the build lacks it.
     pub fn get(&self, name: &str) -> Option<&ModeEntry> {
         self.iter().find(|mode| mode.name == name)
     }
 
+    /// The modes, in the order in which they were added.
     pub fn iter(&self) -> std::slice::Iter<'_, ModeEntry> {
         self.entries.iter()
     }

@@ -7,8 +7,10 @@ use pulsegate_wire::protocol::{AccountId, AreaId, UnitId};
 
 use super::{Effect, Person};
 
+/// What a shard's rooms have produced, for the host to deliver or carry out.
 #[derive(Debug, Default, Resource)]
 pub struct Output {
+    /// Answers and events that may be sent at once.
     pub told: Vec<Told>,
     /// What persistent rooms have told, which must not arrive before the journal is synced.
     pub confirmations: Vec<Told>,
@@ -29,16 +31,23 @@ pub struct Output {
 /// An envelope for one session of one account.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Told {
+    /// Who receives it.
     pub account: AccountId,
+    /// The session that it is meant for. A later session of the account does not get it.
     pub session: u32,
+    /// An answer or an event, in MessagePack.
     pub envelope: Vec<u8>,
 }
 
+/// A seat has been taken or given up, so the host must route its player or bot anew.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SeatChange {
+    /// The room that has the seat.
     pub area: AreaId,
+    /// The seat's unit id in that room.
     pub seat: UnitId,
     /// None for a bot.
     pub person: Option<Person>,
+    /// True if `person` now holds the seat, and false if they no longer do.
     pub taken: bool,
 }

@@ -10,33 +10,41 @@ const SCANNED_MAX: usize = 10_000;
 /// A page also ends after this many bytes, and a larger component is only measured.
 const BYTES_MAX: usize = 256 << 10;
 
+/// Which of a room's units to list.
 #[derive(Debug, Clone, Default)]
 pub struct PageRequest {
+    /// The lowest unit id to list: 0 at first, and then [`Page::next`].
     pub from: UnitId,
     /// Only units that have this component.
     pub with: Option<String>,
+    /// The most units to give. Limits on bytes and work may end the page sooner.
     pub units_max: usize,
 }
 
+/// Some of a room's units with their saved components, for inspection.
 #[derive(Debug, Clone, Default)]
 pub struct Page {
     /// In order of id.
     pub units: Vec<(UnitId, Vec<SavedComponent>)>,
     /// Where the next page begins. This one may be empty and yet not the last.
     pub next: Option<UnitId>,
+    /// How many units the whole room has, whatever the filter.
     pub room_units: usize,
     /// Every component that the room's mode saves.
     pub names: Vec<&'static str>,
 }
 
+/// One saved component of one unit.
 #[derive(Debug, Clone)]
 pub struct SavedComponent {
+    /// The name that it has from [`ModeApp::save`](super::ModeApp::save).
     pub name: &'static str,
     /// MessagePack, or else its size.
     pub fields: Result<Vec<u8>, usize>,
 }
 
 impl Shard {
+    /// Lists part of a room as it was when the shard last settled. `None` if the room is not here.
     pub fn page(&self, area: AreaId, request: &PageRequest) -> Option<Page> {
         let room_units = self.get::<Units>(area, 0)?.iter().len();
         let names = self.registrations(area)?.iter().flat_map(|each| each.saved.keys().copied()).collect();

@@ -18,6 +18,7 @@ pub type Picture = BTreeMap<UnitId, BTreeMap<&'static str, serde_json::Value>>;
 pub struct Step {
     /// The systems whose work has shown since the step before. None before the first, where the items have.
     pub after: Vec<String>,
+    /// The room's components at this point.
     pub picture: Picture,
 }
 
@@ -61,6 +62,7 @@ impl Shard {
         saved.map(|(name, saved)| (*name, *saved)).collect()
     }
 
+    /// The room's components now, in readable form. `None` if the room is not here.
     pub fn show(&self, area: AreaId) -> Option<Picture> {
         self.world(area).map(|(world, room)| picture(world, room, &self.saved_types(area)))
     }

@@ -34,13 +34,20 @@ pub enum Notice {
     AccountsDeleted(Vec<AccountId>),
     /// `resumed` if the seat knew this session already.
     Connected {
+        /// The seat, which is no longer away.
         seat: Entity,
+        /// The account, its name and its session.
         who: Identity,
+        /// A random number for this link, which the lobby's welcome carries. A game has no use for it.
         greeting: u32,
+        /// True if the same session is back after a lost link, and false for one that is new to the seat.
         resumed: bool,
     },
+    /// A person's link has closed. Their seat stays, marked as [away](Seat::away).
     Disconnected {
+        /// The seat that they still hold.
         seat: Entity,
+        /// Whether they left on purpose, rather than losing their link.
         quit: bool,
     },
 }

@@ -20,6 +20,7 @@ const REPLACED_TICKS_MAX: u32 = 300;
 
 /// A component that says who may see another. See [`ModeApp::replicate_for`](super::ModeApp::replicate_for).
 pub trait Audiences: Component {
+    /// The audiences that may see the entity's row now. With none, it is hidden from all.
     fn audiences(&self) -> impl Iterator<Item = Audience>;
 }
 
@@ -62,14 +63,17 @@ impl Views {
         Self { layout, sources, by_audience, seen_by, changed: Vec::new(), tick: 0, oldest_baseline: 0, mask }
     }
 
+    /// The kinds of row that the room's mode replicates, with their fields.
     pub fn layout(&self) -> &Arc<Layout> {
         &self.layout
     }
 
+    /// A copy of one audience's rows as they are now. Empty if it has never been shown any.
     pub fn view(&self, audience: Audience) -> View {
         self.by_audience.get(&audience).map_or_else(|| View::empty(&self.layout), |versions| versions.draft.clone())
     }
 
+    /// Whether a new version of that audience's view has been published after `tick`.
     pub fn has_changed_since(&self, audience: Audience, tick: u32) -> bool {
         let newest = self.by_audience.get(&audience).and_then(|versions| versions.published.back());
         newest.is_some_and(|(since, _)| *since > tick)

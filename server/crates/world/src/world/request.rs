@@ -16,8 +16,11 @@ const REMEMBERED_ANSWER_BYTES_MAX: usize = 512;
 /// The input of a handler registered with [`ModeApp::handle`](super::ModeApp::handle).
 #[derive(Debug)]
 pub struct Request<C> {
+    /// The room's entity, which has its [`Room`], its [`Units`] and the mode's setup.
     pub room: Entity,
+    /// The entity of the [`Seat`] that asks.
     pub seat: Entity,
+    /// What the client sent. It has been decoded, but its values are the handler's to check.
     pub command: C,
 }
 
@@ -32,6 +35,7 @@ pub(super) struct Requests {
 /// A request that is answered in a later tick, through [`Room::answer`]. Keep it in saved state until then.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pending {
+    /// Who waits for the answer.
     pub account: AccountId,
     session: u32,
     module: u8,

@@ -14,8 +14,10 @@ use super::effect::Outbox;
 use super::lobby::LobbyRoom;
 use super::{Effect, Effort, Lifetime, Output, Pending, RoomMessage, Seat, Slot, Spec, Told, Unit, Units};
 
+/// The start of a room's random stream. It is recorded, so that a replay rolls the same numbers.
 pub type Seed = [u8; 32];
 
+/// The component on a room's own entity, through which rules read the tick and inputs, roll dice and end the match.
 #[derive(Debug, Default, Component, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Room {
@@ -53,14 +55,17 @@ impl Room {
         Self { area, spec, tick_rate, seed, ..Self::default() }
     }
 
+    /// The room's id on this server, to which clients address their requests.
     pub fn area(&self) -> AreaId {
         self.area
     }
 
+    /// The mode, map and lineup that it was opened with.
     pub fn spec(&self) -> &Spec {
         &self.spec
     }
 
+    /// Ticks a second. The operator chooses it, so convert times with [`Room::ticks`].
     pub fn tick_rate(&self) -> u32 {
         self.tick_rate
     }
@@ -115,6 +120,7 @@ impl Room {
         }
     }
 
+    /// Spawns an entity in this room, with the next [`Unit`] id. Only units are saved and replicated.
     pub fn spawn(&mut self, commands: &mut Commands, bundle: impl Bundle) -> Entity {
         commands.spawn((self.new_unit(), bundle)).id()
     }
@@ -196,6 +202,7 @@ impl Room {
         self.effect(Effect::Save(MatchResult { area: self.area, mode, map, seconds, rated, private, ..result }));
     }
 
+    /// Whether [`Room::finish`] has recorded a result. The rules go on running until the room closes.
     pub fn is_finished(&self) -> bool {
         self.finished
     }
@@ -207,6 +214,7 @@ impl Room {
         }
     }
 
+    /// Whether [`Room::close`] has been called, so that no later tick runs its rules.
     pub fn is_closed(&self) -> bool {
         self.closed
     }

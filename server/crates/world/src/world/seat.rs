@@ -17,6 +17,7 @@ use super::{Output, Person, Room, SeatChange, Told, Unit, Units, Views};
 #[serde(default)]
 pub struct Seat {
     account: Option<AccountId>,
+    /// The name that other players see. A person's is refreshed each time they connect.
     pub name: String,
     /// Whether its person has no link at the moment.
     pub away: bool,
@@ -24,6 +25,8 @@ pub struct Seat {
 }
 
 impl Seat {
+    /// A seat without an account. Spawn it with [`Room::spawn`](super::Room::spawn), and the mode's first brain plays
+    /// it.
     pub fn bot(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
@@ -42,6 +45,7 @@ impl Seat {
         self.account.is_none()
     }
 
+    /// Who holds the seat, even while away. `None` for a bot.
     pub fn person(&self) -> Option<Person> {
         self.account.map(|account| Person { account, name: self.name.clone() })
     }

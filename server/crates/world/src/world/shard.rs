@@ -45,19 +45,25 @@ struct Loaded {
     disabled: bool,
 }
 
+/// Why a room cannot be made from a saved state.
 #[derive(Debug, thiserror::Error)]
 pub enum Unloadable {
+    /// The state's bytes cannot be split into units and components.
     #[error("its saved state is damaged ({0})")]
     Damaged(#[from] Malformed),
+    /// The component saved under this name no longer fits its type.
     #[error("its saved component `{0}` cannot be read: {1}")]
     Component(String, rmp_serde::decode::Error),
+    /// The build has no mode of this name.
     #[error("this build has no mode `{0}`")]
     Mode(String),
+    /// [`Mode::setup`](super::Mode::setup) gave `None` for the room on this map.
     #[error("its data lacks the map `{0}` or one of its heroes")]
     Map(String),
 }
 
 impl Shard {
+    /// A shard with no rooms. Runs every mode's plugins, and panics if conflicting rules are unordered.
     pub fn new(modes: &Modes) -> Self {
         Self::build(modes, App::empty())
     }
@@ -171,6 +177,7 @@ impl Shard {
         self.get::<Ledger>(area, 0).into_iter().flat_map(Ledger::unknown_names).collect()
     }
 
+    /// Despawns a room and all its units, without saving or notice. Does nothing if it is not here.
     pub fn unload(&mut self, area: AreaId) {
         let Some(loaded) = self.rooms.remove(&area) else { return };
         self.modes[loaded.mode].rooms -= 1;
@@ -289,22 +296,27 @@ impl Shard {
         Some((&mut self.world, self.rooms.get(&area)?.entity))
     }
 
+    /// The ids of the rooms that are loaded, closed ones included.
     pub fn areas(&self) -> impl Iterator<Item = AreaId> {
         self.rooms.keys().copied()
     }
 
+    /// The room's own component. `None` if the room is not here.
     pub fn room(&self, area: AreaId) -> Option<&Room> {
         self.world.get(self.rooms.get(&area)?.entity)
     }
 
+    /// The mode that the room runs. `None` if the room is not here.
     pub fn mode(&self, area: AreaId) -> Option<&ModeEntry> {
         self.rooms.get(&area).map(|loaded| &self.modes[loaded.mode].entry)
     }
 
+    /// What clients are told on entering the room. `None` if the room is not here.
     pub fn briefing(&self, area: AreaId) -> Option<&serde_json::Value> {
         self.rooms.get(&area).map(|loaded| &loaded.briefing)
     }
 
+    /// A component of one unit, where unit 0 is the room. `None` if the room, unit or component is missing.
     pub fn get<T: Component>(&self, area: AreaId, unit: UnitId) -> Option<&T> {
         self.world.get(self.world.get::<Units>(self.rooms.get(&area)?.entity)?.get(unit)?)
     }

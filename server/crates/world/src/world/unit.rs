@@ -11,7 +11,9 @@ use pulsegate_wire::protocol::{AccountId, UnitId};
 #[derive(Debug, Clone, Copy, Component)]
 #[component(immutable, on_add = index, on_remove = unindex)]
 pub struct Unit {
+    /// The entity of the room that it is in.
     pub room: Entity,
+    /// Unique within the room, and the same after a restore. Save and send this, never an `Entity`.
     pub id: UnitId,
 }
 
@@ -24,6 +26,7 @@ pub struct Units {
 }
 
 impl Units {
+    /// The entity of the unit with this id. `None` if it has been despawned or never was.
     #[inline]
     pub fn get(&self, id: UnitId) -> Option<Entity> {
         self.by_id.get(&id).copied()
@@ -35,6 +38,7 @@ impl Units {
         self.by_id.values().copied()
     }
 
+    /// Every unit with its id, in order of id, which is deterministic. The room itself comes first.
     #[inline]
     pub fn iter_with_ids(&self) -> impl Iterator<Item = (UnitId, Entity)> {
         self.by_id.iter().map(|(id, entity)| (*id, *entity))
@@ -46,6 +50,7 @@ impl Units {
         self.seats.values().copied()
     }
 
+    /// The seat that this account holds in the room, if any.
     pub fn seat_of(&self, account: AccountId) -> Option<Entity> {
         self.by_account.get(&account).copied()
     }

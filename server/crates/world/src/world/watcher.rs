@@ -10,6 +10,7 @@ use super::Views;
 /// How long a snapshot that travels in parts may go unacknowledged before the whole view is sent again.
 const IN_PARTS_TICKS_MAX: u32 = 300;
 
+/// What one client has been sent and has acknowledged, from which its next snapshot's baseline is chosen.
 #[derive(Debug)]
 pub struct Watcher {
     /// None for a spectator.
@@ -28,11 +29,13 @@ pub struct Watcher {
 }
 
 impl Watcher {
+    /// A stream with no baseline yet. `incarnation` tells its snapshots and acks from those of an earlier stream.
     pub fn new(seat: Option<UnitId>, incarnation: u16) -> Self {
         let held_since = Vec::new();
         Self { seat, incarnation, acked: 0, in_parts: 0, sent: 0, held_since, header_changed: 0, last_input: 0 }
     }
 
+    /// Notes which snapshot the client holds; tick 0 means none. Ignores another incarnation, or a tick not yet sent.
     #[inline]
     pub fn ack(&mut self, ack: Ack) {
         if ack.incarnation == self.incarnation && ack.tick <= self.sent {

@@ -59,6 +59,7 @@ impl Game {
         Ok(())
     }
 
+    /// Runs this many ticks at once. What players have done since the last tick goes into the first.
     pub fn run_ticks(&mut self, ticks: u32) -> &mut Self {
         (0..ticks).for_each(|_| self.step());
         self
@@ -125,15 +126,18 @@ impl Game {
         LogSpan::new(checkpoint).append_to(&mut self.history);
     }
 
+    /// The last tick that has run. It is 1 after [`Scenario::start`](super::Scenario::start).
     pub fn tick(&self) -> u32 {
         self.history.last().expect("a span").last_tick()
     }
 
+    /// A hash of the room's saved state now. Equal states have equal hashes.
     pub fn hash(&mut self) -> u64 {
         self.shard.settle();
         self.shard.hash(self.area).expect("the room")
     }
 
+    /// What a client is told on entering, from [`Mode::briefing`](crate::world::Mode::briefing).
     pub fn briefing(&self) -> &serde_json::Value {
         self.shard.briefing(self.area).expect("the room")
     }
@@ -148,14 +152,17 @@ impl Game {
         self.shard.world(self.area).expect("the room")
     }
 
+    /// What the mode gave to [`Room::finish`](crate::world::Room::finish), filled in. `None` until then.
     pub fn result(&self) -> Option<&MatchResult> {
         self.result.as_ref()
     }
 
+    /// Whether the room has closed, after which its rules never run. Fits [`Game::run_until`].
     pub fn is_closed(&self) -> bool {
         self.shard.room(self.area).expect("the room").is_closed()
     }
 
+    /// The game so far as a replay, marked as abandoned unless it has a result.
     pub fn replay(&mut self) -> Replay {
         self.record_hash();
         let (Checkpoint { spec, tick_rate, .. }, last_tick) = (&self.history[0].checkpoint, self.tick());

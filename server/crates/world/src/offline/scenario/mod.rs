@@ -1,13 +1,4 @@
 //! One room played by a script, by bots or by both: the kit for testing a mode, and what `simulate` runs.
-//!
-//! ```
-//! use pulsegate::offline::Scenario;
-//!
-//! let mut game = Scenario::new(&pulsegate::modes::built_in(), "tanks").map("open").players(2).start();
-//! game.input(0, 1).run_ticks(1);
-//! assert_eq!(game.frame(0).last_input, 1);
-//! game.check();
-//! ```
 
 mod check;
 mod diagnosis;
@@ -30,6 +21,8 @@ use crate::journal::{Checkpoint, LogSpan};
 use crate::world::{GameData, Modes, Person, Shard, Slot, Spec};
 
 /// How a [`Game`] starts. Players are numbered from 0; player `n` has account `n + 1`.
+///
+/// For examples, see the front page of the `pulsegate` crate's documentation, and `pulsegate::modes::built_in`.
 #[derive(Clone)]
 pub struct Scenario {
     modes: Modes,
@@ -50,6 +43,7 @@ impl Scenario {
         Self { modes, spec, files: None, data: None, area: 1, tick_rate: 30, seed: 0, players: 0, bots_play: false }
     }
 
+    /// Plays on the map of this name, in place of the mode's first.
     pub fn map(mut self, map: &str) -> Self {
         self.spec.map = map.into();
         self
@@ -66,14 +60,17 @@ impl Scenario {
         Self { data: Some(data), ..self }
     }
 
+    /// Sets the room's id, which is 1 by default.
     pub fn area(self, area: AreaId) -> Self {
         Self { area, ..self }
     }
 
+    /// Sets the ticks a second, which are 30 by default.
     pub fn tick_rate(self, tick_rate: u32) -> Self {
         Self { tick_rate, ..self }
     }
 
+    /// Seeds the room's random stream and its bots; 0 by default. The same seed and script give the same game.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
@@ -90,6 +87,7 @@ impl Scenario {
         self.slot(Slot { account: Some(account), name, team, hero, guild: None })
     }
 
+    /// Adds a place to the lineup as it is given. For a player whom the script drives, use [`Scenario::player`].
     pub fn slot(mut self, slot: Slot) -> Self {
         self.spec.lineup.push(slot);
         self
@@ -104,6 +102,7 @@ impl Scenario {
         self
     }
 
+    /// Changes the places added so far, as to give them heroes or guilds.
     pub fn edit_lineup(mut self, edit: impl FnOnce(&mut [Slot])) -> Self {
         edit(&mut self.spec.lineup);
         self

@@ -16,6 +16,7 @@ fn account(player: u32) -> AccountId {
 }
 
 impl Game {
+    /// Gives the player's controls for the next tick, without lag. Panics if they have no seat.
     pub fn input(&mut self, player: u32, controls: u32) -> &mut Self {
         self.lagged_input(player, controls, 0)
     }
@@ -32,6 +33,7 @@ impl Game {
         self.last_number
     }
 
+    /// Like [`Game::send`] with a request number of your choice, as to test a request that is sent twice.
     pub fn send_as<C: Command>(&mut self, player: u32, number: u32, command: &C) -> &mut Self {
         self.item(&Item::Request { seat: self.seat(player), envelope: &Envelope::request(self.area, number, command) })
     }
@@ -56,6 +58,7 @@ impl Game {
         envelopes.filter(Envelope::is_event::<E>).map(|envelope| envelope.message).collect()
     }
 
+    /// Adds a player to a drop-in room and connects them. They have a seat after the next tick.
     pub fn join(&mut self, player: u32) -> &mut Self {
         self.roster.push(person(player));
         self.send_roster().connect(player)
@@ -67,6 +70,7 @@ impl Game {
         self.send_roster()
     }
 
+    /// Opens the player's link. After [`Game::disconnect`], it resumes the same session.
     pub fn connect(&mut self, player: u32) -> &mut Self {
         let Person { account, name } = person(player);
         let who = Identity { id: account, name, guest: false, session: 1 };
@@ -78,6 +82,7 @@ impl Game {
         self.item(&Item::Note(Note::Disconnected { account: account(player), quit: false }))
     }
 
+    /// Queues any item for the next tick, for what the other calls cannot say.
     pub fn item(&mut self, item: &Item) -> &mut Self {
         item.encode(&mut self.items);
         self
@@ -100,6 +105,7 @@ impl Game {
         self.shard.frame(self.area, Some(self.seat(player))).expect("a seat sees its room")
     }
 
+    /// All that a spectator's client holds: only the rows that are shown to everyone.
     pub fn spectator_frame(&self) -> Frame {
         self.shard.frame(self.area, None).expect("the room")
     }
