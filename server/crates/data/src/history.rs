@@ -1,11 +1,11 @@
 //! The versions of the data that have been in use, kept in a folder of their own.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fs, io};
 
+use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 use serde::{Serialize, Serializer};
-use similar::TextDiff;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::watch::check_saved;
@@ -16,8 +16,6 @@ pub const VERSIONS_MAX: usize = 100;
 const BYTES_MAX: u64 = 64 << 20;
 /// The data folders that have a history under one root.
 pub const FOLDERS_MAX: usize = 8;
-/// After this, a file's differences are right but no longer the fewest.
-const DIFF_TIME_MAX: Duration = Duration::from_millis(200);
 
 /// Holds nothing but its folder's path. Only one thread may record.
 #[derive(Debug, Clone)]
@@ -156,7 +154,12 @@ pub fn diff<'a>(from: &'a Files, to: &'a Files) -> impl Iterator<Item = FileDiff
     from.differences(to).into_iter().map(|(path, old, new)| {
         let change = old.map_or("added", |_| new.map_or("removed", |_| "changed"));
         let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
-        let lines = TextDiff::configure().timeout(DIFF_TIME_MAX).diff_lines(old, new).unified_diff().to_string();
+        let input = InternedInput::new(old, new);
+        // This variant gives up the fewest differences before it takes long.
+        let mut diff = Diff::compute(Algorithm::Myers, &input);
+        diff.postprocess_lines(&input);
+        let lines =
+            diff.unified_diff(&BasicLineDiffPrinter(&input.interner), UnifiedDiffConfig::default(), &input).to_string();
         FileDiff { path: path.to_owned(), change, lines }
     })
 }
