@@ -64,7 +64,7 @@ pub fn snapshot(tick: u32, tank: &TankRow) -> Vec<u8> {
 }
 
 pub fn tank(last_input: u32) -> TankRow {
-    TankRow { x: 100, y: 100, hp: 100, last_input, ..TankRow::default() }
+    TankRow { x: 100, y: 100, hp: 100, last_input }
 }
 
 /// Welcomed, with its hello sent.

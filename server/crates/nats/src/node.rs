@@ -61,7 +61,11 @@ impl Node<'_> {
 
     /// Never waits, so what the host says cannot pile up.
     fn obey(&mut self, lobby: LobbyKey, said: Said) {
-        let chore = |area, chore| _ = self.keepers.get(&area).map(|(chores, _)| chores.send(chore));
+        let chore = |area, chore| {
+            if let Some((chores, _)) = self.keepers.get(&area) {
+                _ = chores.send(chore);
+            }
+        };
         match said {
             Said::ToLobby(message) => self.broker.send(lobby_subject(lobby), &(self.setup.id, message)),
             Said::Beat(beat) => {

@@ -72,7 +72,7 @@ settings! {
     udp: SocketAddr = "127.0.0.1:8081", Given::address;
 
     #[arg(value_name = "URL")]
-    "The address that players open, where it is not the bound one, such as https://play.example.org"
+    "The address that players open, where it is not the bound one, such as `https://play.example.org`"
     public_url: Option<String> = "", |given| given.optional(Given::origin);
 
     #[arg(value_name = "HOST:PORT")]

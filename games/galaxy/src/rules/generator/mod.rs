@@ -3,7 +3,6 @@
 //! A universe saves only those two, so every platform must make the same galaxy of them. Floats are therefore held
 //! to the operations that IEEE 754 defines exactly, and to `libm`; all that comes out is in integers.
 
-#[expect(clippy::disallowed_methods, reason = "a command is no game logic")]
 pub(super) mod command;
 mod dice;
 mod field;

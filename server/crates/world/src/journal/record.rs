@@ -26,6 +26,7 @@ pub enum Record<'a> {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "an entry lives only while it is written or read")]
 pub enum Entry<'a> {
     /// Comes before the first span of its segment that uses it.
     Data {
