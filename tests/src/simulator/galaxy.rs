@@ -24,8 +24,8 @@ pub const GALAXY: Activity = Activity {
                 player.area().is_some() && is_later() && player.frame().rows::<ScienceRow>().count() == 1
             })
         });
-        // After a restart at the very end, the journal may hold no tick yet.
-        server.run_seconds(1);
+        // After a restart at the very end, the room may still wait for a player, with no tick in the journal.
+        server.run_seconds(pulsegate::host::PAUSE_SECONDS_MAX + 1);
         assert!(audit_journal(server) > 0);
     },
 };
