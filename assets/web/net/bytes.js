@@ -15,6 +15,12 @@ export function putVarint(out, value) {
   out.push(value);
 }
 
+/** The same for more than 32 bits. @param {number[]} out @param {bigint} value */
+export function putWideVarint(out, value) {
+  for (; value >= 0x80n; value >>= 7n) out.push(Number(value & 0x7fn) | 0x80);
+  out.push(Number(value));
+}
+
 /** Reads bits, least significant first, and the integers built from them. */
 export class Reader {
   #bytes;

@@ -1,4 +1,6 @@
-/** @import { Field, Kind } from "./protocol.js" */
+import { valueOf } from "./fields.js";
+
+/** @import { Kind } from "./protocol.js" */
 /** @import { Row, View } from "./view.js" */
 
 /** @type {WeakMap<Row, object>} */
@@ -24,8 +26,8 @@ export class Frame {
   }
 
   /**
-   * The rows of one kind by unit id, as objects with the layout's field names: a list is an `Int32Array`, a text a
-   * string and all else a number. A row that its snapshot left alone is the same object as in the baseline.
+   * The rows of one kind by unit id, as objects with the layout's field names. A row that its snapshot left alone is
+   * the same object as in the baseline.
    * @param {string} name
    * @returns {Map<number, any>}
    */
@@ -51,12 +53,4 @@ function recordOf(kind, row) {
     records.set(row, record);
   }
   return record;
-}
-
-/** @param {Field} field @param {Int32Array} words */
-function valueOf(field, words) {
-  if (field.kind === "list") return words;
-  if (field.kind !== "text") return words[0];
-  const end = words.indexOf(0);
-  return String.fromCodePoint(...(end < 0 ? words : words.subarray(0, end)));
 }

@@ -1,6 +1,7 @@
 // What the package `pulsegate-client` exports. The page itself imports each file directly.
 
 export { Client } from "./client.js";
+export { blendRows } from "./fields.js";
 export { Frame } from "./frame.js";
 export { encodeInputFrame } from "./inputs.js";
 export { Metronome } from "./metronome.js";
@@ -8,5 +9,6 @@ export * from "./protocol.js";
 export { Receiver } from "./receiver.js";
 export { Room } from "./room.js";
 export { Timeline } from "./timeline.js";
+export { packInput } from "./typed-input.js";
 
 /** @typedef {import("./inputs.js").Input} Input */

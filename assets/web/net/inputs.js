@@ -1,6 +1,12 @@
-import { putVarint, zigzag } from "./bytes.js";
+import { putVarint, putWideVarint, zigzag } from "./bytes.js";
 
-/** @typedef {{ number: number, controls: number, seenTick: number }} Input */
+/**
+ * @typedef {object} Input
+ * @property {number} number
+ * @property {any} controls One word, or the fields of a typed input as the server's rules will see them.
+ * @property {number} seenTick
+ * @property {bigint} [packed] A typed input's bits, which are sent in place of `controls`.
+ */
 
 const INPUTS_PER_FRAME_MAX = 8;
 
@@ -15,7 +21,8 @@ export function encodeInputFrame(ack, inputs) {
   putVarint(out, ack.tick);
   if (newest.length > 0) putVarint(out, newest[0].number);
   for (const input of newest) {
-    putVarint(out, input.controls);
+    if (input.packed === undefined) putVarint(out, input.controls);
+    else putWideVarint(out, input.packed);
     putVarint(out, zigzag(ack.tick - input.seenTick));
   }
   return Uint8Array.from(out);

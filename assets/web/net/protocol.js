@@ -49,7 +49,6 @@ export class Refusal extends Error {
  * @typedef {{ name: string, title: string, seats: number, in_rotation: boolean }} MapOffer
  * @typedef {{ name: string, title: string, map: string, team_seats: number, guild_teams: boolean }} QueueOffer
  * @typedef {{ name: string, maps: MapOffer[], queues: QueueOffer[] }} ModeOffer
- * @typedef {{ name: string, kind: "number" | "counter" | "tick" | "list" | "text", bits: number, len: number }} Field
  * @typedef {{ name: string, fields: Field[] }} Kind
  * @typedef {{ why: "finished" | "voided" | "withdrew", next_round: boolean, reason: string }} Left
  * @typedef {{ node: string, watching: boolean, pass: string }} SeatPass
@@ -58,6 +57,28 @@ export class Refusal extends Error {
  * @typedef {{ live: Listing[], replays: Listing[] }} MatchList
  * @typedef {{ paused?: boolean, speed_percent?: number, seek_tick?: number, team?: number }} Steer
  * @typedef {{ last_tick: number, paused: boolean, speed_percent: number, approximate: boolean, team: number | null }} Playback
+ */
+
+/**
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {"number" | "counter" | "tick" | "list" | "text" | "fixed" | "angle"} kind
+ * @property {number} bits
+ * @property {number} len
+ * @property {"vec2" | "vec3" | "i64" | "u64"} [shape]
+ * @property {number} [step]
+ * @property {number} [angle_bits]
+ */
+
+/**
+ * @typedef {object} InputField
+ * @property {string} name
+ * @property {"number" | "flag" | "fixed" | "angle"} kind
+ * @property {number} axes
+ * @property {number} bits
+ * @property {number} min
+ * @property {number} max
+ * @property {number} [step]
  */
 
 /**
@@ -79,5 +100,6 @@ export class Refusal extends Error {
  * @property {number} last_input
  * @property {number} tick_rate
  * @property {Kind[]} layout
+ * @property {InputField[]} [input]
  * @property {any} briefing
  */

@@ -1,6 +1,7 @@
 import { Emitter } from "./emitter.js";
 import { encodeInputFrame } from "./inputs.js";
 import { Receiver } from "./receiver.js";
+import { packInput } from "./typed-input.js";
 
 /** @import { Frame } from "./frame.js" */
 /** @import { Input } from "./inputs.js" */
@@ -38,6 +39,8 @@ export class Room extends Emitter {
     /** The client's own unit. Spectators have none. */
     this.seat = entered.seat ?? undefined;
     this.layout = entered.layout;
+    /** The fields of the mode's typed input. Without one, controls are a number. */
+    this.inputFields = entered.input;
     this.briefing = entered.briefing;
     this.tickRate = entered.tick_rate;
     this.tickMs = 1000 / entered.tick_rate;
@@ -59,12 +62,14 @@ export class Room extends Emitter {
 
   /**
    * Numbers one tick's controls, for the next `flush`.
-   * @param {number} controls
+   * @param {number | Record<string, any>} controls One word, or the fields of the mode's typed input by name.
    * @param {number} seenTick The room tick at which the player is seeing the others.
-   * @returns {Input}
+   * @returns {Input} With the controls as the server's rules will see them, to predict with.
    */
   addInput(controls, seenTick) {
-    const input = { number: ++this.lastInput, controls, seenTick };
+    if (!this.inputFields && typeof controls === "object") throw new TypeError("This mode's input is a number.");
+    const given = this.inputFields ? packInput(this.inputFields, /** @type {object} */ (controls)) : { controls };
+    const input = { number: ++this.lastInput, ...given, seenTick };
     this.pending.push(input);
     this.#makesInputs = true;
     return input;

@@ -1,3 +1,5 @@
+import { blendRows } from "./fields.js";
+
 /** @import { Frame } from "./frame.js" */
 /** @import { Room } from "./room.js" */
 
@@ -87,6 +89,31 @@ export class Timeline {
     const at = later < 0 ? this.#frames.length - 1 : later;
     const [from, to] = [this.#frames[Math.max(0, at - 1)], this.#frames[at]];
     return { from, to, share: from === to ? 1 : (tick - from.tick) / (to.tick - from.tick) };
+  }
+
+  /** The whole tick nearest to what `rows` shows, for an input's `seenTick`. */
+  get seenTick() {
+    return Math.min(Math.round(this.tick), this.#frames.at(-1)?.tick ?? 0);
+  }
+
+  /**
+   * The rows of one kind at the playhead, by unit id. Floats and vectors are interpolated, and angles turn the short
+   * way. Other fields change, and rows come and go, when the playhead reaches their snapshot.
+   * @param {string} name
+   * @param {(from: any, to: any) => boolean} [jumps] Whether a change is a jump, such as a respawn, not to be blended.
+   * @returns {Map<number, any>}
+   */
+  rows(name, jumps) {
+    const kind = this.#room.layout.find((each) => each.name === name);
+    if (!kind || this.#frames.length === 0) return new Map();
+    const { from, to, share } = this.around(this.tick);
+    if (share >= 1) return to.rows(name);
+    const rows = new Map(from.rows(name));
+    for (const [id, row] of rows) {
+      const next = to.rows(name).get(id);
+      if (next && !jumps?.(row, next)) rows.set(id, blendRows(kind, row, next, share));
+    }
+    return rows;
   }
 
   /** Where the playhead should be. @param {number} now @param {number} ticksPerMs */

@@ -1,6 +1,8 @@
 // Decodes one audience's view from its difference to an earlier one.
 
 import { Malformed, unzigzag } from "./bytes.js";
+import { wordsPerValue } from "./fields.js";
+import { wrap } from "./quantise.js";
 
 /** @import { Reader } from "./bytes.js" */
 /** @import { Field, Kind } from "./protocol.js" */
@@ -84,7 +86,7 @@ function decodeTable(bits, kind, before, span) {
 function raised(kind, id, words, which, amount) {
   let at = 0;
   for (const field of kind.fields) {
-    if (field.kind === which) words[at] += amount;
+    for (let word = 0; field.kind === which && word < field.len; word++) words[at + word] += amount;
     at += field.len;
   }
   return { id, words };
@@ -94,14 +96,20 @@ function raised(kind, id, words, which, amount) {
 function decodeChanges(bits, kind, row) {
   let start = 0;
   for (const field of kind.fields) {
-    if (bits.flag()) {
-      const gap = () => (field.len === 1 ? 0 : bits.golomb(LIST_SKIP_ORDER));
-      for (let at = gap(); at !== field.len; at += 1 + gap()) {
+    if (field.len === wordsPerValue(field)) {
+      for (let at = 0; at < field.len; at++) if (bits.flag()) decodeChange(bits, field, row.words, start + at);
+    } else if (bits.flag()) {
+      for (let at = bits.golomb(LIST_SKIP_ORDER); at !== field.len; at += 1 + bits.golomb(LIST_SKIP_ORDER)) {
         if (at > field.len) throw new Malformed("list position");
-        row.words[start + at] += unzigzag(bits.golomb(field.bits) + 1);
+        decodeChange(bits, field, row.words, start + at);
       }
     }
     start += field.len;
   }
   return row;
+}
+
+/** @param {Reader} bits @param {Field} field @param {Int32Array} words @param {number} at */
+function decodeChange(bits, field, words, at) {
+  words[at] = wrap(words[at] + unzigzag(bits.golomb(field.bits) + 1), field.angle_bits ?? 0);
 }

@@ -41,6 +41,7 @@ pub fn entered(area: AreaId, last_input: u32, briefing: impl Serialize) -> Vec<u
         last_input,
         tick_rate: 30,
         layout: layout(),
+        input: Vec::new(),
         briefing: serde_json::to_value(briefing).unwrap(),
     };
     Envelope::event(area, &entered)

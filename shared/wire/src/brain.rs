@@ -2,13 +2,14 @@
 //!
 //! The same brain holds an empty seat inside the server, makes load over a socket and plays simulations.
 
+use crate::inputs::{InputField, Packed, TypedInput, WrongInput};
 use crate::protocol::{AreaId, Command, Envelope, UnitId, encode};
 use crate::snapshot::Frame;
 
 /// The most times a second that a brain is asked to think. Its controls are repeated each tick in between.
 pub const THOUGHTS_PER_SECOND_MAX: u32 = 10;
 
-/// Given the same start and frames, a brain must give the same controls.
+/// Given the same start and frames, a brain must give the same controls. For a typed input, see [`TypedBrain`].
 pub trait Brain: Send {
     /// Looks at the newest frame, and returns the controls to hold until the next thought.
     fn think(&mut self, frame: &Frame) -> u32;
@@ -16,6 +17,49 @@ pub trait Brain: Send {
     /// Takes the requests that the last thought has decided on. Their answers are not shown to the brain.
     fn orders(&mut self) -> Vec<Order> {
         Vec::new()
+    }
+
+    /// What the server and the client call in place of [`Brain::think`], since a typed input can exceed a word.
+    fn think_packed(&mut self, frame: &Frame) -> Packed {
+        self.think(frame).into()
+    }
+
+    /// Fails if it gives a typed input other than the one with these fields.
+    fn check_input(&self, _declared: &[InputField]) -> Result<(), WrongInput> {
+        Ok(())
+    }
+}
+
+/// A brain for a mode with a typed input. Each is a [`Brain`] too.
+pub trait TypedBrain: Send {
+    /// What the mode declares with [`input!`](crate::input).
+    type Input: TypedInput;
+
+    /// Looks at the newest frame, and returns the input to hold until the next thought.
+    fn decide(&mut self, frame: &Frame) -> Self::Input;
+
+    /// Takes the requests that the last thought has decided on. Their answers are not shown to the brain.
+    fn orders(&mut self) -> Vec<Order> {
+        Vec::new()
+    }
+}
+
+impl<B: TypedBrain> Brain for B {
+    /// Only the lowest 32 bits.
+    fn think(&mut self, frame: &Frame) -> u32 {
+        self.think_packed(frame) as u32
+    }
+
+    fn orders(&mut self) -> Vec<Order> {
+        TypedBrain::orders(self)
+    }
+
+    fn think_packed(&mut self, frame: &Frame) -> Packed {
+        self.decide(frame).pack()
+    }
+
+    fn check_input(&self, declared: &[InputField]) -> Result<(), WrongInput> {
+        B::Input::check(declared)
     }
 }
 

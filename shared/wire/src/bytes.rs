@@ -15,6 +15,16 @@ pub fn put_varint(out: &mut Vec<u8>, mut value: u32) {
     out.push(value as u8);
 }
 
+/// Like [`put_varint`] for up to 128 bits. A value that fits in 32 has the same bytes.
+#[inline]
+pub fn put_wide_varint(out: &mut Vec<u8>, mut value: u128) {
+    while value > u32::MAX.into() {
+        out.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    put_varint(out, value as u32);
+}
+
 /// Appends `block` behind its length as a varint.
 #[inline]
 pub fn put_block(out: &mut Vec<u8>, block: &[u8]) {
@@ -72,6 +82,30 @@ impl<'a> Reader<'a> {
             value |= u64::from(byte & 0x7f) << shift;
             if byte < 0x80 {
                 return u32::try_from(value).map_err(|_| Malformed("varint"));
+            }
+        }
+        Err(Malformed("varint"))
+    }
+
+    /// Reads what [`put_wide_varint`] wrote. Fails if it is cut short or exceeds 128 bits.
+    #[inline]
+    pub fn wide_varint(&mut self) -> Result<u128, Malformed> {
+        match self.u8()? {
+            byte @ ..0x80 => Ok(byte.into()),
+            byte => self.rest_of_wide_varint((byte & 0x7f).into()),
+        }
+    }
+
+    fn rest_of_wide_varint(&mut self, mut value: u128) -> Result<u128, Malformed> {
+        for shift in (7..u128::BITS).step_by(7) {
+            let byte = self.u8()?;
+            let digits = u128::from(byte & 0x7f);
+            if digits.leading_zeros() < shift {
+                break;
+            }
+            value |= digits << shift;
+            if byte < 0x80 {
+                return Ok(value);
             }
         }
         Err(Malformed("varint"))

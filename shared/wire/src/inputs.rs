@@ -1,21 +1,38 @@
 //! The input frame: a client's snapshot acknowledgement and its unacknowledged inputs.
 
-use crate::bytes::{Malformed, Reader, put_varint, unzigzag, zigzag};
+mod field;
+mod typed;
+
+pub use field::{InputField, InputKind};
+pub use typed::{InputValue, TypedInput, WrongInput, input_bits};
+
+use crate::bytes::{Malformed, Reader, put_varint, put_wide_varint, unzigzag, zigzag};
+
+/// Controls as they travel and are journaled: a mode's one word, or the fields of its [`TypedInput`] side by side.
+pub type Packed = u128;
 
 /// The most inputs in one frame. Older ones would be skipped by the server anyway.
 pub const INPUTS_PER_FRAME_MAX: usize = 8;
 /// The size of the largest valid frame.
-pub const INPUT_FRAME_BYTES_MAX: usize = 12 + 10 * INPUTS_PER_FRAME_MAX;
+pub const INPUT_FRAME_BYTES_MAX: usize = 12 + (Packed::BITS.div_ceil(7) as usize + 5) * INPUTS_PER_FRAME_MAX;
 
-/// What a player's controls said during one client tick.
+/// What a player's controls said during one client tick: one word, or a [`TypedInput`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Input {
+pub struct Input<C = u32> {
     /// Counts up from 1.
     pub number: u32,
-    /// Bits whose meaning the mode defines.
-    pub controls: u32,
+    /// Their meaning is the mode's to define.
+    pub controls: C,
     /// The room tick at which the player was seeing the others.
     pub seen_tick: u32,
+}
+
+impl<C> Input<C> {
+    /// The same input with its controls in another form.
+    #[inline]
+    pub fn map<D>(self, convert: impl FnOnce(C) -> D) -> Input<D> {
+        Input { number: self.number, controls: convert(self.controls), seen_tick: self.seen_tick }
+    }
 }
 
 /// The newest snapshot that a client holds.
@@ -32,13 +49,13 @@ pub struct Ack {
 pub struct InputFrame {
     /// Tells the server which snapshot it may use as a baseline.
     pub ack: Ack,
-    inputs: [Input; INPUTS_PER_FRAME_MAX],
+    inputs: [Input<Packed>; INPUTS_PER_FRAME_MAX],
     len: usize,
 }
 
 impl InputFrame {
     /// Appends a frame with the newest of `inputs`, whose numbers must be consecutive.
-    pub fn encode(ack: Ack, inputs: &[Input], out: &mut Vec<u8>) {
+    pub fn encode<C: Copy + Into<Packed>>(ack: Ack, inputs: &[Input<C>], out: &mut Vec<u8>) {
         let inputs = &inputs[inputs.len().saturating_sub(INPUTS_PER_FRAME_MAX)..];
         out.extend_from_slice(&ack.incarnation.to_le_bytes());
         put_varint(out, ack.tick);
@@ -46,7 +63,7 @@ impl InputFrame {
             put_varint(out, first.number);
         }
         for input in inputs {
-            put_varint(out, input.controls);
+            put_wide_varint(out, input.controls.into());
             put_varint(out, zigzag(ack.tick.wrapping_sub(input.seen_tick) as i32));
         }
     }
@@ -67,7 +84,7 @@ impl InputFrame {
         while !reader.is_empty() {
             *self.inputs.get_mut(self.len).ok_or(Malformed("input count"))? = Input {
                 number: first.checked_add(self.len as u32).ok_or(Malformed("input number"))?,
-                controls: reader.varint()?,
+                controls: reader.wide_varint()?,
                 seen_tick: ack.tick.wrapping_sub(unzigzag(reader.varint()?) as u32),
             };
             self.len += 1;
@@ -77,7 +94,7 @@ impl InputFrame {
 
     /// Oldest first.
     #[inline]
-    pub fn inputs(&self) -> &[Input] {
+    pub fn inputs(&self) -> &[Input<Packed>] {
         &self.inputs[..self.len]
     }
 }

@@ -8,4 +8,7 @@ pub mod inputs;
 pub mod link;
 pub mod pad;
 pub mod protocol;
+pub mod quantise;
 pub mod snapshot;
+
+pub use {glam, libm};

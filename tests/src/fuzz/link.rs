@@ -89,7 +89,11 @@ pub fn lane(input: &[u8]) {
 /// What an honest client sends, and what the server says to that.
 fn conversation(lane: LaneKind) -> Vec<Vec<u8>> {
     let (mut ends, mut inputs) = (Ends::open(lane), Vec::new());
-    InputFrame::encode(Ack { incarnation: 1, tick: 9 }, &[Input { number: 1, controls: 8, seen_tick: 7 }], &mut inputs);
+    InputFrame::encode(
+        Ack { incarnation: 1, tick: 9 },
+        &[Input { number: 1, controls: 8u32, seen_tick: 7 }],
+        &mut inputs,
+    );
     ends.client.send_inputs(&inputs);
     let [mut said, _] = ends.hear(FIRST_COUNTER, &[0]);
     for (counter, payload) in (FIRST_COUNTER + 1..).zip(said.clone()) {

@@ -74,7 +74,7 @@ fn eight_inputs_a_tick_drive_no_further_than_one() {
         |server: &TestServer| server.players[cheat].frame().row::<TankRow>(server.players[cheat].seat()).unwrap();
     let (start, incarnation) =
         (position(&server), server.players[cheat].session().room().unwrap().entered().incarnation);
-    let controls = if start.x < 400 { 8 | 2 } else { 8 | 6 };
+    let controls: u32 = if start.x < 400 { 8 | 2 } else { 8 | 6 };
     for tick in 0..20 {
         let inputs: Vec<_> =
             (1..=8).map(|number| Input { number: tick * 1000 + number, controls, seen_tick: u32::MAX }).collect();

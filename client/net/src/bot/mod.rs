@@ -6,6 +6,7 @@ mod seating;
 mod tests;
 
 use pulsegate_wire::brain::{Brain, BrainKind, ORDERS_PER_THOUGHT_MAX, Start, THOUGHTS_PER_SECOND_MAX};
+use pulsegate_wire::inputs::Packed;
 use pulsegate_wire::protocol::matches::{Entered, Left, Parting};
 use pulsegate_wire::protocol::{AreaId, REQUESTS_IN_FLIGHT_MAX, Refusal};
 
@@ -20,8 +21,8 @@ pub enum BotError {
     /// The server has refused it a seat, for a reason that trying again will not mend.
     #[error(transparent)]
     NoSeat(#[from] Refusal),
-    /// The brain cannot parse the room's briefing, as when it is another mode's.
-    #[error("The brain cannot read this room's briefing: {0}")]
+    /// The brain cannot parse the room's briefing or gives another input, as when it is another mode's.
+    #[error("The brain does not fit this room: {0}")]
     WrongBrain(#[from] serde_json::Error),
 }
 
@@ -41,7 +42,7 @@ struct Stay {
     brain: Box<dyn Brain>,
     ticks_to_thought: u32,
     /// A brain that has never touched its controls plays by orders alone, and sends no inputs.
-    controls: Option<u32>,
+    controls: Option<Packed>,
 }
 
 impl Bot {
@@ -102,24 +103,26 @@ impl Bot {
     fn play(&mut self, session: &mut Session) -> Result<(), serde_json::Error> {
         let Some(room) = session.room_mut().filter(|room| room.takes_input()) else { return Ok(()) };
         let Some((seat, frame)) = room.seat().zip(room.frame()) else { return Ok(()) };
-        let Entered { briefing, tick_rate, .. } = room.entered();
+        let Entered { briefing, tick_rate, input, .. } = room.entered();
         let stay = match &mut self.stay {
             Some(stay) => stay,
             None => {
                 let seed = self.seed ^ u64::from(room.area()) << 32;
                 let brain = (self.kind.make)(Start { seat, briefing, seed })?;
+                brain.check_input(input).map_err(serde::de::Error::custom)?;
                 self.stay.insert(Stay { brain, ticks_to_thought: 0, controls: None })
             }
         };
         let mut orders = Vec::new();
         if stay.ticks_to_thought == 0 {
             stay.ticks_to_thought = tick_rate.div_ceil(THOUGHTS_PER_SECOND_MAX);
-            stay.controls = Some(stay.brain.think(frame)).filter(|controls| *controls != 0 || stay.controls.is_some());
+            stay.controls =
+                Some(stay.brain.think_packed(frame)).filter(|controls| *controls != 0 || stay.controls.is_some());
             orders = stay.brain.orders();
         }
         stay.ticks_to_thought = stay.ticks_to_thought.saturating_sub(1);
         if let Some(controls) = stay.controls {
-            room.input(controls);
+            room.add_input(controls, frame.tick);
         }
         let area = room.area();
         // An order that had to queue would be stale by the time it was carried out.

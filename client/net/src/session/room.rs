@@ -1,6 +1,6 @@
 //! One stay in a room, from an `entered` event until the next one, a `left` or the end of the link.
 
-use pulsegate_wire::inputs::{Input, InputFrame};
+use pulsegate_wire::inputs::{Input, InputFrame, Packed, TypedInput, WrongInput};
 use pulsegate_wire::protocol::matches::{Entered, Paused};
 use pulsegate_wire::protocol::{AreaId, UnitId};
 use pulsegate_wire::snapshot::{Frame, Receiver, Rejected};
@@ -17,6 +17,8 @@ pub struct Room {
     paused: Option<Paused>,
     last_input: u32,
     pending: Vec<Input>,
+    /// The same inputs whole, where `pending` has their lowest words. Empty unless the mode's input is typed.
+    packed: Vec<Input<Packed>>,
     owes_ack: bool,
     skims: bool,
     input_frame: Vec<u8>,
@@ -32,6 +34,7 @@ impl Room {
             last_input: entered.last_input,
             entered: Box::new(entered),
             pending: Vec::new(),
+            packed: Vec::new(),
             owes_ack: true,
             skims: false,
             input_frame: Vec::new(),
@@ -69,6 +72,12 @@ impl Room {
         &self.pending
     }
 
+    /// Like [`Room::pending`], for a typed input, with the values that the server's rules will see.
+    pub fn pending_as<I: TypedInput>(&self) -> Result<impl Iterator<Item = Input<I>>, WrongInput> {
+        I::check(&self.entered.input)?;
+        Ok(self.packed.iter().map(|input| input.map(I::unpack)))
+    }
+
     /// Whether the server can be expected to apply another input.
     pub fn takes_input(&self) -> bool {
         let backlog_max = UNACKNOWLEDGED_SECONDS_MAX * self.entered.tick_rate;
@@ -85,9 +94,34 @@ impl Room {
 
     /// The same for a player who sees the others as they were at `seen_tick`.
     pub fn input_seeing(&mut self, controls: u32, seen_tick: u32) -> Option<Input> {
+        self.add_input(controls.into(), seen_tick).map(|input| input.map(|_| controls))
+    }
+
+    /// Like [`Room::input`], for a typed input. Gives it back as the server's rules will see it. Fails if the mode
+    /// declares other fields, as when this client is older than the server.
+    pub fn send_input<I: TypedInput>(&mut self, input: I) -> Result<Option<Input<I>>, WrongInput> {
+        self.send_input_seeing(input, self.frame().map_or(0, |frame| frame.tick))
+    }
+
+    /// The same for a player who sees the others as they were at `seen_tick`.
+    pub fn send_input_seeing<I: TypedInput>(
+        &mut self,
+        input: I,
+        seen_tick: u32,
+    ) -> Result<Option<Input<I>>, WrongInput> {
+        I::check(&self.entered.input)?;
+        Ok(self.add_input(input.pack(), seen_tick).map(|input| input.map(I::unpack)))
+    }
+
+    pub(crate) fn add_input(&mut self, controls: Packed, seen_tick: u32) -> Option<Input<Packed>> {
         let number = self.last_input.checked_add(1).filter(|_| self.takes_input())?;
         self.last_input = number;
-        Some(*self.pending.push_mut(Input { number, controls, seen_tick }))
+        let input = Input { number, controls, seen_tick };
+        self.pending.push(input.map(|controls| controls as u32));
+        if !self.entered.input.is_empty() {
+            self.packed.push(input);
+        }
+        Some(input)
     }
 
     /// For the rest of this stay, snapshots are acknowledged and not decoded.
@@ -108,6 +142,7 @@ impl Room {
             self.paused = None;
         }
         self.pending.retain(|input| input.number > frame.last_input);
+        self.packed.retain(|input| input.number > frame.last_input);
         // Inputs of the stay before can still be applied after `entered`.
         self.last_input = self.last_input.max(frame.last_input);
         Ok(frame)
@@ -123,7 +158,11 @@ impl Room {
         }
         self.owes_ack = false;
         self.input_frame.clear();
-        InputFrame::encode(self.receiver.ack(), &self.pending, &mut self.input_frame);
+        if self.packed.is_empty() {
+            InputFrame::encode(self.receiver.ack(), &self.pending, &mut self.input_frame);
+        } else {
+            InputFrame::encode(self.receiver.ack(), &self.packed, &mut self.input_frame);
+        }
         Some(&self.input_frame)
     }
 }

@@ -1,10 +1,8 @@
 //! Tanks appear, move by their inputs and fire.
 
-use std::collections::VecDeque;
-
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{ModeApp, Phase, Room, Unit, Units};
+use pulsegate::world::{ModeApp, Phase, Room, TicksFrom, Unit};
 use serde::{Deserialize, Serialize};
 
 use super::Battlefield;
@@ -15,11 +13,12 @@ use crate::wire::{Controls, Pose, TankRow, drive, team_of};
 
 pub fn plugin(app: &mut App) {
     app.save::<Tank>("tanks.tank")
+        .history_of(TicksFrom(|field: &Battlefield| field.rules().lag_compensation_ticks), Tank::position)
         .replicate(|tank: &Tank| {
             let Tank { x, y, dir, hp, stride, last_input, .. } = *tank;
             TankRow { x, y, dir, hp, stride, last_input }
         })
-        .add_rules(Phase::Act, (follow_inputs, extend_trails).chain())
+        .add_rules(Phase::Act, follow_inputs)
         .add_rules(Phase::Resolve, respawn.after(fly));
 }
 
@@ -36,8 +35,6 @@ pub struct Tank {
     parked_hp: u32,
     last_input: u32,
     reloaded_tick: u32,
-    /// Where it stood at the end of each recent tick of this life, this one first.
-    trail: VecDeque<(i32, i32)>,
 }
 
 impl Tank {
@@ -46,10 +43,10 @@ impl Tank {
         Self { parked_hp: self.hp.max(self.parked_hp), reloaded_tick: self.reloaded_tick, ..Self::default() }
     }
 
-    /// Where it stood `ticks` ago, or where it appeared if that is more recent.
+    /// `None` while it is off the field.
     #[inline]
-    pub fn position_before(&self, ticks: u32) -> (i32, i32) {
-        self.trail.get(ticks as usize).or(self.trail.back()).copied().unwrap_or((self.x, self.y))
+    pub fn position(&self) -> Option<(i32, i32)> {
+        (self.hp > 0).then_some((self.x, self.y))
     }
 }
 
@@ -83,16 +80,6 @@ fn follow_inputs(
     }
 }
 
-fn extend_trails(rooms: Query<(&Battlefield, &Units)>, mut tanks: Query<&mut Tank>) {
-    for (field, units) in rooms.iter().filter(|(field, _)| field.rules().lag_compensation_ticks > 0) {
-        for seat in units.seats() {
-            let tank = tanks.get_mut(seat).expect("every seat has a tank").into_inner();
-            tank.trail.truncate(field.rules().lag_compensation_ticks as usize);
-            tank.trail.push_front((tank.x, tank.y));
-        }
-    }
-}
-
 fn respawn(mut tanks: Query<(Entity, &mut Tank, &Crew, &Unit)>, mut rooms: Query<(&mut Room, &Battlefield)>) {
     let wrecks = tanks.iter().filter(|(_, tank, ..)| tank.hp == 0);
     let mut wrecks: Vec<_> = wrecks.map(|(entity, _, _, unit)| (unit.id, entity)).collect();
@@ -105,7 +92,7 @@ fn respawn(mut tanks: Query<(Entity, &mut Tank, &Crew, &Unit)>, mut rooms: Query
             let (x, y) = spawn_point(&mut room, field, crew);
             let dir = if 2 * x < field.briefing.arena.width() { 2 } else { 6 };
             let hp = if tank.parked_hp > 0 { tank.parked_hp } else { field.rules().tank_hp };
-            *tank = Tank { x, y, dir, hp, parked_hp: 0, trail: VecDeque::new(), ..*tank };
+            *tank = Tank { x, y, dir, hp, parked_hp: 0, ..*tank };
         }
     }
 }

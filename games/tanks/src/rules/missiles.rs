@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{ModeApp, Notice, Phase, Room, Units};
+use pulsegate::world::{History, ModeApp, Notice, Phase, Room, Unit, Units};
 use pulsegate_wire::protocol::UnitId;
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +56,7 @@ pub struct Target {
     entity: Entity,
     team: u8,
     position: (i32, i32),
+    spawn_tick: u32,
 }
 
 enum Impact {
@@ -75,6 +76,8 @@ pub fn fly(
     mut rooms: Query<(&Room, &Battlefield, &Units, &mut Round, Option<&mut Walls>)>,
     missiles: Query<&Missile>,
     mut tanks: Query<(&mut Tank, &mut Crew)>,
+    ids: Query<&Unit>,
+    positions: History<(i32, i32)>,
     mut commands: Commands,
 ) {
     let mut targets = Vec::new();
@@ -83,14 +86,20 @@ pub fn fly(
         targets.clear();
         targets.extend(units.seats().filter_map(|entity| {
             let (tank, crew) = tanks.get(entity).ok()?;
-            let exposed = tank.hp > 0 && tick >= crew.spawn_tick + rules.shield_ticks && !round.over;
-            exposed.then(|| Target { entity, team: team_of(crew.number), position: tank.position_before(0) })
+            let exposed = tick >= crew.spawn_tick + rules.shield_ticks && !round.over;
+            let position = tank.position().filter(|_| exposed)?;
+            Some(Target { entity, team: team_of(crew.number), position, spawn_tick: crew.spawn_tick })
         }));
         for (entity, missile) in units.iter().filter_map(|entity| Some((entity, missiles.get(entity).ok()?))) {
             let terrain = field.briefing.terrain(walls.as_ref().map_or(&[], |walls| &walls.hits));
             let seen_at = |target: &Target| match missile.lag {
                 0 => target.position,
-                lag => tanks.get(target.entity).expect("a target").0.position_before(lag),
+                // Never in an earlier life.
+                lag => {
+                    let (seen_tick, unit) =
+                        ((tick - lag).max(target.spawn_tick), ids.get(target.entity).expect("a unit"));
+                    positions.at(seen_tick, unit).copied().unwrap_or(target.position)
+                }
             };
             let enemy_near = |(x, y): (i32, i32)| {
                 let is_near =

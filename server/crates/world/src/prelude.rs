@@ -2,12 +2,14 @@
 
 pub use bevy_app::App;
 pub use bevy_ecs::prelude::*;
-pub use pulsegate_wire::brain::{Brain, BrainKind, Order, Start};
+pub use pulsegate_wire::brain::{Brain, BrainKind, Order, Start, TypedBrain};
+pub use pulsegate_wire::glam::{self, Vec2, Vec3};
+pub use pulsegate_wire::inputs::TypedInput;
 pub use pulsegate_wire::pad::Controls;
 pub use pulsegate_wire::protocol::login::{Empty, HeroOffer, MapOffer, QueueOffer};
 pub use pulsegate_wire::protocol::{Refusal, UnitId};
 pub use pulsegate_wire::snapshot::{Audience, EVERYONE, Frame};
-pub use pulsegate_wire::{command, event, row};
+pub use pulsegate_wire::{command, event, input, libm, row};
 pub use serde_json::json;
 pub use std::sync::Arc;
 // Derived code names these crates.
@@ -18,6 +20,7 @@ pub use crate::world::{
     Audiences, Brought, Effort, Groups, Holds, IndexEntry, Indexed, Lifetime, Mode, ModeApp, Modes, Notice, Phase,
     Request, Room, RoomWorld, Seat, Slot, Spec, Unit, Units,
 };
+pub use crate::world::{History, Seconds, TicksFrom};
 pub use crate::{files, message, saved, table};
 pub use pulsegate_base::result::{MatchResult, Participant};
 pub use pulsegate_data::Loader;

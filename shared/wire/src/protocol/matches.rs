@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::login::Empty;
 use super::{AreaId, UnitId};
+use crate::inputs::InputField;
 use crate::snapshot::Layout;
 use crate::{command, event};
 
@@ -48,6 +49,9 @@ pub struct Entered {
     pub tick_rate: u32,
     /// The kinds of row that this room's snapshots hold.
     pub layout: Layout,
+    /// The fields of the mode's typed input. Empty if its controls are one word.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub input: Vec<InputField>,
     /// The game data that this mode's clients need.
     pub briefing: serde_json::Value,
 }

@@ -102,11 +102,13 @@ fn is_as_predicted(kind: &Kind, old: &[i32], new: &[i32], span: Span) -> bool {
 fn encode_row(bits: &mut BitWriter, kind: &Kind, old: Option<&[i32]>, new: &[i32], span: Span) {
     let mut start = 0;
     for field in kind.fields.iter() {
-        let change = |at: usize| zigzag(new[at].wrapping_sub(span.predict(field, old.map(|old| old[at]))));
+        let change = |at: usize| zigzag(field.wrap(new[at].wrapping_sub(span.predict(field, old.map(|old| old[at])))));
         let end = start + usize::from(field.len);
-        if field.len == 1 {
-            if bits.flag(change(start) != 0) {
-                bits.golomb(change(start) - 1, field.bits.into());
+        if !field.is_list() {
+            for change in (start..end).map(change) {
+                if bits.flag(change != 0) {
+                    bits.golomb(change - 1, field.bits.into());
+                }
             }
         } else if bits.flag((start..end).any(|at| change(at) != 0)) {
             let mut next = start;
@@ -197,14 +199,18 @@ fn decode_changes(bits: &mut BitReader, kind: &Kind, mut row: &mut [i32]) -> Res
     for field in kind.fields.iter() {
         let words = row.split_off_mut(..field.len.into()).expect("a whole row");
         let change = |bits: &mut BitReader, word: &mut i32| {
-            *word = word.wrapping_add(unzigzag(bits.golomb(field.bits.into())?.wrapping_add(1)));
+            *word = field.wrap(word.wrapping_add(unzigzag(bits.golomb(field.bits.into())?.wrapping_add(1))));
             Ok::<_, Malformed>(())
         };
-        if !bits.flag()? {
+        if !field.is_list() {
+            for word in words {
+                if bits.flag()? {
+                    change(bits, word)?;
+                }
+            }
             continue;
         }
-        if let [word] = words {
-            change(bits, word)?;
+        if !bits.flag()? {
             continue;
         }
         let mut at = bits.golomb(LIST_SKIP_ORDER)? as usize;

@@ -1,8 +1,10 @@
-//! What the rows of a view hold, and the Rust types that stand for them.
+//! What the rows of a view hold, as clients are told on entering.
 
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
+
+use super::Row;
 
 /// The kinds of row that a mode replicates, in the order in which views hold their tables.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +40,7 @@ impl Kind {
 }
 
 /// One field of a [`Kind`] of row, and how it is packed.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Field {
     /// As in the row's Rust struct.
     pub name: Cow<'static, str>,
@@ -46,15 +48,42 @@ pub struct Field {
     pub kind: FieldKind,
     /// The bits that a typical change needs, at most 32. Any value can be sent; this only tunes its size.
     pub bits: u8,
-    /// Words: 1, or the capacity of a list or text.
+    /// Words: those of one value, times the capacity of a list or text.
     pub len: u16,
+    /// How each value lies in words.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shape: Shape,
+    /// What one unit of a [`FieldKind::Fixed`] word is worth. Otherwise 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub step: f32,
+    /// A whole turn of a [`FieldKind::Angle`] has two to this power of steps. Otherwise 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub angle_bits: u8,
+}
+
+// A step is never NaN.
+impl Eq for Field {}
+
+impl Field {
+    /// Whether only its changed words are named, rather than each having a flag.
+    #[inline]
+    pub fn is_list(&self) -> bool {
+        usize::from(self.len) != self.shape.words()
+    }
+
+    /// Takes whole turns off an angle's word or change, which makes a change go the short way. Others stay as they are.
+    #[inline]
+    pub fn wrap(&self, word: i32) -> i32 {
+        crate::quantise::wrap(word, self.angle_bits)
+    }
 }
 
 /// What a field holds. A word is sent as its difference from what its kind predicts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum FieldKind {
     /// A number that is expected to stay as it was.
+    #[default]
     Number,
     /// A number that usually grows by one each tick, which then costs nothing.
     Counter,
@@ -64,147 +93,41 @@ pub enum FieldKind {
     List,
     /// A list of Unicode code points.
     Text,
+    /// Floats, each as a whole number of [`Field::step`]s.
+    Fixed,
+    /// Angles, each as a whole number of the steps that [`Field::angle_bits`] gives.
+    Angle,
 }
 
-/// A Rust type that stands for one kind of row. Made by [`row!`](crate::row).
-pub trait Row: Sized + 'static {
-    /// What clients know this kind of row by, such as `tank`.
-    const NAME: &'static str;
-    /// In the order of their words, without the unit's id.
-    const FIELDS: &'static [Field];
-    /// Fills `words` with the fields, without the unit's id. Panics if there are too few.
-    fn write(&self, words: &mut [i32]);
-    /// The inverse of [`Row::write`]. Panics if there are too few words.
-    fn read(words: &[i32]) -> Self;
+/// How one value lies in words. A field with more words than that is a list of such values.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shape {
+    /// One word.
+    #[default]
+    Word,
+    /// `x`, then `y`.
+    Vec2,
+    /// `x`, `y`, then `z`.
+    Vec3,
+    /// The low half, then the high half.
+    I64,
+    /// The low half, then the high half.
+    U64,
 }
 
-/// A type that a field of a [`Row`] can have.
-pub trait Value {
-    /// Fills all of the field's words, of which there are [`Field::len`].
-    fn write(&self, words: &mut [i32]);
-    /// The inverse of [`Value::write`].
-    fn read(words: &[i32]) -> Self;
-}
-
-macro_rules! integer_values {
-    ($($type:ty)*) => {$(
-        impl Value for $type {
-            #[inline]
-            fn write(&self, words: &mut [i32]) {
-                words[0] = *self as i32;
-            }
-
-            #[inline]
-            fn read(words: &[i32]) -> Self {
-                words[0] as Self
-            }
-        }
-    )*};
-}
-integer_values!(u8 u16 u32 i16 i32);
-
-impl Value for bool {
+impl Shape {
+    /// How many words one value takes.
     #[inline]
-    fn write(&self, words: &mut [i32]) {
-        words[0] = (*self).into();
-    }
-
-    #[inline]
-    fn read(words: &[i32]) -> Self {
-        words[0] != 0
-    }
-}
-
-/// Reads back at the field's full capacity. Writing more than that panics.
-impl<T: Value> Value for Vec<T> {
-    fn write(&self, words: &mut [i32]) {
-        let (used, padding) = words.split_at_mut(self.len());
-        used.chunks_mut(1).zip(self).for_each(|(word, value)| value.write(word));
-        padding.fill(0);
-    }
-
-    fn read(words: &[i32]) -> Self {
-        words.chunks(1).map(T::read).collect()
-    }
-}
-
-/// A list that is always full, and needs no allocation.
-impl<T: Value, const N: usize> Value for [T; N] {
-    #[inline]
-    fn write(&self, words: &mut [i32]) {
-        words.chunks_mut(1).zip(self).for_each(|(word, value)| value.write(word));
-    }
-
-    fn read(words: &[i32]) -> Self {
-        std::array::from_fn(|index| T::read(&words[index..]))
-    }
-}
-
-/// Cut to the field's capacity.
-impl Value for String {
-    fn write(&self, words: &mut [i32]) {
-        let mut chars = self.chars();
-        words.fill_with(|| chars.next().map_or(0, |char| char as i32));
-    }
-
-    fn read(words: &[i32]) -> Self {
-        let code_points = words.iter().take_while(|word| **word != 0);
-        code_points.map(|word| char::from_u32(*word as u32).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-    }
-}
-
-/// Declares a struct as a [`Row`]. Each field names its [`FieldKind`] and bits, and a list or text its capacity.
-///
-/// ```
-/// pulsegate_wire::row! {
-///     pub struct Flag = "flag" {
-///         x: i32 = Number(6),
-///         motto: String = Text(7, 40),
-///     }
-/// }
-/// ```
-#[macro_export]
-macro_rules! row {
-    (
-        $(#[$meta:meta])*
-        $vis:vis struct $row:ident = $name:literal {
-            $($(#[$field_meta:meta])* $field:ident: $type:ty = $kind:ident($bits:expr $(, $len:expr)?),)*
+    pub const fn words(self) -> usize {
+        match self {
+            Self::Word => 1,
+            Self::Vec2 | Self::I64 | Self::U64 => 2,
+            Self::Vec3 => 3,
         }
-    ) => {
-        $(#[$meta])*
-        #[derive(Debug, Clone, Default, PartialEq, Eq)]
-        $vis struct $row {
-            $($(#[$field_meta])* pub $field: $type,)*
-        }
+    }
+}
 
-        impl $crate::snapshot::Row for $row {
-            const NAME: &'static str = $name;
-            const FIELDS: &'static [$crate::snapshot::Field] = &[$($crate::snapshot::Field {
-                name: ::std::borrow::Cow::Borrowed(stringify!($field)),
-                kind: $crate::snapshot::FieldKind::$kind,
-                bits: {
-                    assert!($bits <= 32, "a word has 32 bits");
-                    $bits
-                },
-                len: $crate::row!(@len $($len)?) as u16,
-            },)*];
-
-            #[inline]
-            fn write(&self, mut words: &mut [i32]) {
-                $($crate::snapshot::Value::write(
-                    &self.$field,
-                    words.split_off_mut(..$crate::row!(@len $($len)?)).expect("a whole row"),
-                );)*
-            }
-
-            #[inline]
-            fn read(mut words: &[i32]) -> Self {
-                Self {$($field: $crate::snapshot::Value::read(
-                    words.split_off(..$crate::row!(@len $($len)?)).expect("a whole row"),
-                ),)*}
-            }
-        }
-    };
-    (@len) => { 1 };
-    (@len $len:expr) => { $len };
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -4,11 +4,16 @@ mod bits;
 mod delta;
 mod frame;
 mod layout;
+mod row;
+mod value;
 mod view;
 
 pub use delta::{Span, decode_view, encode_view};
 pub use frame::{BASELINES_MAX, Frame, FrameHeader, Receiver, Rejected};
-pub use layout::{Field, FieldKind, Kind, Layout, Row, Value};
+pub(crate) use layout::is_default;
+pub use layout::{Field, FieldKind, Kind, Layout, Shape};
+pub use row::Row;
+pub use value::{Floats, Value};
 pub use view::{Table, View};
 
 /// A key that a mode gives to those who may see the same things.

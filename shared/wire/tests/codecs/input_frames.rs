@@ -1,11 +1,11 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use pulsegate_wire::bytes::Malformed;
-use pulsegate_wire::inputs::{Ack, INPUT_FRAME_BYTES_MAX, INPUTS_PER_FRAME_MAX, Input, InputFrame};
+use pulsegate_wire::inputs::{Ack, INPUT_FRAME_BYTES_MAX, INPUTS_PER_FRAME_MAX, Input, InputFrame, Packed};
 
 use crate::varints::number;
 
-fn encode(ack: Ack, inputs: &[Input]) -> Vec<u8> {
+fn encode(ack: Ack, inputs: &[Input<Packed>]) -> Vec<u8> {
     let mut out = Vec::new();
     InputFrame::encode(ack, inputs, &mut out);
     out
@@ -21,7 +21,7 @@ fn input_frames_have_these_bytes() {
 
 #[test]
 fn the_largest_frame_meets_the_limit() {
-    let input = |index| Input { number: (1 << 31) + index, controls: u32::MAX, seen_tick: 1 << 30 };
+    let input = |index| Input { number: (1 << 31) + index, controls: Packed::MAX, seen_tick: 1 << 30 };
     let inputs: Vec<_> = (0..INPUTS_PER_FRAME_MAX as u32).map(input).collect();
     assert_eq!(encode(Ack { incarnation: 1, tick: u32::MAX }, &inputs).len(), INPUT_FRAME_BYTES_MAX);
 }
@@ -34,13 +34,20 @@ fn too_many_inputs_and_numbers_that_overflow_are_refused() {
     assert_eq!(InputFrame::decode(&overflowing), Err(Malformed("input number")));
 }
 
+#[test]
+fn controls_past_128_bits_are_refused() {
+    let frame = |last: &[u8]| InputFrame::decode(&[&[0, 0, 0, 1][..], &[0xff; 18], last, &[0]].concat());
+    assert_eq!(frame(&[3]).unwrap().inputs()[0].controls, Packed::MAX);
+    assert_eq!([frame(&[4]), frame(&[0x83, 0])], [Err(Malformed("varint")); 2]);
+}
+
 proptest! {
     #[test]
     fn a_frame_carries_the_newest_inputs(
         incarnation: u16,
         tick in number(),
         first in 1..u32::MAX - 20,
-        steps in vec((number(), number()), 0..20),
+        steps in vec(((any::<Packed>(), 0..Packed::BITS).prop_map(|(bits, cut)| bits >> cut), number()), 0..20),
     ) {
         let input = |(number, (controls, seen_tick))| Input { number, controls, seen_tick };
         let inputs: Vec<_> = (first..).zip(steps).map(input).collect();

@@ -105,7 +105,13 @@ fn layout() -> impl Strategy<Value = Layout> {
     use FieldKind::*;
     let single = (prop::sample::select(&[Number, Counter, Tick][..]), Just(1));
     let shape = prop_oneof![3 => single, 1 => (prop::sample::select(&[List, Text][..]), 1..9u16)];
-    let field = (shape, 0..=32u8).prop_map(|((kind, len), bits)| Field { name: "field".into(), kind, bits, len });
+    let field = (shape, 0..=32u8).prop_map(|((kind, len), bits)| Field {
+        name: "field".into(),
+        kind,
+        bits,
+        len,
+        ..Field::default()
+    });
     vec(vec(field, 0..5).prop_map(|fields| Kind { name: "kind".into(), fields: fields.into() }), 1..4).prop_map(Layout)
 }
 

@@ -1,6 +1,6 @@
 //! Envelopes and input frames.
 
-use pulsegate_shared::inputs::{Ack, INPUTS_PER_FRAME_MAX, Input, InputFrame};
+use pulsegate_shared::inputs::{Ack, INPUTS_PER_FRAME_MAX, Input, InputFrame, Packed};
 use pulsegate_shared::link::CLOSE_CODE_BASE;
 use pulsegate_shared::protocol::account::Identity;
 use pulsegate_shared::protocol::login::{Goodbye, Hello, MapOffer, ModeOffer, Ping, Welcome};
@@ -34,6 +34,7 @@ fn envelopes() {
         last_input: 12,
         tick_rate: 30,
         layout: super::snapshots::layout(),
+        input: Vec::new(),
         briefing: json!({ "depth": -3, "share": 0.5 }),
     };
     let left = Left { why: Parting::Finished, next_round: true, reason: "The round is over.".into() };
@@ -69,13 +70,13 @@ fn envelopes() {
 
 /// `inputs` are each one's controls and seen tick.
 fn input_frame(name: &str, (incarnation, tick): (u16, u32), first: u32, inputs: &[(u32, u32)]) -> Value {
-    let number = |(&(controls, seen_tick), number)| Input { number, controls, seen_tick };
+    let number = |(&(controls, seen_tick), number)| Input { number, controls: Packed::from(controls), seen_tick };
     let inputs: Vec<_> = inputs.iter().zip(first..=u32::MAX).map(number).collect();
     let (ack, mut bytes) = (Ack { incarnation, tick }, Vec::new());
     InputFrame::encode(ack, &inputs, &mut bytes);
     let read = InputFrame::decode(&bytes).unwrap();
     assert_eq!((read.ack, read.inputs()), (ack, &inputs[inputs.len().saturating_sub(INPUTS_PER_FRAME_MAX)..]));
-    let show = |it: &Input| json!({ "number": it.number, "controls": it.controls, "seen_tick": it.seen_tick });
+    let show = |it: &Input<Packed>| json!({ "number": it.number, "controls": it.controls, "seen_tick": it.seen_tick });
     let inputs: Vec<_> = inputs.iter().map(show).collect();
     json!({ "name": name, "ack": { "incarnation": incarnation, "tick": tick }, "inputs": inputs, "bytes": hex::encode(bytes) })
 }

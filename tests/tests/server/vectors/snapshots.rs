@@ -112,7 +112,7 @@ fn stay() -> Vec<(&'static str, Vec<u8>, Result<u32, &'static str>)> {
 
 /// A table may be this wide and long, but a snapshot may not hold two such, in one view or in two.
 fn oversized() -> Value {
-    let field = Field { name: "cells".into(), kind: FieldKind::List, bits: 1, len: u16::MAX };
+    let field = Field { name: "cells".into(), kind: FieldKind::List, bits: 1, len: u16::MAX, ..Field::default() };
     let layout = Layout(["a", "b"].map(|name| Kind { name: name.into(), fields: vec![field.clone()].into() }).into());
     let mut view = View::empty(&layout);
     (1..=33).for_each(|id| Arc::make_mut(&mut view.0[0]).set(id, &vec![0; field.len.into()]));

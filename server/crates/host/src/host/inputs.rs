@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use pulsegate_wire::inputs::{INPUTS_PER_FRAME_MAX, Input};
+use pulsegate_wire::bytes::Malformed;
+use pulsegate_wire::inputs::{INPUTS_PER_FRAME_MAX, Input, Packed};
 use pulsegate_wire::protocol::UnitId;
 use pulsegate_world::world::Item;
 
@@ -16,7 +17,8 @@ const BACKLOG_TICKS_MAX: u32 = 30;
 
 #[derive(Debug, Default)]
 pub struct InputQueue {
-    waiting: VecDeque<Input>,
+    waiting: VecDeque<Input<Packed>>,
+    controls_max: Packed,
     newest: u32,
     applied: u32,
     credit: u32,
@@ -24,14 +26,20 @@ pub struct InputQueue {
 }
 
 impl InputQueue {
-    pub fn after(last_input: u32) -> Self {
-        Self { newest: last_input, applied: last_input, ..Self::default() }
+    /// For a mode whose controls have 1 to 128 `bits`.
+    pub fn after(last_input: u32, bits: u32) -> Self {
+        let controls_max = Packed::MAX >> (Packed::BITS - bits);
+        Self { newest: last_input, applied: last_input, controls_max, ..Self::default() }
     }
 
+    /// Stops at an input with more bits than the mode's, so that none can swell the journal.
     #[inline]
-    pub fn receive(&mut self, inputs: &[Input]) {
+    pub fn receive(&mut self, inputs: &[Input<Packed>]) -> Result<(), Malformed> {
         for input in inputs {
             if input.number > self.newest {
+                if input.controls > self.controls_max {
+                    return Err(Malformed("controls"));
+                }
                 self.newest = input.number;
                 if self.waiting.len() == INPUTS_PER_FRAME_MAX {
                     self.waiting.pop_front();
@@ -39,6 +47,7 @@ impl InputQueue {
                 self.waiting.push_back(*input);
             }
         }
+        Ok(())
     }
 
     /// Appends the seat's items for the room's tick `tick`.
@@ -69,16 +78,17 @@ mod tests {
 
     /// Each input's controls are its number, so this gives the numbers that each tick applies.
     fn applied(arrivals: impl IntoIterator<Item = std::ops::RangeInclusive<u32>>) -> Vec<Vec<u32>> {
-        let (mut queue, mut last) = (InputQueue::after(0), 0);
+        let (mut queue, mut last) = (InputQueue::after(0, 32), 0);
         let tick = |numbers: std::ops::RangeInclusive<u32>| {
-            queue.receive(&numbers.map(|number| Input { number, controls: number, seen_tick: 0 }).collect::<Vec<_>>());
+            let inputs = numbers.map(|number| Input { number, controls: number.into(), seen_tick: 0 });
+            queue.receive(&inputs.collect::<Vec<_>>()).unwrap();
             let (mut items, mut numbers) = (Vec::new(), Vec::new());
             queue.take(1, 1, &mut items);
             let mut reader = Reader(&items);
             while let Ok(Item::Input { skipped, controls, .. }) = Item::decode(&mut reader) {
                 last += skipped + 1;
-                assert_eq!(last, controls, "the room counts to the input's number");
-                numbers.push(controls);
+                assert_eq!(Packed::from(last), controls, "the room counts to the input's number");
+                numbers.push(last);
             }
             numbers
         };
@@ -88,6 +98,13 @@ mod tests {
     #[test]
     fn repeated_inputs_count_once_and_late_ones_catch_up() {
         assert_eq!(applied([1..=1, 1..=1, 1..=1, 1..=4, 3..=5]), [vec![1], vec![], vec![], vec![2, 3, 4], vec![5]]);
+    }
+
+    #[test]
+    fn controls_wider_than_the_modes_are_refused() {
+        let takes = |bits, controls| InputQueue::after(0, bits).receive(&[Input { number: 1, controls, seen_tick: 0 }]);
+        assert!(takes(32, u32::MAX.into()).is_ok() && takes(32, 1 << 32).is_err());
+        assert!(takes(5, 31).is_ok() && takes(5, 32).is_err() && takes(128, Packed::MAX).is_ok());
     }
 
     #[test]

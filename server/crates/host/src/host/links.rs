@@ -100,7 +100,7 @@ impl Links {
     pub fn enter(&mut self, entering: Entering, sends: &mut Sends) {
         let stay = self.get(entering.conn).and_then(|link| link.stay.as_mut());
         if let Some(stay) = stay.filter(|stay| stay.incarnation == entering.incarnation) {
-            stay.inputs = Some(InputQueue::after(entering.last_input));
+            stay.inputs = Some(InputQueue::after(entering.last_input, entering.input_bits));
             sends.push(entering.conn, Outgoing::Message(&entering.envelope));
         }
     }
@@ -124,8 +124,9 @@ impl Links {
         let Some(link) = self.get(conn) else { return true };
         if let Some(Stay { incarnation, inputs: Some(inputs), .. }) = &mut link.stay
             && *incarnation == frame.ack.incarnation
+            && inputs.receive(frame.inputs()).is_err()
         {
-            inputs.receive(frame.inputs());
+            return false;
         }
         self.acks[usize::from(conn)] = frame.ack;
         true

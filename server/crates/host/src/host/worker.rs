@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use pulsegate_base::stream::{Conn, Outgoing, Sends};
-use pulsegate_wire::inputs::Ack;
+use pulsegate_wire::inputs::{Ack, input_bits};
 use pulsegate_wire::protocol::{AreaId, Envelope, LOBBY, UnitId};
 use pulsegate_world::journal::HashGroup;
 use pulsegate_world::offline::{Bots, BotsAtWork, catching};
@@ -57,6 +57,7 @@ pub struct Entering {
     pub conn: Conn,
     pub incarnation: u16,
     pub last_input: u32,
+    pub input_bits: u32,
     pub envelope: Vec<u8>,
 }
 
@@ -146,7 +147,13 @@ impl Worker {
 
     fn entering(&self, (conn, area, seat, incarnation): (Conn, AreaId, Option<UnitId>, u16)) -> Option<Entering> {
         let entered = self.shard.entered(area, seat, incarnation)?;
-        Some(Entering { conn, incarnation, last_input: entered.last_input, envelope: Envelope::event(area, &entered) })
+        Some(Entering {
+            conn,
+            incarnation,
+            last_input: entered.last_input,
+            input_bits: input_bits(&entered.input),
+            envelope: Envelope::event(area, &entered),
+        })
     }
 
     fn save(

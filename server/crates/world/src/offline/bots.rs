@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use pulsegate_wire::brain::{Brain, ORDERS_PER_THOUGHT_MAX, Start, THOUGHTS_PER_SECOND_MAX};
+use pulsegate_wire::inputs::Packed;
 use pulsegate_wire::protocol::{AreaId, UnitId};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::catching;
-use crate::world::{Item, SeatChange, Shard};
+use crate::world::{Item, Room, SeatChange, Shard};
 
 /// The modes whose brains are running at this moment. No journal holds a brain, so only this can tell which one hangs.
 #[derive(Clone, Default)]
@@ -42,7 +43,7 @@ pub struct Bots {
 
 struct Bot {
     brain: Box<dyn Brain>,
-    controls: u32,
+    controls: Packed,
 }
 
 impl Bots {
@@ -59,7 +60,11 @@ impl Bots {
             let mode = shard.mode(area).filter(|mode| taken && !mode.brains.is_empty());
             if let Some((mode, briefing)) = mode.zip(shard.briefing(area)) {
                 let seed = xxh3_64_with_seed(&(u64::from(area) << 32 | u64::from(seat)).to_le_bytes(), self.seed);
-                let make = || (mode.brains[0].make)(Start { seat, briefing, seed }).map_err(|why| why.to_string());
+                let make = || {
+                    let brain = (mode.brains[0].make)(Start { seat, briefing, seed }).map_err(|why| why.to_string())?;
+                    let fields = shard.room(area).map_or(&[][..], Room::input_fields);
+                    brain.check_input(fields).map(|()| brain).map_err(|why| why.to_string())
+                };
                 match self.at_work.run(mode.name, make).flatten() {
                     Ok(brain) => _ = bots.insert(seat, Bot { brain, controls: 0 }),
                     Err(why) => {
@@ -95,7 +100,7 @@ impl Bots {
             if room.tick().wrapping_add(area).is_multiple_of(ticks_per_thought) {
                 let Some(frame) = shard.frame(area, Some(seat)) else { return false };
                 let (controls, orders) =
-                    match self.at_work.run(mode.name, || (bot.brain.think(&frame), bot.brain.orders())) {
+                    match self.at_work.run(mode.name, || (bot.brain.think_packed(&frame), bot.brain.orders())) {
                         Ok(thought) => thought,
                         Err(why) => {
                             self.faults.push((mode.name, format!("its brain has panicked: {why}")));

@@ -9,11 +9,13 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 use bevy_ecs::system::ScheduleSystem;
 use bevy_ecs::world::DeferredWorld;
+use pulsegate_wire::inputs::{InputField, TypedInput};
 use pulsegate_wire::protocol::{Command, Refusal};
 use pulsegate_wire::snapshot::{Kind, Layout, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::history::{self, HistoryWindow, Recorded};
 use super::probe::{Probe, look};
 use super::receive::Reception;
 use super::replication::{Source, show, show_for, show_seat};
@@ -50,6 +52,7 @@ pub(super) struct Registration {
     pub saved: BTreeMap<&'static str, SavedType>,
     pub retired: Vec<&'static str>,
     pub layout: Layout,
+    pub input: &'static [InputField],
     pub sources: Vec<Source>,
     /// The number of the plugin that is running.
     pub layer: usize,
@@ -73,6 +76,7 @@ impl Registration {
             saved: BTreeMap::new(),
             retired: Vec::new(),
             layout: Layout::default(),
+            input: &[],
             sources: Vec::new(),
             layer: 0,
         }
@@ -94,6 +98,24 @@ pub trait ModeApp {
     /// Drops what older builds have saved under this name. Until then, a component that nobody saves any more is
     /// carried along untouched, so that one start without its plugin loses nothing.
     fn retire(&mut self, name: &'static str) -> &mut Self;
+
+    /// Declares the mode's input, which rules read with [`Room::inputs_as`](super::Room::inputs_as). Without this
+    /// call, controls are one `u32`.
+    fn input<I: TypedInput>(&mut self) -> &mut Self;
+
+    /// Keeps the recent values of a saved `T` for lag compensation, which rules read with
+    /// [`History<T>`](super::History). Call it after [`ModeApp::save`].
+    fn history<T: Component + Clone + Recorded>(&mut self, window: impl HistoryWindow) -> &mut Self {
+        self.history_of(window, |component: &T| Some(component.clone()))
+    }
+
+    /// Like [`ModeApp::history`], but keeps only what `value` takes from each `T`, for [`History<V>`](super::History).
+    /// While that is `None`, the unit counts as absent.
+    fn history_of<T: Component, V: Recorded>(
+        &mut self,
+        window: impl HistoryWindow,
+        value: impl Fn(&T) -> Option<V> + Send + Sync + 'static,
+    ) -> &mut Self;
 
     /// Shows `T` to everyone in its room, spectators included.
     fn replicate<T: Component, R: Row>(&mut self, row: impl Fn(&T) -> R + Send + Sync + 'static) -> &mut Self;
@@ -153,6 +175,20 @@ impl ModeApp for App {
 
     fn retire(&mut self, name: &'static str) -> &mut Self {
         registration(self).retired.push(name);
+        self
+    }
+
+    fn input<I: TypedInput>(&mut self) -> &mut Self {
+        assert!(std::mem::replace(&mut registration(self).input, I::FIELDS).is_empty(), "a mode has one input");
+        self
+    }
+
+    fn history_of<T: Component, V: Recorded>(
+        &mut self,
+        window: impl HistoryWindow,
+        value: impl Fn(&T) -> Option<V> + Send + Sync + 'static,
+    ) -> &mut Self {
+        history::keep(self, window, value);
         self
     }
 

@@ -1,7 +1,8 @@
 //! The only way into a room. The journal and replays hold these bytes as they are.
 
 use pulsegate_base::result::MatchResult;
-use pulsegate_wire::bytes::{Malformed, Reader, put_block, put_varint};
+use pulsegate_wire::bytes::{Malformed, Reader, put_block, put_varint, put_wide_varint};
+use pulsegate_wire::inputs::Packed;
 use pulsegate_wire::protocol::account::Identity;
 use pulsegate_wire::protocol::login::ModeOffer;
 use pulsegate_wire::protocol::{AccountId, AreaId, Refusal, UnitId, decode, encode};
@@ -20,7 +21,7 @@ pub enum Item<'a> {
         /// How many of the seat's inputs before this one were never applied.
         skipped: u32,
         /// The controls, packed as the mode defines.
-        controls: u32,
+        controls: Packed,
         /// In ticks, for lag compensation.
         lag: u8,
     },
@@ -176,9 +177,9 @@ impl<'a> Item<'a> {
         match *self {
             Self::Input { seat, skipped, controls, lag } => {
                 out.extend_from_slice(&[0, lag]);
-                for value in [seat, skipped, controls] {
-                    put_varint(out, value);
-                }
+                put_varint(out, seat);
+                put_varint(out, skipped);
+                put_wide_varint(out, controls);
             }
             Self::Request { seat, envelope } => {
                 out.push(1);
@@ -200,7 +201,7 @@ impl<'a> Item<'a> {
                 lag: reader.u8()?,
                 seat: reader.varint()?,
                 skipped: reader.varint()?,
-                controls: reader.varint()?,
+                controls: reader.wide_varint()?,
             },
             1 => Self::Request { seat: reader.varint()?, envelope: reader.block()? },
             2 => Self::Note(decode(reader.block()?).map_err(|_| Malformed("note"))?),

@@ -11,6 +11,7 @@ use pulsegate_wire::protocol::account::Identity;
 use pulsegate_wire::protocol::{AccountId, AreaId, decode};
 
 use super::departed::OwnRollCall;
+use super::inputs::digest;
 use super::lobby::LobbyNotice;
 use super::request::{Handlers, Requests};
 use super::seat::LastInput;
@@ -64,8 +65,7 @@ impl Reception {
     pub fn receive(&self, world: &mut World, room: Entity, items: &[u8]) {
         let mut state = room_mut(world, room);
         state.tick += 1;
-        let (tick, mut inputs) = (state.tick, std::mem::take(&mut state.inputs));
-        inputs.clear();
+        let (tick, mut inputs) = (state.tick, state.inputs.take());
         if tick == 1 {
             self.notify(world, room, Notice::Opened);
             self.seat_lineup(world, room);
@@ -77,9 +77,9 @@ impl Reception {
                     let Some(&seat) = units(world, room).seats.get(&seat) else { continue };
                     let mut last = world.get_mut::<LastInput>(seat).expect("a seat has inputs");
                     last.0 = last.0.saturating_add(skipped).saturating_add(1);
-                    inputs.push((seat, Input { number: last.0, controls, seen_tick: tick.saturating_sub(lag.into()) }));
+                    inputs.push(seat, Input { number: last.0, controls, seen_tick: tick.saturating_sub(lag.into()) });
                     let account = world.get::<Seat>(seat).and_then(Seat::account);
-                    room_mut(world, room).note_act(account, Some(controls));
+                    room_mut(world, room).note_act(account, Some(digest(controls)));
                 }
                 Item::Request { seat, envelope } => match units(world, room).seats.get(&seat) {
                     Some(&seat) => self.handlers.handle(world, room, seat, envelope),
@@ -87,7 +87,7 @@ impl Reception {
                 },
                 Item::Note(note) => {
                     self.take_note(world, room, note);
-                    inputs.retain(|(seat, _)| world.get::<Seat>(*seat).is_some());
+                    inputs.retain(|seat| world.get::<Seat>(seat).is_some());
                 }
             }
         }

@@ -2,7 +2,6 @@
 
 use bevy_ecs::prelude::*;
 use pulsegate_base::result::{MatchResult, RollCall};
-use pulsegate_wire::inputs::Input;
 use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Event, LOBBY, Refusal, UnitId};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -11,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::attendance::{Attendance, Moment};
 use super::departed::Departed;
 use super::effect::Outbox;
+use super::inputs::Inputs;
 use super::lobby::LobbyRoom;
 use super::{Effect, Effort, Lifetime, Output, Pending, RoomMessage, Seat, Slot, Spec, Told, Unit, Units};
 
@@ -41,7 +41,7 @@ pub struct Room {
     #[serde(skip)]
     pub(crate) older_rules: Option<u32>,
     #[serde(skip)]
-    pub(super) inputs: Vec<(Entity, Input)>,
+    pub(super) inputs: Inputs,
     #[serde(skip)]
     pub(super) told: Vec<Told>,
     #[serde(skip)]
@@ -84,13 +84,6 @@ impl Room {
     #[inline]
     pub fn tick(&self) -> u32 {
         self.tick
-    }
-
-    /// This tick's inputs with their seats, in the order in which to apply them. A seat usually has one; it has
-    /// none when they are late and up to a few when they catch up.
-    #[inline]
-    pub fn inputs(&self) -> &[(Entity, Input)] {
-        &self.inputs
     }
 
     /// A number from 0 up to but not including `bound`, from the room's own stream.

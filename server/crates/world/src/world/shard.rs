@@ -142,6 +142,7 @@ impl Shard {
         let mut spawned = self.world.spawn((Units::default(), ledger, views));
         let entity = spawned.id();
         room.entity = Some(entity);
+        room.inputs.fields = installed.registration.input;
         spawned.insert((Unit { room: entity, id: 0 }, room));
         let Some(briefing) = (installed.entry.insert_setup)(data, &spec, &mut spawned) else {
             spawned.despawn();

@@ -51,6 +51,7 @@ impl Shard {
             last_input: self.sight(area, seat)?.last_input,
             tick_rate: room.tick_rate(),
             layout: Layout::clone(views.layout()),
+            input: room.input_fields().into(),
             briefing,
         })
     }

@@ -1,5 +1,6 @@
 //! What a script's players do and are told. It takes effect in the next tick.
 
+use pulsegate_wire::inputs::TypedInput;
 use pulsegate_wire::protocol::account::Identity;
 use pulsegate_wire::protocol::{AccountId, Answer, Command, Envelope, Event, Header, LOBBY, Refusal, UnitId, decode};
 use pulsegate_wire::snapshot::Frame;
@@ -23,7 +24,19 @@ impl Game {
 
     /// An input from a player who was seeing the room `lag` ticks ago.
     pub fn lagged_input(&mut self, player: u32, controls: u32, lag: u8) -> &mut Self {
-        self.item(&Item::Input { seat: self.seat(player), skipped: 0, controls, lag })
+        self.item(&Item::Input { seat: self.seat(player), skipped: 0, controls: controls.into(), lag })
+    }
+
+    /// Like [`Game::input`], for the mode's typed input. It is quantised as a client's is.
+    pub fn send_input<I: TypedInput>(&mut self, player: u32, input: I) -> &mut Self {
+        self.send_lagged_input(player, input, 0)
+    }
+
+    /// A typed input from a player who was seeing the room `lag` ticks before the tick that applies it.
+    pub fn send_lagged_input<I: TypedInput>(&mut self, player: u32, input: I, lag: u8) -> &mut Self {
+        I::check(self.shard.room(self.area).expect("the room").input_fields())
+            .unwrap_or_else(|wrong| panic!("{wrong}"));
+        self.item(&Item::Input { seat: self.seat(player), skipped: 0, controls: input.pack(), lag })
     }
 
     /// Sends a request without running a tick. Gives its number, for [`Game::answer`] and [`Game::send_as`].
