@@ -93,6 +93,8 @@
 
 #![warn(missing_docs)]
 
+#[cfg(doctest)]
+mod manual;
 pub mod modes;
 
 /// For a binary's `#[global_allocator]`. It packs the links' small parts into huge pages, which makes a tick cheaper.
@@ -117,7 +119,7 @@ pub use pulsegate_lobby as lobby;
 pub use pulsegate_service::{admin, balance, cli, service, settings};
 pub use pulsegate_store::{accounts, store};
 pub use pulsegate_world::{
-    anyhow, catalog, clap, files, journal, message, names, offline, result, saved, table, world,
+    anyhow, catalog, clap, files, journal, message, names, offline, rand, result, saved, table, world,
 };
 
 /// All that a game needs, with no dependency but this crate: `use pulsegate::prelude::*;`.

@@ -135,6 +135,9 @@ fn the_logic_is_killed_and_replaced_behind_the_gateway_and_nobody_is_disconnecte
     assert_verifies(folder.path(), "state/journal");
     let (shown, lobby) = run(folder.path(), &["replay", "show", "state", "--area", "0", "--tick", "5"]);
     assert!(shown && serde_json::from_str::<Value>(&lobby).unwrap()["tick"] == 5, "{lobby}");
+    let version = serde_json::from_str::<Value>(&lobby).unwrap()["data_version"].as_str().unwrap().to_owned();
+    let (_, verified) = run(folder.path(), &["replay", "verify", "state/journal"]);
+    assert!(version.len() == 16 && verified.contains(&version), "{verified}");
 }
 
 #[test]

@@ -100,6 +100,13 @@ pub struct Start<'a> {
     pub seed: u64,
 }
 
+impl<'a> Start<'a> {
+    /// The briefing as its type. Fails if it is another mode's.
+    pub fn read_briefing<B: serde::Deserialize<'a>>(&self) -> Result<B, serde_json::Error> {
+        B::deserialize(self.briefing)
+    }
+}
+
 /// A brain that a mode offers, under the name that `--brain` takes. A mode's first brain holds its empty seats.
 #[derive(Debug, Clone, Copy)]
 pub struct BrainKind {

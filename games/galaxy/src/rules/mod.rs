@@ -84,11 +84,8 @@ impl Mode for Galaxy {
         Some(Setup { data: data.clone(), map: *data.maps.get(&spec.map)? })
     }
 
-    fn briefing(setup: &Setup) -> serde_json::Value {
-        serde_json::to_value(setup.data.briefing(setup.map)).expect("plain data")
-    }
-
     fn plugin(app: &mut App) {
+        app.brief(|setup: &Setup| setup.data.briefing(setup.map));
         app.add_plugins((index::plugin, ledger::plugin, atlas::plugin, epoch::plugin, traders::plugin));
         app.add_plugins((colonies::plugin, science::plugin, industry::plugin, markets::plugin, hauls::plugin));
         app.add_plugins((contracts::plugin, ships::plugin, flight::plugin));

@@ -17,7 +17,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::catalog::Loader;
 use pulsegate::files;
-use pulsegate::world::{Brought, Mode, Side, Spec};
+use pulsegate::world::{Brought, Mode, ModeApp, Side, Spec};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::protocol::login::{HeroOffer, QueueOffer};
 
@@ -54,11 +54,8 @@ impl Mode for Gems {
         (spec.map == MAP && teams.into_iter().eq([0, 1]) && has_heroes).then(|| Setup(data.clone()))
     }
 
-    fn briefing(setup: &Setup) -> serde_json::Value {
-        serde_json::to_value(&setup.0.rules).expect("plain data")
-    }
-
     fn plugin(app: &mut App) {
+        app.brief(|setup: &Setup| setup.0.rules.clone());
         app.add_plugins((teams::plugin, board::plugin, turns::plugin, moves::plugin, fight::plugin, battle::plugin));
     }
 

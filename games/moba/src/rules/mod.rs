@@ -84,10 +84,6 @@ impl Mode for Moba {
         Arena::new(data, spec)
     }
 
-    fn briefing(arena: &Arena) -> serde_json::Value {
-        serde_json::to_value(arena.briefing()).expect("plain data")
-    }
-
     /// Structures and monsters are placed once, so the ground must not change under them.
     fn accepts(data: &MobaData, world: &World, room: Entity) -> Result<(), String> {
         let (arena, room) = (world.get::<Arena>(room).expect("a MOBA room"), world.get::<Room>(room));
@@ -98,6 +94,7 @@ impl Mode for Moba {
     }
 
     fn plugin(app: &mut App) {
+        app.brief(Arena::briefing);
         app.add_plugins((body::plugin, sight::plugin, walking::plugin, tasks::plugin, combat::plugin, spells::plugin));
         app.add_plugins((players::plugin, champion::plugin, deaths::plugin, contest::plugin));
         app.add_plugins((orders::plugin, shop::plugin));

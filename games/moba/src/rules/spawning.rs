@@ -3,7 +3,7 @@
 //! Ids are handed out on a schedule that everyone knows, so they tell nothing of what has happened in the fog.
 
 use bevy_ecs::prelude::*;
-use pulsegate::world::{Room, Unit, Units};
+use pulsegate::world::{Room, RoomQuery, Unit};
 use pulsegate_heroes::{Milli, ONE};
 
 use super::Playing;
@@ -70,12 +70,8 @@ pub fn build(mut rooms: Query<(&mut Room, &Arena), Playing>, mut commands: Comma
     }
 }
 
-pub fn send_waves(
-    mut rooms: Query<(&mut Room, &Arena, &Units), Playing>,
-    bodies: Query<&Body>,
-    mut commands: Commands,
-) {
-    for (mut room, Arena { data, map, .. }, units) in &mut rooms {
+pub fn send_waves(mut rooms: Query<(&mut Room, &Arena), Playing>, bodies: RoomQuery<&Body>, mut commands: Commands) {
+    for (mut room, Arena { data, map, .. }) in &mut rooms {
         let (rules, tick) = (&data.rules, room.tick());
         let period = data.ticks(rules.wave_seconds.0);
         let since_first = tick.checked_sub(data.ticks(rules.first_wave_seconds.0));
@@ -86,7 +82,7 @@ pub fn send_waves(
         let rear_first = [(Kind::SIEGE, sieges), (Kind::RANGED, rules.wave_ranged), (Kind::MELEE, rules.wave_melee)];
         let kinds = rear_first.into_iter().flat_map(|(kind, count)| (0..count).map(move |_| kind));
         for team in 0..2 {
-            let alive = bodies.iter_many(units.iter()).filter_map(Result::ok).filter(|body| body.hp > 0);
+            let alive = bodies.read(&room).filter(|body| body.hp > 0);
             let has_room =
                 alive.filter(|body| body.team == team && Kind::is_minion(body.kind)).count() < TEAM_MINIONS_MAX;
             for (index, lane) in map.lanes.iter().enumerate() {

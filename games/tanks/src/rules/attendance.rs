@@ -81,6 +81,9 @@ pub fn watch_controls(mut rooms: Query<(&mut Room, &Battlefield, &Units)>, mut c
 
 fn remember(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
     let Notice::Leaving(seat) = notice else { return };
+    if world.get::<Room>(room).is_some_and(Room::is_closed) {
+        return;
+    }
     let (tick, field) =
         world.get::<Room>(room).map(Room::tick).zip(world.get::<Battlefield>(room)).expect("a tank room");
     let (person, crew, tank) = world.entity(seat).components::<(&Seat, &Crew, &Tank)>();

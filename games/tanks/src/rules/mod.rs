@@ -13,7 +13,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::catalog::Loader;
 use pulsegate::files;
-use pulsegate::world::{Brought, Mode, Spec};
+use pulsegate::world::{Brought, Mode, ModeApp, Spec};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::protocol::login::MapOffer;
 
@@ -66,11 +66,8 @@ impl Mode for Tanks {
         Some(Battlefield { briefing: map.briefing.clone(), spawns: map.spawns.clone(), idle_ticks: map.idle_ticks })
     }
 
-    fn briefing(field: &Battlefield) -> serde_json::Value {
-        serde_json::to_value(&*field.briefing).expect("plain data")
-    }
-
     fn plugin(app: &mut App) {
+        app.brief(|field: &Battlefield| field.briefing.clone());
         app.add_plugins((round::plugin, crews::plugin, attendance::plugin, driving::plugin, missiles::plugin));
     }
 }

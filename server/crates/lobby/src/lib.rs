@@ -70,10 +70,6 @@ impl Mode for Lobby {
         Some(Hall(rules.clone()))
     }
 
-    fn briefing(_: &Hall) -> serde_json::Value {
-        serde_json::Value::Null
-    }
-
     fn plugin(app: &mut App) {
         // Listeners hear a notice in this order.
         app.add_plugins((directory::plugin, members::plugin, cached_profiles::plugin, arenas::plugin));

@@ -14,4 +14,4 @@ pub mod world;
 
 pub use pulsegate_base::{names, result};
 pub use pulsegate_macros::files;
-pub use {anyhow, clap, pulsegate_data as catalog};
+pub use {anyhow, clap, pulsegate_data as catalog, rand};

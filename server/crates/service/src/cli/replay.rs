@@ -53,8 +53,13 @@ impl ReplayCommand {
 fn verify_all(modes: &Modes, paths: &[PathBuf], as_json: bool) -> anyhow::Result<()> {
     let (mut rerun, mut reports, mut failures) = (Rerun::new(modes), Vec::new(), 0);
     for path in paths.iter().flat_map(|path| records_in(path)) {
-        let (mut areas, mut total) = (BTreeSet::new(), Verified::default());
+        let (mut areas, mut versions, mut total) = (BTreeSet::new(), Vec::new(), Verified::default());
         let outcome = read_histories(&path, |history, data| {
+            for version in history.iter().map(|span| data_version(span.checkpoint.data)) {
+                if !versions.contains(&version) {
+                    versions.push(version);
+                }
+            }
             let verified = verify(&mut rerun, &mut Library::new(modes, used_by(history, data)), history, u32::MAX);
             let verified = verified.with_context(|| format!("area {}", history[0].area()))?;
             areas.insert(history[0].area());
@@ -62,17 +67,18 @@ fn verify_all(modes: &Modes, paths: &[PathBuf], as_json: bool) -> anyhow::Result
             Ok(())
         });
         let (error, Verified { ticks, hashes }) = (outcome.err().map(|error| format!("{error:#}")), total);
-        let rooms = areas.len();
+        let (rooms, data) = (areas.len(), versions.join(" "));
         match &error {
-            Some(error) => eprintln!("FAILED {}: {error}", path.display()),
+            Some(error) if versions.is_empty() => eprintln!("FAILED {}: {error}", path.display()),
+            Some(error) => eprintln!("FAILED {}: {error} (data {data})", path.display()),
             None if !as_json => {
-                say(format_args!("ok {}: rooms {rooms}, ticks {ticks}, hashes {hashes}", path.display()))?
+                say(format_args!("ok {}: rooms {rooms}, ticks {ticks}, hashes {hashes}, data {data}", path.display()))?
             }
             None => {}
         }
         failures += usize::from(error.is_some());
         reports.push(
-            json!({ "path": path.to_string_lossy(), "rooms": rooms, "ticks": ticks, "hashes": hashes, "error": error }),
+            json!({ "path": path.to_string_lossy(), "rooms": rooms, "ticks": ticks, "hashes": hashes, "data_versions": versions, "error": error }),
         );
     }
     if as_json {
@@ -119,8 +125,20 @@ fn show(modes: &Modes, path: &Path, area: Option<AreaId>, tick: Option<u32>) -> 
         .unwrap_or_default()
         .into_iter()
         .map(|(unit, components)| json!({ "unit": unit, "components": components }));
-    let shown = json!({ "area": area, "tick": rerun.tick(), "hash": hash, "approximate": approximate, "units": units.collect::<Vec<_>>() });
+    let shown = json!({
+        "area": area,
+        "tick": rerun.tick(),
+        "hash": hash,
+        "data_version": data_version(span.checkpoint.data),
+        "approximate": approximate,
+        "units": units.collect::<Vec<_>>(),
+    });
     say(format_args!("{shown:#}"))
+}
+
+/// As the console, the log and `data check` write it.
+fn data_version(version: u64) -> String {
+    format!("{version:016x}")
 }
 
 fn used_by(history: &[LogSpan], data: &BTreeMap<u64, Files>) -> BTreeMap<u64, Files> {

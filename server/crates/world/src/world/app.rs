@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use bevy_app::App;
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::relationship::Relationship;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
-use bevy_ecs::system::ScheduleSystem;
+use bevy_ecs::system::{BoxedSystem, ScheduleSystem, SystemAccess, SystemId};
 use bevy_ecs::world::DeferredWorld;
 use pulsegate_wire::inputs::{InputField, TypedInput};
 use pulsegate_wire::protocol::{Command, Refusal};
@@ -16,11 +18,12 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::history::{self, HistoryWindow, Recorded};
+use super::mode::TypedBriefing;
 use super::probe::{Probe, look};
 use super::receive::Reception;
 use super::replication::{Source, show, show_for, show_seat};
 use super::saving::{Ledger, SavedType, settle};
-use super::{Audiences, Lifetime, Notice, Pending, Request, Seat, Unit, Views};
+use super::{Audiences, Lifetime, Notice, Pending, Request, Seat, Unit, Views, relationships};
 
 /// The parts of a mode's tick, in order. They run after the tick's items and before its snapshots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SystemSet)]
@@ -46,6 +49,8 @@ struct Unlabelled;
 #[derive(Resource)]
 pub(super) struct Registration {
     pub reception: Reception,
+    /// The names of its handlers and listeners, and what each reads and writes.
+    pub receivers: Vec<(String, SystemAccess)>,
     pub rules: Schedule,
     pub send: Schedule,
     pub settle: Schedule,
@@ -56,6 +61,8 @@ pub(super) struct Registration {
     pub sources: Vec<Source>,
     /// The number of the plugin that is running.
     pub layer: usize,
+    /// When the last plugin had run.
+    pub built: Tick,
 }
 
 impl Registration {
@@ -70,6 +77,7 @@ impl Registration {
         rules.configure_sets((Phase::Prepare, Phase::Act, Phase::Resolve, Phase::Conclude).chain());
         Self {
             reception: Reception { lifetime, handlers: Default::default(), listeners: vec![], lobby_listeners: vec![] },
+            receivers: Vec::new(),
             rules,
             send: schedule(),
             settle: schedule(),
@@ -79,6 +87,7 @@ impl Registration {
             input: &[],
             sources: Vec::new(),
             layer: 0,
+            built: Tick::default(),
         }
     }
 }
@@ -94,6 +103,14 @@ pub trait ModeApp {
     /// Makes `T` part of a room's state, under a name that must never change. Give its fields defaults, so that
     /// older checkpoints load after one is added. `T` must have no `on_remove` hook of its own.
     fn save<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self;
+
+    /// Saves a Bevy relationship between a room's units, with the order of its sources, under a name that must never
+    /// change. `ChildOf` is saved already. An entity that is spawned into one becomes a unit of its target's room.
+    fn save_relationship<R: Relationship>(&mut self, name: &'static str) -> &mut Self;
+
+    /// Makes the briefing from a type of the mode's own, in place of [`Mode::briefing`](super::Mode::briefing). `S` must
+    /// be the mode's `Setup`.
+    fn brief<S: Component, B: Serialize>(&mut self, briefing: impl Fn(&S) -> B + Send + Sync + 'static) -> &mut Self;
 
     /// Drops what older builds have saved under this name. Until then, a component that nobody saves any more is
     /// carried along untouched, so that one start without its plugin loses nothing.
@@ -164,13 +181,20 @@ impl ModeApp for App {
 
     fn save<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
         let component = track_removals::<T>(self);
-        let mut registration = registration(self);
-        assert!(
-            registration.saved.insert(name, SavedType::of::<T>(component)).is_none(),
-            "two components are saved as {name}"
-        );
-        registration.settle.add_systems(settle::<T>(name, component));
+        add_saved(self, name, SavedType::of::<T>(component)).settle.add_systems(settle::<T>(name, component));
         self
+    }
+
+    fn save_relationship<R: Relationship>(&mut self, name: &'static str) -> &mut Self {
+        let component = track_removals::<R::RelationshipTarget>(self);
+        self.world_mut().register_component_hooks::<R>().try_on_add(relationships::adopt::<R>);
+        let settle = relationships::settle::<R>(name, component);
+        add_saved(self, name, relationships::saved_type::<R>(component)).settle.add_systems(settle);
+        self
+    }
+
+    fn brief<S: Component, B: Serialize>(&mut self, briefing: impl Fn(&S) -> B + Send + Sync + 'static) -> &mut Self {
+        self.insert_resource(TypedBriefing::new(briefing))
     }
 
     fn retire(&mut self, name: &'static str) -> &mut Self {
@@ -223,7 +247,7 @@ impl ModeApp for App {
         &mut self,
         system: impl IntoSystem<In<Request<C>>, Result<C::Reply, Refusal>, M> + 'static,
     ) -> &mut Self {
-        let system = self.register_system(system);
+        let system = add_receiver(self, Box::new(IntoSystem::into_system(system)));
         registration(self).reception.handlers.add(system);
         self
     }
@@ -232,13 +256,13 @@ impl ModeApp for App {
         &mut self,
         system: impl IntoSystem<In<(Request<C>, Pending)>, Result<(), Refusal>, M> + 'static,
     ) -> &mut Self {
-        let system = self.register_system(system);
+        let system = add_receiver(self, Box::new(IntoSystem::into_system(system)));
         registration(self).reception.handlers.add_later(system);
         self
     }
 
     fn on_notice<M>(&mut self, system: impl IntoSystem<In<(Entity, Notice)>, (), M> + 'static) -> &mut Self {
-        let system = self.register_system(system);
+        let system = add_receiver(self, Box::new(IntoSystem::into_system(system)));
         registration(self).reception.listeners.push(system);
         self
     }
@@ -246,6 +270,22 @@ impl ModeApp for App {
 
 pub(super) fn registration(app: &mut App) -> Mut<'_, Registration> {
     app.world_mut().get_resource_mut().expect("called from a mode's plugin")
+}
+
+fn add_saved<'a>(app: &'a mut App, name: &'static str, saved: SavedType) -> Mut<'a, Registration> {
+    let mut registration = registration(app);
+    assert!(registration.saved.insert(name, saved).is_none(), "two components are saved as {name}");
+    registration
+}
+
+/// Initializes a handler or a listener at once, so that its mistakes show at the start and not with its first use.
+pub(super) fn add_receiver<I: SystemInput + 'static, O: 'static>(
+    app: &mut App,
+    mut system: BoxedSystem<I, O>,
+) -> SystemId<I, O> {
+    let access = system.initialize(app.world_mut());
+    registration(app).receivers.push((system.name().to_string(), access));
+    app.world_mut().register_boxed_system(system)
 }
 
 fn add_kind<R: Row>(app: &mut App, source: Source) -> usize {
@@ -258,7 +298,7 @@ fn add_kind<R: Row>(app: &mut App, source: Source) -> usize {
 
 /// The components whose removal is already tracked.
 #[derive(Default, Resource)]
-struct Tracked(Vec<ComponentId>);
+pub(super) struct Tracked(pub Vec<ComponentId>);
 
 fn track_removals<T: Component>(app: &mut App) -> ComponentId {
     let world = app.world_mut();
@@ -272,7 +312,7 @@ fn track_removals<T: Component>(app: &mut App) -> ComponentId {
 }
 
 fn forget(mut world: DeferredWorld, HookContext { entity, component_id, .. }: HookContext) {
-    let unit = *world.get::<Unit>(entity).expect("saved and replicated components lie on units");
+    let unit = *world.get::<Unit>(entity).expect("saved and replicated components lie on units: use `Room::spawn`");
     if let Some(mut ledger) = world.get_mut::<Ledger>(unit.room) {
         ledger.forget(unit.id, component_id);
     }

@@ -1,6 +1,6 @@
 //! What a game tells the server about itself.
 
-use std::any::Any;
+use std::any::{Any, TypeId, type_name};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -73,10 +73,13 @@ pub trait Mode: 'static {
     fn load(loader: &mut Loader) -> Option<Self::Data>;
     /// None if the data has no such map, or lacks a hero of the lineup.
     fn setup(data: &Arc<Self::Data>, spec: &Spec) -> Option<Self::Setup>;
-    /// What clients and bots are told on entering.
-    fn briefing(setup: &Self::Setup) -> serde_json::Value;
     /// Registers components, handlers and systems through [`ModeApp`](super::ModeApp).
     fn plugin(app: &mut App);
+
+    /// What clients and bots are told on entering, as loose JSON. [`ModeApp::brief`](super::ModeApp::brief) takes a type.
+    fn briefing(_: &Self::Setup) -> serde_json::Value {
+        serde_json::Value::Null
+    }
 
     /// The matches that the lobby makes for this mode, whose rooms open with a [`Spec::lineup`].
     fn queues(_: &Self::Data) -> Vec<QueueOffer> {
@@ -114,6 +117,26 @@ pub trait Mode: 'static {
 
 type Parsed = Arc<dyn Any + Send + Sync>;
 
+type MakeBriefing = Arc<dyn Fn(&dyn Any) -> serde_json::Value + Send + Sync>;
+
+/// What a plugin has given to [`ModeApp::brief`](super::ModeApp::brief).
+#[derive(Resource)]
+pub(super) struct TypedBriefing {
+    pub setup: TypeId,
+    pub setup_name: &'static str,
+    make: MakeBriefing,
+}
+
+impl TypedBriefing {
+    pub fn new<S: 'static, B: Serialize>(briefing: impl Fn(&S) -> B + Send + Sync + 'static) -> Self {
+        let make = move |setup: &dyn Any| {
+            let briefing = briefing(setup.downcast_ref().expect("checked at the start"));
+            serde_json::to_value(briefing).expect("a briefing can be written as JSON")
+        };
+        Self { setup: TypeId::of::<S>(), setup_name: type_name::<S>(), make: Arc::new(make) }
+    }
+}
+
 /// One version of one mode's data.
 pub struct GameData {
     /// A hash of `files`, by which checkpoints name this data.
@@ -150,6 +173,7 @@ pub struct ModeEntry {
     pub may_meet: fn(&Side, &Side) -> bool,
     load: fn(&mut Loader) -> Option<(Parsed, Offer)>,
     pub(super) accepts: fn(&GameData, &Spec, &World, Entity) -> Result<(), String>,
+    pub(super) setup: TypeId,
     pub(super) insert_setup: fn(&GameData, &Spec, &mut EntityWorldMut) -> Option<serde_json::Value>,
     /// The mode's own, then its extensions.
     pub(super) plugins: Vec<fn(&mut App)>,
@@ -180,11 +204,15 @@ impl ModeEntry {
                 M::setup(&data, spec).ok_or("the new data lacks its map or one of its heroes")?;
                 M::accepts(&data, world, room)
             },
+            setup: TypeId::of::<M::Setup>(),
             insert_setup: |data, spec, room| {
                 let data: Arc<M::Data> = data.parsed.clone().downcast().expect("this mode's data");
                 let setup = M::setup(&data, spec)?;
-                let briefing = M::briefing(&setup);
-                room.insert((setup, Briefer(Box::new(move |spec| M::setup(&data, spec).as_ref().map(M::briefing)))));
+                let typed = room.world().get_resource::<TypedBriefing>().map(|typed| typed.make.clone());
+                let brief =
+                    move |setup: &M::Setup| typed.as_ref().map_or_else(|| M::briefing(setup), |make| make(setup));
+                let briefing = brief(&setup);
+                room.insert((setup, Briefer(Box::new(move |spec| M::setup(&data, spec).as_ref().map(&brief)))));
                 Some(briefing)
             },
             plugins: vec![M::plugin],

@@ -28,6 +28,20 @@ pub struct Output {
     pub refusals: Vec<Cow<'static, str>>,
 }
 
+impl Output {
+    pub(super) fn append(&mut self, other: &mut Self) {
+        let Self { told, confirmations, effects, heard, seats, parted, closed, refusals } = other;
+        self.told.append(told);
+        self.confirmations.append(confirmations);
+        self.effects.append(effects);
+        self.heard.append(heard);
+        self.seats.append(seats);
+        self.parted.append(parted);
+        self.closed.append(closed);
+        self.refusals.append(refusals);
+    }
+}
+
 /// An envelope for one session of one account.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Told {

@@ -47,7 +47,7 @@ impl Shard {
     /// Lists part of a room as it was when the shard last settled. `None` if the room is not here.
     pub fn page(&self, area: AreaId, request: &PageRequest) -> Option<Page> {
         let room_units = self.get::<Units>(area, 0)?.iter().len();
-        let names = self.registrations(area)?.iter().flat_map(|each| each.saved.keys().copied()).collect();
+        let names = self.registration(area)?.saved.keys().copied().collect();
         let mut page = Page { room_units, names, ..Page::default() };
         let mut parts = self.get::<Ledger>(area, 0)?.parts_from(request.from).peekable();
         let (mut scanned, mut bytes, mut own) = (0, 0, Vec::new());

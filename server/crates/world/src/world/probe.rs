@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use bevy_app::App;
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::{AreaId, UnitId};
 
 use super::saving::SavedType;
 use super::shard::members;
+use super::unsupported::is_engines;
 use super::{Modes, RoomPulses, Shard, Unit};
 
 /// A room's saved components, by unit id and then by name.
@@ -42,9 +44,8 @@ pub(super) fn look(world: &World) -> bool {
 
 fn picture(world: &World, room: Entity, types: &SavedTypes) -> Picture {
     let show = |entity| {
-        let entity = world.entity(entity);
-        let components = types.iter().filter_map(|(name, saved)| Some((*name, (saved.show)(entity)?)));
-        (entity.get::<Unit>().expect("a unit").id, components.collect())
+        let components = types.iter().filter_map(|(name, saved)| Some((*name, (saved.show)(world, entity)?)));
+        (world.get::<Unit>(entity).expect("a unit").id, components.collect())
     };
     members(world, room).into_iter().map(show).collect()
 }
@@ -52,13 +53,15 @@ fn picture(world: &World, room: Entity, types: &SavedTypes) -> Picture {
 impl Shard {
     /// A shard on which [`Shard::step_slowly`] works.
     pub fn probed(modes: &Modes) -> Self {
-        let mut app = App::empty();
-        app.init_resource::<Probe>();
-        Self::build(modes, app)
+        Self::build(modes, || {
+            let mut app = App::empty();
+            app.init_resource::<Probe>();
+            app
+        })
     }
 
     fn saved_types(&self, area: AreaId) -> SavedTypes {
-        let saved = self.registrations(area).into_iter().flatten().flat_map(|registration| &registration.saved);
+        let saved = self.registration(area).into_iter().flat_map(|registration| &registration.saved);
         saved.map(|(name, saved)| (*name, *saved)).collect()
     }
 
@@ -79,8 +82,19 @@ impl Shard {
                 found.insert((name, entity.get::<Unit>().expect("a unit").id), ticks.changed != ticks.added);
             }
         }
-        found.retain(|(name, _), _| !name.starts_with("pulsegate_world::world::") && !name.starts_with("bevy_ecs::"));
+        found.retain(|(name, _), _| !is_engines(name) || name.ends_with("::Name") || name.ends_with("::ObservedBy"));
         found
+    }
+
+    /// The mode's own resources that have been written to since its plugins ran.
+    pub fn changed_resources(&self, area: AreaId) -> Vec<String> {
+        let Some(((world, _), registration)) = self.world(area).zip(self.registration(area)) else { return Vec::new() };
+        let is_changed = |id| {
+            let is_new = |changed: Tick| changed.is_newer_than(registration.built, world.read_change_tick());
+            world.get_resource_change_ticks_by_id(id).is_some_and(|ticks| is_new(ticks.changed))
+        };
+        let changed = world.iter_resources().filter(|(id, ..)| is_changed(*id));
+        changed.map(|(_, info, _)| info.name().to_string()).filter(|name| !is_engines(name)).collect()
     }
 
     /// Like [`Shard::step`], and gives one room as it was before each rule and at the end.
@@ -92,7 +106,7 @@ impl Shard {
         let probe = std::mem::take(&mut *self.world_mut(area).expect("the room").0.resource_mut::<Probe>());
         let pictures = probe.pictures.into_inner().expect("one thread").into_iter().chain(self.show(area));
 
-        let [_, registration] = self.registrations(area).expect("the room");
+        let registration = self.registration(area).expect("the room");
         let (mut authors, mut deferring) = (vec![Vec::new()], Vec::new());
         for (_, system) in registration.rules.systems().expect("it has run") {
             if system.name() == System::name(&ApplyDeferred) {

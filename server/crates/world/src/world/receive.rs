@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::system::SystemId;
+use bevy_ecs::system::{RegisteredSystemError, SystemId};
 use pulsegate_base::result::RollCall;
 use pulsegate_wire::bytes::Reader;
 use pulsegate_wire::inputs::Input;
@@ -24,7 +24,8 @@ pub enum Notice {
     Opened,
     /// A person has been given this new seat, or it has been made for a [`Slot`](super::Slot) of the lineup.
     Seated(Entity),
-    /// A person is leaving a drop-in room. The seat goes right after this.
+    /// A person is about to lose this seat, which is still whole. It comes once for each stay: before a drop-in room
+    /// despawns the seat, before [`Notice::Escaped`], or at the end of the tick in which the room closes.
     Leaving(Entity),
     /// The last person has left a match, which closes right after this. It may still [finish](Room::finish).
     Deserted,
@@ -170,12 +171,32 @@ impl Reception {
     }
 
     pub(super) fn notify(&self, world: &mut World, room: Entity, notice: Notice) {
-        if room_mut(world, room).is_closed() {
-            return;
+        if !room_mut(world, room).is_closed() {
+            self.notify_even_if_closed(world, room, notice);
         }
+    }
+
+    /// For a room that has just closed.
+    pub fn see_off(&self, world: &mut World, room: Entity) {
+        for seat in units(world, room).seats().collect::<Vec<_>>() {
+            if world.get::<Seat>(seat).is_some_and(|seat| !seat.is_bot()) {
+                self.notify_leaving(world, room, seat);
+            }
+        }
+    }
+
+    /// Also if a listener has closed the room over an earlier leaver.
+    pub(super) fn notify_leaving(&self, world: &mut World, room: Entity, seat: Entity) {
+        self.notify_even_if_closed(world, room, Notice::Leaving(seat));
+    }
+
+    fn notify_even_if_closed(&self, world: &mut World, room: Entity, notice: Notice) {
         self.notify_lobby(world, room, LobbyNotice::Common(notice.clone()));
         for listener in &self.listeners {
-            world.run_system_with(*listener, (room, notice.clone())).expect("a listener can run");
+            match world.run_system_with(*listener, (room, notice.clone())) {
+                Ok(()) | Err(RegisteredSystemError::Skipped(_)) => {}
+                Err(error) => panic!("a listener cannot run: {error}"),
+            }
         }
     }
 

@@ -12,6 +12,7 @@ use super::departed::Departed;
 use super::effect::Outbox;
 use super::inputs::Inputs;
 use super::lobby::LobbyRoom;
+use super::random::{Drawn, RoomRng};
 use super::{Effect, Effort, Lifetime, Output, Pending, RoomMessage, Seat, Slot, Spec, Told, Unit, Units};
 
 /// The start of a room's random stream. It is recorded, so that a replay rolls the same numbers.
@@ -29,6 +30,8 @@ pub struct Room {
     #[serde(with = "hex")]
     seed: Seed,
     rolls: u64,
+    #[serde(skip_serializing_if = "Drawn::is_unused")]
+    drawn: Drawn,
     finished: bool,
     closed: bool,
     /// Those of the lineup who have left for good.
@@ -58,6 +61,12 @@ impl Room {
     /// The room's id on this server, to which clients address their requests.
     pub fn area(&self) -> AreaId {
         self.area
+    }
+
+    /// The room's own entity. It differs after a restore, so never save it.
+    #[inline]
+    pub fn entity(&self) -> Entity {
+        self.entity.expect("a loaded room")
     }
 
     /// The mode, map and lineup that it was opened with.
@@ -94,21 +103,33 @@ impl Room {
         stream.random_range(0..bound)
     }
 
+    /// The room's random stream as a [`rand::Rng`], for ranges, floats and shuffles. It is apart from the stream of
+    /// [`Room::roll`], and costs far less for each number.
+    #[inline]
+    pub fn rng(&mut self) -> RoomRng<'_> {
+        self.drawn.rng(&self.seed)
+    }
+
     /// The next unit of this room, to be spawned by the caller.
     pub fn new_unit(&mut self) -> Unit {
         self.last_unit = self.last_unit.checked_add(1).expect("a room runs out of ticks before ids");
-        Unit { room: self.entity.expect("a loaded room"), id: self.last_unit }
+        Unit { room: self.entity(), id: self.last_unit }
     }
 
     /// Spawns a unit at once. The lobby never ends, so after the last id these begin again with the free ones.
     pub fn spawn_in(world: &mut World, room: Entity, bundle: impl Bundle) -> Entity {
+        let unit = Self::free_unit(world, room);
+        world.spawn((unit, bundle)).id()
+    }
+
+    pub(super) fn free_unit(world: &mut World, room: Entity) -> Unit {
         loop {
             let mut own = world.get_mut::<Self>(room).expect("a room");
             // The highest id is left out, so that every id has a next one to search from.
             own.last_unit %= UnitId::MAX - 1;
             let unit = own.new_unit();
             if world.get::<Units>(room).expect("a room").get(unit.id).is_none() {
-                return world.spawn((unit, bundle)).id();
+                return unit;
             }
         }
     }

@@ -6,25 +6,7 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::UnitId;
 
-use super::{Room, Unit, Units};
-
-/// A way to name a unit: its id or its entity.
-pub trait UnitRef: Copy {
-    /// None if the room has no unit with this id.
-    fn find_in(self, room: &impl RoomWorld) -> Option<Entity>;
-}
-
-impl UnitRef for UnitId {
-    fn find_in(self, room: &impl RoomWorld) -> Option<Entity> {
-        room.units().get(self)
-    }
-}
-
-impl UnitRef for Entity {
-    fn find_in(self, _: &impl RoomWorld) -> Option<Entity> {
-        Some(self)
-    }
-}
+use super::{FindUnit, Room, Unit, Units};
 
 /// Reads and changes one room's units at once. A system that takes `&mut World` has one in `(world, room)`, and a mode
 /// may implement it for a type that carries its own rules. All but [`get`](Self::get) panic if what they name is missing.
@@ -51,8 +33,8 @@ pub trait RoomWorld: Sized {
     }
 
     /// A unit's entity.
-    fn entity(&self, unit: impl UnitRef) -> Entity {
-        unit.find_in(self).expect("a unit that exists")
+    fn entity(&self, unit: impl FindUnit) -> Entity {
+        unit.find_in(|| self.units()).expect("a unit that exists")
     }
 
     /// An entity's unit id.
@@ -61,35 +43,35 @@ pub trait RoomWorld: Sized {
     }
 
     /// A unit's component, if both exist.
-    fn get<T: Component>(&self, unit: impl UnitRef) -> Option<&T> {
-        self.scope().0.get(unit.find_in(self)?)
+    fn get<T: Component>(&self, unit: impl FindUnit) -> Option<&T> {
+        self.scope().0.get(unit.find_in(|| self.units())?)
     }
 
     /// A unit's component.
-    fn of<T: Component>(&self, unit: impl UnitRef) -> &T {
+    fn of<T: Component>(&self, unit: impl FindUnit) -> &T {
         self.get(unit).unwrap_or_else(|| missing::<T>())
     }
 
     /// A unit's component, to change.
-    fn edit<T: Component<Mutability = Mutable>>(&mut self, unit: impl UnitRef) -> &mut T {
+    fn edit<T: Component<Mutability = Mutable>>(&mut self, unit: impl FindUnit) -> &mut T {
         let entity = self.entity(unit);
         self.world_mut().get_mut::<T>(entity).unwrap_or_else(|| missing::<T>()).into_inner()
     }
 
     /// Changes an [`Indexed`](super::Indexed) component, and the index with it.
-    fn modify<T: Component, R>(&mut self, unit: impl UnitRef, change: impl FnOnce(&mut T) -> R) -> R {
+    fn modify<T: Component, R>(&mut self, unit: impl FindUnit, change: impl FnOnce(&mut T) -> R) -> R {
         let entity = self.entity(unit);
         self.world_mut().modify_component(entity, change).ok().flatten().unwrap_or_else(|| missing::<T>())
     }
 
     /// Adds components to a unit, or replaces them.
-    fn put(&mut self, unit: impl UnitRef, bundle: impl Bundle) {
+    fn put(&mut self, unit: impl FindUnit, bundle: impl Bundle) {
         let entity = self.entity(unit);
         self.world_mut().entity_mut(entity).insert(bundle);
     }
 
     /// Removes those of these components that a unit has.
-    fn strip<B: Bundle>(&mut self, unit: impl UnitRef) {
+    fn strip<B: Bundle>(&mut self, unit: impl FindUnit) {
         let entity = self.entity(unit);
         self.world_mut().entity_mut(entity).remove::<B>();
     }
@@ -102,7 +84,7 @@ pub trait RoomWorld: Sized {
     }
 
     /// Removes a unit.
-    fn despawn(&mut self, unit: impl UnitRef) {
+    fn despawn(&mut self, unit: impl FindUnit) {
         let entity = self.entity(unit);
         self.world_mut().despawn(entity);
     }

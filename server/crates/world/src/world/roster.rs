@@ -37,7 +37,7 @@ impl Reception {
             note_forfeit(world, room);
         } else {
             for (_, seat) in leaving {
-                self.notify(world, room, Notice::Leaving(seat));
+                self.notify_leaving(world, room, seat);
                 world.despawn(seat);
             }
             for person in people {
@@ -58,6 +58,7 @@ impl Reception {
     }
 
     fn hand_to_bot(&self, world: &mut World, room: Entity, account: AccountId, seat: Entity) {
+        self.notify_leaving(world, room, seat);
         let mut state = room_mut(world, room);
         // Nobody has to play on against bots once the other side has gone.
         if state.attendance.forfeited_to.is_none() {

@@ -8,7 +8,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::Allow;
-use bevy_ecs::system::SystemChangeTick;
+use bevy_ecs::system::{SystemChangeTick, SystemParam};
 use bevy_ecs::world::DeferredWorld;
 use pulsegate_wire::bytes::{Malformed, Reader, put_block, put_varint};
 use pulsegate_wire::protocol::{AreaId, UnitId, encode};
@@ -84,7 +84,7 @@ fn hash(unit: UnitId, name: &str, fields: &[u8]) -> u64 {
 pub(super) struct SavedType {
     pub component: ComponentId,
     pub insert: fn(&mut EntityWorldMut, &[u8]) -> Result<(), rmp_serde::decode::Error>,
-    pub show: fn(EntityRef) -> Option<serde_json::Value>,
+    pub show: fn(&World, Entity) -> Option<serde_json::Value>,
 }
 
 impl SavedType {
@@ -92,7 +92,7 @@ impl SavedType {
         Self {
             component,
             insert: |entity, fields| rmp_serde::from_slice::<T>(fields).map(|component| _ = entity.insert(component)),
-            show: |entity| serde_json::to_value(entity.get::<T>()?).ok(),
+            show: |world, entity| serde_json::to_value(world.get::<T>(entity)?).ok(),
         }
     }
 }
@@ -175,31 +175,51 @@ impl Ledger {
     }
 }
 
-type SavedUnits<'w, 's, T> = Query<'w, 's, (&'static Unit, Ref<'static, T>), Allow<Disabled>>;
-type Ledgers<'w, 's> = Query<'w, 's, &'static mut Ledger, Allow<Disabled>>;
+pub(super) type SavedUnits<'w, 's, T> = Query<'w, 's, (&'static Unit, Ref<'static, T>), Allow<Disabled>>;
 
-/// The system that enters the changed `T`s in the ledgers that are due. Rooms are settled at different times, so
-/// `Changed`, which counts from the system's last run, would not do.
+/// Enters changed components in the ledgers that are due. Rooms are settled at different times, so `Changed`, which
+/// counts from a system's last run, would not do.
+#[derive(SystemParam)]
+pub(super) struct Settling<'w, 's> {
+    ledgers: Query<'w, 's, &'static mut Ledger, Allow<Disabled>>,
+    earliest: Res<'w, Settled>,
+    ticks: SystemChangeTick,
+}
+
+type Encoder<'a> = &'a dyn Fn(&mut Vec<u8>) -> Result<(), rmp_serde::encode::Error>;
+
+impl Settling<'_, '_> {
+    #[inline]
+    pub fn enter(&mut self, unit: &Unit, saved_as: (&'static str, ComponentId), changed: Tick, encode: Encoder) {
+        if changed.is_newer_than(self.earliest.0, self.ticks.this_run()) {
+            self.enter_if_due(unit, saved_as, changed, encode);
+        }
+    }
+
+    fn enter_if_due(&mut self, unit: &Unit, saved_as: (&'static str, ComponentId), changed: Tick, encode: Encoder) {
+        let (name, component) = saved_as;
+        let Ledger { entries, sum, settled, is_due, .. } =
+            &mut *self.ledgers.get_mut(unit.room).expect("a unit's room exists");
+        if !*is_due || !changed.is_newer_than(*settled, self.ticks.this_run()) {
+            return;
+        }
+        let entry = entries.entry((unit.id, component)).or_insert(Entry { name, fields: Vec::new(), hash: 0 });
+        entry.fields.clear();
+        encode(&mut entry.fields).expect("saved components serialize");
+        let old = std::mem::replace(&mut entry.hash, hash(unit.id, name, &entry.fields));
+        *sum = sum.wrapping_sub(old).wrapping_add(entry.hash);
+    }
+}
+
+/// The system that enters the changed `T`s.
 pub(super) fn settle<T: Component + Serialize>(
     name: &'static str,
     component: ComponentId,
-) -> impl FnMut(SavedUnits<T>, Ledgers, Res<Settled>, SystemChangeTick) {
-    move |units, mut ledgers, earliest, ticks| {
+) -> impl FnMut(SavedUnits<T>, Settling) {
+    move |units, mut settling| {
         for (unit, value) in &units {
-            let changed_since = |tick| value.last_changed().is_newer_than(tick, ticks.this_run());
-            if !changed_since(earliest.0) {
-                continue;
-            }
-            let Ledger { entries, sum, settled, is_due, .. } =
-                &mut *ledgers.get_mut(unit.room).expect("a unit's room exists");
-            if !*is_due || !changed_since(*settled) {
-                continue;
-            }
-            let entry = entries.entry((unit.id, component)).or_insert(Entry { name, fields: Vec::new(), hash: 0 });
-            entry.fields.clear();
-            rmp_serde::encode::write_named(&mut entry.fields, &*value).expect("saved components serialize");
-            let old = std::mem::replace(&mut entry.hash, hash(unit.id, name, &entry.fields));
-            *sum = sum.wrapping_sub(old).wrapping_add(entry.hash);
+            let encode = |fields: &mut Vec<u8>| rmp_serde::encode::write_named(fields, &*value);
+            settling.enter(unit, (name, component), value.last_changed(), &encode);
         }
     }
 }

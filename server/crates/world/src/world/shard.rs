@@ -1,40 +1,22 @@
-//! One ECS world with its rooms, stepped by pulses.
+//! One thread's rooms, in an ECS world for each mode, stepped by pulses.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use pulsegate_wire::bytes::Malformed;
 use pulsegate_wire::protocol::{AreaId, UnitId};
-use pulsegate_wire::snapshot::Layout;
 
 use super::app::Registration;
-use super::replication::Source;
-use super::request::Requests;
+use super::install::Installed;
 use super::saving::{HasUnknown, Ledger, Part, ROOM, Settled};
-use super::seat::LastInput;
-use super::{
-    GameData, Holds, Lifetime, ModeApp, ModeEntry, Modes, Output, Room, RoomPulses, Seat, Slot, State, Unit, Units,
-    Views,
-};
+use super::{GameData, ModeEntry, Modes, Output, Room, RoomPulses, Seat, State, Unit, Units, Views};
 
 /// Any method may panic on a bug in a mode. The shard is then half way through a tick, and must be dropped.
 pub struct Shard {
-    world: World,
     modes: Vec<Installed>,
-    /// The components that rooms of every mode save.
-    core: Registration,
     rooms: BTreeMap<AreaId, Loaded>,
-}
-
-struct Installed {
-    entry: ModeEntry,
-    registration: Registration,
-    layout: Arc<Layout>,
-    sources: Arc<[Source]>,
-    rooms: usize,
 }
 
 struct Loaded {
@@ -63,35 +45,14 @@ pub enum Unloadable {
 }
 
 impl Shard {
-    /// A shard with no rooms. Runs every mode's plugins, and panics if conflicting rules are unordered.
+    /// A shard with no rooms. Runs every mode's plugins, and panics if one asks for something that would not work.
     pub fn new(modes: &Modes) -> Self {
-        Self::build(modes, App::empty())
+        Self::build(modes, App::empty)
     }
 
-    pub(super) fn build(modes: &Modes, mut app: App) -> Self {
-        app.init_resource::<Output>().init_resource::<Settled>().insert_resource(modes.clone());
-        let mut register = |lifetime, plugins: &[fn(&mut App)]| {
-            app.insert_resource(Registration::new(lifetime));
-            for plugin in plugins {
-                plugin(&mut app);
-                app.world_mut().resource_mut::<Registration>().layer += 1;
-            }
-            let mut registration = app.world_mut().remove_resource::<Registration>().expect("just inserted");
-            if let Err(error) = registration.rules.initialize(app.world_mut()) {
-                panic!("{}", error.to_string(registration.rules.graph(), app.world()));
-            }
-            registration
-        };
-        let core = register(Lifetime::Match, &[save_core]);
-        let install = |entry: &ModeEntry| {
-            let registration = register(entry.lifetime, &entry.plugins);
-            let (layout, sources) = (Arc::new(registration.layout.clone()), registration.sources.as_slice().into());
-            Installed { entry: entry.clone(), registration, layout, sources, rooms: 0 }
-        };
-        let modes = modes.iter().map(install).collect();
-        app.finish();
-        app.cleanup();
-        Self { world: std::mem::take(app.world_mut()), modes, core, rooms: BTreeMap::new() }
+    pub(super) fn build(modes: &Modes, new_app: fn() -> App) -> Self {
+        let install = |entry| Installed::new(entry, modes, new_app());
+        Self { modes: modes.iter().map(install).collect(), rooms: BTreeMap::new() }
     }
 
     /// Adds a room, replacing any of the same area. Components that this build does not know are carried along.
@@ -121,12 +82,12 @@ impl Shard {
         self.unload(area);
         let mut order: Vec<UnitId> = units.keys().copied().collect();
         reorder(&mut order);
-        let loaded = self
-            .spawn_room(room, data)
-            .and_then(|()| order.iter().try_for_each(|id| self.spawn_unit(area, &units[id])));
+        self.spawn_room(room, data)?;
+        let loaded = self.spawn_units(area, order.iter().map(|id| &*units[id]).collect());
         if loaded.is_err() {
+            let mode = self.rooms[&area].mode;
             self.unload(area);
-            self.world.resource_mut::<Output>().seats.retain(|change| change.area != area);
+            self.modes[mode].world.resource_mut::<Output>().seats.retain(|change| change.area != area);
         }
         loaded.map(|()| area)
     }
@@ -138,8 +99,8 @@ impl Shard {
         let installed = &mut self.modes[mode];
         let mut views = Views::new(installed.layout.clone(), installed.sources.clone());
         views.hide(&room.departed.deleted);
-        let ledger = Ledger::new(self.world.increment_change_tick());
-        let mut spawned = self.world.spawn((Units::default(), ledger, views));
+        let ledger = Ledger::new(installed.world.increment_change_tick());
+        let mut spawned = installed.world.spawn((Units::default(), ledger, views));
         let entity = spawned.id();
         room.entity = Some(entity);
         room.inputs.fields = installed.registration.input;
@@ -153,21 +114,26 @@ impl Shard {
         Ok(())
     }
 
-    fn spawn_unit(&mut self, area: AreaId, parts: &[Part]) -> Result<(), Unloadable> {
+    fn spawn_units(&mut self, area: AreaId, units: Vec<&[Part]>) -> Result<(), Unloadable> {
         let Loaded { entity: room, mode, .. } = self.rooms[&area];
-        let mut entity = match parts[0].unit {
-            0 => self.world.entity_mut(room),
-            id => self.world.spawn(Unit { room, id }),
+        let Installed { world, registration, .. } = &mut self.modes[mode];
+        // All come first, since a relationship names other units.
+        let spawn = |parts: &&[Part]| match parts[0].unit {
+            0 => room,
+            id => world.spawn(Unit { room, id }).id(),
         };
-        for part in parts {
-            let registration = &self.modes[mode].registration;
-            if let Some(saved) = self.core.saved.get(part.name).or_else(|| registration.saved.get(part.name)) {
-                (saved.insert)(&mut entity, part.fields)
-                    .map_err(|error| Unloadable::Component(part.name.into(), error))?;
-            } else if !registration.retired.contains(&part.name) {
-                entity
-                    .insert(HasUnknown)
-                    .world_scope(|world| world.get_mut::<Ledger>(room).expect("a room").carry(part));
+        let entities: Vec<Entity> = units.iter().map(spawn).collect();
+        for (parts, entity) in units.into_iter().zip(entities) {
+            let mut entity = world.entity_mut(entity);
+            for part in parts {
+                if let Some(saved) = registration.saved.get(part.name) {
+                    (saved.insert)(&mut entity, part.fields)
+                        .map_err(|error| Unloadable::Component(part.name.into(), error))?;
+                } else if !registration.retired.contains(&part.name) {
+                    entity
+                        .insert(HasUnknown)
+                        .world_scope(|world| world.get_mut::<Ledger>(room).expect("a room").carry(part));
+                }
             }
         }
         Ok(())
@@ -181,46 +147,58 @@ impl Shard {
     /// Despawns a room and all its units, without saving or notice. Does nothing if it is not here.
     pub fn unload(&mut self, area: AreaId) {
         let Some(loaded) = self.rooms.remove(&area) else { return };
-        self.modes[loaded.mode].rooms -= 1;
+        let Installed { world, rooms, .. } = &mut self.modes[loaded.mode];
+        *rooms -= 1;
         // The room is unit 0, so it goes first and its units' hooks find nothing to keep up.
-        for entity in members(&self.world, loaded.entity) {
-            self.world.despawn(entity);
+        for entity in members(world, loaded.entity) {
+            // A child has gone with its parent.
+            _ = world.try_despawn(entity);
         }
     }
 
     /// Runs one tick of each listed room. The others stand still.
     pub fn step(&mut self, pulses: &RoomPulses) -> Output {
-        let world = &mut self.world;
         for (area, _) in RoomPulses::parse(&pulses.0) {
             self.rooms.entry(area).and_modify(|loaded| loaded.listed = true);
         }
         for loaded in self.rooms.values_mut() {
+            let world = &mut self.modes[loaded.mode].world;
             let closed = world.get::<Room>(loaded.entity).is_some_and(Room::is_closed);
             let disabled = closed || !std::mem::take(&mut loaded.listed);
             loaded.set_disabled(world, disabled);
         }
         for (area, items) in RoomPulses::parse(&pulses.0) {
             if let Some(loaded) = self.rooms.get_mut(&area) {
-                self.modes[loaded.mode].registration.reception.receive(world, loaded.entity, items);
-                loaded.set_disabled(world, world.get::<Room>(loaded.entity).is_some_and(Room::is_closed));
+                let mode = &mut self.modes[loaded.mode];
+                mode.registration.reception.receive(&mut mode.world, loaded.entity, items);
+                loaded.stop_if_closed(mode);
             }
         }
         for mode in self.modes.iter_mut().filter(|mode| mode.rooms > 0) {
-            mode.registration.rules.run(world);
-            mode.registration.send.run(world);
+            mode.registration.rules.run(&mut mode.world);
         }
-        let mut output = std::mem::take(&mut *world.resource_mut::<Output>());
+        for loaded in self.rooms.values_mut() {
+            loaded.stop_if_closed(&mut self.modes[loaded.mode]);
+        }
+        let mut output = Output::default();
+        for mode in &mut self.modes {
+            if mode.rooms > 0 {
+                mode.registration.send.run(&mut mode.world);
+            }
+            output.append(&mut mode.world.resource_mut::<Output>());
+        }
         for loaded in self.rooms.values() {
+            let Installed { world, entry, .. } = &mut self.modes[loaded.mode];
             let mut room = world.get_mut::<Room>(loaded.entity).expect("a room");
             for (pending, answer) in std::mem::take(&mut room.bypass_change_detection().late_answers) {
                 pending.deliver(world, loaded.entity, answer);
             }
             let mut room = world.get_mut::<Room>(loaded.entity).expect("a room");
-            room.bypass_change_detection().hand_over(self.modes[loaded.mode].entry.lifetime, &mut output);
+            room.bypass_change_detection().hand_over(entry.lifetime, &mut output);
             let tick = room.tick;
             world.get_mut::<Views>(loaded.entity).expect("a room").publish(tick);
         }
-        world.clear_trackers();
+        self.modes.iter_mut().for_each(Installed::end_tick);
         output
     }
 
@@ -232,29 +210,25 @@ impl Shard {
     /// Like [`Shard::settle`], for some of the rooms.
     pub fn settle_rooms(&mut self, is_due: impl Fn(AreaId) -> bool) {
         let due: Vec<&Loaded> = self.rooms.iter().filter(|(area, _)| is_due(**area)).map(|(_, room)| room).collect();
-        if due.is_empty() {
-            return;
-        }
-        let (world, mut modes) = (&mut self.world, BTreeSet::new());
-        let now = world.change_tick();
-        let mut earliest = now;
-        for loaded in &due {
-            let mut ledger = world.get_mut::<Ledger>(loaded.entity).expect("a room");
-            ledger.is_due = true;
-            if earliest.is_newer_than(ledger.settled, now) {
-                earliest = ledger.settled;
+        for mode in due.iter().map(|loaded| loaded.mode).collect::<BTreeSet<_>>() {
+            let Installed { world, registration, .. } = &mut self.modes[mode];
+            let due = due.iter().filter(|loaded| loaded.mode == mode);
+            let now = world.change_tick();
+            let mut earliest = now;
+            for loaded in due.clone() {
+                let mut ledger = world.get_mut::<Ledger>(loaded.entity).expect("a room");
+                ledger.is_due = true;
+                if earliest.is_newer_than(ledger.settled, now) {
+                    earliest = ledger.settled;
+                }
             }
-            modes.insert(loaded.mode);
-        }
-        world.resource_mut::<Settled>().0 = earliest;
-        self.core.settle.run(world);
-        for mode in modes {
-            self.modes[mode].registration.settle.run(world);
-        }
-        let settled = world.increment_change_tick();
-        for loaded in due {
-            let mut ledger = world.get_mut::<Ledger>(loaded.entity).expect("a room");
-            (ledger.settled, ledger.is_due) = (settled, false);
+            world.resource_mut::<Settled>().0 = earliest;
+            registration.settle.run(world);
+            let settled = world.increment_change_tick();
+            for loaded in due {
+                let mut ledger = world.get_mut::<Ledger>(loaded.entity).expect("a room");
+                (ledger.settled, ledger.is_due) = (settled, false);
+            }
         }
     }
 
@@ -268,33 +242,36 @@ impl Shard {
         self.get::<Ledger>(area, 0).map(Ledger::state)
     }
 
-    /// What every mode has registered, and what a room's own mode has.
-    pub(super) fn registrations(&self, area: AreaId) -> Option<[&Registration; 2]> {
-        Some([&self.core, &self.modes[self.rooms.get(&area)?.mode].registration])
+    /// What a room's mode has registered.
+    pub(super) fn registration(&self, area: AreaId) -> Option<&Registration> {
+        Some(&self.modes[self.rooms.get(&area)?.mode].registration)
     }
 
     /// Whether a room can be loaded again with other data, or why not.
     pub fn accepts(&self, area: AreaId, data: &GameData) -> Result<(), String> {
         let (loaded, room) = self.rooms.get(&area).zip(self.room(area)).ok_or("it has closed")?;
-        (self.modes[loaded.mode].entry.accepts)(data, room.spec(), &self.world, loaded.entity)
+        let Installed { entry, world, .. } = &self.modes[loaded.mode];
+        (entry.accepts)(data, room.spec(), world, loaded.entity)
     }
 
     /// Gives a room data that it [accepts](Shard::accepts), without the cost of loading it again.
     pub fn adopt(&mut self, area: AreaId, data: &GameData) {
         let Some(spec) = self.room(area).map(|room| room.spec().clone()) else { return };
         let loaded = self.rooms.get_mut(&area).expect("just seen");
-        let insert_setup = self.modes[loaded.mode].entry.insert_setup;
-        loaded.briefing = insert_setup(data, &spec, &mut self.world.entity_mut(loaded.entity)).expect("accepted data");
+        let Installed { entry, world, .. } = &mut self.modes[loaded.mode];
+        loaded.briefing =
+            (entry.insert_setup)(data, &spec, &mut world.entity_mut(loaded.entity)).expect("accepted data");
     }
 
-    /// The world and a room's entity in it.
+    /// The world of a room's mode, and the room's entity in it.
+    #[inline]
     pub fn world(&self, area: AreaId) -> Option<(&World, Entity)> {
-        Some((&self.world, self.rooms.get(&area)?.entity))
+        self.rooms.get(&area).map(|loaded| (&self.modes[loaded.mode].world, loaded.entity))
     }
 
     /// A change to saved state that is made through this is in no journal.
     pub fn world_mut(&mut self, area: AreaId) -> Option<(&mut World, Entity)> {
-        Some((&mut self.world, self.rooms.get(&area)?.entity))
+        self.rooms.get(&area).map(|loaded| (&mut self.modes[loaded.mode].world, loaded.entity))
     }
 
     /// The ids of the rooms that are loaded, closed ones included.
@@ -304,7 +281,7 @@ impl Shard {
 
     /// The room's own component. `None` if the room is not here.
     pub fn room(&self, area: AreaId) -> Option<&Room> {
-        self.world.get(self.rooms.get(&area)?.entity)
+        self.world(area).and_then(|(world, room)| world.get(room))
     }
 
     /// The mode that the room runs. `None` if the room is not here.
@@ -319,26 +296,32 @@ impl Shard {
 
     /// A component of one unit, where unit 0 is the room. `None` if the room, unit or component is missing.
     pub fn get<T: Component>(&self, area: AreaId, unit: UnitId) -> Option<&T> {
-        self.world.get(self.world.get::<Units>(self.rooms.get(&area)?.entity)?.get(unit)?)
+        let (world, room) = self.world(area)?;
+        world.get(world.get::<Units>(room)?.get(unit)?)
     }
 
     /// A room's seats, in order of id.
     pub fn seats(&self, area: AreaId) -> impl Iterator<Item = (UnitId, &Seat)> {
         let seats = self.get::<Units>(area, 0).into_iter().flat_map(|units| &units.seats);
-        seats.filter_map(|(id, entity)| Some((*id, self.world.get(*entity)?)))
+        let world = self.world(area).map(|(world, _)| world);
+        seats.filter_map(move |(id, entity)| Some((*id, world?.get(*entity)?)))
     }
 
     /// How many entities belong to rooms.
     pub fn unit_count(&self) -> usize {
-        self.rooms
-            .values()
-            .filter_map(|loaded| self.world.get::<Units>(loaded.entity))
-            .map(|units| units.iter().len())
-            .sum()
+        self.areas().filter_map(|area| self.get::<Units>(area, 0)).map(|units| units.iter().len()).sum()
     }
 }
 
 impl Loaded {
+    #[inline]
+    fn stop_if_closed(&mut self, Installed { world, registration, .. }: &mut Installed) {
+        if !self.disabled && world.get::<Room>(self.entity).is_some_and(Room::is_closed) {
+            registration.reception.see_off(world, self.entity);
+            self.set_disabled(world, true);
+        }
+    }
+
     /// Queries skip disabled entities, which is how one run of a system serves only the rooms that take a tick.
     #[inline]
     fn set_disabled(&mut self, world: &mut World, disabled: bool) {
@@ -350,11 +333,6 @@ impl Loaded {
             _ = if disabled { entity.insert(Disabled) } else { entity.remove::<Disabled>() };
         }
     }
-}
-
-fn save_core(app: &mut App) {
-    app.save::<Room>(ROOM).save::<Seat>("seat").save::<Holds>("holds");
-    app.save::<LastInput>("last_input").save::<Requests>("requests").save::<Slot>("slot");
 }
 
 pub(super) fn members(world: &World, room: Entity) -> Vec<Entity> {

@@ -6,6 +6,7 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use pulsegate_wire::protocol::{AccountId, UnitId};
+use serde::{Deserialize, Serialize};
 
 /// On every entity of a room, the room's own included, which is unit 0. Added by [`Room::spawn`](super::Room::spawn).
 #[derive(Debug, Clone, Copy, Component)]
@@ -13,8 +14,62 @@ use pulsegate_wire::protocol::{AccountId, UnitId};
 pub struct Unit {
     /// The entity of the room that it is in.
     pub room: Entity,
-    /// Unique within the room, and the same after a restore. Save and send this, never an `Entity`.
+    /// Unique within the room, and the same after a restore. Send this, and save it or a [`UnitRef`].
     pub id: UnitId,
+}
+
+/// A reference to another unit of the same room, for a saved component, which cannot hold an `Entity`.
+///
+/// Follow it with [`RoomQuery::get`](super::RoomQuery::get) or [`RoomWorld::get`](super::RoomWorld::get). They give
+/// `None` once the unit is gone, and for the default, which refers to nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct UnitRef(Option<UnitId>);
+
+impl UnitRef {
+    /// Refers to nothing.
+    pub const NONE: Self = Self(None);
+
+    /// The unit's id, by which clients know it. It stays when the unit is gone.
+    pub fn id(self) -> Option<UnitId> {
+        self.0
+    }
+}
+
+impl From<&Unit> for UnitRef {
+    fn from(unit: &Unit) -> Self {
+        unit.id.into()
+    }
+}
+
+impl From<UnitId> for UnitRef {
+    fn from(id: UnitId) -> Self {
+        Self(Some(id))
+    }
+}
+
+/// A way to name a unit: its id, its entity or a [`UnitRef`].
+pub trait FindUnit: Copy {
+    /// None if the room has no such unit.
+    fn find_in<'a>(self, units: impl FnOnce() -> &'a Units) -> Option<Entity>;
+}
+
+impl FindUnit for UnitId {
+    fn find_in<'a>(self, units: impl FnOnce() -> &'a Units) -> Option<Entity> {
+        units().get(self)
+    }
+}
+
+impl FindUnit for UnitRef {
+    fn find_in<'a>(self, units: impl FnOnce() -> &'a Units) -> Option<Entity> {
+        units().get(self.0?)
+    }
+}
+
+impl FindUnit for Entity {
+    fn find_in<'a>(self, _: impl FnOnce() -> &'a Units) -> Option<Entity> {
+        Some(self)
+    }
 }
 
 /// On a room's entity: its units by id.

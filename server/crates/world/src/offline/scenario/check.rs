@@ -2,13 +2,15 @@
 
 use super::Game;
 use super::diagnosis::Case;
-use super::twins::Twin;
+use super::twins::{Twin, UNORDERED};
 use crate::offline::{Exhibition, Library, Rerun, verify};
 use crate::world::{Modes, Shard};
 
 /// [`Game::check`] restores a longer game at this many ticks, evenly spread.
 const RESTORES_MAX: u32 = 200;
 const TICK_RATE: u32 = 30;
+const RELOADED: &str = "Hooks, `#[require]` and observers of `Add` and `Insert` run again as a room loads, so they must \
+    change nothing that is saved. Do that in a rule, or in the observer of an event that a rule triggers.";
 
 /// Has the mode's bots play each of its queues, or else its maps, to the end or for `seconds`, on the built-in data.
 /// Panics like [`Game::check_every_tick`].
@@ -77,6 +79,9 @@ impl Game {
                         crowded.crowd(checkpoint, data);
                     }
                     crowded.restore(&state, data, true);
+                    if restored_tick > checkpoint.tick {
+                        alone.compare_saved(&mut crowded).map_err(|how| changed_by_loading(restored_tick, &how))?;
+                    }
                 }
                 let is_due = tick.is_multiple_of(ticks_between_restores) || tick == span.last_tick();
                 let stepped = alone.step(items).and_then(|()| crowded.step(items));
@@ -95,4 +100,9 @@ impl Game {
         }
         Ok(())
     }
+}
+
+fn changed_by_loading(tick: u32, difference: &str) -> String {
+    let remedy = if difference == UNORDERED { "Use a `BTreeMap` or a `BTreeSet`." } else { RELOADED };
+    format!("loading a checkpoint changes the room.\nAfter tick {tick}, {difference}.\n{remedy}")
 }

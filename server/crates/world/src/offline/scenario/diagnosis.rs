@@ -8,6 +8,7 @@ use pulsegate_wire::protocol::UnitId;
 use super::twins::{Twin, difference};
 use crate::journal::LogSpan;
 use crate::offline::catching;
+use crate::world::unsupported::KEEP_ON_THE_ROOM;
 use crate::world::{GameData, Modes, Shard};
 
 /// Each is tried against a copy that was only restored. They come in the order in which they exclude each other.
@@ -90,21 +91,30 @@ impl Case<'_> {
     }
 
     fn describe(&self, cause: Cause) -> (String, &'static str) {
+        if let Some(resources) = self.changed_resources(cause) {
+            return (format!("a rule keeps state in a resource: `{resources}`"), KEEP_ON_THE_ROOM);
+        }
         match cause {
             Cause::Outside => (
                 "a rule reads something outside the world".into(),
-                "Look for a clock, a static, a `HashMap` or a random number that is not from `Room::roll`.",
+                "Look for a clock, a static, a `HashMap` or a random number that is not from `Room::rng`.",
             ),
             Cause::QueryOrder => (
                 "a rule depends on query order".into(),
-                "Go through `Units::iter` or `Units::seats`, or sort by `Unit::id`. Never compare or save an `Entity`.",
+                "Use a `RoomQuery`, which goes in order of id. Never compare an `Entity`, and save a `UnitRef` instead.",
             ),
             Cause::Neighbour => (
                 "a rule depends on another room".into(),
-                "A query yields the units of every room. Go through the room's `Units`, or match on `Unit::room`.",
+                "A `Query`, `Single`, run condition, `Local` or message serves every room of the mode. Use a `RoomQuery`.",
             ),
             Cause::Unsaved => self.describe_unsaved(),
         }
+    }
+
+    fn changed_resources(&self, cause: Cause) -> Option<String> {
+        let mut twins = matches!(cause, Cause::Neighbour | Cause::Unsaved).then(|| self.twins(Cause::Unsaved))?;
+        _ = self.run(&mut twins, *self.ticks.end());
+        Some(twins[0].shard.changed_resources(twins[0].area).join("`, `")).filter(|names| !names.is_empty())
     }
 
     fn describe_unsaved(&self) -> (String, &'static str) {
@@ -115,13 +125,18 @@ impl Case<'_> {
             Some(names.join(", ")).filter(|names| !names.is_empty())
         };
         match listed(&|key| !restored.contains_key(key)).or_else(|| listed(&|key| live[key])) {
+            Some(names) if names.contains("::ObservedBy`") => (
+                format!("a restored room loses an entity's own observer: {names}"),
+                "Add the observer in the mode's plugin, with `app.add_observer`.",
+            ),
             Some(names) => (
                 format!("a restored room loses a component that is not saved: {names}"),
-                "Register it in the mode's plugin, with `app.save::<T>(\"name\")`.",
+                "Register it in the mode's plugin, with `app.save::<T>(\"name\")` or `app.save_relationship`.",
             ),
             None => (
                 "a rule needs something that is not saved".into(),
-                "Look for a skipped field, a `Local`, a resource, `Added` or `Changed`. Keep it in a saved component.",
+                "Look for a skipped field, a `Local`, `Added`, `Changed` or an entity that is not from `Room::spawn`. \
+                Keep it in a saved component.",
             ),
         }
     }

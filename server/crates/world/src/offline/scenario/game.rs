@@ -8,6 +8,7 @@ use pulsegate_base::result::MatchResult;
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::matches::Listing;
 use pulsegate_wire::protocol::{AreaId, UnitId};
+use serde::de::DeserializeOwned;
 
 use crate::journal::{CHECKPOINT_SECONDS, Checkpoint, Ending, LogSpan, Replay, Summary};
 use crate::offline::Bots;
@@ -140,6 +141,11 @@ impl Game {
     /// What a client is told on entering, from [`Mode::briefing`](crate::world::Mode::briefing).
     pub fn briefing(&self) -> &serde_json::Value {
         self.shard.briefing(self.area).expect("the room")
+    }
+
+    /// The briefing as its type. Panics if it is another's.
+    pub fn read_briefing<B: DeserializeOwned>(&self) -> B {
+        B::deserialize(self.briefing()).expect("this mode's briefing")
     }
 
     /// Unit 0 is the room.

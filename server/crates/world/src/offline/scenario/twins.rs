@@ -11,6 +11,7 @@ use crate::world::{GameData, Picture, RoomPulses, Shard, State};
 
 /// How much of a value a message quotes.
 const QUOTE_CHARS_MAX: usize = 200;
+pub(super) const UNORDERED: &str = "a saved component is written in no fixed order, as a `HashMap` is";
 
 /// One copy of the room, on a shard of its own.
 pub(super) struct Twin {
@@ -57,16 +58,22 @@ impl Twin {
         catching(|| drop(self.shard.step(&pulses))).map_err(|message| format!("a rule panics: {message}"))
     }
 
-    /// Fails with the first thing in which `other` differs.
-    pub fn compare(&mut self, other: &mut Self) -> Result<(), String> {
+    /// Fails with the first saved component in which `other` differs.
+    pub fn compare_saved(&mut self, other: &mut Self) -> Result<(), String> {
         let (area, one, other) = (self.area, &mut self.shard, &mut other.shard);
         one.settle();
         other.settle();
         if one.hash(area) != other.hash(area) {
             let [one, other] = [one, other].map(|shard| shard.show(area).expect("the room"));
-            let unordered = || "a saved component is written in no fixed order, as a `HashMap` is".into();
-            return Err(difference(&one, &other).unwrap_or_else(unordered));
+            return Err(difference(&one, &other).unwrap_or_else(|| UNORDERED.into()));
         }
+        Ok(())
+    }
+
+    /// Fails with the first thing in which `other` differs, saved or shown.
+    pub fn compare(&mut self, other: &mut Self) -> Result<(), String> {
+        self.compare_saved(other)?;
+        let (area, one, other) = (self.area, &self.shard, &other.shard);
         for seat in one.seats(area).map(|(seat, _)| Some(seat)).chain([None]) {
             let [one, other] = [&one, &other].map(|shard| shard.frame(area, seat).expect("the same seats"));
             if one != other {

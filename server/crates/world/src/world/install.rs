@@ -1,0 +1,74 @@
+//! Building a mode's world: its plugins run once, and what they have registered is checked.
+
+use std::sync::Arc;
+
+use bevy_app::App;
+use bevy_ecs::message::MessageRegistry;
+use bevy_ecs::prelude::*;
+use pulsegate_wire::snapshot::Layout;
+
+use super::app::Registration;
+use super::replication::Source;
+use super::request::Requests;
+use super::saving::{ROOM, Settled};
+use super::seat::LastInput;
+use super::unsupported::{self, Strays};
+use super::{Holds, ModeApp, ModeEntry, Modes, Output, Room, Seat, Slot};
+
+/// One mode on one shard. It has a world to itself, so modes can share plugins, components and systems.
+pub(super) struct Installed {
+    pub entry: ModeEntry,
+    pub world: World,
+    pub registration: Registration,
+    pub layout: Arc<Layout>,
+    pub sources: Arc<[Source]>,
+    pub rooms: usize,
+    strays: Strays,
+}
+
+impl Installed {
+    /// Panics if the plugins ask for something that would not work.
+    pub fn new(entry: &ModeEntry, modes: &Modes, mut app: App) -> Self {
+        // Bevy's own, in which it would clear messages. `end_tick` does that.
+        app.world_mut().resource_mut::<Schedules>().remove(bevy_app::First);
+        app.init_resource::<Output>().init_resource::<Settled>().insert_resource(modes.clone());
+        app.insert_resource(Registration::new(entry.lifetime));
+        save_core(&mut app);
+        for (layer, plugin) in entry.plugins.iter().enumerate() {
+            app.world_mut().resource_mut::<Registration>().layer = layer;
+            plugin(&mut app);
+        }
+        app.finish();
+        app.cleanup();
+        let mut registration = app.world_mut().remove_resource::<Registration>().expect("just inserted");
+        if let Err(error) = registration.rules.initialize(app.world_mut()) {
+            panic!("{}", error.to_string(registration.rules.graph(), app.world()));
+        }
+        if let Err(why) = unsupported::check(&app, entry, &registration) {
+            panic!("the mode `{}` cannot start: {why}", entry.name);
+        }
+        registration.built = app.world_mut().increment_change_tick();
+        let (layout, sources) = (Arc::new(registration.layout.clone()), registration.sources.as_slice().into());
+        let world = std::mem::take(app.world_mut());
+        Self { entry: entry.clone(), world, registration, layout, sources, rooms: 0, strays: Strays::default() }
+    }
+
+    /// No checkpoint holds a message, so none may outlast its tick.
+    pub fn end_tick(&mut self) {
+        self.world.try_resource_scope(|world, mut messages: Mut<MessageRegistry>| {
+            // Bevy keeps a message for two updates.
+            (0..2).for_each(|_| messages.run_updates(world, world.last_change_tick()));
+        });
+        self.world.clear_trackers();
+        if let Err(why) = self.strays.check(&self.world) {
+            panic!("{why}");
+        }
+    }
+}
+
+/// The components that rooms of every mode save.
+fn save_core(app: &mut App) {
+    app.save::<Room>(ROOM).save::<Seat>("seat").save::<Holds>("holds");
+    app.save::<LastInput>("last_input").save::<Requests>("requests").save::<Slot>("slot");
+    app.save_relationship::<ChildOf>("children");
+}
