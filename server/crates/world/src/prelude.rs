@@ -22,6 +22,7 @@ pub use crate::world::{
     Request, Room, RoomQuery, RoomWorld, Seat, Slot, Spec, Unit, UnitRef, Units,
 };
 pub use crate::world::{History, Seconds, TicksFrom};
+pub use crate::world::{BytesPerSecond, Eye, Sight, Spot};
 pub use crate::{files, message, saved, table};
 pub use pulsegate_base::result::{MatchResult, Participant};
 pub use pulsegate_data::Loader;

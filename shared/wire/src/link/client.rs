@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::channel::Channel;
-use super::payload::{Content, Control, Data, DataWriter, Payload, Token};
+use super::payload::{Content, Control, Data, DataWriter, Payload};
+use super::pieces::Gathering;
 use super::seal::Cipher;
 use super::{CLIENT_KEEPALIVE, Dropped, MessageKind, SERVER_SILENCE_MAX, SendError, UnknownLane};
 use crate::bytes::Malformed;
@@ -44,7 +45,9 @@ pub struct ClientLink {
     cipher: Cipher,
     channel: Channel,
     events: VecDeque<LinkEvent>,
-    challenge: Option<Token>,
+    /// What the server is owed at once.
+    reply: Option<Control>,
+    gathering: Box<Gathering>,
     input_frame: Vec<u8>,
     has_new_message: bool,
     heard_at: Instant,
@@ -60,7 +63,8 @@ impl ClientLink {
             cipher: Cipher::new(ticket.link, &ticket.up_key, &ticket.down_key),
             channel: Channel::new(ticket.lane.parse()?, now),
             events: VecDeque::new(),
-            challenge: None,
+            reply: None,
+            gathering: Box::default(),
             input_frame: Vec::new(),
             has_new_message: false,
             heard_at: now,
@@ -112,9 +116,10 @@ impl ClientLink {
         self.heard_at = now;
         match content {
             Content::Data(data) => self.receive_data(now, &data)?,
-            Content::Control(Control::Challenge(token)) => self.challenge = Some(token),
+            Content::Piece(piece) => self.events.extend(self.gathering.add(piece)?.map(LinkEvent::Snapshot)),
+            Content::Control(Control::Challenge(token)) => self.reply = Some(Control::Echo(token)),
             Content::Control(Control::Goodbye(goodbye)) => self.close(goodbye),
-            Content::Control(Control::Echo(_)) => return Err(Malformed("payload kind").into()),
+            Content::Control(Control::Echo(_) | Control::TakesPieces) => return Err(Malformed("payload kind").into()),
         }
         Ok(())
     }
@@ -132,8 +137,8 @@ impl ClientLink {
         if now >= self.heard_at + SERVER_SILENCE_MAX {
             return self.close(Goodbye::TimedOut);
         }
-        if let Some(token) = self.challenge.take() {
-            Control::Echo(token).send(&mut self.cipher, &mut emit);
+        if let Some(reply) = self.reply.take() {
+            reply.send(&mut self.cipher, &mut emit);
         }
         if self.phase == Phase::Open {
             self.flush(now, &mut emit);
@@ -147,7 +152,7 @@ impl ClientLink {
     pub fn wake_at(&self) -> Option<Instant> {
         let send_at = match self.phase {
             Phase::Closed => return None,
-            _ if self.challenge.is_some() => self.flushed_at,
+            _ if self.reply.is_some() => self.flushed_at,
             Phase::Open if self.has_new_message || !self.input_frame.is_empty() => self.flushed_at,
             Phase::Open if !self.channel.lane_is_idle() => self.flushed_at + LANE_DELAY,
             _ => self.keepalive_at,
@@ -176,7 +181,11 @@ impl ClientLink {
         while let Some((kind, bytes)) = self.channel.inbox.next(MESSAGE_BYTES_MAX)? {
             self.events.push_back(match kind {
                 MessageKind::Envelope => LinkEvent::Message(bytes.to_vec()),
-                MessageKind::Snapshot => LinkEvent::Snapshot(bytes.to_vec()),
+                MessageKind::Snapshot => {
+                    // Said after each one on the lane, so that a loss mends itself.
+                    self.reply.get_or_insert(Control::TakesPieces);
+                    LinkEvent::Snapshot(bytes.to_vec())
+                }
             });
         }
         if !data.unreliable.is_empty() {

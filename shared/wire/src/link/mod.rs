@@ -10,6 +10,7 @@ mod lane;
 pub mod lossy;
 mod messages;
 mod payload;
+mod pieces;
 mod seal;
 mod server;
 #[cfg(test)]
@@ -25,8 +26,8 @@ pub use seal::link_id;
 pub use server::{Heard, LinkKeys, ServerLink};
 
 use crate::bytes::Malformed;
-pub use crate::protocol::DATAGRAM_SNAPSHOT_BYTES_MAX;
 use crate::protocol::MESSAGE_BYTES_MAX;
+pub use crate::protocol::{DATAGRAM_SNAPSHOT_BYTES_MAX, UNRELIABLE_SNAPSHOT_BYTES_MAX};
 
 /// The largest datagram, which crosses any IPv6 path whole.
 pub const DATAGRAM_BYTES_MAX: usize = 1200;

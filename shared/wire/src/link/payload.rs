@@ -1,16 +1,18 @@
 //! The inside of a datagram.
 
+use super::pieces::{PIECE, Piece};
 use super::seal::{Cipher, Draft};
 use crate::bytes::{Malformed, Reader};
 use crate::protocol::login::Goodbye;
 
-// The first byte is either a set of these flags, for data, or one of the three kinds below.
+// The first byte is either a set of these flags, for data, or one of the kinds below, or a piece.
 const PING: u8 = 1;
 const PONG: u8 = 2;
 const LANE: u8 = 4;
 const CHALLENGE: u8 = 0x80;
 const ECHO: u8 = 0x81;
 const GOODBYE: u8 = 0x82;
+const TAKES_PIECES: u8 = 0x84;
 
 /// Nothing acknowledges a goodbye, so it is said several times.
 const GOODBYE_COPIES: usize = 3;
@@ -24,6 +26,7 @@ pub struct Payload<'a>(pub(super) Content<'a>);
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Content<'a> {
     Data(Data<'a>),
+    Piece(Piece<'a>),
     Control(Control),
 }
 
@@ -32,6 +35,8 @@ pub(super) enum Control {
     Challenge(Token),
     Echo(Token),
     Goodbye(Goodbye),
+    /// From a client: big snapshots may come as pieces rather than on the lane.
+    TakesPieces,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -52,6 +57,8 @@ impl<'a> Payload<'a> {
             (flags, _) if flags & !(PING | PONG | LANE) == 0 => {
                 return Ok(Self(Content::Data(Data::parse(flags, reader)?)));
             }
+            (PIECE, _) => return Ok(Self(Content::Piece(Piece::parse(reader)?))),
+            (TAKES_PIECES, []) => Control::TakesPieces,
             (CHALLENGE, rest) => Control::Challenge(token(rest)?),
             (ECHO, rest) => Control::Echo(token(rest)?),
             (GOODBYE, [byte]) => Control::Goodbye(Goodbye::from_byte(*byte).ok_or(Malformed("goodbye"))?),
@@ -93,6 +100,7 @@ impl Control {
         let (kind, body, copies): (u8, &[u8], usize) = match &self {
             Self::Challenge(token) => (CHALLENGE, token, 1),
             Self::Echo(token) => (ECHO, token, 1),
+            Self::TakesPieces => (TAKES_PIECES, &[], 1),
             Self::Goodbye(goodbye) => (GOODBYE, &[*goodbye as u8], GOODBYE_COPIES),
         };
         for _ in 0..copies {

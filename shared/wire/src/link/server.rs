@@ -7,11 +7,12 @@ use ring::hmac;
 
 use super::channel::Channel;
 use super::payload::{Content, Control, Payload, Token};
+use super::pieces::send_pieces;
 use super::seal::Cipher;
 use super::{CLIENT_SILENCE_MAX, Dropped, LaneKind, MessageKind, SERVER_KEEPALIVE, STALL_MAX, SendError};
 use crate::bytes::Malformed;
 use crate::protocol::login::Goodbye;
-use crate::protocol::{DATAGRAM_SNAPSHOT_BYTES_MAX, MESSAGE_BYTES_MAX, REQUEST_BYTES_MAX};
+use crate::protocol::{DATAGRAM_SNAPSHOT_BYTES_MAX, MESSAGE_BYTES_MAX, REQUEST_BYTES_MAX, UNRELIABLE_SNAPSHOT_BYTES_MAX};
 
 /// The least time between challenges or repeated goodbyes, so that a link cannot be used to flood a third party.
 const REPLY_INTERVAL: Duration = Duration::from_millis(50);
@@ -59,6 +60,8 @@ pub struct ServerLink {
     reply_at: Instant,
     /// Goes into each token, so that an address that was left must be proved afresh.
     moves: u32,
+    /// The number of the next snapshot in pieces. None until the client has said that it takes them.
+    next_in_pieces: Option<u16>,
     challenge_key: [u8; 16],
     cipher: Cipher,
 }
@@ -73,6 +76,7 @@ impl ServerLink {
             keepalive_at: now,
             reply_at: now,
             moves: 0,
+            next_in_pieces: None,
             challenge_key: keys.challenge_key,
             cipher: Cipher::new(keys.link, &keys.down_key, &keys.up_key),
         }
@@ -122,7 +126,11 @@ impl ServerLink {
                 return Ok(Heard::Verified);
             }
             Content::Control(Control::Echo(_)) => return Ok(Heard::Nothing),
-            Content::Control(Control::Challenge(_)) => return Err(Malformed("payload kind")),
+            Content::Control(Control::TakesPieces) => {
+                self.next_in_pieces.get_or_insert(0);
+                return Ok(Heard::Nothing);
+            }
+            Content::Control(Control::Challenge(_)) | Content::Piece(_) => return Err(Malformed("payload kind")),
         };
         if !(is_verified && matches!(self.phase, Phase::Open(_))) && now >= self.reply_at {
             self.reply_at = now + REPLY_INTERVAL;
@@ -167,14 +175,23 @@ impl ServerLink {
     /// Emits `snapshot` (empty for none) with whatever else is due, for [`ServerLink::address`]. Call it each tick.
     ///
     /// # Panics
-    /// If `snapshot` is too big for a datagram.
+    /// If `snapshot` is above [`UNRELIABLE_SNAPSHOT_BYTES_MAX`].
     #[inline]
     pub fn flush(&mut self, now: Instant, snapshot: &[u8], mut emit: impl FnMut(&[u8])) {
-        assert!(snapshot.len() <= DATAGRAM_SNAPSHOT_BYTES_MAX, "a big snapshot goes on the lane");
-        if let Phase::Open(channel) = &mut self.phase
-            && channel.flush(now, snapshot, now >= self.keepalive_at, &mut self.cipher, &mut emit)
-        {
+        assert!(snapshot.len() <= UNRELIABLE_SNAPSHOT_BYTES_MAX, "a huge snapshot goes on the lane");
+        let Phase::Open(channel) = &mut self.phase else { return };
+        let is_big = snapshot.len() > DATAGRAM_SNAPSHOT_BYTES_MAX;
+        // Behind a backlog it would be stale before it left, and a newer one follows anyway.
+        if is_big && self.next_in_pieces.is_none() && channel.queued_bytes() < DATAGRAM_SNAPSHOT_BYTES_MAX {
+            _ = channel.send(MessageKind::Snapshot, snapshot, MESSAGE_BYTES_MAX);
+        }
+        let small = if is_big { &[] } else { snapshot };
+        if channel.flush(now, small, now >= self.keepalive_at, &mut self.cipher, &mut emit) {
             self.keepalive_at = now + SERVER_KEEPALIVE;
+        }
+        if is_big && let Some(sequence) = &mut self.next_in_pieces {
+            send_pieces(*sequence, snapshot, &mut self.cipher, &mut emit);
+            *sequence = sequence.wrapping_add(1);
         }
     }
 

@@ -190,10 +190,48 @@ pub struct Steer {
     pub speed_percent: Option<u32>,
     /// A new [`Entered`] follows.
     pub seek_tick: Option<u32>,
-    /// Whose view to show. A new [`Entered`] follows.
+    /// Shows the view of this team's first seat, or the viewer's own there. A new [`Entered`] follows.
     pub team: Option<u8>,
 }
 command!(Steer, WATCH, "steer", Empty);
+
+/// For a spectator or a replay's viewer, to the room's area: chooses whose view to show. [`Following`] says what came
+/// of it, in a replay after a new [`Entered`].
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Follow {
+    /// One of [`Following::seats`]. Without one, the widest view that is allowed.
+    pub seat: Option<UnitId>,
+}
+command!(Follow, WATCH, "follow", Empty);
+
+/// Whose view a spectator or a replay's viewer is shown. Sent after [`Entered`], and when it or the seats change.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Following {
+    /// The seat whose view is shown. Without one, it is everything if `may_see_all`, and else what is public.
+    pub seat: Option<UnitId>,
+    /// Whether the match is over, so that it has no secrets.
+    pub may_see_all: bool,
+    /// Those that can be followed, at most [`Following::SEATS_MAX`]. Empty if all would show the same.
+    pub seats: Vec<FollowableSeat>,
+}
+event!(Following, WATCH, "following");
+
+impl Following {
+    /// The most seats that are listed. Any other can still be followed by its id.
+    pub const SEATS_MAX: usize = 100;
+}
+
+/// An entry of [`Following::seats`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FollowableSeat {
+    /// Its unit id, for [`Follow`].
+    pub seat: UnitId,
+    /// Its player's or bot's name.
+    pub name: String,
+    /// Its team, if the lobby made the match.
+    pub team: Option<u8>,
+}
 
 /// Stops spectating or watching a replay. [`Left`] follows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

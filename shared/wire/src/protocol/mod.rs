@@ -28,8 +28,10 @@ pub const MESSAGE_BYTES_MAX: usize = 1 << 20;
 pub const MESSAGE_DEPTH_MAX: usize = 16;
 /// How many requests a client may have unanswered. The server remembers this many answers.
 pub const REQUESTS_IN_FLIGHT_MAX: usize = 16;
-/// The largest snapshot that rides in a datagram. A bigger one arrives in parts, on the reliable lane.
+/// The largest snapshot that rides in one datagram.
 pub const DATAGRAM_SNAPSHOT_BYTES_MAX: usize = 1100;
+/// The largest snapshot that may be lost. A bigger one is sent reliably, and the next waits until it has arrived.
+pub const UNRELIABLE_SNAPSHOT_BYTES_MAX: usize = 16 * DATAGRAM_SNAPSHOT_BYTES_MAX;
 
 /// The lobby (0) or a room. Never reused.
 pub type AreaId = u32;

@@ -45,6 +45,10 @@ impl<'a> BitWriter<'a> {
         self.bits(rest, width);
     }
 
+    pub fn written_bits(&self) -> usize {
+        8 * self.out.len() + self.pending_bits as usize
+    }
+
     pub fn finish(self) {
         self.out.extend_from_slice(&self.pending.to_le_bytes()[..self.pending_bits.div_ceil(8) as usize]);
     }

@@ -91,6 +91,18 @@ fn encode_table(bits: &mut BitWriter, kind: &Kind, before: &Table, table: &Table
     }
 }
 
+/// About how many bits [`encode_view`] takes for one row, given the baseline's. It writes into `scratch`.
+pub fn row_bits(kind: &Kind, old: Option<&[i32]>, new: &[i32], span: Span, scratch: &mut Vec<u8>) -> usize {
+    if old.is_some_and(|old| is_as_predicted(kind, old, new, span)) {
+        return 0;
+    }
+    scratch.clear();
+    let mut bits = BitWriter::new(scratch);
+    encode_row(&mut bits, kind, old, new, span);
+    // Saying which row it is takes a few more.
+    bits.written_bits() + if old.is_some() { 4 } else { 8 }
+}
+
 fn is_as_predicted(kind: &Kind, old: &[i32], new: &[i32], span: Span) -> bool {
     let mut words = old.iter().zip(new);
     kind.fields

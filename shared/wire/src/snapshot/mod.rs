@@ -8,7 +8,7 @@ mod row;
 mod value;
 mod view;
 
-pub use delta::{Span, decode_view, encode_view};
+pub use delta::{Span, decode_view, encode_view, row_bits};
 pub use frame::{BASELINES_MAX, Frame, FrameHeader, Receiver, Rejected};
 pub(crate) use layout::is_default;
 pub use layout::{Field, FieldKind, Kind, Layout, Shape};

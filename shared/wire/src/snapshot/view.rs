@@ -54,6 +54,19 @@ impl Table {
         }
     }
 
+    /// Adds a row whose id is above all the others.
+    #[inline]
+    pub fn push(&mut self, id: UnitId, fields: &[i32]) {
+        debug_assert!(fields.len() + 1 == self.width && self.find(id) == Err(self.words.len()));
+        self.words.push(id as i32);
+        self.words.extend_from_slice(fields);
+    }
+
+    /// Drops every row, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.words.clear();
+    }
+
     /// Drops a unit's row, if it has one.
     pub fn remove(&mut self, id: UnitId) {
         if let Ok(start) = self.find(id) {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use pulsegate_base::stream::Outgoing;
-use pulsegate_wire::link::{DATAGRAM_SNAPSHOT_BYTES_MAX, MessageKind};
+use pulsegate_wire::link::{UNRELIABLE_SNAPSHOT_BYTES_MAX, MessageKind};
 use pulsegate_wire::protocol::login::Goodbye;
 
 use super::prefetch::AHEAD;
@@ -27,12 +27,12 @@ pub(super) struct IoWorker {
 impl IoWorker {
     /// Sends these items, and whatever else is due.
     pub fn deliver(&mut self, now: Instant, items: &[(LinkSlot, Outgoing)]) {
-        let is_small = |snapshot: &[u8]| snapshot.len() <= DATAGRAM_SNAPSHOT_BYTES_MAX;
+        let may_be_lost = |snapshot: &[u8]| snapshot.len() <= UNRELIABLE_SNAPSHOT_BYTES_MAX;
         for &(link_slot, item) in items {
             match (item, link_slot) {
-                (Outgoing::Snapshot(bytes), LinkSlot::Udp(_)) if is_small(bytes) => {}
+                (Outgoing::Snapshot(bytes), LinkSlot::Udp(_)) if may_be_lost(bytes) => {}
                 _ if !self.is_open(link_slot) => {}
-                (Outgoing::Snapshot(bytes), LinkSlot::WebSocket(slot)) if is_small(bytes) => {
+                (Outgoing::Snapshot(bytes), LinkSlot::WebSocket(slot)) if may_be_lost(bytes) => {
                     self.websockets.offer_snapshot(slot, bytes);
                 }
                 (Outgoing::Snapshot(bytes), _) => self.queue(now, link_slot, MessageKind::Snapshot, bytes),
@@ -47,7 +47,7 @@ impl IoWorker {
                 self.udp.prefetch(coming);
             }
             if let (Outgoing::Snapshot(bytes), LinkSlot::Udp(slot)) = (item, link_slot)
-                && is_small(bytes)
+                && may_be_lost(bytes)
             {
                 self.udp.flush_link(now, slot, bytes);
             }

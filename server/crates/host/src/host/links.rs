@@ -6,7 +6,7 @@ use pulsegate_base::stream::{Conn, Incoming, Outgoing, Pulse, Sends};
 use pulsegate_wire::inputs::{Ack, InputFrame};
 use pulsegate_wire::protocol::account::Identity;
 use pulsegate_wire::protocol::login::{Empty, Goodbye, Hello, Ping, Unreadable};
-use pulsegate_wire::protocol::matches::{Left, Parting};
+use pulsegate_wire::protocol::matches::{Follow, Left, Parting};
 use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Header, LOBBY, Refusal, UnitId, decode, module};
 use pulsegate_world::world::{Item, Lifetime, Note, Person, SeatChange, Told};
 use rand::RngExt;
@@ -238,7 +238,7 @@ impl Host {
         if header.is_command::<Ping>() {
             sends.push(conn, Outgoing::Message(&header.answer(Ok(Empty {}))));
             return Ok(());
-        } else if header.module == module::WATCH && !self.cluster.is_node() {
+        } else if header.module == module::WATCH && (!self.cluster.is_node() || header.is_command::<Follow>()) {
             return self.take_watch_request(conn, header, bytes, sends);
         }
         self.moderation.check_request(link.who.id, header)?;

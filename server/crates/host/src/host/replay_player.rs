@@ -9,7 +9,7 @@ use pulsegate_wire::protocol::matches::{Left, Parting, Playback, Steer};
 use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Refusal, UnitId};
 use pulsegate_world::journal::{Checkpoint, LogSpan, Replay};
 use pulsegate_world::offline::{Library, Rerun, Unrunnable};
-use pulsegate_world::world::{GameData, Holds, Modes, Person, Slot, Watcher};
+use pulsegate_world::world::{GameData, Holds, Modes, Person, Slot, Viewer, Watcher};
 
 const VIEWERS_MAX: usize = 32;
 /// While every place is taken, a newcomer gets that of a replay which has stood still this long, or else of the
@@ -59,7 +59,8 @@ impl Screening {
     }
 }
 
-struct Viewer {
+/// A replay and its viewer.
+struct Showing {
     screening: Screening,
     account: AccountId,
     /// The replay player's steps at which the link got its place, and at which the replay last played.
@@ -73,6 +74,8 @@ struct Viewer {
     playback: Playback,
     playback_changed: bool,
     incarnation: u16,
+    /// None until the viewer has chosen whose view to see.
+    followed: Option<Option<UnitId>>,
     /// Empty until the client has been told that it has entered.
     watcher: Vec<((), Watcher)>,
 }
@@ -80,7 +83,7 @@ struct Viewer {
 pub struct ReplayPlayer {
     tick_rate: u32,
     steps: u64,
-    viewers: BTreeMap<Conn, Viewer>,
+    viewers: BTreeMap<Conn, Showing>,
     /// The step at which each link was first refused a place.
     waiting: BTreeMap<Conn, u64>,
     buffer: Vec<u8>,
@@ -103,7 +106,7 @@ impl ReplayPlayer {
         // Or viewers could keep every turn short by stopping and starting again.
         let waited = self.steps - *self.waiting.entry(conn).or_insert(self.steps);
         let turn_seconds = if waited >= TURN_SECONDS * u64::from(self.tick_rate) { 0 } else { TURN_SECONDS };
-        let longest = |step_of: fn(&Viewer) -> u64, seconds: u64| {
+        let longest = |step_of: fn(&Showing) -> u64, seconds: u64| {
             let (step, conn) = self.viewers.iter().map(|(conn, viewer)| (step_of(viewer), *conn)).min()?;
             (self.steps - step >= seconds * u64::from(self.tick_rate)).then_some(conn)
         };
@@ -123,7 +126,7 @@ impl ReplayPlayer {
     pub fn admit(&mut self, conn: Conn, account: AccountId, incarnation: u16, screening: Screening) {
         let Screening { last_tick, approximate, .. } = screening;
         let playback = Playback { last_tick, paused: false, speed_percent: 100, approximate, team: None };
-        let viewer = Viewer {
+        let viewer = Showing {
             screening,
             account,
             // Another replay begins no new turn.
@@ -135,6 +138,7 @@ impl ReplayPlayer {
             playback,
             playback_changed: true,
             incarnation,
+            followed: None,
             watcher: Vec::new(),
         };
         self.waiting.remove(&conn);
@@ -174,11 +178,22 @@ impl ReplayPlayer {
         if let Some(tick) = steer.seek_tick {
             (viewer.target_tick, viewer.span) = (tick.clamp(1, viewer.playback.last_tick), None);
         }
+        if steer.team.is_some() {
+            viewer.followed = None;
+        }
         if steer.seek_tick.is_some() || steer.team.is_some() {
             viewer.incarnation = incarnation;
             viewer.watcher.clear();
         }
         Ok(())
+    }
+
+    /// Begins another stay, since a paused replay has no new tick to show it in. None if the link watches no replay.
+    pub fn follow(&mut self, conn: Conn, seat: Option<UnitId>, incarnation: u16) -> Option<()> {
+        let viewer = self.viewers.get_mut(&conn)?;
+        (viewer.followed, viewer.incarnation, viewer.playback_changed) = (Some(seat), incarnation, true);
+        viewer.watcher.clear();
+        Some(())
     }
 
     pub fn step(&mut self, acks: &[Ack], sends: &mut Sends) {
@@ -201,7 +216,7 @@ impl ReplayPlayer {
     }
 }
 
-impl Viewer {
+impl Showing {
     fn send_away(&self, conn: Conn, why: Parting, reason: String, sends: &mut Sends) {
         let left = Left { why, next_round: false, reason };
         sends.push(conn, Outgoing::Message(&Envelope::event(self.screening.opening().area, &left)));
@@ -261,26 +276,30 @@ impl Viewer {
             let entered = self.screening.rerun.shard.entered(area, None, self.incarnation);
             let Some(entered) = entered.filter(|_| self.span.is_some() && has_arrived) else { return };
             sends.push(conn, Outgoing::Message(&Envelope::event(area, &entered)));
-            let (seat, team) = self.point_of_view().unzip();
-            self.playback.team = team;
-            self.watcher.push(((), Watcher::new(seat, self.incarnation)));
+            let seat = self.followed.unwrap_or_else(|| self.usual_seat());
+            self.playback.team = seat.and_then(|seat| self.screening.rerun.shard.get::<Slot>(area, seat)).map(|it| it.team);
+            self.watcher.push(((), Watcher::new(Viewer::Replay(seat), self.incarnation)));
         }
         if std::mem::take(&mut self.playback_changed) {
             sends.push(conn, Outgoing::Message(&Envelope::event(area, &self.playback)));
         }
-        self.watcher[0].1.ack(ack);
+        let watcher = &mut self.watcher[0].1;
+        if let Some(following) = self.screening.rerun.shard.following(area, watcher) {
+            sends.push(conn, Outgoing::Message(&Envelope::event(area, following)));
+        }
+        watcher.ack(ack);
         let send = |(): &(), bytes: &[u8]| sends.push(conn, Outgoing::Snapshot(bytes));
         self.screening.rerun.shard.snapshots(area, &mut self.watcher, buffer, send);
     }
 
-    /// A made match is over, so it is shown as one of its players saw it: one of the chosen team, and there the
-    /// viewer, or else the first. None if seats see no more than spectators do.
-    fn point_of_view(&self) -> Option<(UnitId, u8)> {
+    /// A match whose teams hold audiences is shown as one of its players saw it: one of the chosen team, and there the
+    /// viewer, or else the first. Any other is shown whole.
+    fn usual_seat(&self) -> Option<UnitId> {
         let (area, shard) = (self.screening.opening().area, &self.screening.rerun.shard);
         let slots = shard.seats(area).filter_map(|(seat, _)| Some((seat, shard.get::<Slot>(area, seat)?)));
         let slots = slots.filter(|(seat, _)| shard.get::<Holds>(area, *seat).is_some());
         let best =
             slots.min_by_key(|(_, slot)| (Some(slot.team) != self.playback.team, slot.account != Some(self.account)));
-        best.map(|(seat, slot)| (seat, slot.team))
+        best.map(|(seat, _)| seat)
     }
 }

@@ -6,7 +6,7 @@ use pulsegate_base::stream::{Conn, Outgoing, Sends};
 use pulsegate_store::store::{StoreError, Vetting};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::matches::{
-    Left, ListMatches, MatchList, Parting, ShowCode, Spectate, Steer, StopWatching, WatchReplay,
+    Follow, Left, ListMatches, MatchList, Parting, ShowCode, Spectate, Steer, StopWatching, WatchReplay,
 };
 use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Header, Refusal, decode};
 use pulsegate_world::journal::{Archive, FileError, Summary};
@@ -17,6 +17,7 @@ use super::access::{Show, ShownCodes, Visitor};
 use super::area::Area;
 use super::jobs::Outcome;
 use super::replay_player::Screening;
+use super::worker::ShardCommand;
 
 #[derive(Default)]
 pub struct Watching {
@@ -103,16 +104,30 @@ impl Host {
             let link = self.links.get(conn).expect("a request has a link");
             self.replay_player.steer(conn, &decode::<Envelope<Steer>>(bytes)?.message, link.next_incarnation())?;
             done(sends);
+        } else if header.is_command::<Follow>() {
+            self.follow(conn, decode::<Envelope<Follow>>(bytes)?.message)?;
+            done(sends);
         } else if header.is_command::<StopWatching>() {
             self.check_unseated(conn)?;
             let watched = self.replay_player.leave(conn).or_else(|| self.detach(conn).map(|stay| stay.area));
-            let area = watched.ok_or_else(|| Refusal::new(Refusal::NOT_IN_ROOM, "You are not watching anything."))?;
+            let area = watched.ok_or_else(not_watching)?;
             done(sends);
             let left = Left { why: Parting::Withdrew, next_round: false, reason: "You stopped watching.".into() };
             sends.push(conn, Outgoing::Message(&Envelope::event(area, &left)));
         } else {
             return Err(Refusal::new(Refusal::UNKNOWN_COMMAND, "There is no such command for watching."));
         }
+        Ok(())
+    }
+
+    fn follow(&mut self, conn: Conn, Follow { seat }: Follow) -> Result<(), Refusal> {
+        let link = self.links.get(conn).expect("a request has a link");
+        let Some(stay) = &link.stay else {
+            return self.replay_player.follow(conn, seat, link.next_incarnation()).ok_or_else(not_watching);
+        };
+        let watched = self.areas.get(&stay.area).filter(|area| stay.seat.is_none() && !area.is_away());
+        let command = ShardCommand::Follow { conn, area: stay.area, seat };
+        self.shard_pool.turn(watched.ok_or_else(not_watching)?.shard).commands.push(command);
         Ok(())
     }
 
@@ -204,6 +219,10 @@ impl Host {
 
 fn is_running_match(area: &Area) -> bool {
     area.is_open() && area.lifetime() == Lifetime::Match
+}
+
+fn not_watching() -> Refusal {
+    Refusal::new(Refusal::NOT_IN_ROOM, "You are not watching anything.")
 }
 
 fn no_match() -> Refusal {

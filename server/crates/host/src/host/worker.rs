@@ -17,6 +17,7 @@ pub enum ShardCommand {
     Unload(AreaId),
     Watch { conn: Conn, area: AreaId, seat: Option<UnitId>, incarnation: u16 },
     Unwatch { conn: Conn, area: AreaId },
+    Follow { conn: Conn, area: AreaId, seat: Option<UnitId> },
     Look(Box<dyn FnOnce(&Shard) + Send>),
 }
 
@@ -104,7 +105,12 @@ impl Worker {
         report.output = self.shard.step(&turn.pulses);
         report.entered.extend(newcomers.into_iter().filter_map(|newcomer| self.entering(newcomer)));
         for (&area, watchers) in &mut self.watchers {
-            watchers.iter_mut().for_each(|(conn, watcher)| watcher.ack(turn.acks[usize::from(*conn)]));
+            for (conn, watcher) in watchers.iter_mut() {
+                watcher.ack(turn.acks[usize::from(*conn)]);
+                if let Some(following) = self.shard.following(area, watcher) {
+                    report.snapshots.push(*conn, Outgoing::Message(&Envelope::event(area, following)));
+                }
+            }
             let send = |conn: &Conn, bytes: &[u8]| report.snapshots.push(*conn, Outgoing::Snapshot(bytes));
             self.shard.snapshots(area, watchers, &mut self.buffer, send);
         }
@@ -140,6 +146,9 @@ impl Worker {
                 return Some((conn, area, seat, incarnation));
             }
             ShardCommand::Unwatch { conn, area } => self.watchers.get_mut(&area)?.retain(|(other, _)| *other != conn),
+            ShardCommand::Follow { conn, area, seat } => {
+                self.watchers.get_mut(&area)?.iter_mut().find(|(other, _)| *other == conn)?.1.follow(seat);
+            }
             ShardCommand::Look(look) => look(&self.shard),
         }
         None

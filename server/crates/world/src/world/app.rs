@@ -13,7 +13,7 @@ use bevy_ecs::system::{BoxedSystem, ScheduleSystem, SystemAccess, SystemId};
 use bevy_ecs::world::DeferredWorld;
 use pulsegate_wire::inputs::{InputField, TypedInput};
 use pulsegate_wire::protocol::{Command, Refusal};
-use pulsegate_wire::snapshot::{Kind, Layout, Row};
+use pulsegate_wire::snapshot::{Kind, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -21,9 +21,9 @@ use super::history::{self, HistoryWindow, Recorded};
 use super::mode::TypedBriefing;
 use super::probe::{Probe, look};
 use super::receive::Reception;
-use super::replication::{Source, show, show_for, show_seat};
+use super::replication::{Replication, Shown, Source, show, show_for, show_personally, show_seat};
 use super::saving::{Ledger, SavedType, settle};
-use super::{Audiences, Lifetime, Notice, Pending, Request, Seat, Unit, Views, relationships};
+use super::{Audiences, BytesPerSecond, Lifetime, Notice, Pending, Request, Seat, Sight, Spot, Unit, Views, relationships};
 
 /// The parts of a mode's tick, in order. They run after the tick's items and before its snapshots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SystemSet)]
@@ -56,9 +56,8 @@ pub(super) struct Registration {
     pub settle: Schedule,
     pub saved: BTreeMap<&'static str, SavedType>,
     pub retired: Vec<&'static str>,
-    pub layout: Layout,
     pub input: &'static [InputField],
-    pub sources: Vec<Source>,
+    pub replication: Replication,
     /// The number of the plugin that is running.
     pub layer: usize,
     /// When the last plugin had run.
@@ -83,9 +82,8 @@ impl Registration {
             settle: schedule(),
             saved: BTreeMap::new(),
             retired: Vec::new(),
-            layout: Layout::default(),
             input: &[],
-            sources: Vec::new(),
+            replication: Replication::default(),
             layer: 0,
             built: Tick::default(),
         }
@@ -149,6 +147,24 @@ pub trait ModeApp {
         &mut self,
         row: impl Fn(&T) -> R + Send + Sync + 'static,
     ) -> &mut Self;
+
+    /// Interest management: shows `T` to the seats within `sight` of the position that `row` gives with it. A seat sees
+    /// from its own unit's position, or from that of the unit that its [`Eye`](super::Eye) names.
+    fn replicate_near<T: Component, P: Into<Spot>, R: Row>(
+        &mut self,
+        sight: Sight,
+        row: impl Fn(&T) -> (P, R) + Send + Sync + 'static,
+    ) -> &mut Self;
+
+    /// Shows a `T` on a seat to that seat alone, as for a hand of cards or an inventory.
+    fn replicate_own<T: Component, R: Row>(&mut self, row: impl Fn(&T) -> R + Send + Sync + 'static) -> &mut Self;
+
+    /// Sets what one client may be sent. Past it, far rows of [`ModeApp::replicate_near`] are refreshed less often.
+    fn budget(&mut self, budget: BytesPerSecond) -> &mut Self;
+
+    /// Lets spectators of a running match see what any seat sees, but for its [own](ModeApp::replicate_own) rows.
+    /// Without this they see only public rows until the match is over, since they could tell a player.
+    fn open_seats_to_spectators(&mut self) -> &mut Self;
 
     /// Runs a system for each request of type `C`, at its place among the tick's items.
     fn handle<C: Command, M>(
@@ -217,8 +233,7 @@ impl ModeApp for App {
     }
 
     fn replicate<T: Component, R: Row>(&mut self, row: impl Fn(&T) -> R + Send + Sync + 'static) -> &mut Self {
-        let source = Source { component: track_removals::<T>(self), audiences: None };
-        let kind = add_kind::<R>(self, source);
+        let kind = add_kind::<T, R>(self, Shown::Everyone);
         registration(self).send.add_systems(show(kind, row));
         self
     }
@@ -227,8 +242,7 @@ impl ModeApp for App {
         &mut self,
         row: impl Fn(&Seat, &T) -> R + Send + Sync + 'static,
     ) -> &mut Self {
-        let source = Source { component: track_removals::<T>(self), audiences: None };
-        let kind = add_kind::<R>(self, source);
+        let kind = add_kind::<T, R>(self, Shown::Everyone);
         registration(self).send.add_systems(show_seat(kind, row));
         self
     }
@@ -237,9 +251,39 @@ impl ModeApp for App {
         &mut self,
         row: impl Fn(&T) -> R + Send + Sync + 'static,
     ) -> &mut Self {
-        let source = Source { component: track_removals::<T>(self), audiences: Some(track_removals::<A>(self)) };
-        let kind = add_kind::<R>(self, source);
+        let shown = Shown::Chosen(track_removals::<A>(self));
+        let kind = add_kind::<T, R>(self, shown);
         registration(self).send.add_systems(show_for::<T, A, R>(kind, row));
+        self
+    }
+
+    fn replicate_near<T: Component, P: Into<Spot>, R: Row>(
+        &mut self,
+        sight: Sight,
+        row: impl Fn(&T) -> (P, R) + Send + Sync + 'static,
+    ) -> &mut Self {
+        let kind = add_kind::<T, R>(self, Shown::Near(sight));
+        registration(self).send.add_systems(show_personally(kind, move |component| {
+            let (position, row) = row(component);
+            (Some(position.into()), row)
+        }));
+        self
+    }
+
+    fn replicate_own<T: Component, R: Row>(&mut self, row: impl Fn(&T) -> R + Send + Sync + 'static) -> &mut Self {
+        let kind = add_kind::<T, R>(self, Shown::Own);
+        registration(self).send.add_systems(show_personally(kind, move |component| (None, row(component))));
+        self
+    }
+
+    fn budget(&mut self, budget: BytesPerSecond) -> &mut Self {
+        assert!(budget.0 >= 1000, "a budget is at least 1,000 bytes a second");
+        registration(self).replication.budget = budget;
+        self
+    }
+
+    fn open_seats_to_spectators(&mut self) -> &mut Self {
+        registration(self).replication.has_open_seats = true;
         self
     }
 
@@ -288,12 +332,9 @@ pub(super) fn add_receiver<I: SystemInput + 'static, O: 'static>(
     app.world_mut().register_boxed_system(system)
 }
 
-fn add_kind<R: Row>(app: &mut App, source: Source) -> usize {
-    let mut registration = registration(app);
-    assert!(registration.layout.0.iter().all(|kind| kind.name != R::NAME), "two rows are named {}", R::NAME);
-    registration.layout.0.push(Kind::of::<R>());
-    registration.sources.push(source);
-    registration.sources.len() - 1
+fn add_kind<T: Component, R: Row>(app: &mut App, shown: Shown) -> usize {
+    let source = Source { component: track_removals::<T>(app), shown };
+    registration(app).replication.add(Kind::of::<R>(), source)
 }
 
 /// The components whose removal is already tracked.

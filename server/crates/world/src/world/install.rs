@@ -5,23 +5,21 @@ use std::sync::Arc;
 use bevy_app::App;
 use bevy_ecs::message::MessageRegistry;
 use bevy_ecs::prelude::*;
-use pulsegate_wire::snapshot::Layout;
 
 use super::app::Registration;
-use super::replication::Source;
+use super::replication::Replication;
 use super::request::Requests;
 use super::saving::{ROOM, Settled};
 use super::seat::LastInput;
 use super::unsupported::{self, Strays};
-use super::{Holds, ModeApp, ModeEntry, Modes, Output, Room, Seat, Slot};
+use super::{Eye, Holds, ModeApp, ModeEntry, Modes, Output, Room, Seat, Slot};
 
 /// One mode on one shard. It has a world to itself, so modes can share plugins, components and systems.
 pub(super) struct Installed {
     pub entry: ModeEntry,
     pub world: World,
     pub registration: Registration,
-    pub layout: Arc<Layout>,
-    pub sources: Arc<[Source]>,
+    pub replication: Arc<Replication>,
     pub rooms: usize,
     strays: Strays,
 }
@@ -48,9 +46,9 @@ impl Installed {
             panic!("the mode `{}` cannot start: {why}", entry.name);
         }
         registration.built = app.world_mut().increment_change_tick();
-        let (layout, sources) = (Arc::new(registration.layout.clone()), registration.sources.as_slice().into());
+        let replication = Arc::new(registration.replication.clone());
         let world = std::mem::take(app.world_mut());
-        Self { entry: entry.clone(), world, registration, layout, sources, rooms: 0, strays: Strays::default() }
+        Self { entry: entry.clone(), world, registration, replication, rooms: 0, strays: Strays::default() }
     }
 
     /// No checkpoint holds a message, so none may outlast its tick.
@@ -68,7 +66,7 @@ impl Installed {
 
 /// The components that rooms of every mode save.
 fn save_core(app: &mut App) {
-    app.save::<Room>(ROOM).save::<Seat>("seat").save::<Holds>("holds");
+    app.save::<Room>(ROOM).save::<Seat>("seat").save::<Holds>("holds").save::<Eye>("eye");
     app.save::<LastInput>("last_input").save::<Requests>("requests").save::<Slot>("slot");
     app.save_relationship::<ChildOf>("children");
 }

@@ -31,7 +31,7 @@ impl Mask {
         if self.deleted.is_empty() {
             return None;
         }
-        let holder = self.seated.get(&unit).filter(|person| self.deleted.iter().all(|it| it.account != person.account));
+        let holder = self.holder(unit);
         let (mut masked, mut end) = (None, 0);
         for field in kind.fields.iter() {
             let range = end..end + usize::from(field.len);
@@ -44,6 +44,15 @@ impl Mask {
             }
         }
         masked
+    }
+
+    /// A seat's name as it may be shown.
+    pub fn name(&self, seat: UnitId, name: &str) -> String {
+        self.text(name, usize::MAX, self.holder(seat)).unwrap_or_else(|| name.into())
+    }
+
+    fn holder(&self, seat: UnitId) -> Option<&Person> {
+        self.seated.get(&seat).filter(|person| self.deleted.iter().all(|it| it.account != person.account))
     }
 
     fn text(&self, text: &str, capacity: usize, holder: Option<&Person>) -> Option<String> {

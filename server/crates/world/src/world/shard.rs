@@ -97,7 +97,7 @@ impl Shard {
         let mode = self.modes.iter().position(|mode| mode.entry.name == spec.mode);
         let mode = mode.ok_or_else(|| Unloadable::Mode(spec.mode.clone()))?;
         let installed = &mut self.modes[mode];
-        let mut views = Views::new(installed.layout.clone(), installed.sources.clone());
+        let mut views = Views::new(installed.replication.clone());
         views.hide(&room.departed.deleted);
         let ledger = Ledger::new(installed.world.increment_change_tick());
         let mut spawned = installed.world.spawn((Units::default(), ledger, views));
@@ -196,7 +196,7 @@ impl Shard {
             let mut room = world.get_mut::<Room>(loaded.entity).expect("a room");
             room.bypass_change_detection().hand_over(entry.lifetime, &mut output);
             let tick = room.tick;
-            world.get_mut::<Views>(loaded.entity).expect("a room").publish(tick);
+            Views::publish(world, loaded.entity, tick);
         }
         self.modes.iter_mut().for_each(Installed::end_tick);
         output

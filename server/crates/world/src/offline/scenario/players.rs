@@ -123,6 +123,11 @@ impl Game {
         self.shard.frame(self.area, None).expect("the room")
     }
 
+    /// All that a viewer of the match's replay can see: every row that any seat could.
+    pub fn all_seeing_frame(&self) -> Frame {
+        self.shard.frame(self.area, crate::world::Viewer::Replay(None)).expect("the room")
+    }
+
     /// The bytes that the player would be sent now, against the snapshot of tick `baseline`, under incarnation 0.
     pub fn snapshot(&mut self, player: u32, baseline: Option<u32>) -> Vec<u8> {
         let (seat, mut bytes) = (self.seat(player), Vec::new());

@@ -1,39 +1,16 @@
-//! What each seat and spectator gets to see of a room.
+//! What a shard sends those who look at its rooms.
 
-use bevy_ecs::prelude::*;
-use pulsegate_wire::protocol::matches::Entered;
+use pulsegate_wire::protocol::matches::{Entered, Following};
 use pulsegate_wire::protocol::{AreaId, UnitId};
-use pulsegate_wire::snapshot::{Audience, EVERYONE, Frame, Layout};
+use pulsegate_wire::snapshot::{EVERYONE, Frame, Layout, View};
 
 use super::mask::Briefer;
-use super::seat::LastInput;
-use super::{Holds, Person, Room, Shard, Units, Views, Watcher};
-
-struct Sight<'a> {
-    last_input: u32,
-    holds: Option<&'a Holds>,
-}
-
-impl<'a> Sight<'a> {
-    /// None if there is no such seat.
-    #[inline]
-    fn of(world: &'a World, units: &Units, seat: Option<UnitId>) -> Option<Self> {
-        let Some(seat) = seat else { return Some(Self { last_input: 0, holds: None }) };
-        let entity = world.entity(*units.seats.get(&seat)?);
-        Some(Self { last_input: entity.get::<LastInput>()?.0, holds: entity.get() })
-    }
-
-    /// In ascending order, without [`EVERYONE`].
-    #[inline]
-    fn audiences(&self) -> impl Iterator<Item = Audience> + Clone {
-        self.holds.into_iter().flat_map(|holds| holds.0.iter().copied()).filter(|audience| *audience != EVERYONE)
-    }
-}
+use super::viewpoint::Lookout;
+use super::{Person, Room, Shard, Viewer, Views, Watcher};
 
 impl Shard {
-    fn sight(&self, area: AreaId, seat: Option<UnitId>) -> Option<Sight<'_>> {
-        let (world, room) = self.world(area)?;
-        Sight::of(world, world.get(room)?, seat)
+    fn lookout(&self, area: AreaId) -> Option<Lookout<'_>> {
+        self.world(area).map(|(world, room)| Lookout::of(world, room))
     }
 
     /// What a client is told before its first snapshot. None if there is no such seat.
@@ -48,7 +25,7 @@ impl Shard {
             map: room.spec().map.clone(),
             incarnation,
             seat,
-            last_input: self.sight(area, seat)?.last_input,
+            last_input: self.lookout(area)?.viewpoint(seat.into())?.last_input,
             tick_rate: room.tick_rate(),
             layout: Layout::clone(views.layout()),
             input: room.input_fields().into(),
@@ -60,21 +37,32 @@ impl Shard {
     pub fn hide_names(&mut self, area: AreaId, deleted: &[Person]) {
         let Some((world, room)) = self.world_mut(area) else { return };
         let tick = world.get::<Room>(room).expect("a room").tick();
-        let mut views = world.get_mut::<Views>(room).expect("a room");
-        views.hide(deleted);
-        views.publish(tick);
+        world.get_mut::<Views>(room).expect("a room").hide(deleted);
+        Views::publish(world, room, tick);
     }
 
-    /// What a client in this seat, or with `None` a spectator, has after decoding this tick's snapshot.
-    pub fn frame(&self, area: AreaId, seat: Option<UnitId>) -> Option<Frame> {
-        let (views, sight) = (self.get::<Views>(area, 0)?, self.sight(area, seat)?);
-        let audiences = [EVERYONE].into_iter().chain(sight.audiences());
+    /// What a viewer's client has after decoding this tick's snapshot, if its budget holds nothing back.
+    pub fn frame(&self, area: AreaId, viewer: impl Into<Viewer>) -> Option<Frame> {
+        let (views, lookout) = (self.get::<Views>(area, 0)?, self.lookout(area)?);
+        let viewpoint = lookout.viewpoint(viewer.into())?;
+        let shared = [EVERYONE].into_iter().chain(viewpoint.audiences()).map(|audience| (audience, views.view(audience)));
+        let personal = viewpoint.scope.map(|scope| {
+            let mut view = View::empty(views.layout());
+            views.gather(scope, &mut view, &mut Vec::new());
+            (lookout.personal_audience, view)
+        });
         Some(Frame {
             layout: views.layout().clone(),
             tick: self.room(area)?.tick(),
-            last_input: sight.last_input,
-            views: audiences.map(|audience| (audience, views.view(audience))).collect(),
+            last_input: viewpoint.last_input,
+            views: shared.chain(personal).collect(),
         })
+    }
+
+    /// Whose view a watcher without a seat is shown, if they have yet to be told. Call it once a server tick.
+    #[inline]
+    pub fn following<'a>(&self, area: AreaId, watcher: &'a mut Watcher) -> Option<&'a Following> {
+        watcher.news(|viewer| Some(self.lookout(area)?.following(viewer)))
     }
 
     /// Gives `send` this tick's snapshot for each of a room's watchers that is due one, by way of `buffer`. A
@@ -88,16 +76,14 @@ impl Shard {
     ) {
         let Some(steady) = self.mode(area).map(|mode| mode.steady) else { return };
         let (world, room) = self.world_mut(area).expect("a room with a mode");
-        let (tick, units) = (world.get::<Room>(room).expect("a room").tick(), world.get(room).expect("a room"));
-        watchers.retain_mut(|(_, watcher)| {
-            let sight = Sight::of(world, units, watcher.seat);
-            sight.map(|sight| watcher.follow(tick, sight.last_input, sight.audiences())).is_some()
-        });
+        let (state, lookout) = (world.get::<Room>(room).expect("a room"), Lookout::of(world, room));
+        let (tick, tick_rate) = (state.tick(), state.tick_rate());
+        watchers.retain_mut(|(_, watcher)| lookout.viewpoint(watcher.viewer).map(|it| watcher.take(tick, &it)).is_some());
         let views = world.get_mut::<Views>(room).expect("a room").into_inner();
         views.oldest_baseline = watchers.iter().map(|(_, watcher)| watcher.oldest_baseline()).min().unwrap_or(tick);
         for (key, watcher) in watchers {
             buffer.clear();
-            if watcher.write(views, tick, steady, buffer) {
+            if watcher.write(views, tick, tick_rate, steady, buffer) {
                 send(key, buffer);
             }
         }
@@ -105,8 +91,8 @@ impl Shard {
 
     /// What a seat would be sent now if its client held the snapshot of tick `baseline`. Nothing if none is due.
     pub fn snapshot(&mut self, area: AreaId, seat: UnitId, baseline: Option<u32>, out: &mut Vec<u8>) {
-        let Some(sight) = self.sight(area, Some(seat)) else { return };
-        let watcher = Watcher::holding(seat, baseline.unwrap_or(0), sight.audiences());
+        let Some(viewpoint) = self.lookout(area).and_then(|it| it.viewpoint(Viewer::Player(seat))) else { return };
+        let watcher = Watcher::holding(seat, baseline.unwrap_or(0), viewpoint.audiences());
         self.snapshots(area, &mut vec![((), watcher)], out, |_, _| {});
         // The next call may name any baseline.
         let (world, room) = self.world_mut(area).expect("a room with a seat");
