@@ -24,6 +24,8 @@ test("a page plays on a room node, follows its match to others and outlasts the 
   const nodes = [await startNode(), await startNode()];
   const [player, spectator] = [await openPlayer(lobby.url), await openPlayer(lobby.url)];
   for (const page of [player, spectator]) page.expectError(CONNECTION_FAILED);
+  // A spectator's pass can reach a node before the lobby's word of it does, and is then shown again.
+  spectator.expectError(/400 .*\/api\/seat/);
   await player.play();
   await spectator.click("Watch", "link");
   await spectator.click("Spectate");

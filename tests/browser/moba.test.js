@@ -102,10 +102,14 @@ test("a player shops, walks, casts, surrenders and watches the replay", async (t
   const showsTeam = ({ client: { room }, stage }, team) =>
     room.playback?.team === team && stage.game.scene.match.team === team;
   await player.until(showsTeam, 0);
-  await player.click("Other team");
+  const view = player.page.getByRole("combobox", { name: "View" });
+  const seats = await player.read(({ client }) => client.room.following.seats);
+  const rival = seats.findLast(({ team }) => team === 1).seat;
+  await view.selectOption(`${rival}`);
   await player.until(showsTeam, 1);
-  await player.click("Other team");
-  await player.until(showsTeam, 0);
+  await player.until(({ stage }, seat) => stage.game.scene.focus === seat, rival);
+  await view.selectOption("Everything");
+  await player.until(({ client }, count) => client.room.latest?.rows("own").size === count, seats.length);
   await player.page.getByRole("slider", { name: "Position" }).press("End");
   await player.sees("Red wins");
   assert.equal(await player.read(({ client }) => client.viewMismatches), 0);

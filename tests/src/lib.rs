@@ -12,6 +12,7 @@ pub mod sealing;
 mod server;
 pub mod simulator;
 pub mod steps;
+pub mod swarm;
 pub mod toy;
 pub mod vectors;
 pub mod whims;

@@ -24,6 +24,8 @@ pub struct Player {
     pub forged_inputs: Option<Vec<u8>>,
     /// Every event so far.
     pub messages: Vec<Message>,
+    /// Of the datagrams that have reached it.
+    pub bytes_down: u64,
     /// The views that it has held at the end of each tick, until they are checked.
     pub(crate) seen: Vec<Seen>,
     pub(crate) address: SocketAddr,
@@ -52,6 +54,7 @@ impl Player {
             controls: None,
             forged_inputs: None,
             messages: Vec::new(),
+            bytes_down: 0,
             seen: Vec::new(),
             address,
             up: LossyLink::new(seed, conditions),
@@ -128,6 +131,7 @@ impl Player {
     pub(crate) fn receive(&mut self, now: Instant) {
         while let Some((to, mut datagram)) = self.down.receive(now) {
             if to == self.address && self.connection.is_linked() {
+                self.bytes_down += datagram.len() as u64;
                 _ = self.link.receive(now, &mut datagram);
             }
         }

@@ -231,7 +231,7 @@ export class Client extends Emitter {
         this.#closeRoom();
         this.room = new Room(area, message, (frame) => (from?.link ?? this.#link)?.send(frame));
         // A seek enters the same replay again.
-        this.room.playback = room?.playback;
+        [this.room.playback, this.room.following] = [room?.playback, room?.following];
         this.room.on("mismatch", () => this.viewMismatches++);
         this.emit("entered", this.room);
         break;
@@ -247,6 +247,9 @@ export class Client extends Emitter {
         break;
       case `${Module.MATCH} announcement`:
         this.emit("announcement", message.text);
+        break;
+      case `${Module.WATCH} following`:
+        if (room) room.following = message;
         break;
       case `${Module.WATCH} playback`:
         if (this.room) this.room.playback = message;

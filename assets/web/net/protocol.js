@@ -55,6 +55,7 @@ export class Refusal extends Error {
  * @typedef {{ waiting_for: number, seconds_left: number }} Paused
  * @typedef {{ area: number, mode: string, map: string, seconds: number, players: string[] }} Listing
  * @typedef {{ live: Listing[], replays: Listing[] }} MatchList
+ * @typedef {{ seat: number | null, may_see_all: boolean, seats: { seat: number, name: string, team: number | null }[] }} Following
  * @typedef {{ paused?: boolean, speed_percent?: number, seek_tick?: number, team?: number }} Steer
  * @typedef {{ last_tick: number, paused: boolean, speed_percent: number, approximate: boolean, team: number | null }} Playback
  */

@@ -5,7 +5,7 @@ import { packInput } from "./typed-input.js";
 
 /** @import { Frame } from "./frame.js" */
 /** @import { Input } from "./inputs.js" */
-/** @import { Entered, Paused, Playback } from "./protocol.js" */
+/** @import { Entered, Following, Paused, Playback } from "./protocol.js" */
 
 /** With this much play unacknowledged the server is not listening, and more would only have to be taken back. */
 const UNACKNOWLEDGED_S_MAX = 1;
@@ -23,6 +23,8 @@ export class Room extends Emitter {
   paused;
   /** Set if this is a replay. @type {Playback | undefined} */
   playback;
+  /** For one without a seat: whose view they are shown. @type {Following | undefined} */
+  following;
   open = true;
   #receiver;
   #send;

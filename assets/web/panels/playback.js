@@ -1,6 +1,7 @@
 import { Module } from "../net/protocol.js";
 import { clockText, everyFrame, h, setText } from "../shell/dom.js";
 import { attempt, iconButton } from "../shell/widgets.js";
+import { ViewPicker } from "./view-picker.js";
 
 /** @import { Steer } from "../net/protocol.js" */
 
@@ -8,7 +9,8 @@ const SPEEDS_PERCENT = [25, 50, 100, 200, 400, 800];
 const APPROXIMATE = "An older version of the game recorded this replay, so it may differ from what happened.";
 
 /** Under a game that is being watched: a spectator's badge, or a replay's controls. @type {import("../shell/app.js").Panel} */
-export function playback({ client, stage }) {
+export function playback(app) {
+  const { client, stage } = app;
   const steer = (/** @type {Steer} */ message) => attempt(() => client.request(Module.WATCH, "steer", message));
   const atEnd = () => Number(position.value) >= Number(position.max);
   const play = iconButton("play", "Play", () => steer({ paused: false, seek_tick: atEnd() ? 0 : undefined }));
@@ -20,8 +22,7 @@ export function playback({ client, stage }) {
     { "aria-label": "Speed" },
     ...SPEEDS_PERCENT.map((percent) => h("option", { value: `${percent}` }, `${percent / 100}×`)),
   );
-  const otherTeam = iconButton("swap", "Other team", () => steer({ team: stage.room?.playback?.team ? 0 : 1 }));
-  otherTeam.title = "Show what the other team saw";
+  const [replayView, liveView] = [new ViewPicker(app), new ViewPicker(app)];
   speed.addEventListener("change", () => steer({ speed_percent: Number(speed.value) }));
 
   // The slider is the viewer's from when they touch it until their last seek has been answered.
@@ -43,11 +44,11 @@ export function playback({ client, stage }) {
     position,
     clock,
     speed,
-    otherTeam,
+    replayView.element,
     approximate,
   );
   const live = h("span", { class: "badge live" }, "Spectating");
-  const element = h("div", { class: "watching-bar", hidden: true }, replay, live);
+  const element = h("div", { class: "watching-bar", hidden: true }, replay, live, liveView.element);
 
   /** @type {unknown} */
   let shown;
@@ -57,11 +58,12 @@ export function playback({ client, stage }) {
     if (!room || element.hidden) return;
     const state = room.playback;
     [replay.hidden, live.hidden] = [!state, state !== undefined || !room.latest];
+    replayView.show(state && room.following);
+    liveView.show(state ? undefined : room.following);
     if (!state) return;
     if (state !== shown) {
       shown = state;
       [play.hidden, pause.hidden, approximate.hidden] = [!state.paused, state.paused, !state.approximate];
-      otherTeam.hidden = state.team === null;
       [position.max, speed.value] = [`${state.last_tick}`, `${state.speed_percent}`];
     }
     if (room.latest && !dragging && seeks === 0) position.value = `${room.latest.tick}`;

@@ -100,20 +100,16 @@ export class Stage extends Emitter {
   /** The server holds a player's seat over a dropped link, but a watcher has to ask again. */
   async #comeBack() {
     if (!this.room) return;
-    const { area, seat, playback, latest } = this.room;
+    const { area, seat, playback, following, latest } = this.room;
     const { client } = this.#app;
     const giveUp = (/** @type {string} */ reason) => this.#left({ why: "withdrew", next_round: false, reason });
     if (seat !== undefined) return giveUp("The match went on without you while you were away.");
     return attempt(async () => {
       await client.request(Module.WATCH, playback ? "replay" : "spectate", { area });
       if (!playback) return;
-      const { paused, speed_percent, team } = playback;
-      await client.request(Module.WATCH, "steer", {
-        paused,
-        speed_percent,
-        team: team ?? undefined,
-        seek_tick: latest?.tick,
-      });
+      const { paused, speed_percent } = playback;
+      if (following) await client.request(Module.WATCH, "follow", { seat: following.seat }, area);
+      await client.request(Module.WATCH, "steer", { paused, speed_percent, seek_tick: latest?.tick });
     }, giveUp);
   }
 

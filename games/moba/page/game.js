@@ -32,6 +32,8 @@ export class MobaGame {
   element = h("div", { class: "moba" }, this.#renderer.element, this.#overlay);
   #drawnAt = 0;
   #wasDead = false;
+  /** The seat whose view a watcher was last shown. @type {number | undefined} */
+  #followed;
 
   /** @param {App} app @param {AbortSignal} signal */
   constructor(app, signal) {
@@ -76,6 +78,8 @@ export class MobaGame {
     if (this.#wasDead && !isDead) camera.following = true;
     if (isDead && pilot) pilot.armed = undefined;
     this.#wasDead = isDead;
+    const followed = scene.match.room.following?.seat ?? undefined;
+    if (followed !== this.#followed) [this.#followed, scene.focus] = [followed, followed ?? scene.focus];
     if (!pilot && camera.following && !scene.figures.has(scene.focus ?? 0)) this.#findHero(scene);
     camera.aim(briefing.map, this.#renderer.fit(), scene.figures.get(scene.focus ?? 0), seconds);
     this.#renderer.draw(scene, camera, pilot, controls.cursor, now);

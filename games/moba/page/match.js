@@ -32,6 +32,11 @@ export class Match {
     });
   }
 
+  /** Whether nothing is hidden from the viewer, as after the match. */
+  get seesAll() {
+    return Boolean(this.room.following?.may_see_all && this.room.following.seat === null);
+  }
+
   /** The player's own hero in the newest snapshot. */
   get me() {
     return this.champion(this.room.seat);

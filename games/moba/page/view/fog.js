@@ -29,7 +29,7 @@ export class Fog {
   /** @param {Scene} scene @param {{ x: number, y: number, scale: number, width: number, height: number }} view Of the picture under it. */
   draw({ figures, match }, view) {
     const [pen, { canvas }] = [this.#pen, this];
-    canvas.hidden = match.team === undefined;
+    canvas.hidden = match.team === undefined || match.seesAll;
     const shrink = this.#pixels / Math.max(view.width, view.height);
     const [width, height] = [Math.ceil(view.width * shrink), Math.ceil(view.height * shrink)];
     if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];

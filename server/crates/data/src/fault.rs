@@ -116,6 +116,7 @@ impl Faults {
         self.iter().map(Fault::to_string).chain(more).collect::<Vec<_>>().join("\n\n")
     }
 
+    #[cfg(feature = "sheets")]
     pub(super) fn map(self, change: impl Fn(&Fault) -> Fault) -> Self {
         Self { faults: self.iter().map(change).collect(), ..self }
     }

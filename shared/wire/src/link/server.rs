@@ -12,7 +12,9 @@ use super::seal::Cipher;
 use super::{CLIENT_SILENCE_MAX, Dropped, LaneKind, MessageKind, SERVER_KEEPALIVE, STALL_MAX, SendError};
 use crate::bytes::Malformed;
 use crate::protocol::login::Goodbye;
-use crate::protocol::{DATAGRAM_SNAPSHOT_BYTES_MAX, MESSAGE_BYTES_MAX, REQUEST_BYTES_MAX, UNRELIABLE_SNAPSHOT_BYTES_MAX};
+use crate::protocol::{
+    DATAGRAM_SNAPSHOT_BYTES_MAX, MESSAGE_BYTES_MAX, REQUEST_BYTES_MAX, UNRELIABLE_SNAPSHOT_BYTES_MAX,
+};
 
 /// The least time between challenges or repeated goodbyes, so that a link cannot be used to flood a third party.
 const REPLY_INTERVAL: Duration = Duration::from_millis(50);

@@ -225,6 +225,58 @@ fn the_biggest_snapshot_and_message_arrive_in_datagrams_of_at_most_1200_bytes() 
     }
 }
 
+fn numbered(number: usize, len: usize) -> Vec<u8> {
+    (0..len).map(|at| (number * 31 + at * at / 7) as u8).collect()
+}
+
+#[test]
+fn a_big_snapshot_comes_on_the_lane_once_and_then_in_pieces_of_which_any_one_may_be_lost() {
+    let mut pair = Pair::open(LaneKind::Renet, 0, Conditions::default());
+    pair.snapshot = numbered(0, 3000);
+    pair.run(5);
+    assert_eq!(std::mem::take(&mut pair.events), [LinkEvent::Snapshot(numbered(0, 3000))]);
+    for (len, count) in [(1101, 3), (4400, 5), (4401, 7), (super::UNRELIABLE_SNAPSHOT_BYTES_MAX, 20)] {
+        for lost in 0..=count {
+            let mut datagrams = Vec::new();
+            pair.server.flush(pair.now, &numbered(lost, len), |datagram| datagrams.push(datagram.to_vec()));
+            assert_eq!((datagrams.len(), pair.server.queued_bytes()), (count, 0));
+            for (_, datagram) in datagrams.iter_mut().enumerate().rev().filter(|(index, _)| *index != lost) {
+                pair.client.receive(pair.now, datagram).unwrap();
+            }
+            assert!(pair.client.next_event() == Some(LinkEvent::Snapshot(numbered(lost, len))), "{len} less {lost}");
+            assert_eq!(pair.client.next_event(), None);
+        }
+    }
+}
+
+#[test]
+fn pieces_that_are_lost_repeated_and_reordered_never_make_a_wrong_snapshot() {
+    let mut pair = Pair::open(LaneKind::Laminar, 1, awful());
+    let sent: Vec<_> = (0..600).map(|number| numbered(number, 1200 + number * 9)).collect();
+    for snapshot in &sent {
+        pair.snapshot = snapshot.clone();
+        pair.run(1);
+    }
+    assert!(pair.events.iter().all(|event| matches!(event, LinkEvent::Snapshot(bytes) if sent.contains(bytes))));
+    assert!(pair.events.len() > 400, "{} came", pair.events.len());
+}
+
+#[test]
+fn a_piece_that_fits_no_snapshot_is_refused() {
+    let mut pair = Pair::open(LaneKind::Renet, 0, Conditions::default());
+    let mut cipher = Cipher::new(KEYS.link, &KEYS.down_key, &KEYS.up_key);
+    (0..100).for_each(|_| _ = sealed(&mut cipher, &[0]));
+    for piece in [
+        &[0x83, 0, 0, 0, 0, 0][..],
+        &[0x83, 0, 0, 255, 255, 0, 1],
+        &[0x83, 0, 0, 1, 0, 2, 1],
+        &[0x83, 0, 0, 2, 0, 0, 1],
+    ] {
+        assert!(matches!(pair.client.receive(pair.now, &mut sealed(&mut cipher, piece)), Err(Dropped::Malformed(_))));
+    }
+    assert_eq!(pair.client.next_event(), None);
+}
+
 #[test]
 fn oversized_messages_and_a_full_queue_are_refused() {
     for lane in LaneKind::ALL {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use pulsegate_base::stream::Outgoing;
-use pulsegate_wire::link::{UNRELIABLE_SNAPSHOT_BYTES_MAX, MessageKind};
+use pulsegate_wire::link::{MessageKind, UNRELIABLE_SNAPSHOT_BYTES_MAX};
 use pulsegate_wire::protocol::login::Goodbye;
 
 use super::prefetch::AHEAD;

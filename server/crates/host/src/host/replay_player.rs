@@ -277,7 +277,8 @@ impl Showing {
             let Some(entered) = entered.filter(|_| self.span.is_some() && has_arrived) else { return };
             sends.push(conn, Outgoing::Message(&Envelope::event(area, &entered)));
             let seat = self.followed.unwrap_or_else(|| self.usual_seat());
-            self.playback.team = seat.and_then(|seat| self.screening.rerun.shard.get::<Slot>(area, seat)).map(|it| it.team);
+            self.playback.team =
+                seat.and_then(|seat| self.screening.rerun.shard.get::<Slot>(area, seat)).map(|it| it.team);
             self.watcher.push(((), Watcher::new(Viewer::Replay(seat), self.incarnation)));
         }
         if std::mem::take(&mut self.playback_changed) {

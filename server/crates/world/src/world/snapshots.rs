@@ -45,7 +45,8 @@ impl Shard {
     pub fn frame(&self, area: AreaId, viewer: impl Into<Viewer>) -> Option<Frame> {
         let (views, lookout) = (self.get::<Views>(area, 0)?, self.lookout(area)?);
         let viewpoint = lookout.viewpoint(viewer.into())?;
-        let shared = [EVERYONE].into_iter().chain(viewpoint.audiences()).map(|audience| (audience, views.view(audience)));
+        let shared =
+            [EVERYONE].into_iter().chain(viewpoint.audiences()).map(|audience| (audience, views.view(audience)));
         let personal = viewpoint.scope.map(|scope| {
             let mut view = View::empty(views.layout());
             views.gather(scope, &mut view, &mut Vec::new());
@@ -78,7 +79,8 @@ impl Shard {
         let (world, room) = self.world_mut(area).expect("a room with a mode");
         let (state, lookout) = (world.get::<Room>(room).expect("a room"), Lookout::of(world, room));
         let (tick, tick_rate) = (state.tick(), state.tick_rate());
-        watchers.retain_mut(|(_, watcher)| lookout.viewpoint(watcher.viewer).map(|it| watcher.take(tick, &it)).is_some());
+        watchers
+            .retain_mut(|(_, watcher)| lookout.viewpoint(watcher.viewer).map(|it| watcher.take(tick, &it)).is_some());
         let views = world.get_mut::<Views>(room).expect("a room").into_inner();
         views.oldest_baseline = watchers.iter().map(|(_, watcher)| watcher.oldest_baseline()).min().unwrap_or(tick);
         for (key, watcher) in watchers {

@@ -54,7 +54,8 @@ impl Viewpoint<'_> {
     /// The shared views that it holds, in ascending order, without [`EVERYONE`].
     #[inline]
     pub fn audiences(&self) -> impl Iterator<Item = Audience> + Clone {
-        let is_shared = |audience: &Audience| *audience != EVERYONE && self.audience_limit.is_none_or(|it| *audience < it);
+        let is_shared =
+            |audience: &Audience| *audience != EVERYONE && self.audience_limit.is_none_or(|it| *audience < it);
         self.holds.into_iter().flat_map(|holds| holds.0.iter().copied()).filter(is_shared)
     }
 }

@@ -133,7 +133,8 @@ impl Views {
         let layout = &*self.replication.layout;
         let masked = fields.and_then(|fields| self.mask.row(&layout.0[kind], unit, fields));
         let fields = masked.as_deref().or(fields);
-        let shared = self.by_audience.entry(audience).or_insert_with(|| SharedView::new(View::empty(layout), self.tick));
+        let shared =
+            self.by_audience.entry(audience).or_insert_with(|| SharedView::new(View::empty(layout), self.tick));
         let table = &mut shared.draft.0[kind];
         match fields {
             _ if table.get(unit) == fields => return,

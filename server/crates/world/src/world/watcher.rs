@@ -122,7 +122,14 @@ impl Watcher {
 
     /// Appends this tick's snapshot, if one is due. Without `steady`, none is while the client lacks nothing.
     #[inline]
-    pub(super) fn write(&mut self, views: &mut Views, tick: u32, tick_rate: u32, steady: bool, out: &mut Vec<u8>) -> bool {
+    pub(super) fn write(
+        &mut self,
+        views: &mut Views,
+        tick: u32,
+        tick_rate: u32,
+        steady: bool,
+        out: &mut Vec<u8>,
+    ) -> bool {
         let acked = self.acked;
         let is_paced = self.pace.as_mut().is_some_and(|pace| !pace.tick(acked));
         let awaits_ack = self.sent_reliably > acked && tick - self.sent_reliably < RELIABLE_TICKS_MAX;
