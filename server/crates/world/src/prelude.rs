@@ -21,8 +21,8 @@ pub use crate::world::{
     Audiences, Brought, Effort, Groups, Holds, IndexEntry, Indexed, Lifetime, Mode, ModeApp, Modes, Notice, Phase,
     Request, Room, RoomQuery, RoomWorld, Seat, Slot, Spec, Unit, UnitRef, Units,
 };
-pub use crate::world::{History, Seconds, TicksFrom};
 pub use crate::world::{BytesPerSecond, Eye, Sight, Spot};
+pub use crate::world::{History, Seconds, TicksFrom};
 pub use crate::{files, message, saved, table};
 pub use pulsegate_base::result::{MatchResult, Participant};
 pub use pulsegate_data::Loader;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
+use pulsegate_wire::glam::{Vec2, Vec3};
 use pulsegate_wire::protocol::UnitId;
 use pulsegate_wire::snapshot::Table;
 use serde::{Deserialize, Serialize};
@@ -64,6 +65,8 @@ macro_rules! spots {
     )*};
 }
 spots! {
+    Vec2: at => [at.x, at.y, 0.0],
+    Vec3: at => at.into(),
     (f32, f32): (x, y) => [x, y, 0.0],
     (f32, f32, f32): (x, y, z) => [x, y, z],
     (i32, i32): (x, y) => [x as f32, y as f32, 0.0],
