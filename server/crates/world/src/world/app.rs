@@ -23,7 +23,9 @@ use super::probe::{Probe, look};
 use super::receive::Reception;
 use super::replication::{Replication, Shown, Source, show, show_for, show_personally, show_seat};
 use super::saving::{Ledger, SavedType, settle};
-use super::{Audiences, BytesPerSecond, Lifetime, Notice, Pending, Request, Seat, Sight, Spot, Unit, Views, relationships};
+use super::{
+    Audiences, BytesPerSecond, Lifetime, Notice, Pending, Request, Seat, Sight, Spot, Unit, Views, relationships,
+};
 
 /// The parts of a mode's tick, in order. They run after the tick's items and before its snapshots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, SystemSet)]
