@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use pulsegate::store::{Asked, Question, Store};
+use pulsegate::store::calls::{Read, ReadLeaderboard};
+use pulsegate::store::{Denied, Store};
 use pulsegate_shared::protocol::account::Identity;
 use pulsegate_shared::protocol::matches::Play;
 use pulsegate_shared::protocol::parties::{InviteToParty, JoinParty};
 use pulsegate_shared::protocol::queues::{Activity, JoinQueue, WaitingFor};
-use pulsegate_shared::protocol::{AccountId, LOBBY, encode};
+use pulsegate_shared::protocol::{AccountId, LOBBY};
 use pulsegate_tests::lobby_kit::LobbyKit;
 use pulsegate_tests::lobby_kit::modes::{ARENA, HEROES};
 use rand::{RngExt, SeedableRng};
@@ -119,8 +120,8 @@ pub fn leaderboards(profiles: u32) {
             let start = Instant::now();
             for _ in 0..READS {
                 let question =
-                    Question::Leaderboard { mode: Some(HEROES.into()), asker: rng.random_range(1..=profiles), around };
-                store.answer((LOBBY, 0), &encode(&Asked { question, context: () }), false, 0).unwrap();
+                    ReadLeaderboard { mode: Some(HEROES.into()), asker: rng.random_range(1..=profiles), around };
+                store.with_db(|db| Denied::split(question.run(db))).unwrap().unwrap();
             }
             milliseconds(start.elapsed() / READS) * 1e3
         });

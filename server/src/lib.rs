@@ -119,7 +119,8 @@ pub use pulsegate_lobby as lobby;
 pub use pulsegate_service::{admin, balance, cli, service, settings};
 pub use pulsegate_store::{accounts, store};
 pub use pulsegate_world::{
-    anyhow, catalog, clap, files, journal, message, names, offline, rand, result, saved, table, world,
+    anyhow, call, catalog, clap, effect, files, journal, message, meta, names, offline, rand, record, result, saved,
+    table, world,
 };
 
 /// All that a game needs, with no dependency but this crate: `use pulsegate::prelude::*;`.

@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 
 use pulsegate::accounts::{self, Entry, HashCost, Reply};
 use pulsegate::catalog::Files;
+use pulsegate::clock::Now;
+use pulsegate::meta::MetaGame;
 use pulsegate::store::Store;
 use pulsegate::world::{
     Effect, GameData, Item, LiveRoom, Modes, News, Note, Output, RoomPulses, Shard, Spec, State, Unit, Units,
@@ -37,6 +39,7 @@ pub struct LobbyKit {
     /// How long the shard took over the last tick.
     pub step_time: Duration,
     modes: Modes,
+    meta: MetaGame,
     data: Vec<Arc<GameData>>,
     shard: Shard,
     twin: Option<Shard>,
@@ -73,12 +76,14 @@ impl LobbyKit {
             RULES_PATH,
             edits.iter().fold(pulsegate::modes::built_in_data().get(RULES_PATH).unwrap().into(), edit),
         );
+        let data = modes.load(&files, TICK_RATE).unwrap_or_else(|faults| panic!("{faults}"));
         let mut lobby_kit = Self {
+            meta: modes.meta_game(&data, [0; 32]),
             store,
             store_is_down: false,
             opened: Vec::new(),
             step_time: Duration::ZERO,
-            data: modes.load(&files, TICK_RATE).unwrap_or_else(|faults| panic!("{faults}")),
+            data,
             shard: Shard::new(&modes),
             twin: Some(Shard::new(&modes)),
             modes,
@@ -125,7 +130,7 @@ impl LobbyKit {
     }
 
     fn call(&mut self, request: accounts::Request) -> Reply {
-        let (from, now) = ([192, 0, 2, 1].into(), pulsegate::clock::Now::at(0));
+        let (from, now) = ([192, 0, 2, 1].into(), Now::at(0));
         accounts::answer(&mut self.store, &request, from, now, HashCost::TRIVIAL, &mut self.rng).unwrap()
     }
 
@@ -345,13 +350,20 @@ impl LobbyKit {
             Effect::Open { .. } => {}
             Effect::Send { to, message } => _ = self.note(to, Note::RoomMessage { from: area, sequence, message }),
             Effect::Save(result) => {
-                self.store.save_result(&result, self.ticks.into()).unwrap();
+                self.meta.save_result(&mut self.store, Now::at(self.ticks.into()), &result).unwrap();
                 self.news(News::Saved(result));
+            }
+            Effect::Write(write) => {
+                let reply = self.meta.take_write(&mut self.store, Now::at(0), (area, sequence), &write).unwrap();
+                self.note(area, Note::Replied { sequence, reply });
+                return;
             }
             Effect::Ask { question, writes } => {
                 let reply = match self.store_is_down {
                     true => Err(Refusal::new(Refusal::UNAVAILABLE, "The database is down.")),
-                    false => Ok(self.store.answer((area, sequence), &question, writes, 0).unwrap().into()),
+                    false => {
+                        self.meta.answer(&mut self.store, Now::at(0), (area, sequence), &question, writes).unwrap()
+                    }
                 };
                 self.note(area, Note::Replied { sequence, reply });
                 return;

@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+pub mod call;
 pub mod clock;
 pub mod durable;
 pub mod names;

@@ -54,6 +54,18 @@ impl<'a> Loader<'a> {
         table
     }
 
+    /// Reads a file, or `built_in` in its place if the data lacks it. So a folder that an older build has written goes
+    /// on working. `None` if there is a fault.
+    pub fn table_or<T: DeserializeOwned + JsonSchema>(&mut self, path: &str, built_in: Option<&str>) -> Option<T> {
+        let Some(text) = built_in.filter(|_| self.files.get(path).is_none()) else { return self.table(path).whole };
+        let schema = schema_for!(T);
+        let (table, faults) = Table::<T>::read(path, text, schema.as_value());
+        self.reports += faults.len();
+        self.faults.append(faults);
+        self.ask(path.to_owned(), schema, true);
+        table.whole
+    }
+
     /// Reads every `NAME.toml` directly in a folder, by name. There must be at least one.
     pub fn folder<T: DeserializeOwned + JsonSchema>(&mut self, dir: &str) -> BTreeMap<String, Table<'a, T>> {
         let (dir, schema) = (format!("{}/", dir.trim_end_matches('/')), schema_for!(T));

@@ -4,16 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate_store::store::{
-    Asked, Awards, Change, GuildChange, GuildTies, PlayerRecord, PlayerRecords, Question, Reply, STARTING_POINTS,
-    Wanted,
+use pulsegate_base::call::StoreCall;
+use pulsegate_store::store::calls::{
+    Change, GuildChange, GuildTies, PlayerRecord, PlayerRecords, ReadPlayers, SetAwards, SocialChange, Wanted,
 };
+use pulsegate_store::store::{Awards, STARTING_POINTS};
 use pulsegate_wire::protocol::friends::Friend;
 use pulsegate_wire::protocol::guilds::{GuildId, GuildTag};
 use pulsegate_wire::protocol::login::Empty;
-use pulsegate_wire::protocol::{AccountId, Refusal, decode};
-use pulsegate_world::world::lobby::LobbyNotice;
-use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, News, Pending, RoomWorld};
+use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_world::world::lobby::{LobbyNotice, LobbyRoom};
+use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, News, RoomWorld};
 use serde::{Deserialize, Serialize};
 
 use super::index::{Index, group};
@@ -29,7 +30,8 @@ pub fn plugin(app: &mut App) {
     app.save::<CachedProfile>("lobby.card")
         .save::<Stale>("lobby.stale")
         .save::<StoreQuestions>("lobby.errands")
-        .listen(take_replies);
+        .listen(follow_news);
+    app.answer(take_change).on_reply(take_players).on_reply(take_awards);
 }
 
 /// On a member, once the store has answered.
@@ -39,6 +41,9 @@ pub fn plugin(app: &mut App) {
 pub struct CachedProfile {
     pub experience: u32,
     points: BTreeMap<String, u32>,
+    /// Those that the player has before their level.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unlocked_heroes: Vec<u32>,
     pub guild: Option<GuildTag>,
     pub friends: BTreeSet<AccountId>,
     pub blocked: BTreeSet<AccountId>,
@@ -93,6 +98,10 @@ impl LobbyWorld<'_> {
             .ok_or_else(|| Refusal::new(Refusal::UNAVAILABLE, "A profile is still loading. Try again."))
     }
 
+    pub fn has_unlocked(&self, account: AccountId, hero: u32) -> bool {
+        self.of_member::<CachedProfile>(account).is_some_and(|profile| profile.unlocked_heroes.contains(&hero))
+    }
+
     pub fn guild_of(&self, account: AccountId) -> Option<GuildId> {
         Some(self.of_member::<CachedProfile>(account)?.guild.as_ref()?.id)
     }
@@ -136,6 +145,7 @@ impl LobbyWorld<'_> {
             cached_profile.points =
                 profile.ratings.iter().map(|(mode, rating)| (mode.clone(), rating.points)).collect();
             (cached_profile.experience, cached_profile.guild) = (profile.experience, profile.guild.clone());
+            cached_profile.unlocked_heroes.clone_from(&profile.heroes);
             self.tell([me], &self.with_level(profile));
         }
         if let Some(result) = player_record.result {
@@ -173,63 +183,64 @@ impl LobbyWorld<'_> {
         player_record.guild
     }
 
-    fn answer(&mut self, pending: Pending, question: &Question, reply: Reply) {
-        let me = pending.account;
-        match reply {
-            Reply::Player(player) => self.grant(pending, player),
-            Reply::Profile(profile) => self.grant(pending, self.with_level(profile)),
-            Reply::Deleted(deleted) => self.grant(pending, deleted),
-            Reply::History(history) => self.grant(pending, history),
-            Reply::Leaderboard(board) => self.grant(pending, board),
-            Reply::Guild(guild) => self.grant(pending, self.guild_view(guild, me)),
-            Reply::Guilds(mut list) => {
-                list.guilds.iter_mut().for_each(|guild| guild.members_max = self.rules().social.guild_members);
-                self.grant(pending, list);
-            }
-            Reply::Changed(mut player_records, guild) => {
-                let fresh: Vec<AccountId> = player_records.players.iter().map(|(account, _)| *account).collect();
-                let tag =
-                    guild.and_then(|id| Some(GuildTag { id, name: player_records.guilds.get(&id)?.name.clone() }));
-                let audience = player_records.seen_only_by.take();
-                self.take_player_records(player_records);
-                for mate in audience.or_else(|| guild.map(|guild| self.guildmates(guild))).unwrap_or_default() {
-                    if !fresh.contains(&mate) {
-                        self.mark_stale(mate, Wanted::GUILD);
-                    }
-                }
-                match question {
-                    Question::Change { change: Change::Guild { change: GuildChange::Create(_), .. }, .. } => {
-                        self.grant(pending, tag.unwrap_or_default());
-                    }
-                    _ => self.grant(pending, Empty {}),
-                }
-            }
-            Reply::PlayerRecords(_) | Reply::AwardsSet => unreachable!("no request asks for these"),
-        }
-    }
-
-    fn grant(&mut self, pending: Pending, reply: impl Serialize) {
-        self.room_mut().answer(pending, Ok(reply));
-    }
-
-    fn finish_own_question(&mut self, question: Question, reply: Result<Reply, Refusal>) {
-        let retry_tick = self.tick_in(RETRY_SECONDS);
-        let own_questions = self.edit::<StoreQuestions>(self.hall);
-        own_questions.in_flight -= 1;
-        match (question, reply) {
-            (_, Ok(Reply::PlayerRecords(player_records))) => self.take_player_records(player_records),
-            (_, Ok(_)) => {}
-            (Question::PlayerRecords(wanted), Err(_)) => {
-                own_questions.player_records_from_tick = retry_tick;
-                wanted.into_iter().for_each(|(account, wanted)| self.mark_stale(account, wanted));
-            }
-            (_, Err(_)) => (own_questions.awards, own_questions.awards_from_tick) = (None, retry_tick),
-        }
-    }
-
-    fn run_own_question(&mut self, question: Question) {
+    fn run_own_question(&mut self, call: &impl StoreCall) {
         self.edit::<StoreQuestions>(self.hall).in_flight += 1;
-        self.ask(question, None);
+        self.room_mut().ask(call, &());
+    }
+}
+
+/// What a change is answered with: a new guild's tag, or nothing.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Changed {
+    Founded(GuildTag),
+    Done(Empty),
+}
+
+fn take_change(
+    lobby: &mut LobbyWorld,
+    _: AccountId,
+    call: Change,
+    reply: <Change as StoreCall>::Reply,
+) -> Result<Changed, Refusal> {
+    let (mut player_records, guild) = reply?;
+    let fresh: Vec<AccountId> = player_records.players.iter().map(|(account, _)| *account).collect();
+    let tag = guild.and_then(|id| Some(GuildTag { id, name: player_records.guilds.get(&id)?.name.clone() }));
+    let audience = player_records.seen_only_by.take();
+    lobby.take_player_records(player_records);
+    for mate in audience.or_else(|| guild.map(|guild| lobby.guildmates(guild))).unwrap_or_default() {
+        if !fresh.contains(&mate) {
+            lobby.mark_stale(mate, Wanted::GUILD);
+        }
+    }
+    Ok(match call.change {
+        SocialChange::Guild { change: GuildChange::Create(_), .. } => Changed::Founded(tag.unwrap_or_default()),
+        _ => Changed::Done(Empty {}),
+    })
+}
+
+fn take_players(
+    lobby: &mut LobbyWorld,
+    ReadPlayers(wanted): ReadPlayers,
+    (): (),
+    reply: Result<PlayerRecords, Refusal>,
+) {
+    let retry_tick = lobby.tick_in(RETRY_SECONDS);
+    let own_questions = lobby.edit::<StoreQuestions>(lobby.hall);
+    own_questions.in_flight -= 1;
+    if let Ok(player_records) = reply {
+        return lobby.take_player_records(player_records);
+    }
+    own_questions.player_records_from_tick = retry_tick;
+    wanted.into_iter().for_each(|(account, wanted)| lobby.mark_stale(account, wanted));
+}
+
+fn take_awards(lobby: &mut LobbyWorld, _: SetAwards, (): (), reply: Result<(), Refusal>) {
+    let retry_tick = lobby.tick_in(RETRY_SECONDS);
+    let own_questions = lobby.edit::<StoreQuestions>(lobby.hall);
+    own_questions.in_flight -= 1;
+    if reply.is_err() {
+        (own_questions.awards, own_questions.awards_from_tick) = (None, retry_tick);
     }
 }
 
@@ -239,7 +250,7 @@ pub fn refresh(lobby: &mut LobbyWorld) {
     let own_questions = lobby.of::<StoreQuestions>(lobby.hall);
     if own_questions.awards != Some(awards) && tick >= own_questions.awards_from_tick {
         lobby.edit::<StoreQuestions>(lobby.hall).awards = Some(awards);
-        lobby.run_own_question(Question::SetAwards(awards));
+        lobby.run_own_question(&SetAwards(awards));
     }
     let may_ask = |own_questions: &StoreQuestions| {
         own_questions.in_flight < QUESTIONS_IN_FLIGHT_MAX && tick >= own_questions.player_records_from_tick
@@ -249,20 +260,14 @@ pub fn refresh(lobby: &mut LobbyWorld) {
             lobby.index().stale.values().take(PLAYER_RECORDS_PER_QUESTION_MAX).copied().collect();
         let take = |member| (lobby.account(member), lobby.world.entity_mut(member).take::<Stale>().expect("indexed").0);
         let wanted = members.into_iter().map(take).collect();
-        lobby.run_own_question(Question::PlayerRecords(wanted));
+        lobby.run_own_question(&ReadPlayers(wanted));
     }
 }
 
-fn take_replies(lobby: &mut LobbyWorld, notice: LobbyNotice) {
+fn follow_news(lobby: &mut LobbyWorld, notice: LobbyNotice) {
     match notice {
-        LobbyNotice::Replied { question, reply } => {
-            let Asked { question, context } = decode(&question).expect("the lobby's own question");
-            let reply = reply.and_then(|reply| decode::<Result<Reply, Refusal>>(&reply)).flatten();
-            match (context, reply) {
-                (None, reply) => lobby.finish_own_question(question, reply),
-                (Some(pending), Ok(reply)) => lobby.answer(pending, &question, reply),
-                (Some(pending), Err(refusal)) => lobby.room_mut().answer::<Empty>(pending, Err(refusal)),
-            }
+        LobbyNotice::News(News::ProfilesChanged(accounts)) => {
+            accounts.into_iter().for_each(|account| lobby.mark_stale(account, Wanted::PROFILE));
         }
         LobbyNotice::News(News::Saved(result)) => {
             for player in &result.players {

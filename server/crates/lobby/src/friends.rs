@@ -1,7 +1,7 @@
 //! Friends and blocks, which the store keeps, and joining a friend.
 
 use bevy_app::App;
-use pulsegate_store::store::{Change, ContactChange, Question};
+use pulsegate_store::store::calls::{Change, ContactChange, SocialChange};
 use pulsegate_wire::protocol::friends::{AddFriend, Block, JoinFriend, RemoveFriend, Unblock};
 use pulsegate_wire::protocol::parties::Joined;
 use pulsegate_wire::protocol::{AccountId, Refusal};
@@ -16,8 +16,8 @@ pub fn plugin(app: &mut App) {
         .serve(join);
 }
 
-fn change(by: AccountId, other: AccountId, change: ContactChange) -> Result<Question, Refusal> {
-    Ok(Question::Change { by, change: Change::Contact { other, change } })
+fn change(by: AccountId, other: AccountId, change: ContactChange) -> Result<Change, Refusal> {
+    Ok(Change { by, change: SocialChange::Contact { other, change } })
 }
 
 fn join(lobby: &mut LobbyWorld, me: AccountId, JoinFriend { account: friend }: JoinFriend) -> Result<Joined, Refusal> {

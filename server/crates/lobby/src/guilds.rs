@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy_app::App;
-use pulsegate_store::store::{Change, GuildChange, GuildTies, Question};
+use pulsegate_store::store::calls::{self, Change, GuildChange, GuildTies, ReadGuild, SocialChange};
 use pulsegate_wire::protocol::guilds::{
     ApplyToGuild, CreateGuild, DeclineGuild, GetGuild, Guild, GuildId, InviteToGuild, KickFromGuild, LeaveGuild,
     ListGuilds, MyGuild, Role, SetGuildRole,
@@ -14,8 +14,8 @@ use super::index::group;
 use super::lobby_world::{LobbyApp, LobbyWorld};
 
 pub fn plugin(app: &mut App) {
-    app.refer(|_, _, ListGuilds { search }| Ok(Question::Guilds { search }))
-        .refer(|_, _, GetGuild { guild }| Ok(Question::Guild { guild }))
+    app.refer(|_, _, ListGuilds { search }| Ok(calls::ListGuilds { search }))
+        .refer(|_, _, GetGuild { guild }| Ok(ReadGuild { guild }))
         .refer(|lobby, me, CreateGuild { name }| change(lobby, me, GuildChange::Create(name)))
         .refer(|lobby, me, ApplyToGuild { guild }| change(lobby, me, GuildChange::Apply(guild)))
         .refer(|lobby, me, DeclineGuild { guild }| change(lobby, me, GuildChange::Decline(guild)))
@@ -23,10 +23,15 @@ pub fn plugin(app: &mut App) {
         .refer(|lobby, me, KickFromGuild { account }| change(lobby, me, GuildChange::Kick(account)))
         .refer(|lobby, me, SetGuildRole { account, role }| change(lobby, me, GuildChange::SetRole(account, role)))
         .refer(|lobby, me, LeaveGuild {}| change(lobby, me, GuildChange::Leave));
+    app.answer(|lobby, me, _: ReadGuild, guild| Ok(lobby.guild_view(guild, me)));
+    app.answer(|lobby, _, _: calls::ListGuilds, mut list| {
+        list.guilds.iter_mut().for_each(|guild| guild.members_max = lobby.rules().social.guild_members);
+        Ok(list)
+    });
 }
 
-fn change(lobby: &LobbyWorld, by: AccountId, change: GuildChange) -> Result<Question, Refusal> {
-    Ok(Question::Change { by, change: Change::Guild { change, members_max: lobby.rules().social.guild_members } })
+fn change(lobby: &LobbyWorld, by: AccountId, change: GuildChange) -> Result<Change, Refusal> {
+    Ok(Change { by, change: SocialChange::Guild { change, members_max: lobby.rules().social.guild_members } })
 }
 
 fn role_in(guild: &Guild, account: AccountId) -> Option<Role> {

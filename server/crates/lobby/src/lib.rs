@@ -16,6 +16,7 @@ mod directory;
 mod friends;
 mod guilds;
 mod index;
+mod loadouts;
 mod lobby_world;
 pub mod matchmaker;
 mod members;
@@ -34,6 +35,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_data::Loader;
 use pulsegate_wire::protocol::LOBBY;
+use pulsegate_world::meta::Meta;
 use pulsegate_world::world::{Lifetime, Mode, ModeApp, Phase, Shard, Spec};
 
 pub use chat::checked_line;
@@ -70,11 +72,16 @@ impl Mode for Lobby {
         Some(Hall(rules.clone()))
     }
 
+    fn meta(meta: &mut Meta) {
+        meta.levels(|tx, experience| tx.data::<Rules>().experience.level(experience));
+    }
+
     fn plugin(app: &mut App) {
         // Listeners hear a notice in this order.
         app.add_plugins((directory::plugin, members::plugin, cached_profiles::plugin, arenas::plugin));
         app.add_plugins((select::plugin, queue::plugin, parties::plugin, team_rooms::plugin, private::plugin));
         app.add_plugins((profiles::plugin, friends::plugin, guilds::plugin, chat::plugin, probation::plugin));
+        app.add_plugins(loadouts::plugin);
         let deadlines =
             (each_tick(members::give_up_on_the_absent), each_tick(parties::lapse), each_tick(select::meet_deadlines));
         let sending =

@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate_store::store::{Asked, Question};
+use pulsegate_base::call::StoreCall;
 use pulsegate_wire::protocol::{AccountId, Command, Envelope, Event, LOBBY, Refusal};
-use pulsegate_world::world::lobby::{LobbyNotice, LobbyRoom, on_lobby_notice};
+use pulsegate_world::world::lobby::{LobbyNotice, LobbyRoom, on_lobby_notice, on_reply};
 use pulsegate_world::world::{ModeApp, Pending, Request, Room, RoomWorld, Seat};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::index::Index;
 use super::{Hall, Rules};
@@ -20,6 +22,8 @@ pub struct LobbyWorld<'w> {
     pub hall: Entity,
 }
 
+type ReplyListener<Call, Context> = fn(&mut LobbyWorld, Call, Context, Result<<Call as StoreCall>::Reply, Refusal>);
+
 /// The lobby's forms of [`ModeApp`]'s calls. A handler is given the account that asks.
 pub trait LobbyApp {
     fn serve<C: Command>(
@@ -27,10 +31,22 @@ pub trait LobbyApp {
         handler: fn(&mut LobbyWorld, AccountId, C) -> Result<C::Reply, Refusal>,
     ) -> &mut Self;
 
-    /// For a request that the store answers: the handler gives the question.
-    fn refer<C: Command>(
+    /// For a request that the store answers: the handler gives the call, whose reply goes to [`LobbyApp::answer`].
+    fn refer<C: Command, Call: StoreCall>(
         &mut self,
-        handler: fn(&mut LobbyWorld, AccountId, C) -> Result<Question, Refusal>,
+        handler: fn(&mut LobbyWorld, AccountId, C) -> Result<Call, Refusal>,
+    ) -> &mut Self;
+
+    /// Answers each request that was referred as a `Call`, with what `finish` makes of the store's reply.
+    fn answer<Call: StoreCall, Reply: Serialize + 'static>(
+        &mut self,
+        finish: fn(&mut LobbyWorld, AccountId, Call, Call::Reply) -> Result<Reply, Refusal>,
+    ) -> &mut Self;
+
+    /// Takes the replies to a call that the lobby makes of its own accord, each with the context that it was given.
+    fn on_reply<Call: StoreCall, Context: DeserializeOwned + 'static>(
+        &mut self,
+        listener: ReplyListener<Call, Context>,
     ) -> &mut Self;
 
     fn listen(&mut self, listener: fn(&mut LobbyWorld, LobbyNotice)) -> &mut Self;
@@ -48,19 +64,41 @@ impl LobbyApp for App {
         })
     }
 
-    fn refer<C: Command>(
+    fn refer<C: Command, Call: StoreCall>(
         &mut self,
-        handler: fn(&mut LobbyWorld, AccountId, C) -> Result<Question, Refusal>,
+        handler: fn(&mut LobbyWorld, AccountId, C) -> Result<Call, Refusal>,
     ) -> &mut Self {
         self.handle_later(
             move |In((request, pending)): In<(Request<C>, Pending)>, world: &mut World| -> Result<(), Refusal> {
                 let mut lobby = LobbyWorld { world, hall: request.room };
                 lobby.pace_request(pending.account)?;
-                let question = handler(&mut lobby, pending.account, request.command)?;
-                lobby.ask(question, Some(pending));
+                let call = handler(&mut lobby, pending.account, request.command)?;
+                lobby.room_mut().ask(&call, &pending);
                 Ok(())
             },
         )
+    }
+
+    fn answer<Call: StoreCall, Reply: Serialize + 'static>(
+        &mut self,
+        finish: fn(&mut LobbyWorld, AccountId, Call, Call::Reply) -> Result<Reply, Refusal>,
+    ) -> &mut Self {
+        on_reply(self, move |world, hall, call, pending: Pending, reply| {
+            let mut lobby = LobbyWorld { world, hall };
+            let answer = reply.and_then(|reply| finish(&mut lobby, pending.account, call, reply));
+            lobby.room_mut().answer(pending, answer);
+        });
+        self
+    }
+
+    fn on_reply<Call: StoreCall, Context: DeserializeOwned + 'static>(
+        &mut self,
+        listener: ReplyListener<Call, Context>,
+    ) -> &mut Self {
+        on_reply(self, move |world, hall, call, context, reply| {
+            listener(&mut LobbyWorld { world, hall }, call, context, reply);
+        });
+        self
     }
 
     fn listen(&mut self, listener: fn(&mut LobbyWorld, LobbyNotice)) -> &mut Self {
@@ -155,11 +193,5 @@ impl LobbyWorld<'_> {
             let [mut hall, member] = self.world.entity_mut([self.hall, member]);
             send(&mut hall.get_mut().expect("the lobby's room"), member.get().expect("a member's seat"));
         }
-    }
-
-    /// The reply comes to [`cached_profiles`](super::cached_profiles), which answers `pending` with it.
-    pub fn ask(&mut self, question: Question, pending: Option<Pending>) {
-        let writes = question.writes();
-        self.room_mut().ask(&Asked { question, context: pending }, writes);
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate_store::store::Wanted;
+use pulsegate_store::store::calls::Wanted;
 use pulsegate_wire::protocol::account::Identity;
 use pulsegate_wire::protocol::friends::Presence;
 use pulsegate_wire::protocol::login::{ModeOffer, Welcome};

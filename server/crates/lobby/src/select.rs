@@ -166,7 +166,15 @@ impl LobbyWorld<'_> {
                     Origin::Queue { .. } | Origin::Practice => None,
                 };
                 let lineup = draft.places.into_iter().map(|place| place.slot).collect();
-                self.open(Spec { mode: draft.mode, map: draft.map, lineup, rated, practice, private });
+                self.open(Spec {
+                    mode: draft.mode,
+                    map: draft.map,
+                    lineup,
+                    rated,
+                    practice,
+                    private,
+                    ..Spec::default()
+                });
             }
         }
     }
@@ -268,7 +276,7 @@ fn pick(lobby: &mut LobbyWorld, me: AccountId, Pick { hero }: Pick) -> Result<Em
     let offer = lobby.heroes(&draft.mode).find(|offer| offer.code == hero).map(HeroOffer::from);
     let HeroOffer { name, unlock_level, .. } =
         offer.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "There is no such hero."))?;
-    if unlock_level > own.level {
+    if unlock_level > own.level && !lobby.has_unlocked(me, hero) {
         return Err(Refusal::new(Refusal::HERO_NOT_OWNED, format!("{name} is yours from level {unlock_level}.")));
     }
     let mut slots = draft.places.iter().map(|place| &place.slot);

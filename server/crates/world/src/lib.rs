@@ -12,6 +12,6 @@ pub mod prelude;
 #[deny(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod world;
 
-pub use pulsegate_base::{names, result};
+pub use pulsegate_base::{call, effect, names, result};
 pub use pulsegate_macros::files;
-pub use {anyhow, clap, pulsegate_data as catalog, rand};
+pub use {anyhow, clap, pulsegate_data as catalog, pulsegate_meta as meta, rand};

@@ -23,9 +23,12 @@ pub use crate::world::{
 };
 pub use crate::world::{BytesPerSecond, Eye, Sight, Spot};
 pub use crate::world::{History, Seconds, TicksFrom};
-pub use crate::{files, message, saved, table};
+pub use crate::world::{OnWritten, Written};
+pub use crate::{effect, files, message, record, saved, table};
 pub use pulsegate_base::result::{MatchResult, Participant};
 pub use pulsegate_data::Loader;
+pub use pulsegate_meta::{Meta, Tx};
+pub use pulsegate_wire::protocol::AccountId;
 
 /// Declares components for [`ModeApp::save`]. A field that an older checkpoint lacks gets its default.
 #[macro_export]
@@ -91,6 +94,17 @@ macro_rules! message {
     ($($item:item)*) => {$(
         #[derive(Debug, Clone, PartialEq, $crate::prelude::serde::Serialize, $crate::prelude::serde::Deserialize)]
         #[serde(crate = "pulsegate::prelude::serde")]
+        $item
+    )*};
+}
+
+/// Declares types for [`Meta::record`] and [`Meta::shared`], and their parts. A field that a stored record lacks gets
+/// its default.
+#[macro_export]
+macro_rules! record {
+    ($($item:item)*) => {$(
+        #[derive(Debug, Clone, Default, PartialEq, $crate::prelude::serde::Serialize, $crate::prelude::serde::Deserialize)]
+        #[serde(crate = "pulsegate::prelude::serde", default)]
         $item
     )*};
 }

@@ -10,6 +10,7 @@ pub mod login;
 pub mod matches;
 pub mod moderation;
 pub mod parties;
+pub mod player_data;
 pub mod profile;
 pub mod queues;
 mod refusal;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::guilds::GuildTag;
 use super::login::{HeroOffer, ModeOffer};
+use super::player_data::Balances;
 use super::{AccountId, AreaId};
 use crate::{command, event};
 
@@ -86,6 +87,9 @@ pub struct Profile {
     pub ratings: BTreeMap<String, Rating>,
     /// `None` for a player who is in no guild.
     pub guild: Option<GuildTag>,
+    /// How much the player has of each currency. Only in their own profile.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub wallet: Option<Balances>,
 }
 event!(Profile, USER, "profile");
 

@@ -160,6 +160,8 @@ impl Host {
             match outcome {
                 Outcome::Synced(segment, step) => self.take_sync(segment, step, sends),
                 Outcome::Stored(posted, outcome) => self.take_stored(posted, outcome),
+                Outcome::Answered(answers) => self.take_answers(answers, sends),
+                Outcome::ChoresDone => self.meta.is_doing_chores = false,
                 Outcome::Sealed(area, outcome) => self.take_sealed(area, outcome.is_ok(), sends),
                 Outcome::Fetched(fetched) => self.take_fetched(fetched, sends),
                 Outcome::Vetted(asker, vetting) => self.take_vetted(asker, vetting, sends),

@@ -8,6 +8,7 @@ use pulsegate_wire::protocol::{AreaId, LOBBY, Refusal};
 use pulsegate_world::journal::{Checkpoint, LogSpan};
 use pulsegate_world::world::{Effect, GameData, Lifetime, News, Note, Output, RoomMessage, Spec};
 use rand::RngExt;
+use serde_bytes::ByteBuf;
 
 use super::Host;
 use super::area::{Area, AreaState};
@@ -72,7 +73,7 @@ impl Host {
             Posted(from, sequence, Effect::Ask { .. }) if self.durability.problem.is_some() => {
                 self.note(from, Note::Replied { sequence, reply: Err(cannot_confirm()) });
             }
-            Posted(_, _, Effect::Save(_) | Effect::Ask { .. }) => self.hold(Held::Effect(posted)),
+            Posted(_, _, Effect::Save(_) | Effect::Ask { .. } | Effect::Write(_)) => self.hold(Held::Effect(posted)),
         }
     }
 
@@ -108,21 +109,22 @@ impl Host {
     }
 
     pub(super) fn store(&mut self, posted: Posted) {
-        let (job, unix_s) = (posted.clone(), self.unix_s);
+        let (job, game, now) = (posted.clone(), self.meta_game(), self.now());
         let failure = StoreError::Failed("it is too busy, or has met a bug".into());
         self.job_queue.store(Outcome::Stored(posted, Err(failure)), move |store| {
             let outcome = match &job {
-                Posted(_, _, Effect::Save(result)) => store.save_result(result, unix_s).map(|_| Vec::new()),
+                Posted(_, _, Effect::Save(result)) => game.save_result(store, now, result).map(|_| Ok(ByteBuf::new())),
+                Posted(from, sequence, Effect::Write(write)) => game.take_write(store, now, (*from, *sequence), write),
                 Posted(from, sequence, Effect::Ask { question, writes }) => {
-                    store.answer((*from, *sequence), question, *writes, unix_s)
+                    game.answer(store, now, (*from, *sequence), question, *writes)
                 }
-                _ => unreachable!("only results and questions go to the store"),
+                _ => unreachable!("only results, writes and questions go to the store"),
             };
             Outcome::Stored(job.clone(), outcome)
         });
     }
 
-    pub(super) fn take_stored(&mut self, posted: Posted, outcome: Result<Vec<u8>, StoreError>) {
+    pub(super) fn take_stored(&mut self, posted: Posted, outcome: Result<Result<ByteBuf, Refusal>, StoreError>) {
         match (posted, outcome) {
             (Posted(from, sequence, Effect::Save(result)), Ok(_)) => {
                 self.counts.results += 1;
@@ -134,8 +136,9 @@ impl Host {
                 self.durability.late_results.insert(from);
                 self.durability.unstored.push(posted);
             }
+            (posted @ Posted(_, _, Effect::Write(_)), Err(_)) => self.durability.unstored.push(posted),
             (Posted(from, sequence, _), reply) => {
-                self.note(from, Note::Replied { sequence, reply: reply.map(Into::into).map_err(Refusal::from) });
+                self.note(from, Note::Replied { sequence, reply: reply.map_err(Refusal::from).flatten() });
             }
         }
     }

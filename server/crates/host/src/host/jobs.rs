@@ -6,12 +6,14 @@ use std::sync::{Arc, Mutex};
 
 use pulsegate_data::Files;
 use pulsegate_store::store::{Progress, Store, StoreError, Vetting};
-use pulsegate_wire::protocol::AreaId;
+use pulsegate_wire::protocol::{AreaId, Refusal};
 use pulsegate_world::journal::{Archive, LogSpan, StoreMark};
 use pulsegate_world::offline::catching;
+use serde_bytes::ByteBuf;
 
 use super::cluster::Adopted;
 use super::effects::Posted;
+use super::meta::Answers;
 use super::watching::{Asker, Fetched};
 
 /// Past this many unfinished jobs, recordings get gaps and watching is refused.
@@ -66,7 +68,10 @@ pub(super) enum Outcome {
     Fetched(Fetched),
     Vetted(Asker, Result<Vetting, StoreError>),
     Adopted(Box<Adopted>),
-    Stored(Posted, Result<Vec<u8>, StoreError>),
+    /// The outer error is the database's, and the inner one a handler's.
+    Stored(Posted, Result<Result<ByteBuf, Refusal>, StoreError>),
+    Answered(Answers),
+    ChoresDone,
 }
 
 /// The host's end of its background jobs.
@@ -133,6 +138,7 @@ impl JobQueue {
             }
             Outcome::Fetched(_) | Outcome::Adopted(_) => self.archive_jobs -= 1,
             Outcome::Nothing | Outcome::Synced(..) | Outcome::Stored(..) | Outcome::Vetted(..) => {}
+            Outcome::Answered(_) | Outcome::ChoresDone => {}
         }
         Some(outcome)
     }

@@ -35,6 +35,8 @@ pub struct Link {
     pub stay: Option<Stay>,
     /// Whether it waits for something from the archive.
     pub fetching: bool,
+    /// How many requests it has brought, up to 255.
+    pub requests: u8,
     incarnations: u16,
 }
 
@@ -169,7 +171,7 @@ impl Host {
         let incarnations = self.random.random();
         let greeted = self.cluster.is_node();
         links.by_conn[index] =
-            Some(Link { who: who.clone(), greeting, greeted, stay: None, fetching: false, incarnations });
+            Some(Link { who: who.clone(), greeting, greeted, stay: None, fetching: false, requests: 0, incarnations });
         if greeted {
             self.take_visitor(conn, who.id, sends)
         } else {
@@ -235,6 +237,7 @@ impl Host {
 
     fn take_request(&mut self, conn: Conn, header: &Header, bytes: &[u8], sends: &mut Sends) -> Result<(), Refusal> {
         let Some(link) = self.links.get(conn).filter(|link| link.greeted) else { return Ok(()) };
+        link.requests = link.requests.saturating_add(1);
         if header.is_command::<Ping>() {
             sends.push(conn, Outgoing::Message(&header.answer(Ok(Empty {}))));
             return Ok(());
@@ -242,6 +245,9 @@ impl Host {
             return self.take_watch_request(conn, header, bytes, sends);
         }
         self.moderation.check_request(link.who.id, header)?;
+        if header.area == LOBBY && !self.cluster.is_node() && self.meta.game.meta().handles(header) {
+            return self.meta.take_request(link, header, bytes);
+        }
         let area = self.areas.get_mut(&header.area);
         let seat = match &link.stay {
             _ if header.area == LOBBY => area.as_ref().and_then(|lobby| lobby.seats.get(&link.who.id).copied()),

@@ -12,6 +12,7 @@ mod inputs;
 mod jobs;
 mod links;
 mod losses;
+mod meta;
 mod moderation;
 mod oversight;
 mod panic_recovery;
@@ -108,6 +109,7 @@ pub struct Host {
     worlds_asked_step: Option<u64>,
     counts: status::Counts,
     moderation: moderation::Moderation,
+    meta: meta::MetaWork,
 }
 
 impl Host {
@@ -119,6 +121,7 @@ impl Host {
         self.take_done(sends);
         self.take_pulse(pulse, sends);
         self.dismiss_the_expelled(sends);
+        self.serve_meta_game(second_begins, sends);
         if second_begins {
             self.retry_what_failed();
             self.review_sanctions(sends);

@@ -54,6 +54,13 @@ impl Host {
         self.moderation.now = now;
     }
 
+    /// The date is the step's, also before the first [`Host::set_time`].
+    pub(super) fn now(&self) -> Now {
+        let mut now = self.moderation.now;
+        now.unix_s = self.unix_s;
+        now
+    }
+
     /// For a start, when nobody has a link.
     pub fn recall(&mut self, sanctions: Vec<Sanction>) {
         for sanction in sanctions {

@@ -15,6 +15,7 @@ use super::area::{Area, AreaState};
 use super::cluster::{Cluster, Role};
 use super::durability::Durability;
 use super::jobs::{JobQueue, Outcome};
+use super::meta::MetaWork;
 use super::replay_player::ReplayPlayer;
 use super::restoring::{Restored, Restorer};
 use super::worker::ShardPool;
@@ -78,6 +79,9 @@ impl Host {
 
         let archive = Archive::new(disk.clone(), config.replays_bytes_max);
         let mut random = ChaCha20Rng::from_seed(config.entropy);
+        let mut meta_random = random.clone();
+        meta_random.set_stream(1);
+        let meta_seed = meta_random.random();
         let mut host = Self {
             next_area: tail.reading.next_area.max(config.last_saved_area.max(archive.last_area()?) + 1),
             shard_pool: ShardPool::new(&modes, config.shards, random.random(), &config.bots_at_work)?,
@@ -98,6 +102,7 @@ impl Host {
             counts: Default::default(),
             worlds_asked_step: None,
             moderation: Default::default(),
+            meta: MetaWork::new(modes.meta_game(&data, meta_seed)),
             cluster,
             unix_ms,
             modes,

@@ -11,6 +11,7 @@ use super::worker::{Saved, ShardCommand};
 impl Host {
     /// Takes what [`Modes::load`](pulsegate_world::world::Modes::load) has given.
     pub fn offer_data(&mut self, data: Vec<Arc<GameData>>) {
+        self.meta.game.set_tables(GameData::live_tables(&data));
         self.data = data;
         self.publish_data();
         self.tell_lobby(News::Offers(self.offers()));

@@ -21,6 +21,11 @@ impl Store {
         Ok(select.query_row([id], identity).optional()?)
     }
 
+    /// Those of `accounts` that do not exist.
+    pub fn deleted_among(&self, accounts: &[AccountId]) -> Result<Vec<AccountId>, StoreError> {
+        Ok(super::profiles::deleted_among(&self.db, accounts)?)
+    }
+
     /// The account registered under a name's key, and its password's hash.
     pub(crate) fn registered(&self, name_key: &str) -> Result<Option<(AccountId, String)>, StoreError> {
         let mut select = self.db.prepare_cached(

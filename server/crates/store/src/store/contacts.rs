@@ -6,10 +6,10 @@ use pulsegate_wire::protocol::profile::Player;
 use pulsegate_wire::protocol::{AccountId, Refusal};
 use rusqlite::{Connection, Result, params};
 
+use super::calls::ContactChange;
 use super::profiles::{player, read_player};
-use super::questions::{ContactChange, Denied, refused};
 use super::results::to_json;
-use super::sql::Sql;
+use super::sql::{Denied, Sql, refused};
 use super::{Store, StoreError, guilds, profiles};
 
 /// A player's friends and own requests together.

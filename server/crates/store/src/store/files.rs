@@ -27,6 +27,7 @@ pub(super) const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/008_passwords.sql")),
     M::up(include_str!("migrations/009_witness.sql")),
     M::up(include_str!("migrations/010_fair_results.sql")),
+    M::up(include_str!("migrations/011_player_data.sql")),
 ];
 
 impl Store {
@@ -104,8 +105,16 @@ impl Store {
         db.busy_timeout(LOCK_WAIT)?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_FKEY, true)?;
         db.pragma_update(None, "secure_delete", true)?;
-        db.set_prepared_statement_cache_capacity(128);
-        Ok(Self { db, transaction: None, problem: None, log_holds_old_hash: false, progress: (0, 0), files: None })
+        db.set_prepared_statement_cache_capacity(256);
+        Ok(Self {
+            db,
+            transaction: None,
+            after_commit: Vec::new(),
+            problem: None,
+            log_holds_old_hash: false,
+            progress: (0, 0),
+            files: None,
+        })
     }
 
     fn migrated(mut self) -> Result<Self, StoreError> {

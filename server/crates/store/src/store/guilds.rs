@@ -5,10 +5,10 @@ use pulsegate_wire::protocol::guilds::{Guild, GuildId, GuildList, GuildMember, G
 use pulsegate_wire::protocol::{AccountId, Refusal};
 use rusqlite::{Connection, Result, Row, params};
 
+use super::calls::{GuildChange, GuildTies};
 use super::contacts::blocked_among;
 use super::profiles::{player, read_player};
-use super::questions::{Denied, GuildChange, GuildTies, refused};
-use super::sql::Sql;
+use super::sql::{Denied, Sql, refused};
 
 /// Open invitations, and as many open applications.
 const REQUESTS_PER_GUILD_MAX: u32 = 100;

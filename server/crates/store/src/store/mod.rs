@@ -5,6 +5,7 @@
 mod accounts;
 mod addresses;
 mod audit;
+pub mod calls;
 mod clock;
 mod contacts;
 mod files;
@@ -12,7 +13,6 @@ mod guilds;
 mod lookup;
 mod passwords;
 mod profiles;
-mod questions;
 mod rescue;
 mod results;
 mod sanctions;
@@ -31,12 +31,10 @@ pub use audit::{Act, AuditEntry, AuditFilter};
 pub use contacts::Vetting;
 pub use lookup::Found;
 pub use profiles::Awards;
-pub use questions::{
-    Asked, Change, ContactChange, GuildChange, GuildTies, PlayerRecord, PlayerRecords, Question, Reply, Wanted,
-};
 pub use results::SavedResult;
 use rusqlite::{Connection, ErrorCode};
 pub use sanctions::{Sanction, SanctionKind};
+pub use sql::{Denied, Sql};
 pub use standings::STARTING_POINTS;
 pub use thread::{Busy, StoreThread};
 pub use witness::{KnownRoom, Progress, Witness};
@@ -93,6 +91,8 @@ pub struct Store {
     db: Connection,
     /// How the open transaction has gone so far, if there is one.
     transaction: Option<Result<(), StoreError>>,
+    /// What to do if it commits.
+    after_commit: Vec<Box<dyn FnOnce() + Send>>,
     problem: Option<StoreError>,
     /// A password's hash has been overwritten, and the write-ahead log has not been emptied since.
     log_holds_old_hash: bool,
@@ -125,7 +125,19 @@ impl Store {
             Ok(_) => self.problem = None,
         }
         self.erase_old_hashes();
+        std::mem::take(&mut self.after_commit).into_iter().for_each(|then| then());
         outcome
+    }
+
+    /// Runs `then` when the open transaction has been committed, or never. Panics if none is open.
+    pub fn after_commit(&mut self, then: Box<dyn FnOnce() + Send>) {
+        assert!(self.transaction.is_some(), "no transaction is open");
+        self.after_commit.push(then);
+    }
+
+    /// Lends the connection, to read or to write within a [`Store::transaction`]. An error fails that transaction.
+    pub fn with_db<T>(&mut self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T, StoreError> {
+        if self.transaction.is_some() { self.write(work) } else { Ok(work(&self.db)?) }
     }
 
     /// Brings [`Store::problem`] up to date. Writes nothing while all is well.
@@ -161,6 +173,7 @@ impl Store {
 
     fn roll_back(&mut self) {
         self.transaction = None;
+        self.after_commit.clear();
         // After some errors SQLite has rolled back already, and this fails harmlessly.
         _ = self.db.execute_batch("ROLLBACK");
     }

@@ -7,9 +7,8 @@ use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
 use rusqlite::{Connection, Result, Row, params};
 use serde::{Deserialize, Serialize};
 
-use super::questions::{Denied, refused};
 use super::results::{from_json, read_participant, to_json};
-use super::sql::Sql;
+use super::sql::{Denied, Sql, refused};
 use super::{guilds, standings};
 
 /// The experience that a result gives.
@@ -81,7 +80,9 @@ pub(super) fn read(db: &Connection, Player { account, name }: Player) -> Result<
     let sql = "SELECT experience, wins, losses, escapes FROM profiles WHERE account = ?";
     let (experience, wins, losses, escapes) = db.row(sql, [account], |row| row.try_into())?.unwrap_or_default();
     let (ratings, guild) = (standings::ratings(db, account)?, guilds::membership(db, account)?.map(|(tag, _)| tag));
-    Ok(Profile { account, name, experience, wins, losses, escapes, ratings, guild, ..Profile::default() })
+    // The lobby adds those that the level brings.
+    let heroes = db.rows("SELECT hero FROM unlocked_heroes WHERE account = ?", [account], |row| row.get(0))?;
+    Ok(Profile { account, name, experience, wins, losses, escapes, heroes, ratings, guild, ..Profile::default() })
 }
 
 /// Without the private matches in which `asker` had no part.

@@ -10,6 +10,8 @@ use super::{Store, StoreError};
 
 /// After a loss, ids and sessions skip this many more than the journal has seen, for what its last second missed.
 const SKIPPED_IDS: u32 = 10_000;
+/// Ledger ids skip this many for each commit that was lost: more than a commit has on average, by far.
+const LEDGER_IDS_PER_COMMIT: i64 = 1 << 16;
 
 /// What a synced journal has held.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -59,9 +61,16 @@ impl Store {
     /// For a database that has lost writes: goes on from beyond where it had been, so that no number comes twice.
     pub fn skip_past(&mut self, (commits, last_id): Progress) -> Result<(), StoreError> {
         let last_id = last_id.max(self.progress.1).saturating_add(SKIPPED_IDS);
+        let lost_commits = commits.saturating_sub(self.progress.0);
         self.write(|db| {
             db.run("DELETE FROM sqlite_sequence WHERE name IN ('accounts', 'guilds')", [])?;
             db.run("INSERT INTO sqlite_sequence VALUES ('accounts', ?1), ('guilds', ?1)", [last_id])?;
+            let last_entry: i64 =
+                db.value("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'ledger'", [])?;
+            let skipped = (lost_commits.cast_signed() + i64::from(SKIPPED_IDS)) * LEDGER_IDS_PER_COMMIT;
+            db.run("DELETE FROM sqlite_sequence WHERE name = 'ledger'", [])?;
+            db.run("INSERT INTO sqlite_sequence VALUES ('ledger', ?)", [last_entry + skipped])?;
+            db.run("INSERT INTO ledger_gaps VALUES (?, ?)", [last_entry, skipped])?;
             db.run("UPDATE accounts SET session = session + ?", [SKIPPED_IDS])?;
             db.run("UPDATE witness SET commits = max(commits, ?)", [commits.cast_signed()]).map(drop)
         })

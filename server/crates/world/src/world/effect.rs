@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use pulsegate_base::result::MatchResult;
+use pulsegate_meta::FromRoom;
 use pulsegate_wire::protocol::{AccountId, AreaId};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -37,6 +38,8 @@ pub enum Effect {
         /// Whether it changes the database.
         writes: bool,
     },
+    /// A room's write to players' data. It waits for the journal's sync, and is tried until it has been carried out.
+    Write(FromRoom),
 }
 
 /// What the lobby and a room tell each other.
@@ -61,6 +64,13 @@ pub enum RoomMessage {
     Idle {
         /// The person who does not play.
         account: AccountId,
+    },
+    /// The mode has not admitted someone of the roster.
+    NotAdmitted {
+        /// The person who has got no seat.
+        account: AccountId,
+        /// Why, in words for them.
+        reason: String,
     },
 }
 
@@ -93,6 +103,11 @@ impl Outbox {
 
     pub fn answer(&mut self, sequence: u64) -> Option<Effect> {
         self.unanswered.remove(&sequence)
+    }
+
+    /// How many effects are unanswered, and the lowest sequence number that one of them or the next has.
+    pub fn backlog(&self) -> (usize, u64) {
+        (self.unanswered.len(), self.unanswered.keys().next().map_or(self.last_sequence + 1, |oldest| *oldest))
     }
 
     pub fn is_empty(&self) -> bool {

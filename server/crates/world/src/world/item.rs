@@ -128,6 +128,8 @@ pub enum News {
     Offers(Vec<Offer>),
     /// The store has this result. After a crash it may be told twice.
     Saved(MatchResult),
+    /// The meta game has changed what these players' profiles show.
+    ProfilesChanged(Vec<AccountId>),
     /// Persistent rooms are told too.
     AccountDeleted(AccountId),
     /// An operator has kicked or banned the account.

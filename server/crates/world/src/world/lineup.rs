@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use pulsegate_base::result::Participant;
+use pulsegate_meta::Loadouts;
 use pulsegate_wire::protocol::AccountId;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -26,6 +27,9 @@ pub struct Spec {
     pub practice: bool,
     /// Who may watch beside its players. `None` for a public room.
     pub private: Option<Privacy>,
+    /// What [`Meta::admit`](pulsegate_meta::Meta::admit) has given the people of the lineup.
+    #[serde(skip_serializing_if = "Loadouts::is_empty")]
+    pub loadouts: Loadouts,
 }
 
 /// Who may watch a private match beside its players.

@@ -2,12 +2,13 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use pulsegate_base::call::{StoreCall, encode_call};
 use pulsegate_wire::protocol::matches::Left;
-use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Refusal, encode};
+use pulsegate_wire::protocol::{AccountId, AreaId, Envelope};
 use serde::Serialize;
-use serde_bytes::ByteBuf;
 
 use super::app::registration;
+pub use super::store_calls::on_reply;
 use super::{Effect, News, Notice, Room, Seat};
 
 /// What the lobby hears through [`on_lobby_notice`].
@@ -15,13 +16,6 @@ use super::{Effect, News, Notice, Room, Seat};
 pub enum LobbyNotice {
     /// What any mode hears.
     Common(Notice),
-    /// What came of [`LobbyRoom::ask`].
-    Replied {
-        /// The question as it was asked, in MessagePack.
-        question: ByteBuf,
-        /// The store's answer in MessagePack, or why there is none.
-        reply: Result<ByteBuf, Refusal>,
-    },
     /// A room has closed by itself.
     Closed {
         /// The room's id.
@@ -45,6 +39,15 @@ pub enum LobbyNotice {
         /// The person who holds it.
         account: AccountId,
     },
+    /// A room's mode has refused someone whom the lobby had seated there.
+    NotAdmitted {
+        /// The room that says so.
+        area: AreaId,
+        /// The person who has got no seat.
+        account: AccountId,
+        /// Why, in words for them.
+        reason: String,
+    },
     /// From the host.
     News(News),
 }
@@ -66,9 +69,9 @@ pub trait LobbyRoom {
     /// Carried out exactly once, whatever crashes.
     fn effect(&mut self, effect: Effect);
 
-    /// Asks the store. The reply comes in a later tick, as a [`LobbyNotice::Replied`].
-    fn ask(&mut self, question: &impl Serialize, writes: bool) {
-        self.effect(Effect::Ask { question: encode(question).into(), writes });
+    /// Asks the store. The reply comes in a later tick, with `context`, to what [`on_reply`] has registered.
+    fn ask<C: StoreCall>(&mut self, call: &C, context: &impl Serialize) {
+        self.effect(Effect::Ask { question: encode_call(call, context).into(), writes: C::WRITES });
     }
 }
 

@@ -3,6 +3,7 @@
 //! Nothing here has a clock, socket, disk, thread or unseeded random number. A room's course depends on its
 //! starting state and its own [`Item`]s alone.
 
+mod admission;
 mod app;
 mod attendance;
 mod budget;
@@ -38,6 +39,7 @@ mod seat;
 mod shard;
 mod shared_view;
 mod snapshots;
+mod store_calls;
 mod tools;
 mod unit;
 pub(crate) mod unsupported;
@@ -70,6 +72,7 @@ pub use room_world::RoomWorld;
 pub use saving::State;
 pub use seat::{Holds, Seat};
 pub use shard::{Shard, Unloadable};
+pub use store_calls::{OnWritten, Written, room_info};
 pub use tools::{ConsoleCall, Tool, ToolEntry};
 pub use unit::{FindUnit, Unit, UnitRef, Units};
 pub use viewpoint::Viewer;

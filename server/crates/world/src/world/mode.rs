@@ -1,12 +1,14 @@
 //! What a game tells the server about itself.
 
 use std::any::{Any, TypeId, type_name};
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_data::{Catalog, Faults, Files, Loader};
+use pulsegate_meta::{LiveTables, Meta, MetaGame, Table};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::protocol::login::{HeroOffer, MapOffer, ModeOffer, QueueOffer};
 use serde::{Deserialize, Serialize};
@@ -81,6 +83,9 @@ pub trait Mode: 'static {
         serde_json::Value::Null
     }
 
+    /// Registers its meta game: records, currencies, and the handlers that change them.
+    fn meta(_: &mut Meta) {}
+
     /// The matches that the lobby makes for this mode, whose rooms open with a [`Spec::lineup`].
     fn queues(_: &Self::Data) -> Vec<QueueOffer> {
         Vec::new()
@@ -146,6 +151,28 @@ pub struct GameData {
     /// The maps, queues and heroes that this data gives.
     pub offer: Offer,
     pub(super) parsed: Parsed,
+    /// The meta game's own tables, which are no part of `files`. Empty unless it is from [`Modes::load`].
+    tables: Arc<[Table]>,
+}
+
+impl GameData {
+    /// What the meta game reads of one version of every mode's data.
+    pub fn live_tables(all: &[Arc<Self>]) -> Arc<dyn LiveTables> {
+        Arc::new(AllData(all.into()))
+    }
+}
+
+struct AllData(Vec<Arc<GameData>>);
+
+impl LiveTables for AllData {
+    fn get(&self, of_type: TypeId) -> Option<Table> {
+        let mut all = self.0.iter().flat_map(|data| data.tables.iter().chain([&data.parsed]));
+        all.find(|table| (***table).type_id() == of_type).cloned()
+    }
+
+    fn hero_levels(&self) -> BTreeMap<u32, u32> {
+        self.0.iter().flat_map(|data| data.offer.heroes.iter()).map(|hero| (hero.code, hero.unlock_level)).collect()
+    }
 }
 
 /// A [`Mode`] with its types erased.
@@ -229,16 +256,16 @@ impl ModeEntry {
         (is_known && extensions == ours).then_some(version)
     }
 
-    fn load_from(&self, loader: &mut Loader) -> Option<Arc<GameData>> {
+    fn load_from(&self, loader: &mut Loader, tables: Arc<[Table]>) -> Option<Arc<GameData>> {
         let loaded = (self.load)(loader);
         let files = loader.take_used();
-        loaded.map(|(parsed, offer)| Arc::new(GameData { version: files.version(), files, offer, parsed }))
+        loaded.map(|(parsed, offer)| Arc::new(GameData { version: files.version(), files, offer, parsed, tables }))
     }
 
     /// Loads this mode's files, such as those that a replay or a journal carries. Other files are ignored.
     pub fn load(&self, files: &Files, tick_rate: u32) -> Result<Arc<GameData>, Faults> {
         let mut loader = Loader::of_record(files, tick_rate);
-        let data = loader.faultless(|loader| self.load_from(loader));
+        let data = loader.faultless(|loader| self.load_from(loader, Arc::default()));
         data.ok_or_else(|| loader.finish().expect_err("a loader that fails reports a fault"))
     }
 }
@@ -249,6 +276,7 @@ pub struct Modes {
     entries: Arc<Vec<ModeEntry>>,
     data: Brought,
     shell: Brought,
+    meta: Arc<Meta>,
 }
 
 impl Modes {
@@ -256,7 +284,24 @@ impl Modes {
     pub fn with<M: Mode>(mut self) -> Self {
         assert!(self.get(M::NAME).is_none(), "two modes are named {}", M::NAME);
         Arc::make_mut(&mut self.entries).push(ModeEntry::of::<M>());
+        Arc::make_mut(&mut self.meta).add_plugin(Some(M::NAME), M::meta);
         self
+    }
+
+    /// Registers a part of the meta game that belongs to the whole program, such as a shop for all of its modes.
+    pub fn with_meta(mut self, plugin: impl FnOnce(&mut Meta)) -> Self {
+        Arc::make_mut(&mut self.meta).add_plugin(None, plugin);
+        self
+    }
+
+    /// What the modes and the program have registered as their meta game.
+    pub fn meta(&self) -> &Arc<Meta> {
+        &self.meta
+    }
+
+    /// Starts the meta game with what [`Modes::load`] has given. `seed` decides its random numbers.
+    pub fn meta_game(&self, data: &[Arc<GameData>], seed: [u8; 32]) -> MetaGame {
+        MetaGame::new(self.meta.clone(), GameData::live_tables(data), seed)
     }
 
     /// Builds in a whole data folder, of which each mode uses what it reads. It lies apart from the modes' code, so an
@@ -288,7 +333,7 @@ impl Modes {
 
     /// Without the others, which makes a shard quicker to build.
     pub fn only(&self, name: &str) -> Self {
-        Self { entries: Arc::new(self.get(name).into_iter().cloned().collect()), ..*self }
+        Self { entries: Arc::new(self.get(name).into_iter().cloned().collect()), ..self.clone() }
     }
 
     /// The mode's empty seats stand idle.
@@ -335,6 +380,8 @@ impl Modes {
     }
 
     fn load_from(&self, loader: &mut Loader) -> Vec<Option<Arc<GameData>>> {
-        self.iter().map(|mode| mode.load_from(loader)).collect()
+        let tables: Arc<[Table]> = self.meta.load_tables(loader, || self.built_in_data()).into();
+        loader.take_used();
+        self.iter().map(|mode| mode.load_from(loader, tables.clone())).collect()
     }
 }

@@ -111,7 +111,10 @@ impl Reception {
                     return;
                 }
                 let notice = match message {
-                    RoomMessage::Roster(people) => return self.seat_roster(world, room, people),
+                    RoomMessage::Roster(people) => return self.admit_roster(world, room, people),
+                    RoomMessage::NotAdmitted { account, reason } => {
+                        LobbyNotice::NotAdmitted { area: from, account, reason }
+                    }
                     RoomMessage::Closed { finished } => LobbyNotice::Closed { area: from, finished },
                     RoomMessage::Idle { account } => LobbyNotice::Idle { area: from, account },
                     RoomMessage::Team { account, team } => LobbyNotice::Team { area: from, account, team },
@@ -120,9 +123,13 @@ impl Reception {
             }
             Note::Answered { sequence } => _ = room_mut(world, room).outbox.answer(sequence),
             Note::Replied { sequence, reply } => {
-                let Some(Effect::Ask { question, .. }) = room_mut(world, room).outbox.answer(sequence) else { return };
+                let question = match room_mut(world, room).outbox.answer(sequence) {
+                    Some(Effect::Ask { question, .. }) => question,
+                    Some(Effect::Write(write)) => write.call,
+                    _ => return,
+                };
                 if decode::<RollCall>(&question).is_err() {
-                    return self.notify_lobby(world, room, LobbyNotice::Replied { question, reply });
+                    return self.take_reply(world, room, &question, reply);
                 }
                 // A roll call that has failed is made good by the next.
                 let accounts: Vec<AccountId> = reply.and_then(|reply| decode(&reply)).unwrap_or_default();

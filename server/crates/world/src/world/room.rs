@@ -2,11 +2,12 @@
 
 use bevy_ecs::prelude::*;
 use pulsegate_base::result::{MatchResult, RollCall};
-use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Event, LOBBY, Refusal, UnitId};
+use pulsegate_wire::protocol::{AccountId, AreaId, Envelope, Event, LOBBY, Refusal, UnitId, encode};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
+use super::admission::Newcomers;
 use super::attendance::{Attendance, Moment};
 use super::departed::Departed;
 use super::effect::Outbox;
@@ -39,6 +40,8 @@ pub struct Room {
     pub(super) attendance: Attendance,
     pub(super) departed: Departed,
     pub(super) outbox: Outbox,
+    #[serde(skip_serializing_if = "Newcomers::is_empty")]
+    pub(super) newcomers: Newcomers,
     #[serde(skip)]
     pub(super) entity: Option<Entity>,
     #[serde(skip)]
@@ -168,7 +171,8 @@ impl Room {
     /// Asks which of these accounts are deleted, since word of a deletion is lost in a crash or while the room is frozen.
     /// Any that are come in a later tick, as a [`Notice::AccountsDeleted`](super::Notice::AccountsDeleted).
     pub fn check_accounts(&mut self, accounts: impl IntoIterator<Item = AccountId>) {
-        self.ask(&RollCall { accounts: accounts.into_iter().collect() }, false);
+        let question = encode(&RollCall { accounts: accounts.into_iter().collect() }).into();
+        self.effect(Effect::Ask { question, writes: false });
     }
 
     /// Sets what it takes to have really played this match. Call it when the room opens.
@@ -190,7 +194,7 @@ impl Room {
     #[inline]
     pub(super) fn call_the_roll(&mut self) {
         if let Some(question) = self.departed.roll_call(self.tick, self.tick_rate).filter(|_| !self.closed) {
-            self.ask(&question, false);
+            self.effect(Effect::Ask { question: encode(&question).into(), writes: false });
         }
     }
 

@@ -71,6 +71,7 @@ impl Reception {
 
     pub(super) fn seat(&self, world: &mut World, room: Entity, bundle: impl Bundle) -> Entity {
         let seat = Room::spawn_in(world, room, bundle);
+        super::admission::equip(world, room, seat);
         if let (Lifetime::Match, Some(account)) = (self.lifetime, world.get::<Seat>(seat).and_then(Seat::account)) {
             let room = room_mut(world, room).into_inner();
             room.attendance.arrive(account, room.tick);
