@@ -7,4 +7,5 @@ macro_rules! pages {
     )*};
 }
 
-pages! {}
+pages! {
+    visibility: "modes/visibility.md",}

@@ -150,8 +150,9 @@ fn a_replay_shows_everything_or_any_seats_view_also_while_paused() {
     let (mut server, area) = two_apart::<Swarm<true>>();
     server.run_seconds(2);
     let seek_tick = server.room_tick(area);
+    server.call(0, area, &End {}).unwrap();
     (0..2).for_each(|player| _ = server.call(player, LOBBY, &Leave {}).unwrap());
-    server.run_seconds(3);
+    server.run_until("the replay", 30, |server| !server.replays().is_empty());
     server.call(0, LOBBY, &WatchReplay { area }).unwrap();
     server.call(0, LOBBY, &Steer { paused: Some(true), seek_tick, ..Steer::default() }).unwrap();
     assert_eq!((seen_by(&mut server, 0), following(&server, 0)), ((vec![1, 2], vec![1, 2]), (None, true, 2)));

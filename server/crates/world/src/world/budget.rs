@@ -67,10 +67,13 @@ impl Pace {
     }
 }
 
+/// A row that the client lacks altogether grows urgent this many times as fast as one that is only behind.
+const UNSEEN_URGENCY: u32 = 8;
+
 /// A row of a view, by kind and unit.
 pub(super) type RowKey = (usize, UnitId);
 
-/// The rows that a client has not been sent as they are now, in order, each with the ticks that it has waited.
+/// The rows that a client has not been sent as they are now, in order, each with how long it has waited.
 #[derive(Debug, Default)]
 pub(super) struct Deferred(Vec<(RowKey, u32)>);
 
@@ -145,7 +148,7 @@ impl Deferred {
             let (key, held_bits) = ((kind, unit), held.map_or(0, &mut bits));
             spent += held_bits;
             if held != Some(fresh) {
-                let waited = self.waited(key).unwrap_or(0) + 1;
+                let waited = self.waited(key).unwrap_or(0) + if held.is_some() { 1 } else { UNSEEN_URGENCY };
                 candidates.push(Candidate { key, remoteness, waited, fresh_bits: bits(fresh), held_bits });
             }
         }
