@@ -3,11 +3,11 @@
 use pulsegate::catalog::Loader;
 use pulsegate::lobby::matchmaker::{Found, Pool, Teams, Terms, Waiting, strength};
 use pulsegate::lobby::{QueueRules, Rules};
+use pulsegate::prelude::QueueOffer;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 const PLAYERS: u32 = 6000;
-const TEAM_SEATS: u8 = 3;
 const TICK_RATE: u32 = 30;
 
 struct Made {
@@ -19,12 +19,14 @@ struct Made {
 pub fn compare() {
     let rules =
         Rules::load(&mut Loader::new(&pulsegate::modes::built_in_data(), TICK_RATE)).expect("the built-in rules");
-    println!("\n| Arrivals a minute | Matching | Mean wait, s | 95% wait, s | Team gap | Spread | With bots |");
-    println!("|---|---|---|---|---|---|---|");
-    for per_minute in [12, 60, 600] {
-        let arrivals = arrivals(per_minute);
-        report(per_minute, "Pulsegate", &by_rating(&arrivals, &rules.queue));
-        report(per_minute, "First come", &first_come(&arrivals));
+    println!("\n| Queue | Arrivals a minute | Matching | Mean wait, s | 95% wait, s | Team gap | Spread | With bots |");
+    println!("|---|---|---|---|---|---|---|---|");
+    for offer in &[QueueOffer::teams(2, 3), QueueOffer::teams(3, 2), QueueOffer::teams(8, 1)] {
+        for per_minute in [12, 60, 600] {
+            let arrivals = arrivals(per_minute);
+            report(offer, per_minute, "Pulsegate", &by_rating(&arrivals, &rules.queue, offer));
+            report(offer, per_minute, "First come", &first_come(&arrivals, offer));
+        }
     }
 }
 
@@ -42,7 +44,7 @@ fn arrivals(per_minute: u32) -> Vec<Waiting> {
 }
 
 /// A round each second, oldest first, as in the lobby.
-fn by_rating(arrivals: &[Waiting], rules: &QueueRules) -> Vec<Made> {
+fn by_rating(arrivals: &[Waiting], rules: &QueueRules, offer: &QueueOffer) -> Vec<Made> {
     let (mut pool, mut queue, mut made) = (Pool::default(), Vec::new(), Vec::new());
     let (mut coming, mut tick) = (arrivals.iter().peekable(), 0);
     while coming.peek().is_some() || !queue.is_empty() {
@@ -51,14 +53,8 @@ fn by_rating(arrivals: &[Waiting], rules: &QueueRules) -> Vec<Made> {
             pool.insert(*party);
             queue.push(*party);
         }
-        let terms = Terms {
-            rules,
-            team_seats: TEAM_SEATS,
-            guild_teams: false,
-            may_meet: |_, _| true,
-            tick,
-            tick_rate: TICK_RATE,
-        };
+        let terms =
+            Terms { rules, offer, may_meet: |_, _| true, tick, tick_rate: TICK_RATE, steps: &Default::default() };
         for anchor in queue.clone() {
             let (teams, with_bots) = match queue.contains(&anchor).then(|| pool.find(&anchor, &terms)) {
                 Some(Found::People(teams)) => (teams, false),
@@ -73,16 +69,16 @@ fn by_rating(arrivals: &[Waiting], rules: &QueueRules) -> Vec<Made> {
     made
 }
 
-/// The first six, at once, the first three against the rest.
-fn first_come(arrivals: &[Waiting]) -> Vec<Made> {
-    let made = |six: &[Waiting]| {
-        let (first, second) = six.split_at(TEAM_SEATS.into());
-        Made { tick: six[six.len() - 1].since_tick, teams: [first.into(), second.into()], with_bots: false }
+/// As soon as there are enough, team by team in the order in which they came.
+fn first_come(arrivals: &[Waiting], offer: &QueueOffer) -> Vec<Made> {
+    let made = |all: &[Waiting]| {
+        let teams = all.chunks(offer.team_seats.into()).map(Vec::from).collect();
+        Made { tick: all[all.len() - 1].since_tick, teams, with_bots: false }
     };
-    arrivals.chunks_exact(2 * usize::from(TEAM_SEATS)).map(made).collect()
+    arrivals.chunks_exact(*offer.seats().end() as usize).map(made).collect()
 }
 
-fn report(per_minute: u32, title: &str, made: &[Made]) {
+fn report(offer: &QueueOffer, per_minute: u32, title: &str, made: &[Made]) {
     let mean = |values: &[u32]| f64::from(values.iter().sum::<u32>()) / values.len() as f64;
     let waits = made.iter().flat_map(|made| made.teams.iter().flatten().map(|party| made.tick - party.since_tick));
     let mut waits: Vec<u32> = waits.collect();
@@ -90,11 +86,15 @@ fn report(per_minute: u32, title: &str, made: &[Made]) {
     let (mut gaps, mut spreads) = (Vec::new(), Vec::new());
     for Made { teams, .. } in made.iter().filter(|made| !made.with_bots) {
         let ratings = || teams.iter().flatten().map(|party| party.rating);
-        gaps.push(strength(&teams[0]).abs_diff(strength(&teams[1])));
+        let strengths = || teams.iter().map(|team| strength(team));
+        gaps.push(strengths().max().unwrap() - strengths().min().unwrap());
         spreads.push(ratings().max().unwrap() - ratings().min().unwrap());
     }
     let [wait, long_wait] = [mean(&waits), waits[waits.len() * 95 / 100].into()].map(|it| it / f64::from(TICK_RATE));
-    let (gap, spread) = (mean(&gaps) / f64::from(TEAM_SEATS), mean(&spreads));
+    let (gap, spread) = (mean(&gaps) / f64::from(offer.team_seats), mean(&spreads));
     let with_bots = 100.0 * (made.len() - gaps.len()) as f64 / made.len() as f64;
-    println!("| {per_minute} | {title} | {wait:.1} | {long_wait:.1} | {gap:.0} | {spread:.0} | {with_bots:.0}% |");
+    let queue = &offer.name;
+    println!(
+        "| {queue} | {per_minute} | {title} | {wait:.1} | {long_wait:.1} | {gap:.0} | {spread:.0} | {with_bots:.0}% |"
+    );
 }

@@ -2,6 +2,8 @@
 //!
 //! [`TestServer`] is the real gateway, host and store on a fake clock, network and disk.
 
+#[path = "../../server/examples/coins/rules.rs"]
+pub mod coins;
 mod disk;
 pub mod fuzz;
 mod jobs;

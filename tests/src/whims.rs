@@ -57,7 +57,11 @@ pub fn act_on_a_whim(session: &mut Session, modes: &[&str], accounts: AccountId,
         12 => ask!(PromoteInParty { account }),
         13 => ask!(OpenTeamRoom { mode, queue: queue.unwrap_or_default() }),
         14 => ask!(OpenPrivate { mode, queue, map: None }),
-        15 => ask!(SwitchTeam { team: rng.random_range(0..3) }),
+        15 if rng.random_bool(0.5) => ask!(SwitchTeam { team: rng.random_range(0..4) }),
+        15 => {
+            let options = offer.options.choose(rng).map(|it| (it.name.clone(), rng.random_range(0..9).into()));
+            ask!(MatchSettings { options: options.into_iter().collect(), fill: rng.random() });
+        }
         16 | 17 => ask!(AddFriend { account: lobby.contacts.incoming.first().map_or(account, |it| it.account) }),
         18 => ask!(JoinFriend { account }),
         19 => ask!(Block { account }),

@@ -10,11 +10,15 @@ import { section } from "./parts.js";
 
 const OUTCOMES = { won: "Victory", lost: "Defeat", drew: "Draw", escaped: "Escaped" };
 const NOT_PLAYED = "It counts for nothing: you or the other side played too little.";
-const FORFEIT = "The other side left.";
-const SPARED = "An opponent left, so it does not count against you.";
+const JOINED_LATE = "You joined in progress, so your rating and your record stay as they were.";
+const FORFEIT = "Your opponents left.";
+const SPARED = "An opponent left, so it does not count as a loss.";
 /** The server files a replay a moment after it has told the result. */
 const FILING_PAUSE_MS = 500;
 const FILING_TRIES_MAX = 20;
+const ORDINAL_ENDINGS = { one: "st", two: "nd", few: "rd", other: "th", zero: "th", many: "th" };
+const SCORES_SHOWN_MAX = 4;
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** A player's matches, a page at a time. @param {App} app @param {number} account @param {AbortSignal} signal */
@@ -37,19 +41,29 @@ export function matchHistory(app, account, signal) {
   return section("Match history", answered(app, signal, page, render).element);
 }
 
+/** Among more than two teams a place says more, and the upper half is no defeat. @param {PastMatch} match */
+function verdictOf({ outcome, place, teams }) {
+  if (teams <= 2 || outcome === "escaped") return [OUTCOMES[outcome], outcome];
+  const words = `${outcome === "drew" ? "Tied " : ""}${place}${ORDINAL_ENDINGS[ordinals.select(place)]} of ${teams}`;
+  return [words, outcome === "lost" && place <= (teams + 1) / 2 ? "drew" : outcome];
+}
+
 /** How a match went, and what it earned. @param {App} app @param {PastMatch} match */
 export function matchSummary({ lobby }, match) {
   const { mode, outcome, team, scores, rating_change: change } = match;
   const hero = lobby.heroes[mode]?.find(({ code }) => code === match.hero);
-  const score = [scores[team], ...scores.filter((_, at) => at !== team)].join("–");
+  const all = [scores[team], ...scores.filter((_, at) => at !== team)];
+  const score = scores.length > SCORES_SHOWN_MAX ? `score ${scores[team] ?? 0}` : all.join("–");
   const stats = Object.entries(match.stats).map(([name, value]) => `${name.replaceAll("_", " ")} ${value}`);
-  const remark = match.remark === "not_played" ? NOT_PLAYED : match.remark && (outcome === "won" ? FORFEIT : SPARED);
+  const remarks = { not_played: NOT_PLAYED, joined_late: JOINED_LATE, opponent_left: outcome === "won" ? FORFEIT : SPARED };
+  const remark = match.remark && remarks[match.remark];
+  const [verdict, tone] = verdictOf(match);
   const line = (/** @type {(string | undefined)[]} */ ...parts) => parts.filter(Boolean).join(" · ");
   return [
     h(
       "div",
-      { class: "match-summary", "data-outcome": outcome },
-      h("p", {}, h("strong", {}, OUTCOMES[outcome]), " ", line(modeNamed(mode).title, hero?.name, score)),
+      { class: "match-summary", "data-outcome": tone },
+      h("p", {}, h("strong", {}, verdict), " ", line(modeNamed(mode).title, hero?.name, score)),
       h("small", {}, line(dates.format(match.ended_unix_s * 1000), clockText(match.seconds), ...stats)),
       remark && h("p", { class: "muted" }, remark),
     ),

@@ -6,7 +6,7 @@ export function leaveMatch({ client, lobby, stage }) {
   const isMade = client.modes.some(({ name, queues }) => name === room?.mode && queues.length > 0);
   if (!isMade || room?.seat === undefined || lobby.known.result?.area === room.area) return stage.leave();
   const warning =
-    "Leaving before the end counts as an escape, unless the whole other side has left. " +
+    "Leaving before the end counts as an escape, unless you are out of the game or all your opponents have left. " +
     "A bot takes your seat, and you cannot come back.";
   return confirmFirst("Leave this match?", warning, "Leave the match", () => void stage.leave());
 }

@@ -1,9 +1,11 @@
 // What the home screen offers beside dropping in: queues, practice and private matches.
 
 import { fill, h } from "../shell/dom.js";
-import { actionButton, narrowChoice } from "../shell/widgets.js";
+import { actionButton, form, narrowChoice, openDialog } from "../shell/widgets.js";
 import { live } from "./live.js";
+import { optionFields, optionsOf } from "./options.js";
 import { lineForm, linkButton } from "./parts.js";
+import { shapeText } from "./shapes.js";
 
 /** @import { ModeOffer, QueueOffer } from "../net/protocol.js" */
 /** @import { App } from "../shell/app.js" */
@@ -17,7 +19,10 @@ export async function goAlong(app, joining) {
 export function queueActions(app, offer, signal) {
   let [queue] = offer.queues;
   const slot = h("div", { class: "stack" });
-  const show = () => fill(slot, ...buttons(app, offer.name, queue));
+  const show = () => {
+    const shape = shapeText(queue);
+    fill(slot, shape && h("small", { class: "muted shape" }, shape), ...buttons(app, offer.name, queue));
+  };
   const choose = (/** @type {QueueOffer} */ chosen) => {
     queue = chosen;
     show();
@@ -58,8 +63,18 @@ function buttons(app, mode, { name: queue, guild_teams }) {
 }
 
 /** @param {App} app @param {() => { mode: string, queue?: string, map?: string }} match */
-export const privateButton = (app, match) =>
-  actionButton("Private match", () => goAlong(app, app.lobby.match("open_private", match())));
+export function privateButton(app, match) {
+  const open = (options = {}) => goAlong(app, app.lobby.match("open_private", { ...match(), options }));
+  return actionButton("Private match", () => {
+    const declared = optionsOf(app, match().mode);
+    // A party's page has the form. A drop-in room opens at once, so its options come first.
+    if (match().queue || declared.length === 0) return open();
+    const fields = optionFields(declared);
+    const submit = () => open(fields.read()).then(() => dialog.close());
+    const dialog = openDialog("Private match", form("Open", submit, fields.element));
+    return undefined;
+  });
+}
 
 /** @param {App} app */
 export function joinByCode(app) {

@@ -3,6 +3,7 @@
 import { modeNamed, sharedArt } from "../games/index.js";
 import { h } from "../shell/dom.js";
 import { form, openDialog } from "../shell/widgets.js";
+import { queueOffer } from "./shapes.js";
 
 /** @import { App } from "../shell/app.js" */
 /** @import { Child } from "../shell/dom.js" */
@@ -70,9 +71,8 @@ export function presenceNote(presence) {
 }
 
 /** Such as "Chess · Ranked". @param {App} app @param {{ mode: string, queue: string }} names */
-export function queueTitle({ client }, { mode, queue }) {
-  const offer = client.modes.find(({ name }) => name === mode)?.queues.find(({ name }) => name === queue);
-  return `${modeNamed(mode).title} · ${offer?.title ?? queue}`;
+export function queueTitle(app, names) {
+  return `${modeNamed(names.mode).title} · ${queueOffer(app, names)?.title ?? names.queue}`;
 }
 
 /**

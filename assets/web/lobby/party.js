@@ -1,12 +1,16 @@
 import { h } from "../shell/dom.js";
 import { actionButton, toast } from "../shell/widgets.js";
 import { live, liveList } from "./live.js";
+import { matchSettings } from "./match-settings.js";
 import { actions, includes, lineForm, linkButton, presenceNote, queueTitle, section } from "./parts.js";
 import { playerPlate } from "./player-menu.js";
+import { queueOffer, shapeOf, shapeText, teamClass } from "./shapes.js";
 
+/** @import { QueueOffer } from "../net/protocol.js" */
 /** @import { App, Screen } from "../shell/app.js" */
 /** @import { Party, PartyMember } from "./types.js" */
 
+const VACANCIES_SHOWN_MAX = 5;
 const TITLES = { plain: "Party", team_room: "Team room", private: "Private match" };
 
 /** @param {Party} party */
@@ -25,6 +29,7 @@ export const partyScreen = {
       "div",
       { class: "page party-page" },
       live(app, signal, read, ({ party, idle }) => (party ? room(app, party, idle) : alone())),
+      matchSettings(app, signal),
       inviter(app, signal),
     );
   },
@@ -42,7 +47,7 @@ function room(app, party, idle) {
         "div",
         {},
         h("h1", {}, partyTitle(party)),
-        purpose.kind !== "plain" && h("p", { class: "muted" }, queueTitle(app, purpose)),
+        purpose.kind !== "plain" && h("p", { class: "muted" }, subtitle(app, purpose)),
       ),
       purpose.kind === "private" && codeBadge(purpose.code),
     ),
@@ -50,7 +55,7 @@ function room(app, party, idle) {
       "section",
       { class: "panel stack", "aria-label": "Members" },
       purpose.kind === "private"
-        ? h("div", { class: "two-teams" }, privateTeam(app, party, 0), privateTeam(app, party, 1))
+        ? privateSeats(app, party, queueOffer(app, purpose))
         : seatList(app, party, members, seats, "Open seat"),
       h("p", { class: "muted" }, hint),
       actions(
@@ -61,11 +66,17 @@ function room(app, party, idle) {
   ];
 }
 
+/** @param {App} app @param {{ mode: string, queue: string }} names */
+function subtitle(app, names) {
+  const offer = queueOffer(app, names);
+  return [queueTitle(app, names), offer && shapeText(offer)].filter(Boolean).join(" · ");
+}
+
 /** @param {string} code */
 export const codeBadge = (code) => h("p", { class: "match-code" }, h("small", {}, "Code"), h("code", {}, code));
 
 /** What the party waits for, and the player's buttons for it. @param {App} app @param {Party} party @returns {[string, ...HTMLElement[]]} */
-function nextStep({ lobby }, { purpose }) {
+function nextStep({ lobby }, { purpose, settings }) {
   const leads = lobby.leadsParty;
   if (purpose.kind === "plain") {
     return leads
@@ -73,7 +84,8 @@ function nextStep({ lobby }, { purpose }) {
       : ["The leader chooses a game, and the whole party queues together."];
   }
   if (purpose.kind === "private") {
-    const hint = "Others join with the code. Bots take the empty seats, and the match is unrated.";
+    const bots = settings?.fill === false ? "only the seats that a match needs" : "the empty seats";
+    const hint = `Others join with the code. Bots take ${bots}, and the match is unrated.`;
     return leads
       ? [hint, actionButton("Start", () => lobby.match("start_private"), "primary")]
       : [`${hint} The leader starts it.`];
@@ -88,16 +100,25 @@ function nextStep({ lobby }, { purpose }) {
     : [`${hint} The leader calls the team to battle.`];
 }
 
-/** @param {App} app @param {Party} party @param {number} team */
-function privateTeam(app, party, team) {
+/** With sides to choose, unless everyone is alone or all are together. @param {App} app @param {Party} party @param {QueueOffer} [offer] */
+function privateSeats(app, party, offer) {
+  const { teams, seats, isFreeForAll } = shapeOf(offer);
+  const vacancy = party.settings?.fill === false ? "Open seat" : "Bot";
+  if (isFreeForAll || teams === 1) return seatList(app, party, party.members, party.seats, vacancy);
+  const lists = Array.from({ length: teams }, (_, team) => privateTeam(app, party, team, seats, vacancy));
+  return h("div", { class: "private-teams" }, ...lists);
+}
+
+/** @param {App} app @param {Party} party @param {number} team @param {number} seats @param {string} vacancy */
+function privateTeam(app, party, team, seats, vacancy) {
   const members = party.members.filter((member) => member.team === team);
   const title = `Team ${team + 1}`;
   const join = actionButton("Switch here", () => app.lobby.match("switch_team", { team }));
   return h(
     "section",
-    { class: `stack team-${team}`, "aria-label": title },
+    { class: `stack ${teamClass(team)}`, "aria-label": title },
     h("header", {}, h("h3", {}, title), !includes(members, app.lobby.me) && join),
-    seatList(app, party, members, party.seats / 2, "Bot"),
+    seatList(app, party, members, seats, vacancy),
   );
 }
 
@@ -114,7 +135,9 @@ function seatList(app, party, members, seats, vacancy) {
       mark && h("span", { class: `badge ${mark === "Ready" ? "good" : "warn"}` }, mark),
     );
   });
-  const open = Array.from({ length: seats - members.length }, () => h("li", { class: "seat-card vacant" }, vacancy));
+  const free = seats - members.length;
+  const labels = free > VACANCIES_SHOWN_MAX ? [`${vacancy} × ${free}`] : Array.from({ length: free }, () => vacancy);
+  const open = labels.map((label) => h("li", { class: "seat-card vacant" }, label));
   return h("ul", { class: "seat-cards" }, ...taken, ...open);
 }
 

@@ -4,10 +4,13 @@ import { actionButton, attempt, toast } from "../shell/widgets.js";
 import { ChatBox } from "./chat-box.js";
 import { heroPicker } from "./hero-picker.js";
 import { follow, live, liveList } from "./live.js";
-import { confirmFirst, heroSigil, nameplate, plainButton, queueTitle } from "./parts.js";
+import { avatar, confirmFirst, heroSigil, nameplate, plainButton, queueTitle } from "./parts.js";
+import { queueOffer, shapeOf, teamClass } from "./shapes.js";
 
 /** @import { App, Panel } from "../shell/app.js" */
 /** @import { Hero, Seat, Select } from "./types.js" */
+
+/** @typedef {{ title: string, teams: number[] }} Side */
 
 const HEADINGS = { entering: "Match found", picking: "Pick your hero", loading: "Loading" };
 /** What a seat says in each stage, before and after its player is done. */
@@ -36,10 +39,10 @@ function screen(app, first, signal) {
   document.querySelector("dialog")?.close();
 
   const heading = h("h1");
-  const { team } = ownSeat();
+  const [own, ...others] = sides(app, first, ownSeat().team).map((side) => teamList(app, current, side, signal));
   const element = h(
     "section",
-    { class: "select", "aria-label": "Hero select" },
+    { class: `select ${others.length === 0 ? "unopposed" : ""}`, "aria-label": "Hero select" },
     h(
       "header",
       {},
@@ -47,12 +50,12 @@ function screen(app, first, signal) {
         "div",
         {},
         heading,
-        h("p", { class: "muted" }, `${queueTitle(app, first)} · ${first.rated ? "Rated" : "Unrated"}`),
+        h("p", { class: "muted" }, `${queueTitle(app, first)} · ${kindOf(first)}`),
       ),
       countdown(app, current, signal),
       plainButton("Leave", () => dodge(app, current())),
     ),
-    teamList(app, current, team, "Your team", signal),
+    h("div", { class: "select-side own-side" }, own),
     h(
       "div",
       { class: "select-middle panel" },
@@ -66,7 +69,7 @@ function screen(app, first, signal) {
         },
       ),
     ),
-    teamList(app, current, 1 - team, "Opponents", signal),
+    others.length > 0 && h("div", { class: "select-side other-side" }, ...others),
     h("div", { class: "select-chat panel" }, new ChatBox(app, signal).element),
   );
   follow(
@@ -79,6 +82,24 @@ function screen(app, first, signal) {
     },
   );
   return element;
+}
+
+/** @param {Select} select */
+const kindOf = ({ running, rated }) => (running ? "Joining in progress" : rated ? "Rated" : "Unrated");
+
+/**
+ * The lists to show, the player's own first. In a free-for-all the opponents are one list.
+ * @param {App} app @param {Select} select @param {number} own @returns {Side[]}
+ */
+function sides(app, select, own) {
+  const { isFreeForAll } = shapeOf(queueOffer(app, select));
+  const rivals = [...new Set(select.seats.map(({ team }) => team))].filter((team) => team !== own);
+  const together = rivals.length > 0 ? [{ title: "Opponents", teams: rivals }] : [];
+  const apart = rivals.map((team) => ({ title: `Team ${team + 1}`, teams: [team] }));
+  return [
+    { title: isFreeForAll ? "You" : "Your team", teams: [own] },
+    ...(isFreeForAll || rivals.length === 1 ? together : apart),
+  ];
 }
 
 /** @param {App} app @param {Select} select */
@@ -102,31 +123,33 @@ function countdown({ lobby }, current, signal) {
   return element;
 }
 
-/** @param {App} app @param {() => Select} current @param {number} team @param {string} title @param {AbortSignal} signal */
-function teamList(app, current, team, title, signal) {
+/** @param {App} app @param {() => Select} current @param {Side} side @param {AbortSignal} signal */
+function teamList(app, current, { title, teams }, signal) {
   const read = () => {
     const { seats, stage, mode } = current();
     const known = app.lobby.heroes[mode];
     const rows = seats.map((seat, at) => ({ at, seat, stage, hero: known?.find(({ code }) => code === seat.hero) }));
-    return rows.filter(({ seat }) => seat.team === team);
+    return rows.filter(({ seat }) => teams.includes(seat.team));
   };
-  const guild = read()[0]?.seat.guild;
+  const guild = teams.length === 1 && read()[0]?.seat.guild;
   return h(
     "section",
-    { class: `select-team team-${team}`, "aria-label": title },
+    { class: `select-team ${teams.length === 1 ? teamClass(teams[0]) : ""}`, "aria-label": title },
     h("h3", {}, title, guild && h("bdi", {}, guild)),
-    liveList(app, signal, { class: "seat-cards" }, read, ({ seat, stage, hero }) => seatCard(app, seat, stage, hero)),
+    liveList(app, signal, { class: "seat-cards" }, read, ({ seat, stage, hero }) => seatCard(app, current().mode, seat, stage, hero)),
   );
 }
 
-/** @param {App} app @param {Seat} seat @param {Select["stage"]} stage @param {Hero | undefined} hero */
-function seatCard({ lobby }, { account, name, level, done, away }, stage, hero) {
+/** @param {App} app @param {string} mode @param {Seat} seat @param {Select["stage"]} stage @param {Hero | undefined} hero */
+function seatCard({ lobby }, mode, { account, name, team, level, done, away }, stage, hero) {
   const mark = away ? "Away" : MARKS[stage][Number(done)];
-  const note = hero?.name ?? (account === null ? "Random hero" : `Level ${level}`);
+  const hasHeroes = lobby.heroes[mode]?.length !== 0;
+  const note = hero?.name ?? (account === null ? hasHeroes && "Random hero" : `Level ${level}`);
+  const picture = hasHeroes ? heroSigil(hero) : avatar({ account: account ?? 0, name });
   return h(
     "li",
-    { class: `seat-card ${account === lobby.me ? "own" : ""}` },
-    nameplate(heroSigil(hero), name, note),
+    { class: `seat-card ${teamClass(team)} ${account === lobby.me ? "own" : ""}` },
+    nameplate(picture, name, note),
     h("span", { class: `seat-mark ${away ? "away" : done ? "done" : ""}`, title: mark }, mark),
   );
 }

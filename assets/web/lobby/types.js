@@ -34,12 +34,14 @@
  * @property {number} seconds
  * @property {"won" | "lost" | "drew" | "escaped"} outcome
  * @property {number} team
+ * @property {number} place
+ * @property {number} teams
  * @property {number[]} scores
  * @property {number | null} hero
  * @property {Record<string, number>} stats
  * @property {number} experience_gained
  * @property {number | null} rating_change
- * @property {"not_played" | "opponent_left" | null} remark
+ * @property {"not_played" | "opponent_left" | "joined_late" | null} remark
  */
 
 /**
@@ -65,7 +67,8 @@
  * @typedef {{ kind: "plain" } | { kind: "team_room", mode: string, queue: string, called: boolean }
  *   | { kind: "private", mode: string, queue: string, code: string }} Purpose
  * @typedef {Player & { away: boolean, ready: boolean, team: number }} PartyMember
- * @typedef {{ id: number, purpose: Purpose, seats: number, members: PartyMember[] }} Party
+ * @typedef {{ options: import("../net/protocol.js").Options, fill: boolean }} Settings
+ * @typedef {{ id: number, purpose: Purpose, seats: number, members: PartyMember[], settings?: Settings }} Party
  * @typedef {{ party: number, from: Player }} Invitation
  */
 
@@ -98,6 +101,7 @@
  * @property {number} seconds_left
  * @property {number} stage_seconds
  * @property {Seat[]} seats
+ * @property {boolean} [running] Whether they join a match that has begun.
  */
 
 /**

@@ -47,8 +47,12 @@ export class Refusal extends Error {
  * @typedef {{ protocol: number, link: number, up_key: string, ws: string }} Ticket
  * @typedef {{ account: Identity, token: string, ticket: Ticket }} SignedIn
  * @typedef {{ name: string, title: string, seats: number, in_rotation: boolean }} MapOffer
- * @typedef {{ name: string, title: string, map: string, team_seats: number, guild_teams: boolean }} QueueOffer
- * @typedef {{ name: string, maps: MapOffer[], queues: QueueOffer[] }} ModeOffer
+ * @typedef {{ name: string, title: string, map: string, team_seats: number, guild_teams: boolean,
+ *   teams?: number, teams_min?: number, team_seats_min?: number, backfill?: boolean }} QueueOffer
+ * @typedef {Record<string, boolean | number | string>} Options
+ * @typedef {{ name: string, title: string, default: Options[string] } & ({ kind: "toggle" }
+ *   | { kind: "number", min: number, max: number } | { kind: "choice", choices: [string, string][] })} MatchOption
+ * @typedef {{ name: string, maps: MapOffer[], queues: QueueOffer[], options?: MatchOption[] }} ModeOffer
  * @typedef {{ name: string, fields: Field[] }} Kind
  * @typedef {{ why: "finished" | "voided" | "withdrew", next_round: boolean, reason: string }} Left
  * @typedef {{ node: string, watching: boolean, pass: string }} SeatPass

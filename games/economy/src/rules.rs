@@ -1,7 +1,6 @@
 //! How coins are earned and spent. The numbers are in `economy/rules.toml` of the game data.
 
 use pulsegate::prelude::*;
-use pulsegate_wire::protocol::profile::Outcome;
 
 use crate::wire::{ALREADY_CLAIMED, ALREADY_OWNED, BuyHero, COINS, ClaimDaily, Claimed, GetShop, HeroPrice, Shop};
 
@@ -73,13 +72,8 @@ impl Prices {
 fn pay_players(tx: &mut Tx, result: &MatchResult) -> Result<(), Refusal> {
     let (economy, today) = (tx.data::<Economy>(), tx.day());
     let (rewards, reason) = (&economy.matches, format!("match {}", result.area));
-    for player in result.players.iter().filter(|player| player.earns_experience()) {
-        let full = match player.outcome(result.winner) {
-            Outcome::Won => rewards.win,
-            Outcome::Drew => rewards.draw,
-            Outcome::Lost => rewards.loss,
-            Outcome::Escaped => continue,
-        };
+    for player in result.players.iter().filter(|player| player.earns_experience() && !player.escaped) {
+        let full = result.reward(player, [rewards.loss, rewards.draw, rewards.win]);
         let earned = if result.rated { full } else { full * rewards.unrated_percent / 100 };
         // One player's full wallet must not cost the others their reward.
         _ = tx.attempt(|tx| {

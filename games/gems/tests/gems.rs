@@ -91,6 +91,7 @@ fn a_battle_outlasts_a_crash_and_its_leader_and_counts_for_players_and_guilds() 
 
 const GEMS: Activity = Activity {
     name: MODE,
+    modes: pulsegate_tests::built_in,
     shorten,
     begin: |server| {
         let bots = server.random.random_range(2..=6);

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use pulsegate::catalog::Files;
 use pulsegate::store::Store;
@@ -17,6 +18,7 @@ pub const MAP: &str = "tanks/maps/open.toml";
 
 pub struct Machine {
     pub folder: TempDir,
+    program: PathBuf,
     arguments: Vec<String>,
     pub process: Process,
 }
@@ -31,9 +33,13 @@ impl Deref for Machine {
 
 impl Machine {
     pub fn start(folder: TempDir, role: &str, arguments: &[&str]) -> Self {
+        Self::start_program(env!("CARGO_BIN_EXE_pulsegate").into(), folder, role, arguments)
+    }
+
+    pub fn start_program(program: PathBuf, folder: TempDir, role: &str, arguments: &[&str]) -> Self {
         let common = ["--role", role, "--udp", "127.0.0.1:0", "--load-test"];
         let arguments: Vec<String> = common.iter().chain(arguments).map(ToString::to_string).collect();
-        Self { process: launch(folder.path(), &arguments, "127.0.0.1:0"), folder, arguments }
+        Self { process: launch(&program, folder.path(), &arguments, "127.0.0.1:0"), program, folder, arguments }
     }
 
     pub fn url(&self) -> String {
@@ -55,7 +61,8 @@ impl Machine {
 
     /// At the address that it had.
     pub fn restart(&mut self) {
-        self.process = launch(self.folder.path(), &self.arguments, self.url().trim_start_matches("http://"));
+        self.process =
+            launch(&self.program, self.folder.path(), &self.arguments, self.url().trim_start_matches("http://"));
     }
 
     pub fn drain(&mut self) {
@@ -80,9 +87,9 @@ impl Drop for Machine {
     }
 }
 
-fn launch(folder: &Path, arguments: &[String], http: &str) -> Process {
+fn launch(program: &Path, folder: &Path, arguments: &[String], http: &str) -> Process {
     let log = File::options().create(true).append(true).open(folder.join("log")).unwrap();
-    Process::start_with(pulsegate(folder, &["--http", http]).args(arguments).stderr(log))
+    Process::start_with(Command::new(program).current_dir(folder).args(["--http", http]).args(arguments).stderr(log))
 }
 
 /// Game data whose rounds on the map `open` take this long, four tanks to a room.

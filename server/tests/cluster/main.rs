@@ -3,6 +3,7 @@
 #[allow(dead_code, reason = "it serves the other suite too")]
 #[path = "../processes/admin.rs"]
 mod admin;
+mod backfill;
 mod bots;
 mod failures;
 mod machines;

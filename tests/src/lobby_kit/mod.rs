@@ -15,10 +15,11 @@ use pulsegate::clock::Now;
 use pulsegate::meta::MetaGame;
 use pulsegate::store::Store;
 use pulsegate::world::{
-    Effect, GameData, Item, LiveRoom, Modes, News, Note, Output, RoomPulses, Shard, Spec, State, Unit, Units,
+    Effect, GameData, Item, LiveRoom, Modes, News, Note, Output, RoomPulses, Shard, Slot, Spec, State, Unit, Units,
 };
 use pulsegate_client::session::{Message, Session};
 use pulsegate_shared::protocol::account::{Deletion, Identity};
+use pulsegate_shared::protocol::login::QueueOffer;
 use pulsegate_shared::protocol::{AccountId, AreaId, Command, Envelope, Event, Header, LOBBY, Refusal, UnitId, decode};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -174,6 +175,13 @@ impl LobbyKit {
         self.note(LOBBY, Note::News(news))
     }
 
+    /// Adds a queue to a mode, as an edit of its data would.
+    pub fn offer_queue(&mut self, mode: &str, queue: QueueOffer) -> &mut Self {
+        let mut offers: Vec<_> = self.data[1..].iter().map(|data| data.offer.clone()).collect();
+        offers.iter_mut().find(|offer| offer.mode.name == mode).expect("a mode").mode.queues.push(queue);
+        self.news(News::Offers(offers)).run_ticks(1)
+    }
+
     fn note(&mut self, area: AreaId, note: Note) -> &mut Self {
         Item::Note(note).encode(self.items.entry(area).or_default());
         self
@@ -221,6 +229,30 @@ impl LobbyKit {
         let envelope = Envelope::request(area, 0, &modes::End { winner });
         Item::Request { seat, envelope: &envelope }.encode(self.items.entry(area).or_default());
         self.run_ticks(5);
+    }
+
+    /// Gives an order in a room from a player's seat, and runs until everyone has heard what came of it.
+    pub fn order<C: Command>(&mut self, area: AreaId, account: AccountId, command: C) -> &mut Self {
+        let seat = self.run_ticks(3).shard.seats(area).find(|(_, seat)| seat.account() == Some(account));
+        let (seat, envelope) = (seat.expect("a seat").0, Envelope::request(area, 0, &command));
+        Item::Request { seat, envelope: &envelope }.encode(self.items.entry(area).or_default());
+        self.run_ticks(8)
+    }
+
+    /// Each seat of a made match as the room has it: who holds it, and its slot.
+    pub fn seats(&self, area: AreaId) -> Vec<(Option<AccountId>, Slot)> {
+        let slot = |seat| self.shard.get::<Slot>(area, seat).expect("a made match").clone();
+        self.shard.seats(area).map(|(seat, held)| (held.account(), slot(seat))).collect()
+    }
+
+    /// Gives what sets a room back to this moment, as when another node adopts it without its last ticks.
+    pub fn rewinder(&mut self, area: AreaId) -> impl FnOnce(&mut Self) + use<> {
+        self.shard.settle();
+        let (state, mode) = (self.shard.state(area).unwrap(), self.shard.room(area).unwrap().spec().mode.clone());
+        move |lobby| {
+            lobby.load(&state, &mode);
+            lobby.note(area, Note::Restored { sequence_floor: 1 << 20 }).news(News::Moved { area }).run_ticks(3);
+        }
     }
 
     /// Every event of one type that the player has been sent.

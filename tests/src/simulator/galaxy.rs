@@ -13,6 +13,7 @@ pub const UNIVERSE: &str = "galaxy/maps/universe.toml";
 
 pub const GALAXY: Activity = Activity {
     name: "galaxy",
+    modes: crate::built_in,
     shorten: |files| small_universe(files, 15, 2),
     begin: |server| (0..2).for_each(|_| venturer(server)),
     meddle: |_| {},

@@ -15,6 +15,7 @@ const WHIMS_PER_SECOND: usize = 3;
 
 pub const LOBBY: Activity = Activity {
     name: "lobby",
+    modes: crate::built_in,
     shorten: |files| {
         (TANKS.shorten)(files);
         for key in ["bots", "enter", "pick", "load", "penalty"] {

@@ -2,6 +2,7 @@
 
 pub mod galaxy;
 mod lobby;
+pub mod shapes;
 mod trouble;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,7 +13,7 @@ use pulsegate::catalog::Files;
 use pulsegate::host::Gauges;
 use pulsegate::journal::{Ending, RECORDINGS, VOIDED};
 use pulsegate::offline::catching;
-use pulsegate::world::GameData;
+use pulsegate::world::{GameData, Modes};
 use pulsegate_client::bot::Wish;
 use pulsegate_shared::link::LaneKind;
 use pulsegate_shared::link::lossy::Conditions;
@@ -27,6 +28,8 @@ use crate::{Setup, TestServer, set};
 /// What the players of a run do. A mode joins the simulator by having one.
 pub struct Activity {
     pub name: &'static str,
+    /// The modes of its server.
+    pub modes: fn() -> Modes,
     /// Makes matches short enough to end within a run.
     pub shorten: fn(&mut Files),
     /// Brings the players, while all is still well.
@@ -40,6 +43,7 @@ pub struct Activity {
 
 pub const TANKS: Activity = Activity {
     name: "tanks",
+    modes: crate::built_in,
     shorten: |files| {
         for (key, value) in [("seats", 4), ("round_seconds", 6), ("scoreboard_seconds", 1)] {
             set(files, "tanks/rules.toml", key, value);
@@ -123,7 +127,10 @@ fn setup(activity: &Activity, seed: u64) -> Setup {
     type Loaded = Vec<Arc<GameData>>;
     static LOADED: Mutex<BTreeMap<(&str, u32), Loaded>> = Mutex::new(BTreeMap::new());
     let mut random = ChaCha8Rng::seed_from_u64(seed);
+    let modes = (activity.modes)();
     let mut setup = Setup {
+        files: modes.catalog(30).built_in().clone(),
+        modes,
         seed,
         tick_rate: if seed.is_multiple_of(10) { 30 } else { 10 },
         shards: random.random_range(1..=2),

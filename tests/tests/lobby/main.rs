@@ -1,6 +1,7 @@
 //! The lobby's rules, played through the Rust client's sessions.
 
 mod admission;
+mod backfill;
 mod bots;
 mod chat;
 mod churn;
@@ -8,11 +9,14 @@ mod deletion;
 mod friends;
 mod guilds;
 mod matching;
+mod options;
 mod parties;
+mod places;
 mod played;
 mod records;
 mod rooms;
 mod select;
+mod shapes;
 mod steps;
 mod team_rooms;
 mod whole_server;

@@ -7,9 +7,10 @@ use pulsegate_shared::protocol::friends::AddFriend;
 use pulsegate_shared::protocol::guilds::{ApplyToGuild, CreateGuild, GuildId, InviteToGuild};
 use pulsegate_shared::protocol::matches::Play;
 use pulsegate_shared::protocol::parties::{InviteToParty, JoinParty};
+use pulsegate_shared::protocol::profile::PastMatch;
 use pulsegate_shared::protocol::queues::*;
 pub use pulsegate_shared::protocol::{AccountId, AreaId, LOBBY, Refusal};
-pub use pulsegate_tests::lobby_kit::modes::{ARENA, HEROES, RIVALS};
+pub use pulsegate_tests::lobby_kit::modes::{ARENA, Decide, HEROES, RIVALS, SHAPES};
 pub use pulsegate_tests::lobby_kit::{LobbyKit, TICK_RATE};
 
 pub fn queue(mode: &str, queue: &str) -> JoinQueue {
@@ -66,6 +67,43 @@ pub trait Steps {
         teams.iter_mut().for_each(|team| team.sort());
         teams.sort();
         teams
+    }
+
+    /// The people of each team of a player's select, in the order of their lowest accounts.
+    #[track_caller]
+    fn all_teams(&mut self, account: AccountId) -> Vec<Vec<AccountId>> {
+        let seats = self.select(account).seats;
+        let people = |team: &[SelectSeat]| team.iter().filter_map(|seat| seat.account).collect::<Vec<_>>();
+        let mut teams: Vec<_> = seats.chunk_by(|one, other| one.team == other.team).map(people).collect();
+        teams.iter_mut().for_each(|team| team.sort());
+        teams.sort();
+        teams
+    }
+
+    /// Queues them for one of the shapes, waits as long as that takes, and gives the room.
+    fn begin(&mut self, name: &str, accounts: &[AccountId]) -> AreaId {
+        self.queue_all(SHAPES, name, accounts);
+        while matches!(self.seen(accounts[0]).activity, Some(Activity::Queued(_))) {
+            self.lobby_kit().run_ticks(1);
+        }
+        self.start(accounts[0]).0
+    }
+
+    /// Ends a match with these places for these accounts' teams, and 9 for any other.
+    fn finish(&mut self, area: AreaId, places: &[(AccountId, u8)]) {
+        let seats = self.lobby_kit().run_ticks(3).seats(area);
+        let mut by_team = vec![9; seats.iter().map(|(_, slot)| usize::from(slot.team) + 1).max().unwrap()];
+        for (_, slot) in &seats {
+            let given = places.iter().find(|(account, _)| slot.account == Some(*account));
+            given.into_iter().for_each(|(_, place)| by_team[usize::from(slot.team)] = *place);
+        }
+        self.lobby_kit().order(area, seats.iter().find_map(|(held, _)| *held).unwrap(), Decide::Places(by_team));
+    }
+
+    /// The player's latest match.
+    #[track_caller]
+    fn past(&mut self, account: AccountId) -> PastMatch {
+        self.lobby_kit().events::<PastMatch>(account).pop().expect("a result")
     }
 
     fn party_of(&mut self, account: AccountId) -> Vec<AccountId> {

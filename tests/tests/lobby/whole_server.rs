@@ -88,6 +88,13 @@ fn tank_teams_have_team_chat() {
 }
 
 #[test]
+fn matches_of_any_shape_and_their_late_joiners_come_through_any_trouble() {
+    let tally = run_seeds(&simulator::shapes::SHAPES, 30);
+    assert!(tally.views > 0 && tally.results > 0 && tally.restarts > 0, "{tally:?}");
+    assert!(simulator::shapes::LATE_JOINERS.load(std::sync::atomic::Ordering::Relaxed) > 0);
+}
+
+#[test]
 fn the_lobby_comes_through_any_trouble() {
     let tally = run_seeds(&simulator::LOBBY, 30);
     assert!(tally.views > 0 && tally.results > 0 && tally.restarts > 0, "{tally:?}");

@@ -19,7 +19,7 @@ import { between, clamp } from "../plane.js";
  */
 
 const SIDES = [0, 4, 3, 6, 5];
-const COLOURS = ["#ffb627", "#3d9bf5", "#e879f9", "#7be07f", "#ff5d4f", "#5eead4"];
+const COLOURS = ["#ffb627", "#3d9bf5", "#e879f9", "#7be07f", "#ff5d4f", "#5eead4", "#a5a0ff", "#e8e2d0"];
 /** In CSS pixels. */
 const RADIUS = 11;
 

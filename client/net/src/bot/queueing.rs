@@ -38,16 +38,16 @@ impl Crowd {
     pub(super) fn queue<'a>(&self, offer: &'a ModeOffer, wanted: Option<&str>) -> Result<&'a QueueOffer, Refusal> {
         let suits = |queue: &&QueueOffer| wanted.is_none_or(|wanted| wanted == queue.name || wanted == queue.map);
         let mut suitable = offer.queues.iter().filter(suits);
-        let filled = suitable.clone().filter(|queue| self.bots.is_multiple_of(2 * usize::from(queue.team_seats)));
-        filled.max_by_key(|queue| queue.team_seats).or_else(|| suitable.next()).ok_or_else(|| {
+        let filled = suitable.clone().filter(|queue| self.bots.is_multiple_of(*queue.seats().end() as usize));
+        filled.max_by_key(|queue| *queue.seats().end()).or_else(|| suitable.next()).ok_or_else(|| {
             let names: Vec<_> = offer.queues.iter().map(|queue| format!("{} on {}", queue.name, queue.map)).collect();
             Refusal::new(Refusal::NOT_FOUND, format!("There is no such queue or map. There are: {}.", names.join(", ")))
         })
     }
 
-    /// An even number of teams, as full and as equal as they can be.
-    fn squad(&self, team_seats: u8) -> Squad {
-        let teams = 2 * self.bots.div_ceil(2 * usize::from(team_seats));
+    /// The teams of a whole number of matches, as full and as equal as they can be.
+    fn squad(&self, queue: &QueueOffer) -> Squad {
+        let teams = usize::from(queue.teams) * self.bots.div_ceil(*queue.seats().end() as usize);
         let team = self.index * teams / self.bots;
         let first_of = |team: usize| (team * self.bots).div_ceil(teams);
         let guild_name = format!("Bots {}-{}", self.name, team + 1);
@@ -107,7 +107,7 @@ impl Queueing {
         queue: &QueueOffer,
         crowd: Crowd,
     ) -> Option<Step> {
-        let (squad, lobby) = (crowd.squad(queue.team_seats), session.lobby());
+        let (squad, lobby) = (crowd.squad(queue), session.lobby());
         let Some(guild) = &lobby.guild.guild else { return self.get_into_guild(session, squad) };
         if let Some(applicant) = guild.applicants.first().filter(|_| guild.members.len() < squad.size) {
             return step(session, InviteToGuild { account: applicant.account });

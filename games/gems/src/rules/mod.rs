@@ -61,7 +61,7 @@ impl Mode for Gems {
 
     fn queues(data: &GemData) -> Vec<QueueOffer> {
         let (name, title, map) = ("guild".into(), TITLE.into(), MAP.into());
-        vec![QueueOffer { name, title, map, team_seats: data.team_seats, guild_teams: true }]
+        vec![QueueOffer { name, title, map, guild_teams: true, ..QueueOffer::teams(2, data.team_seats) }]
     }
 
     fn heroes(data: &GemData) -> Vec<HeroOffer> {

@@ -53,6 +53,7 @@ fn a_match_goes_from_the_queue_to_a_saved_result_through_a_kill() {
 
 const DUELS: Activity = Activity {
     name: MODE,
+    modes: pulsegate_tests::built_in,
     shorten: |files| {
         for (key, value) in [("first_wave_seconds", 1), ("time_limit_seconds", 16), ("end_screen_seconds", 1)] {
             set(files, RULES, key, value);

@@ -130,9 +130,9 @@ fn start_next_round(lobby: &mut LobbyWorld, notice: LobbyNotice) {
         next_round: next.is_some(),
         reason: directory.draining.clone().unwrap_or_else(|| over.into()),
     };
-    let (Listed { pinned, code, kicked, .. }, room_members) = lobby.strike(area, &left).expect("just seen");
+    let (Listed { pinned, code, kicked, options, .. }, room_members) = lobby.strike(area, &left).expect("just seen");
     let Some(spec) = next else { return };
-    let area = lobby.open(Spec { private: code.map(|code| Privacy { code, kicked }), ..spec });
+    let area = lobby.open(Spec { private: code.map(|code| Privacy { code, kicked }), options, ..spec });
     lobby.edit_listed(area, |listed| listed.pinned = pinned);
     room_members.into_iter().for_each(|room_member| lobby.seat(RoomMember { area, team: None, ..room_member }));
 }

@@ -7,6 +7,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::login::{MapOffer, QueueOffer};
 use pulsegate_wire::protocol::matches::{Left, Parting};
+use pulsegate_wire::protocol::options::Options;
 use pulsegate_wire::protocol::profile::ModesChanged;
 use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
 use pulsegate_world::world::lobby::{LobbyNotice, LobbyRoom};
@@ -44,7 +45,7 @@ pub struct Listed {
     pub area: AreaId,
     pub mode: String,
     pub map: String,
-    /// Whether it opened with a lineup, and so takes nobody else.
+    /// Whether it opened with a lineup, and so nobody drops in.
     pub made: bool,
     pub people: u32,
     /// Whether someone asked for this map by name, so that the next round stays on it.
@@ -53,6 +54,9 @@ pub struct Listed {
     pub code: Option<String>,
     /// Those whom its opener had kicked from their party.
     pub kicked: Vec<AccountId>,
+    /// What its opener has set.
+    #[serde(skip_serializing_if = "Options::is_empty")]
+    pub options: Options,
     /// Why it takes nobody.
     pub frozen: Option<String>,
 }
@@ -169,7 +173,7 @@ impl LobbyWorld<'_> {
         let code = spec.private.as_ref().filter(|_| !made).map(|privacy| privacy.code.clone());
         let code = code.map(|code| if self.index().codes.contains_key(&code) { new_code(self) } else { code });
         let kicked = spec.private.iter().flat_map(|privacy| privacy.kicked.clone()).collect();
-        self.spawn(Listed { area, mode, map, made, code, kicked, ..Listed::default() });
+        self.spawn(Listed { area, mode, map, made, code, kicked, options: spec.options.clone(), ..Listed::default() });
         for Person { account, name } in people {
             let team = spec.lineup.iter().find(|slot| slot.account == Some(account)).map(|slot| slot.team);
             self.seat(RoomMember { account, name, area, team });
@@ -192,6 +196,7 @@ impl LobbyWorld<'_> {
         let Some(&RoomMember { area, .. }) = self.room_member(account) else { return false };
         self.part(account, area, &Left { why: Parting::Withdrew, next_round: false, reason: reason.into() });
         self.edit_listed(area, |listed| listed.people -= 1);
+        self.release_place(area, account);
         self.unsent().rosters.entry(area).or_default().insert(account);
         if self.listed(area).is_some_and(|listed| listed.people == 0) {
             self.send_roster(area);
@@ -208,6 +213,7 @@ impl LobbyWorld<'_> {
         if people.is_empty() && !stays {
             self.despawn(self.index().rooms[&area]);
         }
+        self.send_joiners(area);
         self.room_mut().effect(Effect::Send { to: area, message: RoomMessage::Roster(people) });
     }
 

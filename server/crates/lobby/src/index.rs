@@ -30,6 +30,8 @@ pub struct Index {
     pub tickets: Groups<u32>,
     /// By mode and queue.
     pub pools: BTreeMap<(String, String), Pool>,
+    /// Running matches that have a vacancy, sized by their largest, by mode, queue and whether they are rated.
+    pub openings: BTreeMap<(String, String, bool), Pool>,
     pub select_of: BTreeMap<AccountId, Entity>,
     /// By deadline.
     pub selects: Groups<u32>,

@@ -10,6 +10,7 @@
 mod activity;
 mod admission;
 mod arenas;
+mod backfill;
 mod cached_profiles;
 mod chat;
 mod directory;
@@ -81,7 +82,7 @@ impl Mode for Lobby {
         app.add_plugins((directory::plugin, members::plugin, cached_profiles::plugin, arenas::plugin));
         app.add_plugins((select::plugin, queue::plugin, parties::plugin, team_rooms::plugin, private::plugin));
         app.add_plugins((profiles::plugin, friends::plugin, guilds::plugin, chat::plugin, probation::plugin));
-        app.add_plugins(loadouts::plugin);
+        app.add_plugins((loadouts::plugin, backfill::plugin));
         let deadlines =
             (each_tick(members::give_up_on_the_absent), each_tick(parties::lapse), each_tick(select::meet_deadlines));
         let sending =

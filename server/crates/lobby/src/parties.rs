@@ -5,8 +5,8 @@ use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::guilds::GuildId;
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::parties::{
-    DeclineParty, Invitation, InviteToParty, JoinParty, Joined, KickFromParty, LeaveParty, MyParty, Party as PartyView,
-    PartyId, PartyMember, PromoteInParty, Purpose,
+    DeclineParty, Invitation, InviteToParty, JoinParty, Joined, KickFromParty, LeaveParty, MatchSettings, MyParty,
+    Party as PartyView, PartyId, PartyMember, PromoteInParty, Purpose,
 };
 use pulsegate_wire::protocol::profile::Player;
 use pulsegate_wire::protocol::{AccountId, Refusal};
@@ -41,6 +41,13 @@ pub struct Party {
     pub places: Vec<Place>,
     /// They stay out until the leader invites them.
     pub kicked: Vec<AccountId>,
+    /// A private match's.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub settings: MatchSettings,
+}
+
+fn is_unset(settings: &MatchSettings) -> bool {
+    *settings == MatchSettings::default()
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -76,9 +83,9 @@ impl Party {
         self.places.iter().filter(|place| place.team == team).count()
     }
 
-    pub fn add(&mut self, account: AccountId) {
-        let has_teams = matches!(self.purpose, Purpose::Private { .. });
-        let team = u8::from(has_teams && self.on_team(1) < self.on_team(0));
+    /// To the smallest of so many teams.
+    pub fn add(&mut self, account: AccountId, teams: u8) {
+        let team = (0..teams).min_by_key(|team| self.on_team(*team)).unwrap_or(0);
         self.places.push(Place { account, ready: false, team });
     }
 
@@ -120,7 +127,7 @@ impl LobbyWorld<'_> {
     pub fn found_party(&mut self, leader: AccountId, mut party: Party) -> Entity {
         self.leave_party(leader);
         self.withdraw(leader, None);
-        party.add(leader);
+        party.add(leader, 1);
         let id = self.spawn(party);
         let party = self.entity(id);
         self.show_party(party);
@@ -171,10 +178,14 @@ impl LobbyWorld<'_> {
         self.refuse_unless_it_takes(me, party, me)?;
         self.leave_party(me);
         self.withdraw(me, None);
+        let teams = self.private_offer(self.of(party)).map_or(1, |offer| offer.teams);
         self.change_party(party, |party| {
             party.clear_marks();
-            party.add(me);
+            party.add(me, teams);
         });
+        if let own @ Party { purpose: Purpose::Private { code, .. }, .. } = self.of(party) {
+            self.follow_party(me, &own.accounts(), &code.clone());
+        }
         let id = self.id(party);
         self.edit_invitations(me, |all| all.retain(|(invitation, _)| invitation.party != id));
         Ok(Joined { party: Some(id), area: None })
@@ -232,7 +243,13 @@ impl LobbyWorld<'_> {
             team,
         };
         let members = places.iter().map(member).collect();
-        PartyView { id: self.id(party), purpose: purpose.clone(), seats: *seats, members }
+        PartyView {
+            id: self.id(party),
+            purpose: purpose.clone(),
+            seats: *seats,
+            members,
+            settings: self.settings_view(self.of(party)),
+        }
     }
 
     pub fn my_party(&self, account: AccountId) -> MyParty {

@@ -1,8 +1,11 @@
-//! Private matches by code: a party that holds both teams, or a drop-in room that strangers are not sent to.
+//! Private matches by code: a party that holds all the teams, or a drop-in room that strangers are not sent to.
 
 use bevy_app::App;
-use pulsegate_wire::protocol::login::Empty;
-use pulsegate_wire::protocol::parties::{JoinByCode, Joined, OpenPrivate, Purpose, StartPrivate, SwitchTeam};
+use pulsegate_wire::protocol::login::{Empty, QueueOffer};
+use pulsegate_wire::protocol::options::{self, Options};
+use pulsegate_wire::protocol::parties::{
+    JoinByCode, Joined, MatchSettings, OpenPrivateWith, Purpose, StartPrivate, SwitchTeam,
+};
 use pulsegate_wire::protocol::{AccountId, Refusal};
 use pulsegate_world::world::{Lifetime, Privacy, RoomWorld, Spec};
 
@@ -16,7 +19,7 @@ const CODE_SYMBOLS: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
 const CODE_LEN: usize = 6;
 
 pub fn plugin(app: &mut App) {
-    app.serve(open).serve(join).serve(switch_team).serve(start);
+    app.serve(open).serve(join).serve(switch_team).serve(set).serve(start);
 }
 
 pub fn new_code(lobby: &mut LobbyWorld) -> String {
@@ -32,16 +35,23 @@ pub fn new_code(lobby: &mut LobbyWorld) -> String {
 fn open(
     lobby: &mut LobbyWorld,
     me: AccountId,
-    OpenPrivate { mode, queue, map }: OpenPrivate,
+    OpenPrivateWith { mode, queue, map, options }: OpenPrivateWith,
 ) -> Result<Joined, Refusal> {
     lobby.pace_request(me)?;
+    options::check(&lobby.directory().offer(&mode)?.mode.options, &options)?;
     match queue {
-        Some(queue) => open_party(lobby, me, mode, queue),
-        None => open_arena(lobby, me, mode, map),
+        Some(queue) => open_party(lobby, me, mode, queue, options),
+        None => open_arena(lobby, me, mode, map, options),
     }
 }
 
-fn open_arena(lobby: &mut LobbyWorld, me: AccountId, mode: String, map: Option<String>) -> Result<Joined, Refusal> {
+fn open_arena(
+    lobby: &mut LobbyWorld,
+    me: AccountId,
+    mode: String,
+    map: Option<String>,
+    options: Options,
+) -> Result<Joined, Refusal> {
     if lobby.directory().offer(&mode)?.lifetime != Lifetime::Match {
         return Err(Refusal::new(Refusal::WRONG_KIND, "This mode has one world for everyone."));
     }
@@ -49,13 +59,20 @@ fn open_arena(lobby: &mut LobbyWorld, me: AccountId, mode: String, map: Option<S
     lobby.refuse_if_no_room()?;
     let kicked = lobby.own_party(me).map(|(_, party)| party.kicked.clone()).unwrap_or_default();
     let private = Some(Privacy { code: new_code(lobby), kicked });
-    let area = lobby.open(Spec { private, ..spec });
+    let area = lobby.open(Spec { private, options, ..spec });
     lobby.edit_listed(area, |listed| listed.pinned = map.is_some());
     lobby.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) })
 }
 
-fn open_party(lobby: &mut LobbyWorld, me: AccountId, mode: String, queue: String) -> Result<Joined, Refusal> {
-    let seats = lobby.directory().queue(&mode, &queue)?.team_seats.saturating_mul(2);
+fn open_party(
+    lobby: &mut LobbyWorld,
+    me: AccountId,
+    mode: String,
+    queue: String,
+    options: Options,
+) -> Result<Joined, Refusal> {
+    let offer = lobby.directory().queue(&mode, &queue)?;
+    let (seats, teams) = (u8::try_from(*offer.seats().end()).unwrap_or(u8::MAX), offer.teams);
     lobby.cached_profile(me)?;
     lobby.refuse_if_selecting(me)?;
     let led = lobby.led_party(me).ok().filter(|(_, party)| party.guild.is_none());
@@ -63,11 +80,12 @@ fn open_party(lobby: &mut LobbyWorld, me: AccountId, mode: String, queue: String
     if led.as_ref().is_some_and(|(_, accounts)| accounts.len() > seats.into()) {
         return Err(Refusal::new(Refusal::PARTY_TOO_BIG, format!("This match holds {seats} players.")));
     }
-    let mut new = Party { purpose: Purpose::Private { mode, queue, code: new_code(lobby) }, seats, ..Party::default() };
+    let purpose = Purpose::Private { mode, queue, code: new_code(lobby) };
+    let mut new = Party { purpose, seats, settings: MatchSettings { options, fill: true }, ..Party::default() };
     let party = match led {
         Some((party, accounts)) => {
             lobby.withdraw(me, Some("The leader has opened a private match.".into()));
-            accounts.into_iter().for_each(|account| new.add(account));
+            accounts.into_iter().for_each(|account| new.add(account, teams));
             lobby.change_party(party, |party| *party = Party { kicked: std::mem::take(&mut party.kicked), ..new });
             party
         }
@@ -94,16 +112,37 @@ fn terms(party: &Party) -> Result<(&str, &str, &str), Refusal> {
     }
 }
 
+impl LobbyWorld<'_> {
+    /// The queue whose shape a private match's party has.
+    pub fn private_offer(&self, party: &Party) -> Result<&QueueOffer, Refusal> {
+        terms(party).and_then(|(mode, queue, _)| self.directory().queue(mode, queue))
+    }
+
+    pub fn settings_view(&self, party: &Party) -> Option<MatchSettings> {
+        let declared = &self.directory().offer(terms(party).ok()?.0).ok()?.mode.options;
+        Some(MatchSettings { options: options::with_defaults(declared, &party.settings.options), ..party.settings })
+    }
+}
+
+fn set(lobby: &mut LobbyWorld, me: AccountId, settings: MatchSettings) -> Result<Empty, Refusal> {
+    lobby.pace_request(me)?;
+    let (entity, party) = lobby.led_party(me)?;
+    options::check(&lobby.directory().offer(terms(party)?.0)?.mode.options, &settings.options)?;
+    lobby.refuse_if_selecting(me)?;
+    lobby.change_party(entity, |party| party.settings = settings);
+    Ok(Empty {})
+}
+
 fn switch_team(lobby: &mut LobbyWorld, me: AccountId, SwitchTeam { team }: SwitchTeam) -> Result<Empty, Refusal> {
     lobby.pace_request(me)?;
     let (entity, party) = lobby.own_party(me)?;
-    terms(party)?;
+    let QueueOffer { teams, team_seats, .. } = *lobby.private_offer(party)?;
     lobby.refuse_if_selecting(me)?;
-    if team > 1 {
-        return Err(Refusal::new(Refusal::NOT_FOUND, "The teams are 0 and 1."));
+    if team >= teams {
+        return Err(Refusal::new(Refusal::NOT_FOUND, format!("The teams are numbered from 0 to {}.", teams - 1)));
     }
     let position = party.places.iter().position(|place| place.account == me).expect("in their own party");
-    if party.places[position].team != team && party.on_team(team) >= usize::from(party.seats / 2) {
+    if party.places[position].team != team && party.on_team(team) >= usize::from(team_seats) {
         return Err(Refusal::new(Refusal::FULL, "That team is full."));
     }
     lobby.change_party(entity, |party| party.places[position].team = team);
@@ -117,12 +156,34 @@ fn start(lobby: &mut LobbyWorld, me: AccountId, _: StartPrivate) -> Result<Empty
     let offer = lobby.directory().queue(mode, queue)?.clone();
     lobby.refuse_unless_all_can_start(me, &party.accounts())?;
     lobby.refuse_if_no_room()?;
-    if party.on_team(0).max(party.on_team(1)) > offer.team_seats.into() {
-        return Err(Refusal::new(Refusal::PARTY_TOO_BIG, format!("A team now holds {} players.", offer.team_seats)));
-    }
-    let team = |team| party.places.iter().filter(|place| place.team == team).map(|place| place.account).collect();
-    let (mode, teams, team_seats) = (mode.into(), [0, 1].map(team), [offer.team_seats; 2]);
+    let teams = line_up(party, &offer)?;
     let origin = Origin::Code(Privacy { code: code.into(), kicked: party.kicked.clone() });
-    lobby.begin_select(Making { mode, offer, teams, team_seats, origin });
+    lobby.begin_select(Making {
+        teams,
+        options: party.settings.options.clone(),
+        ..Making::new(mode.into(), &offer, origin)
+    });
     Ok(Empty {})
+}
+
+/// Each team's people and seats: the queue's largest match, or the smallest that holds everyone.
+fn line_up(party: &Party, offer: &QueueOffer) -> Result<Vec<(Vec<AccountId>, u8)>, Refusal> {
+    let on = |team| party.places.iter().filter(|place| place.team == team).map(|place| place.account).collect();
+    let mut teams: Vec<Vec<AccountId>> = (0..offer.teams).map(on).collect();
+    let largest = teams.iter().map(Vec::len).max().unwrap_or(0);
+    // Edited data may have made the match smaller since the party opened.
+    if largest > offer.team_seats.into() || party.places.iter().any(|place| place.team >= offer.teams) {
+        let reason = format!("This match now has {} teams of {}.", offer.teams, offer.team_seats);
+        return Err(Refusal::new(Refusal::PARTY_TOO_BIG, reason));
+    }
+    let mut team_seats = offer.team_seats;
+    if !party.settings.fill {
+        team_seats = (largest as u8).max(*offer.team_sizes().start());
+        while let Some(empty) = teams.iter().rposition(Vec::is_empty)
+            && teams.len() > usize::from(*offer.team_counts().start())
+        {
+            teams.remove(empty);
+        }
+    }
+    Ok(teams.into_iter().map(|people| (people, team_seats)).collect())
 }

@@ -1,5 +1,7 @@
 //! Tickets: parties that wait for a match, and take turns at looking for one.
 
+use std::cell::Cell;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::guilds::GuildId;
@@ -18,6 +20,8 @@ use super::select::{Making, Origin};
 
 /// What a tick may spend on matching, however long the queues are. A turn costs the people whom it concerns.
 const WORK_PER_TICK_MAX: u32 = 200;
+/// A long search costs more: one for so many of its steps.
+const STEPS_PER_WORK: u32 = 64;
 const DRAINED_PER_TICK_MAX: usize = 500;
 
 pub fn plugin(app: &mut App) {
@@ -30,10 +34,10 @@ pub fn plugin(app: &mut App) {
 #[serde(default)]
 pub struct Ticket {
     pub mode: String,
-    queue: String,
+    pub queue: String,
     party: Option<PartyId>,
     /// The whole of the party, the leader first.
-    players: Vec<AccountId>,
+    pub players: Vec<AccountId>,
     rating: u32,
     /// The guild that all of them are in.
     guild: Option<GuildId>,
@@ -96,7 +100,11 @@ impl LobbyWorld<'_> {
         with_strangers: bool,
     ) -> Result<Ticket, Refusal> {
         let players = self.party(me).map_or_else(|| vec![me], |party| party.accounts());
-        refuse_if_too_big(self.directory().queue(mode, queue)?, players.len())?;
+        let offer = self.directory().queue(mode, queue)?;
+        // Friends may practise a free-for-all, but would team up against strangers.
+        if with_strangers || !(offer.team_seats == 1 && offer.teams > 2 && players.len() <= offer.teams.into()) {
+            refuse_if_too_big(offer, players.len())?;
+        }
         self.refuse_unless_all_can_start(me, &players)?;
         if with_strangers {
             self.refuse_if_on_probation(me, &players)?;
@@ -157,7 +165,7 @@ impl LobbyWorld<'_> {
         Some(ticket)
     }
 
-    fn take_ticket(&mut self, entity: Entity, reason: Option<String>) -> Ticket {
+    pub fn take_ticket(&mut self, entity: Entity, reason: Option<String>) -> Ticket {
         let ticket = self.of::<Ticket>(entity).clone();
         self.despawn(entity);
         self.unsent().activities.extend(ticket.players.iter().map(|player| (*player, reason.clone())));
@@ -170,8 +178,10 @@ impl LobbyWorld<'_> {
             (self.seconds_since(ticket.since_tick), self.index().pools[&ticket.pool()].players());
         let waiting_for = self.get::<Hindrance>(entity).map_or(WaitingFor::Turn, |hindrance| hindrance.0);
         let offer = self.directory().queue(&ticket.mode, &ticket.queue).ok();
-        let missing = offer.map_or(0, |offer| 2 * u32::from(offer.team_seats)).saturating_sub(players);
+        let missing = offer.map_or(0, |offer| *offer.seats().start()).saturating_sub(players);
+        let wanted = offer.map_or(0, |offer| rules.seats_wanted(offer, waited_seconds));
         let explanation = match waiting_for {
+            WaitingFor::Players if missing == 0 && wanted > players => "Waiting a moment for a fuller match.",
             WaitingFor::Players if missing == 1 => "Waiting for 1 more player.",
             WaitingFor::Players if missing > 1 => &format!("Waiting for {missing} more players."),
             WaitingFor::Players | WaitingFor::Turn => "Looking for a match.",
@@ -205,22 +215,26 @@ impl LobbyWorld<'_> {
             Ok(offer) => offer,
             Err(refusal) => return self.take_ticket(entity, Some(refusal.reason)).players.len() as u32,
         };
+        let (waiting, steps) = (ticket.waiting(self.id(entity)), Cell::new(0));
         let terms = Terms {
             rules: &self.rules().queue,
-            team_seats: offer.team_seats,
-            guild_teams: offer.guild_teams,
+            offer,
             may_meet: self.world.resource::<Modes>().get(&ticket.mode).expect("an offered mode").may_meet,
             tick: self.tick(),
             tick_rate: self.room().tick_rate(),
+            steps: &steps,
         };
         let found = match self.refuse_if_no_room() {
-            Ok(()) => self.index().pools[&ticket.pool()].find(&ticket.waiting(self.id(entity)), &terms),
+            Ok(()) => self.index().pools[&ticket.pool()].find(&waiting, &terms),
             Err(_) => Found::Nothing(WaitingFor::Room),
         };
-        match found {
-            Found::People(teams) => self.make_match(ticket.mode.clone(), offer.clone(), teams, true),
-            Found::WithBots(teams) => self.make_match(ticket.mode.clone(), offer.clone(), teams, false),
-            Found::Nothing(waiting_for) => {
+        let is_matched = matches!(found, Found::People(_));
+        let opening = if is_matched { None } else { self.find_opening(ticket, &waiting, &terms) };
+        let work = match (opening, found) {
+            (Some((area, team)), _) => self.backfill_ticket(entity, area, team),
+            (_, Found::People(teams)) => self.make_match(ticket.mode.clone(), offer.clone(), teams, true),
+            (_, Found::WithBots(teams)) => self.make_match(ticket.mode.clone(), offer.clone(), teams, false),
+            (_, Found::Nothing(waiting_for)) => {
                 let players = ticket.players.clone();
                 if self.get(entity) != Some(&Hindrance(waiting_for)) {
                     self.put(entity, Hindrance(waiting_for));
@@ -228,23 +242,26 @@ impl LobbyWorld<'_> {
                 players.iter().for_each(|player| self.unsent().activity(*player));
                 players.len() as u32
             }
-        }
+        };
+        work + steps.get() / STEPS_PER_WORK
     }
 
     fn make_match(&mut self, mode: String, offer: QueueOffer, found: Teams, rated: bool) -> u32 {
-        let people = found.each_ref().map(|team| players_in(team));
-        // A guild's team plays as it stands, and meets as many bots as it has players.
-        let team_seats = match offer.guild_teams {
-            true => [people[0], if rated { people[1] } else { people[0] }],
-            false => [offer.team_seats; 2],
-        };
-        let mut take =
-            |waiting: &Waiting| self.take_ticket(self.units().get(waiting.id).expect("a pooled ticket"), None);
-        let tickets = found.map(|team| team.iter().map(&mut take).collect::<Vec<_>>());
-        let teams = tickets.each_ref().map(|team| team.iter().flat_map(|ticket| ticket.players.clone()).collect());
-        let origin = Origin::Queue { tickets: tickets.concat(), rated };
-        self.begin_select(Making { mode, offer, teams, team_seats, origin });
-        u32::from(people[0]) + u32::from(people[1])
+        let (mut tickets, mut teams, first_size) = (Vec::new(), Vec::new(), players_in(&found[0]));
+        for team in found {
+            // A guild's team plays as it stands, and meets as many bots as it has players.
+            let seats_with_bots = if offer.guild_teams { first_size } else { offer.team_seats };
+            let mut people = Vec::new();
+            for waiting in &team {
+                let ticket = self.take_ticket(self.entity(waiting.id), None);
+                people.extend(&ticket.players);
+                tickets.push(ticket);
+            }
+            teams.push((people, if rated { players_in(&team) } else { seats_with_bots }));
+        }
+        let people = tickets.iter().map(|ticket| ticket.players.len() as u32).sum();
+        self.begin_select(Making { teams, ..Making::new(mode, &offer, Origin::Queue { tickets, rated }) });
+        people
     }
 }
 
@@ -278,8 +295,9 @@ fn join(
     let ticket = lobby.checked_ticket(me, &mode, &queue, !practice)?;
     if practice {
         lobby.refuse_if_no_room()?;
-        let (teams, team_seats) = ([ticket.players, Vec::new()], [offer.team_seats; 2]);
-        lobby.begin_select(Making { mode, offer, teams, team_seats, origin: Origin::Practice });
+        let mut people = ticket.players.chunks(offer.team_seats.into());
+        let teams = (0..offer.teams).map(|_| (people.next().unwrap_or_default().into(), offer.team_seats)).collect();
+        lobby.begin_select(Making { teams, ..Making::new(mode, &offer, Origin::Practice) });
     } else {
         lobby.enqueue(ticket);
     }

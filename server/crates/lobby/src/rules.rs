@@ -2,6 +2,7 @@
 
 use pulsegate_data::Loader;
 use pulsegate_store::store::Awards;
+use pulsegate_wire::protocol::login::QueueOffer;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -32,9 +33,17 @@ pub struct QueueRules {
     /// The wait after which a guild's team may meet one of another size.
     #[schemars(range(min = 0, max = 3600))]
     pub uneven_teams_seconds: u32,
+    /// The wait after which a queue with a range of sizes starts a smaller match, or backfills one with bots.
+    #[serde(default = "smaller_match_seconds")]
+    #[schemars(range(min = 0, max = 3600))]
+    smaller_match_seconds: u32,
     /// The wait after which bots fill the empty seats.
     #[schemars(range(min = 0, max = 3600))]
     pub bots_seconds: u32,
+}
+
+fn smaller_match_seconds() -> u32 {
+    10
 }
 
 /// From a made match to its end.
@@ -119,6 +128,16 @@ impl QueueRules {
     pub fn range(&self, waited_seconds: u32) -> Option<u32> {
         let step = (waited_seconds / self.widen_seconds) as usize;
         self.ranges.get(step).copied().filter(|_| waited_seconds < self.bots_seconds)
+    }
+
+    /// Whether a party that has waited so long takes less than its queue's largest match.
+    pub fn takes_less(&self, waited_seconds: u32) -> bool {
+        waited_seconds >= self.smaller_match_seconds.min(self.bots_seconds)
+    }
+
+    /// The seats of the smallest match that such a party takes.
+    pub fn seats_wanted(&self, offer: &QueueOffer, waited_seconds: u32) -> u32 {
+        if self.takes_less(waited_seconds) { *offer.seats().start() } else { *offer.seats().end() }
     }
 }
 

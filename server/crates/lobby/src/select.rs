@@ -3,8 +3,9 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::login::{Empty, HeroOffer, QueueOffer};
+use pulsegate_wire::protocol::options::Options;
 use pulsegate_wire::protocol::queues::{Dodge, EnterSelect, Loaded, Pick, Ready, Select, SelectSeat, Stage};
-use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
 use pulsegate_world::world::lobby::LobbyNotice;
 use pulsegate_world::world::{IndexEntry, Indexed, ListedHero, ModeApp, News, Privacy, RoomWorld, Slot, Spec};
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,11 @@ pub struct Draft {
     stage: Stage,
     deadline_tick: u32,
     pub places: Vec<Place>,
+    #[serde(skip_serializing_if = "Options::is_empty")]
+    options: Options,
+    /// For backfill: the running match that its people will join.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joins: Option<AreaId>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -63,13 +69,21 @@ pub struct Place {
     done: bool,
 }
 
-/// What a select begins from. Bots take the seats of each team that its people leave.
+/// What a select begins from.
 pub struct Making {
     pub mode: String,
     pub offer: QueueOffer,
-    pub teams: [Vec<AccountId>; 2],
-    pub team_seats: [u8; 2],
+    /// Each one's people and its seats. Bots take those that the people leave.
+    pub teams: Vec<(Vec<AccountId>, u8)>,
     pub origin: Origin,
+    pub options: Options,
+    pub joins: Option<AreaId>,
+}
+
+impl Making {
+    pub fn new(mode: String, offer: &QueueOffer, origin: Origin) -> Self {
+        Self { mode, offer: offer.clone(), teams: Vec::new(), origin, options: Options::new(), joins: None }
+    }
 }
 
 impl Indexed<Index> for Draft {
@@ -97,10 +111,10 @@ impl LobbyWorld<'_> {
         }
     }
 
-    pub fn begin_select(&mut self, Making { mode, offer, teams, team_seats, origin }: Making) {
+    pub fn begin_select(&mut self, Making { mode, offer, teams, origin, options, joins }: Making) {
         let between_guilds = offer.guild_teams && matches!(origin, Origin::Queue { .. });
         let mut places = Vec::new();
-        for ((team, people), seats) in (0..).zip(teams).zip(team_seats) {
+        for (team, (people, seats)) in (0..=u8::MAX).zip(teams) {
             let person = |account: AccountId| {
                 let guild = self
                     .of_member::<CachedProfile>(account)
@@ -118,11 +132,20 @@ impl LobbyWorld<'_> {
             Origin::Practice => Stage::Picking,
             _ => Stage::Entering,
         };
-        let select = self.spawn(Draft { mode, queue: offer.name, map: offer.map, origin, places, ..Draft::default() });
+        let select = self.spawn(Draft {
+            mode,
+            queue: offer.name,
+            map: offer.map,
+            origin,
+            places,
+            options,
+            joins,
+            ..Draft::default()
+        });
         self.begin_stage(self.entity(select), stage);
     }
 
-    fn heroes(&self, mode: &str) -> impl Iterator<Item = ListedHero<'_>> {
+    pub fn heroes(&self, mode: &str) -> impl Iterator<Item = ListedHero<'_>> {
         self.directory().offer(mode).into_iter().flat_map(|offer| offer.heroes.iter())
     }
 
@@ -154,34 +177,49 @@ impl LobbyWorld<'_> {
     }
 
     fn advance(&mut self, select: Entity) {
-        match self.of::<Draft>(select).stage {
-            Stage::Entering => self.begin_stage(select, Stage::Picking),
-            Stage::Picking => self.begin_stage(select, Stage::Loading),
-            Stage::Loading => {
-                let draft = self.end_select(select, None);
-                let (rated, practice) = (draft.is_rated(), matches!(draft.origin, Origin::Practice));
-                let private = match draft.origin {
-                    Origin::Code(privacy) => Some(privacy),
-                    Origin::Private => Some(Privacy::default()),
-                    Origin::Queue { .. } | Origin::Practice => None,
-                };
-                let lineup = draft.places.into_iter().map(|place| place.slot).collect();
-                self.open(Spec {
-                    mode: draft.mode,
-                    map: draft.map,
-                    lineup,
-                    rated,
-                    practice,
-                    private,
-                    ..Spec::default()
-                });
-            }
+        let Draft { stage, joins, .. } = *self.of(select);
+        match (stage, joins) {
+            (Stage::Entering, None) => self.begin_stage(select, Stage::Picking),
+            // A late joiner plays the hero of their seat.
+            (Stage::Entering | Stage::Picking, _) => self.begin_stage(select, Stage::Loading),
+            (Stage::Loading, None) => self.open_match(select),
+            (Stage::Loading, Some(area)) => self.join_match(select, area),
+        }
+    }
+
+    fn open_match(&mut self, select: Entity) {
+        let draft = self.end_select(select, None);
+        let (rated, practice) = (draft.is_rated(), matches!(draft.origin, Origin::Practice));
+        let Draft { mode, queue, map, origin, places, options, .. } = draft;
+        let private = match origin {
+            Origin::Code(privacy) => Some(privacy),
+            Origin::Private => Some(Privacy::default()),
+            Origin::Queue { .. } | Origin::Practice => None,
+        };
+        let offer = self.directory().queue(&mode, &queue).ok().filter(|offer| offer.backfill && !practice).cloned();
+        let lineup = places.into_iter().map(|place| place.slot).collect();
+        let spec =
+            Spec { mode, map, lineup, rated, practice, private, options, backfill: offer.is_some(), ..Spec::default() };
+        let area = self.open(spec.clone());
+        offer.into_iter().for_each(|offer| self.open_for_backfill(area, &spec, &offer));
+    }
+
+    fn join_match(&mut self, select: Entity, area: AreaId) {
+        const TOO_LATE: &str = "That match takes no more players.";
+        let slots = self.of::<Draft>(select).places.iter().map(|place| place.slot.clone()).collect();
+        let is_seated = self.seat_joiners(area, slots);
+        let draft = self.end_select(select, (!is_seated).then_some(TOO_LATE));
+        if let (false, Origin::Queue { tickets, .. }) = (is_seated, draft.origin) {
+            tickets.into_iter().for_each(|ticket| self.requeue(ticket, &[], TOO_LATE));
         }
     }
 
     fn end_select(&mut self, select: Entity, reason: Option<&str>) -> Draft {
         let draft = self.of::<Draft>(select).clone();
         self.despawn(select);
+        if let Some(area) = draft.joins {
+            draft.accounts().for_each(|account| self.release_place(area, account));
+        }
         self.unsent().activities.extend(draft.accounts().map(|account| (account, reason.map(String::from))));
         draft
     }
@@ -242,6 +280,7 @@ impl LobbyWorld<'_> {
             seconds_left: self.seconds_until(draft.deadline_tick),
             stage_seconds: self.stage_seconds(draft.stage),
             seats: draft.places.iter().map(seat).collect(),
+            running: draft.joins.is_some(),
         }
     }
 }

@@ -7,6 +7,7 @@ pub use pulsegate_wire::glam::{self, Vec2, Vec3};
 pub use pulsegate_wire::inputs::TypedInput;
 pub use pulsegate_wire::pad::Controls;
 pub use pulsegate_wire::protocol::login::{Empty, HeroOffer, MapOffer, QueueOffer};
+pub use pulsegate_wire::protocol::options::MatchOption;
 pub use pulsegate_wire::protocol::{Refusal, UnitId};
 pub use pulsegate_wire::snapshot::{Audience, EVERYONE, Frame};
 pub use pulsegate_wire::{command, event, input, libm, row};

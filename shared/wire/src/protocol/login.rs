@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::account::Identity;
+use super::options::MatchOption;
+pub use super::shapes::{Count, QueueOffer};
 use crate::{command, event};
 
 /// A message or reply with nothing to say.
@@ -38,31 +40,9 @@ pub struct ModeOffer {
     /// A mode with queues is played through them. One without is dropped into with `play`.
     #[serde(default)]
     pub queues: Vec<QueueOffer>,
-}
-
-/// A kind of match between two teams that the lobby makes.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct QueueOffer {
-    /// What commands take as `queue`, such as `2v2`.
-    pub name: String,
-    /// The name that players see.
-    pub title: String,
-    /// The name of the map that its matches are played on.
-    pub map: String,
-    /// Seats in each of the two teams.
-    pub team_seats: u8,
-    /// Whether each team is one guild's team room as it stands, even with empty seats, and is never made up of
-    /// strangers.
-    pub guild_teams: bool,
-}
-
-impl QueueOffer {
-    /// Two teams of this size, under a name such as `2v2`.
-    pub fn versus(team_seats: u8, map: &str) -> Self {
-        let name = format!("{team_seats}v{team_seats}");
-        Self { title: name.clone(), name, map: map.into(), team_seats, guild_teams: false }
-    }
+    /// What the host of a private match may set.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub options: Vec<MatchOption>,
 }
 
 /// A hero that a mode's players can pick.

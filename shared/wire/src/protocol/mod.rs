@@ -9,11 +9,13 @@ pub mod guilds;
 pub mod login;
 pub mod matches;
 pub mod moderation;
+pub mod options;
 pub mod parties;
 pub mod player_data;
 pub mod profile;
 pub mod queues;
 mod refusal;
+mod shapes;
 
 pub use envelope::{Answer, Command, Envelope, Event, Header, Never, decode, encode, module};
 pub use refusal::Refusal;

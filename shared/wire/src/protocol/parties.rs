@@ -6,6 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::login::Empty;
+use super::options::Options;
 use super::profile::Player;
 use super::{AccountId, AreaId, Refusal};
 use crate::{command, event};
@@ -43,6 +44,26 @@ pub struct Party {
     pub seats: u8,
     /// The first leads. When the leader leaves, the next does.
     pub members: Vec<PartyMember>,
+    /// A private match's, with a value for each of the mode's options.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settings: Option<MatchSettings>,
+}
+
+/// What the leader of a private match's party has set. As a request it replaces all that was set before.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct MatchSettings {
+    /// Those of the mode's [options](super::login::ModeOffer::options) that are left out have their defaults.
+    pub options: Options,
+    /// Whether bots fill the queue's largest match, as by default, or only the smallest that holds everyone.
+    pub fill: bool,
+}
+command!(MatchSettings, MATCH, "set_private", Empty);
+
+impl Default for MatchSettings {
+    fn default() -> Self {
+        Self { options: Options::new(), fill: true }
+    }
 }
 
 /// Such as `{"kind": "plain"}` or `{"kind": "team_room", "mode": "gems", "queue": "guild", "called": false}`.
@@ -61,11 +82,11 @@ pub enum Purpose {
         /// Whether the leader has called for battle, and waits for the others to confirm.
         called: bool,
     },
-    /// Both teams of an unrated match, half of `seats` each. Bots take the seats that stay empty.
+    /// All the teams of an unrated match, with the shape of its queue. Bots take the seats that stay empty.
     Private {
         /// The mode's name, as `welcome` lists it.
         mode: String,
-        /// The name of the queue whose map and team size the match has.
+        /// The name of the queue whose map and shape the match has.
         queue: String,
         /// What others send in [`JoinByCode`].
         code: String,
@@ -83,7 +104,7 @@ pub struct PartyMember {
     pub away: bool,
     /// In a team room.
     pub ready: bool,
-    /// In a private match: 0 or 1.
+    /// In a private match, from 0.
     pub team: u8,
 }
 
@@ -189,7 +210,7 @@ command!(ConfirmReady, MATCH, "confirm_ready", Empty);
 pub struct OpenPrivate {
     /// The mode's name, as `welcome` lists it.
     pub mode: String,
-    /// For a mode with queues: the one whose map and team size the match takes.
+    /// For a mode with queues: the one whose map and shape the match takes.
     #[serde(default)]
     pub queue: Option<String>,
     /// For a mode without queues: the map's name. Without one, the server chooses.
@@ -197,6 +218,23 @@ pub struct OpenPrivate {
     pub map: Option<String>,
 }
 command!(OpenPrivate, MATCH, "open_private", Joined);
+
+/// [`OpenPrivate`] with values for the mode's options. On the wire the two are one request.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OpenPrivateWith {
+    /// The mode's name, as `welcome` lists it.
+    pub mode: String,
+    /// For a mode with queues: the one whose map and shape the match takes.
+    #[serde(default)]
+    pub queue: Option<String>,
+    /// For a mode without queues: the map's name. Without one, the server chooses.
+    #[serde(default)]
+    pub map: Option<String>,
+    /// Those that are left out have their defaults. A drop-in room keeps them from round to round.
+    #[serde(default)]
+    pub options: Options,
+}
+command!(OpenPrivateWith, MATCH, "open_private", Joined);
 
 /// Case, spaces and hyphens don't matter.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -209,7 +247,7 @@ command!(JoinByCode, MATCH, "join_by_code", Joined);
 /// In a private match's party.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SwitchTeam {
-    /// The team to move to: 0 or 1.
+    /// The team to move to, from 0.
     pub team: u8,
 }
 command!(SwitchTeam, MATCH, "switch_team", Empty);

@@ -169,6 +169,12 @@ pub struct PastMatch {
     pub outcome: Outcome,
     /// The player's own, counted from 0.
     pub team: u8,
+    /// Where the player's team came, from 1. Tied teams share a place.
+    #[serde(default)]
+    pub place: u8,
+    /// How many teams played: 1 in co-op, where place 2 is a defeat.
+    #[serde(default)]
+    pub teams: u8,
     /// By team.
     pub scores: Vec<u32>,
     /// The code of the hero played. `None` in a mode without heroes.
@@ -189,11 +195,11 @@ event!(PastMatch, USER, "result");
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
-    /// The player's team won.
+    /// The player's team came first, alone.
     Won,
-    /// Another team won.
+    /// Another team came before the player's.
     Lost,
-    /// No team won.
+    /// The player's team shared the first place.
     Drew,
     /// The player left a made match, or stayed away too long. It is rated as a loss, whoever won.
     Escaped,
@@ -207,6 +213,8 @@ pub enum Remark {
     NotPlayed,
     /// A loss or a draw leaves the rating and the counts as they are. A win is by forfeit, and counts.
     OpponentLeft,
+    /// The player joined a running match too late for it to change their rating and counts.
+    JoinedLate,
 }
 
 /// Asks for a page of a mode's ranking of players, or of the ranking of guilds.

@@ -109,7 +109,7 @@ pub enum WaitingFor {
     Players,
     /// There are enough, but not within the range.
     CloserRatings,
-    /// There are enough, but their parties make no two whole teams.
+    /// There are enough, but their parties make no whole teams.
     PartySizes,
     /// The mode does not let these meet, or no other guild's team of this size is there.
     Opponents,
@@ -139,8 +139,11 @@ pub struct Select {
     pub seconds_left: u32,
     /// How long the whole stage is.
     pub stage_seconds: u32,
-    /// Team 0's, then team 1's, each team's leader first.
+    /// Team by team from team 0, each team's leader first.
     pub seats: Vec<SelectSeat>,
+    /// Whether this is backfill: the match is running, `seats` has only those who join it, and nobody picks.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub running: bool,
 }
 
 /// Practice begins at `picking`, and a mode without heroes at `loading`.
@@ -164,7 +167,7 @@ pub struct SelectSeat {
     pub account: Option<AccountId>,
     /// The player's or the bot's. Show it as text, never as markup.
     pub name: String,
-    /// 0 or 1.
+    /// From 0.
     pub team: u8,
     /// The player's profile level.
     pub level: u32,

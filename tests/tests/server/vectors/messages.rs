@@ -24,7 +24,7 @@ fn envelope<T: Serialize + DeserializeOwned>(name: &str, packed: &[u8]) -> Value
 fn envelopes() {
     let account = Identity { id: 70_000, name: "Zoë 星".into(), guest: false, session: 3 };
     let maps = vec![MapOffer { name: "river".into(), title: "River Crossing".into(), seats: 10, in_rotation: true }];
-    let modes = vec![ModeOffer { name: "tanks".into(), maps, queues: Vec::new() }];
+    let modes = vec![ModeOffer { name: "tanks".into(), maps, queues: Vec::new(), options: Vec::new() }];
     let welcome = Welcome { account, greeting: u32::MAX, resumed: false, seated: false, tick_rate: 30, modes };
     let entered = Entered {
         mode: "tanks".into(),

@@ -66,15 +66,43 @@ pub(super) struct Grid {
 }
 
 impl Match {
-    /// A draw counts as half a win.
-    fn score(&self, team: usize) -> f64 {
-        self.winner.map_or(0.5, |winner| f64::from(usize::from(winner) == team))
+    /// 1 for coming before the other team, and half of that for a tie.
+    fn score_against(&self, team: usize, other: usize) -> f64 {
+        f64::from(1 + self.places[other].cmp(&self.places[team]) as i8) / 2.0
     }
 
-    /// Each hero once, with its team. One that is on both says nothing, and is left out.
-    fn sides(&self) -> BTreeMap<u32, usize> {
-        let alone = |team: usize| self.teams[team].iter().filter(move |code| !self.teams[1 - team].contains(code));
-        (0..2).flat_map(|team| alone(team).map(move |code| (*code, team))).collect()
+    /// The mean over the other teams, so that a half is even in a match of any shape.
+    fn score(&self, team: usize) -> f64 {
+        let others = (0..self.places.len()).filter(|other| *other != team);
+        others.map(|other| self.score_against(team, other)).sum::<f64>() / (self.places.len() - 1) as f64
+    }
+
+    fn is_draw(&self) -> bool {
+        self.places.iter().filter(|place| **place == 1).count() > 1
+    }
+
+    /// Each hero once, with the mean score of its teams. One that is on all of them says nothing, and is left out.
+    fn scores(&self) -> BTreeMap<u32, f64> {
+        let mean =
+            |teams: &BTreeSet<usize>| teams.iter().map(|team| self.score(*team)).sum::<f64>() / teams.len() as f64;
+        self.sides().iter().map(|(code, teams)| (*code, mean(teams))).collect()
+    }
+
+    /// Those heroes, each with its teams.
+    fn sides(&self) -> BTreeMap<u32, BTreeSet<usize>> {
+        let mut sides = BTreeMap::<u32, BTreeSet<usize>>::new();
+        for (team, codes) in self.teams.iter().enumerate() {
+            codes.iter().for_each(|code| _ = sides.entry(*code).or_default().insert(team));
+        }
+        sides.retain(|_, teams| teams.len() < self.places.len());
+        sides
+    }
+
+    /// The mean score of one hero's teams against another's. None if they were only teammates.
+    fn meeting(&self, own: &BTreeSet<usize>, enemy: &BTreeSet<usize>) -> Option<f64> {
+        let pairs = own.difference(enemy).flat_map(|team| enemy.difference(own).map(move |other| (*team, *other)));
+        let scores: Vec<f64> = pairs.map(|(team, other)| self.score_against(team, other)).collect();
+        (!scores.is_empty()).then(|| scores.iter().sum::<f64>() / scores.len() as f64)
     }
 }
 
@@ -102,13 +130,10 @@ pub(super) fn hero_lines<'a>(
     before: &[Match],
 ) -> Vec<HeroLine> {
     let names: BTreeMap<u32, &str> = offers.map(|hero| (hero.code, &*hero.name)).collect();
-    let [rates, rates_before] = [now, before].map(|matches| {
-        sampled(matches.iter().flat_map(|one| one.sides().into_iter().map(|(code, team)| (code, one.score(team)))))
-    });
+    let [rates, rates_before] = [now, before].map(|matches| sampled(matches.iter().flat_map(Match::scores)));
     let changes = sampled(now.iter().zip(before).flat_map(|(new, old)| {
-        let old_sides = old.sides();
-        let change = move |(code, team)| Some((code, new.score(team) - old.score(*old_sides.get(&code)?)));
-        new.sides().into_iter().filter_map(change)
+        let old_scores = old.scores();
+        new.scores().into_iter().filter_map(move |(code, score)| Some((code, score - old_scores.get(&code)?)))
     }));
     let line = |(code, name): (u32, &str)| HeroLine {
         code,
@@ -132,7 +157,7 @@ impl Overview {
         Self {
             label: label.into(),
             first_team_win_rate: first_team.rate().expect("a series has matches"),
-            draws: matches.iter().filter(|one| one.winner.is_none()).count(),
+            draws: matches.iter().filter(|one| one.is_draw()).count(),
             timeouts: matches.iter().filter(|one| one.timed_out).count(),
             median_seconds: seconds[seconds.len() / 2],
             seconds,
@@ -148,8 +173,9 @@ impl Grid {
         let meetings = sampled(matches.iter().flat_map(|one| {
             let sides: Vec<_> = one.sides().into_iter().filter(|(code, _)| shown.contains(code)).collect();
             let pairs = sides.iter().flat_map(|own| sides.iter().map(move |enemy| (own, enemy)));
-            let pairs = pairs.filter(|(own, enemy)| own.1 != enemy.1);
-            pairs.map(|(own, enemy)| ((own.0, enemy.0), one.score(own.1))).collect::<Vec<_>>()
+            pairs
+                .filter_map(|(own, enemy)| Some(((own.0, enemy.0), one.meeting(&own.1, &enemy.1)?)))
+                .collect::<Vec<_>>()
         }));
         Self { heroes, win_rates: meetings.iter().filter_map(|(pair, met)| Some((*pair, met.rate()?))).collect() }
     }

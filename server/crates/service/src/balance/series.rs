@@ -54,8 +54,9 @@ pub(super) struct Entrant {
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Match {
     /// Heroes' codes.
-    pub teams: [Vec<u32>; 2],
-    pub winner: Option<u8>,
+    pub teams: Vec<Vec<u32>>,
+    /// By team. In co-op the game's own comes after the players'.
+    pub places: Vec<u8>,
     pub seconds: u32,
     pub timed_out: bool,
 }
@@ -152,14 +153,16 @@ impl Series {
     fn play_turn(&self, turn: u32) -> Result<Match, String> {
         let Plan { matches, seed, .. } = self.plan;
         let (entrant, number) = (&self.entrants[(turn / matches) as usize], turn % matches + 1);
-        let mut teams = [Vec::new(), Vec::new()];
+        let mut teams = Vec::new();
         let game = entrant.exhibition.play_with(seed, number, |lineup| {
             draw_heroes(lineup, &entrant.heroes, seed, number);
-            lineup.iter().for_each(|slot| teams[usize::from(slot.team)].extend(slot.hero));
+            let by_team = lineup.chunk_by(|one, other| one.team == other.team);
+            teams = by_team.map(|team| team.iter().filter_map(|slot| slot.hero).collect()).collect();
         });
         let game = game.map_err(|why| format!("match {number} with {} has failed: {why}", entrant.label))?;
         let result = game.result().ok_or_else(|| format!("match {number} with {} has no end", entrant.label))?;
-        Ok(Match { teams, winner: result.winner, seconds: result.seconds, timed_out: result.timed_out })
+        let places = (0..result.teams().max(2)).map(|team| result.place(team)).collect();
+        Ok(Match { teams, places, seconds: result.seconds, timed_out: result.timed_out })
     }
 }
 

@@ -24,7 +24,8 @@ fn rounded(estimate: Option<Estimate>) -> String {
 }
 
 fn played(first: &[u32], second: &[u32], winner: Option<u8>) -> Match {
-    Match { teams: [first.into(), second.into()], winner, seconds: 60, timed_out: false }
+    let places = [0, 1].map(|team| 1 + u8::from(winner == Some(1 - team))).into();
+    Match { teams: vec![first.into(), second.into()], places, seconds: 60, timed_out: false }
 }
 
 fn lineup(hero_count: u32, team_seats: usize, number: u32) -> Vec<u32> {
@@ -76,6 +77,20 @@ fn a_draw_is_half_a_win_and_a_hero_on_both_teams_is_left_out() {
         grid.iter().map(|(pair, rate)| (*pair, rate.value)).collect::<Vec<_>>(),
         [((1, 2), 0.75), ((2, 1), 0.25)]
     );
+}
+
+#[test]
+fn among_many_teams_a_hero_scores_the_share_that_it_beat_and_in_co_op_its_wins() {
+    let rates = |teams: &[&[u32]], places: &[u8]| {
+        let teams = teams.iter().map(|team| team.to_vec()).collect();
+        let matches = [Match { teams, places: places.into(), seconds: 60, timed_out: false }];
+        let lines = hero_lines(heroes(3).iter(), &matches, &[]);
+        let rates: Vec<_> = lines.iter().filter_map(|line| Some((line.code, line.win_rate?.value))).collect();
+        (rates, Grid::new(&lines, &matches).win_rates.get(&(2, 3)).map(|rate| rate.value))
+    };
+    assert_eq!(rates(&[&[1], &[2], &[3]], &[1, 2, 2]), (vec![(1, 1.0), (2, 0.25), (3, 0.25)], Some(0.5)));
+    assert_eq!(rates(&[&[2], &[3], &[2]], &[1, 3, 2]), (vec![(2, 0.75), (3, 0.0)], Some(1.0)));
+    assert_eq!(rates(&[&[2, 3]], &[2, 1]), (vec![(2, 0.0), (3, 0.0)], None));
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub struct SimulateCommand {
 struct Report {
     matches: u32,
     ticks: u64,
-    /// By team.
+    /// By team. In co-op, the second is the game itself.
     wins: Vec<u32>,
     draws: u32,
     timeouts: u32,
@@ -64,7 +64,7 @@ impl SimulateCommand {
                 game.try_check().map_err(|why| anyhow!("in match {number}, {why}"))?;
             }
             let result = game.result().cloned().unwrap_or(MatchResult { timed_out: true, ..MatchResult::default() });
-            report.wins.resize(report.wins.len().max(result.scores.len()), 0);
+            report.wins.resize(report.wins.len().max(result.scores.len()).max(result.teams().into()), 0);
             *result.winner.and_then(|team| report.wins.get_mut(usize::from(team))).unwrap_or(&mut report.draws) +=
                 u32::from(has_teams);
             report.timeouts += u32::from(result.timed_out);

@@ -28,6 +28,7 @@ pub(super) const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/009_witness.sql")),
     M::up(include_str!("migrations/010_fair_results.sql")),
     M::up(include_str!("migrations/011_player_data.sql")),
+    M::up(include_str!("migrations/012_places.sql")),
 ];
 
 impl Store {

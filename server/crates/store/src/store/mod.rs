@@ -13,6 +13,7 @@ mod guilds;
 mod lookup;
 mod passwords;
 mod profiles;
+mod ratings;
 mod rescue;
 mod results;
 mod sanctions;
@@ -21,6 +22,7 @@ mod standings;
 #[cfg(test)]
 pub(crate) mod tests;
 mod thread;
+mod weng_lin;
 mod witness;
 
 use std::path::PathBuf;
@@ -31,11 +33,11 @@ pub use audit::{Act, AuditEntry, AuditFilter};
 pub use contacts::Vetting;
 pub use lookup::Found;
 pub use profiles::Awards;
+pub use pulsegate_base::result::STARTING_POINTS;
 pub use results::SavedResult;
 use rusqlite::{Connection, ErrorCode};
 pub use sanctions::{Sanction, SanctionKind};
 pub use sql::{Denied, Sql};
-pub use standings::STARTING_POINTS;
 pub use thread::{Busy, StoreThread};
 pub use witness::{KnownRoom, Progress, Witness};
 

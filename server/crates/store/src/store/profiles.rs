@@ -7,7 +7,7 @@ use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
 use rusqlite::{Connection, Result, Row, params};
 use serde::{Deserialize, Serialize};
 
-use super::results::{from_json, read_participant, to_json};
+use super::results::{read_participant, read_summary, to_json};
 use super::sql::{Denied, Sql, refused};
 use super::{guilds, standings};
 
@@ -31,17 +31,11 @@ pub(super) fn set_awards(db: &Connection, Awards { win, draw, loss, unrated_perc
 
 /// Adds a result to a player's profile, unless the account has gone. Gives the experience.
 pub(super) fn credit(db: &Connection, result: &MatchResult, player: &Participant) -> Result<u32> {
-    let counts_as = |outcome| player.counted(result.winner) == Some(outcome);
+    let counts_as = |outcome| result.counted(player) == Some(outcome);
     let read = |row: &Row| <(u32, u32, u32, u32)>::try_from(row);
     let (win, draw, loss, unrated_percent) =
         db.row("SELECT win, draw, loss, unrated_percent FROM awards", [], read)?.unwrap_or_default();
-    let full = match player.outcome(result.winner) {
-        _ if !player.earns_experience() => 0,
-        Outcome::Won => win,
-        Outcome::Drew => draw,
-        Outcome::Lost => loss,
-        Outcome::Escaped => 0,
-    };
+    let full = result.reward(player, [loss, draw, win]);
     let gained = if result.rated { full } else { full * unrated_percent / 100 };
     db.run(
         "INSERT INTO profiles SELECT id, ?2, ?3, ?4, ?5 FROM accounts WHERE id = ?1 ON CONFLICT DO UPDATE SET
@@ -110,16 +104,18 @@ pub(super) fn past_match(db: &Connection, account: AccountId, area: AreaId) -> R
 }
 
 fn read_past_match(row: &Row) -> Result<PastMatch> {
-    let player = read_participant(row)?;
+    let (result, player) = (read_summary(row)?, read_participant(row)?);
     Ok(PastMatch {
-        area: row.get("area")?,
-        mode: row.get("mode")?,
-        map: row.get("map")?,
+        area: result.area,
         ended_unix_s: row.get("saved_at")?,
-        seconds: row.get("seconds")?,
-        outcome: player.outcome(row.get("winner")?),
+        seconds: result.seconds,
+        outcome: result.outcome(&player),
         team: player.team,
-        scores: from_json(row, "scores")?,
+        place: result.place(player.team),
+        teams: result.teams(),
+        mode: result.mode,
+        map: result.map,
+        scores: result.scores,
         hero: player.hero,
         stats: player.stats,
         experience_gained: row.get("experience")?,

@@ -7,7 +7,7 @@ use rusqlite::{OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Store, StoreError, profiles, standings};
+use super::{Store, StoreError, profiles, ratings};
 
 /// A match's result as it is read back from the database.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,29 +22,29 @@ impl Store {
     /// Also applies it to profiles, ratings and guilds' standings. Returns whether the result is new: if its area
     /// has one already, that one stays and nothing changes.
     pub fn save_result(&mut self, result: &MatchResult, unix_s: i64) -> Result<bool, StoreError> {
-        let MatchResult { area, mode, map, seconds, winner, scores, timed_out, rated, private, players } = result;
+        let MatchResult { area, mode, map, seconds, winner, challenge, timed_out, rated, private, players, .. } =
+            result;
+        let (scores, places) = (to_json(&result.scores), to_json(&result.places));
         self.write(|db| {
             let added = db
                 .prepare_cached(
-                    "INSERT INTO results (area, mode, map, seconds, winner, scores, timed_out, rated, private, saved_at)
-                     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (area) DO NOTHING",
+                    "INSERT INTO results (area, mode, map, seconds, winner, places, challenge, scores, timed_out, rated,
+                     private, saved_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (area) DO NOTHING",
                 )?
-                .execute(params![area, mode, map, seconds, winner, to_json(scores), timed_out, rated, private, unix_s])?;
+                .execute(params![area, mode, map, seconds, winner, places, challenge, scores, timed_out, rated, private, unix_s])?;
             if added == 0 {
                 return Ok(false);
             }
-            let rating_changes = standings::rate(db, result)?;
+            let rating_changes = ratings::rate(db, result)?;
             let mut insert = db.prepare_cached(
                 "INSERT INTO participants (area, position, account, team, hero, guild, escaped, stats, experience,
-                 rating_change, idle, remark) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                 rating_change, idle, remark, late_seconds) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             )?;
             for (position, player) in (0u32..).zip(players) {
-                let Participant { account, team, hero, guild, escaped, stats, idle, remark } = player;
+                let Participant { account, team, hero, guild, escaped, stats, idle, remark, late_seconds } = player;
                 let (stats, gained) = (to_json(stats), profiles::credit(db, result, player)?);
                 let (change, remark) = (rating_changes.get(account), to_json(remark));
-                insert.execute(params![
- area, position, account, team, hero, guild, escaped, stats, gained, change, idle, remark
-])?;
+                insert.execute(params![area, position, account, team, hero, guild, escaped, stats, gained, change, idle, remark, late_seconds])?;
             }
             Ok(true)
         })
@@ -77,23 +77,29 @@ impl Store {
     }
 
     fn read_result(&self, row: &Row) -> rusqlite::Result<SavedResult> {
-        let area = row.get("area")?;
+        let mut result = read_summary(row)?;
         let mut select = self.db.prepare_cached("SELECT * FROM participants WHERE area = ? ORDER BY position")?;
-        let players = select.query_map([area], read_participant)?;
-        let result = MatchResult {
-            area,
-            mode: row.get("mode")?,
-            map: row.get("map")?,
-            seconds: row.get("seconds")?,
-            winner: row.get("winner")?,
-            scores: from_json(row, "scores")?,
-            timed_out: row.get("timed_out")?,
-            rated: row.get("rated")?,
-            private: row.get("private")?,
-            players: players.collect::<Result<_, _>>()?,
-        };
+        result.players = select.query_map([result.area], read_participant)?.collect::<Result<_, _>>()?;
         Ok(SavedResult { result, saved_unix_s: row.get("saved_at")? })
     }
+}
+
+/// A result without its players.
+pub(super) fn read_summary(row: &Row) -> rusqlite::Result<MatchResult> {
+    Ok(MatchResult {
+        area: row.get("area")?,
+        mode: row.get("mode")?,
+        map: row.get("map")?,
+        seconds: row.get("seconds")?,
+        winner: row.get("winner")?,
+        places: from_json(row, "places")?,
+        challenge: row.get("challenge")?,
+        scores: from_json(row, "scores")?,
+        timed_out: row.get("timed_out")?,
+        rated: row.get("rated")?,
+        private: row.get("private")?,
+        players: Vec::new(),
+    })
 }
 
 pub(super) fn read_participant(row: &Row) -> rusqlite::Result<Participant> {
@@ -106,6 +112,7 @@ pub(super) fn read_participant(row: &Row) -> rusqlite::Result<Participant> {
         stats: from_json(row, "stats")?,
         idle: row.get("idle")?,
         remark: from_json(row, "remark")?,
+        late_seconds: row.get("late_seconds")?,
     })
 }
 

@@ -76,6 +76,7 @@ pub(crate) fn result(area: u32) -> MatchResult {
         stats: [("kills".into(), -3)].into(),
         idle: team == 0,
         remark: (team == 0).then_some(pulsegate_wire::protocol::profile::Remark::OpponentLeft),
+        late_seconds: (team == 0).then_some(30),
     };
     MatchResult {
         rated: true,
@@ -85,6 +86,8 @@ pub(crate) fn result(area: u32) -> MatchResult {
         map: "it's; --".into(),
         seconds: 90,
         winner: Some(1),
+        places: vec![2, 1, 2],
+        challenge: None,
         scores: vec![4, 20],
         timed_out: true,
         players: vec![player(900, 1), player(area, 0)],

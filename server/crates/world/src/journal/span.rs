@@ -47,6 +47,7 @@ impl Checkpoint {
         seed: Seed,
     ) -> Self {
         spec.draw_heroes(&data.offer.heroes, seed);
+        spec.options = pulsegate_wire::protocol::options::with_defaults(&data.offer.mode.options, &spec.options);
         Self {
             area,
             state: State::opening(area, spec.clone(), tick_rate, seed),

@@ -48,7 +48,7 @@ impl Exhibition {
                 .queues
                 .iter()
                 .filter(|queue| wanted.is_none_or(|wanted| queue.name == wanted || queue.map == wanted));
-            queues.map(|queue| on(&queue.map).fill_teams(queue.team_seats)).collect()
+            queues.map(|queue| on(&queue.map).fill(queue.teams, queue.team_seats)).collect()
         };
         if scenarios.is_empty() {
             let names: Vec<_> =

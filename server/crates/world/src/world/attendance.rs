@@ -1,16 +1,12 @@
-//! Who has really played a match, and what follows for its result. It holds for every mode.
+//! Who has really played a match. It holds for every mode.
 //!
 //! A person *acts* when their controls change or the mode accepts their order. Acts are counted in spells, so that
 //! neither a burst of them nor waiting for time to pass makes up for playing all along.
 
 use std::collections::BTreeMap;
 
-use pulsegate_base::result::{MatchResult, Participant};
 use pulsegate_wire::protocol::AccountId;
-use pulsegate_wire::protocol::profile::{Outcome, Remark};
 use serde::{Deserialize, Serialize};
-
-use super::Slot;
 
 const SPELL_SECONDS: u32 = 10;
 /// One spell in this many needs an act. That leaves time for teammates' turns, and for waiting to respawn.
@@ -43,6 +39,9 @@ pub(super) struct Attendance {
     visits: BTreeMap<AccountId, Visit>,
     /// All of them together.
     bots: Visit,
+    /// Those who are out of the game, and so free to go.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub knocked_out: Vec<AccountId>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -109,39 +108,17 @@ impl Attendance {
         self.visits.entry(account).and_modify(|visit| visit.deed = true);
     }
 
-    pub fn judge(&self, result: &mut MatchResult, lineup: &[Slot], now: Moment) {
-        result.winner = self.forfeited_to.or(result.winner);
-        for player in &mut result.players {
-            // A match that an older build began has no visits, and counts as it did.
-            let visit = self.visits.get(&player.account);
-            player.idle |= visit.is_some_and(|visit| !visit.has_played(self.required, result.timed_out, now));
-        }
-        let remarks: Vec<_> = result.players.iter().map(|player| self.remark(player, result, lineup, now)).collect();
-        result.players.iter_mut().zip(remarks).for_each(|(player, remark)| player.remark = remark);
+    /// A match that an older build began has no visits, and counts as it did.
+    pub fn has_idled(&self, account: AccountId, timed_out: bool, now: Moment) -> bool {
+        self.visits.get(&account).is_some_and(|visit| !visit.has_played(self.required, timed_out, now))
     }
 
-    /// Whoever gives up or idles still loses, or that would be a free way out of a match.
-    fn remark(&self, player: &Participant, result: &MatchResult, lineup: &[Slot], now: Moment) -> Option<Remark> {
-        let rivals = || result.players.iter().filter(|other| other.team != player.team);
-        let faced_bots = match lineup {
-            [] => Visit { ticks: now.0, ..self.bots }.has_played(Effort { seconds: 0, deed: false }, true, now),
-            // An idler among them could have thrown the match.
-            _ => {
-                lineup.iter().any(|slot| slot.account.is_none() && slot.team != player.team)
-                    && rivals().all(|rival| rival.escaped)
-            }
-        };
-        // A mode may leave idlers out of its result, and a match against them is not one without opponents.
-        let is_listed = |account: &AccountId| result.players.iter().any(|other| other.account == *account);
-        let has_no_rivals = rivals().next().is_none()
-            && self.visits.iter().all(|(account, visit)| visit.since_tick.is_none() || is_listed(account));
-        let was_opposed = faced_bots || has_no_rivals || rivals().any(|rival| !rival.idle);
-        let was_left = !lineup.is_empty() && rivals().any(|rival| rival.escaped);
-        match player.outcome(result.winner) {
-            Outcome::Lost | Outcome::Drew if was_left => Some(Remark::OpponentLeft),
-            Outcome::Won | Outcome::Drew if player.idle || !was_opposed => Some(Remark::NotPlayed),
-            Outcome::Won if self.forfeited_to.is_some() => Some(Remark::OpponentLeft),
-            _ => None,
-        }
+    pub fn have_bots_played(&self, now: Moment) -> bool {
+        Visit { ticks: now.0, ..self.bots }.has_played(Effort { seconds: 0, deed: false }, true, now)
+    }
+
+    /// Those who have a seat now.
+    pub fn present(&self) -> impl Iterator<Item = AccountId> {
+        self.visits.iter().filter(|(_, visit)| visit.since_tick.is_some()).map(|(account, _)| *account)
     }
 }

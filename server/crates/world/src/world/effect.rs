@@ -8,7 +8,7 @@ use pulsegate_wire::protocol::{AccountId, AreaId};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::Spec;
+use super::{Slot, Spec};
 
 /// Work that the host does for an area, since game logic does no I/O. A recovery may deliver one again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,6 +48,10 @@ pub enum Effect {
 pub enum RoomMessage {
     /// Everyone who should have a seat. A whole list, so that the newest one mends whatever a recovery lost.
     Roster(Vec<Person>),
+    /// The places of those in the next roster who have come by backfill.
+    Joiners(Vec<Slot>),
+    /// The match takes no more late joiners.
+    BackfillOver,
     /// The room has closed by itself.
     Closed {
         /// Whether it gave a result first.

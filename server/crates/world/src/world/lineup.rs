@@ -4,8 +4,10 @@ use bevy_ecs::prelude::*;
 use pulsegate_base::result::Participant;
 use pulsegate_meta::Loadouts;
 use pulsegate_wire::protocol::AccountId;
+use pulsegate_wire::protocol::options::Options;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{HeroList, Person, Seed};
@@ -18,7 +20,7 @@ pub struct Spec {
     pub mode: String,
     /// The name of one of that mode's maps.
     pub map: String,
-    /// Every seat of a match that the lobby has made, each team's leader before the rest of that team. Empty for
+    /// Every seat that a match made by the lobby starts with, each team's leader before the rest of that team. Empty for
     /// a drop-in room.
     pub lineup: Vec<Slot>,
     /// Whether it is played for ratings.
@@ -30,6 +32,12 @@ pub struct Spec {
     /// What [`Meta::admit`](pulsegate_meta::Meta::admit) has given the people of the lineup.
     #[serde(skip_serializing_if = "Loadouts::is_empty")]
     pub loadouts: Loadouts,
+    /// A value for each of the mode's [options](super::Mode::options). Read them with [`Spec::option`].
+    #[serde(skip_serializing_if = "Options::is_empty")]
+    pub options: Options,
+    /// Whether the lobby may send more people while it runs.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub backfill: bool,
 }
 
 /// Who may watch a private match beside its players.
@@ -55,6 +63,12 @@ impl Spec {
         Self { mode: mode.into(), map: map.into(), ..Self::default() }
     }
 
+    /// The value of one of the mode's options: a `bool`, any integer type, or for a choice a `String` or an enum that
+    /// serde reads from its name. `None` if the room has no such option, or the value does not fit `T`.
+    pub fn option<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_value(serde_json::to_value(self.options.get(name)?).ok()?).ok()
+    }
+
     /// Gives each slot without a hero one that its team does not have, as long as there are such. This comes before
     /// the room opens, so that its briefing can be made for the heroes that play.
     pub fn draw_heroes(&mut self, offers: &HeroList, seed: Seed) {
@@ -72,6 +86,7 @@ impl Spec {
 }
 
 /// One place in a lineup. It also lies on the seat made for it, and stays as it is when a bot takes over.
+/// A late joiner's replaces it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Component, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Slot {
@@ -79,7 +94,7 @@ pub struct Slot {
     pub account: Option<AccountId>,
     /// The name that other players see.
     pub name: String,
-    /// From 0. The lobby's matches have teams 0 and 1.
+    /// From 0, without gaps. In a free-for-all each seat is a team.
     pub team: u8,
     /// A hero's code. Without one, a mode that has heroes gets one by [`Spec::draw_heroes`].
     pub hero: Option<u32>,

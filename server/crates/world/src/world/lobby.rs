@@ -48,6 +48,11 @@ pub enum LobbyNotice {
         /// Why, in words for them.
         reason: String,
     },
+    /// A match takes no more late joiners.
+    BackfillOver {
+        /// The room that says so.
+        area: AreaId,
+    },
     /// From the host.
     News(News),
 }

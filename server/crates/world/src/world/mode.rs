@@ -11,6 +11,7 @@ use pulsegate_data::{Catalog, Faults, Files, Loader};
 use pulsegate_meta::{LiveTables, Meta, MetaGame, Table};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::protocol::login::{HeroOffer, MapOffer, ModeOffer, QueueOffer};
+use pulsegate_wire::protocol::options::MatchOption;
 use serde::{Deserialize, Serialize};
 
 use super::mask::Briefer;
@@ -94,14 +95,19 @@ pub trait Mode: 'static {
     /// By default, those that its queues name. A mode without queues is dropped into, on one of these.
     fn maps(data: &Self::Data) -> Vec<MapOffer> {
         let mut maps: Vec<MapOffer> = Vec::new();
-        for QueueOffer { title, map: name, team_seats, .. } in Self::queues(data) {
-            let seats = 2 * u32::from(team_seats);
+        for queue in Self::queues(data) {
+            let (seats, QueueOffer { title, map: name, .. }) = (*queue.seats().end(), queue);
             match maps.iter_mut().find(|map| map.name == name) {
                 Some(map) => (map.title, map.seats) = (name, map.seats.max(seats)),
                 None => maps.push(MapOffer { name, title, seats, in_rotation: true }),
             }
         }
         maps
+    }
+
+    /// What the host of a private match may set. Every room finds a value for each in [`Spec::option`].
+    fn options(_: &Self::Data) -> Vec<MatchOption> {
+        Vec::new()
     }
 
     /// If there are any, each player picks one before the match.
@@ -221,7 +227,13 @@ impl ModeEntry {
             data: M::DATA,
             load: |loader| {
                 let data = M::load(loader)?;
-                let mode = ModeOffer { name: M::NAME.into(), maps: M::maps(&data), queues: M::queues(&data) };
+                let mode = ModeOffer {
+                    name: M::NAME.into(),
+                    maps: M::maps(&data),
+                    queues: M::queues(&data),
+                    options: M::options(&data),
+                };
+                super::offer_check::check(&mode, loader)?;
                 let offer = Offer { mode, lifetime: M::LIFETIME, heroes: HeroList::new(&M::heroes(&data)) };
                 Some((Arc::new(data), offer))
             },

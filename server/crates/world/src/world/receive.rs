@@ -31,6 +31,9 @@ pub enum Notice {
     Deserted,
     /// A person of the lineup has left for good, and a bot now holds their seat.
     Escaped(Entity),
+    /// A late joiner has taken this seat from a bot. Its [`Seat`] and [`Slot`](super::Slot) are theirs, and all else on
+    /// it is as the bot left it. One who gets a new seat comes as [`Notice::Seated`].
+    Backfilled(Entity),
     /// These accounts are deleted, so a persistent room must remove what it has kept of them. It hears of each
     /// deletion as it happens, and of any that [`Room::check_accounts`] finds, so it may hear of one twice.
     AccountsDeleted(Vec<AccountId>),
@@ -115,6 +118,8 @@ impl Reception {
                     RoomMessage::NotAdmitted { account, reason } => {
                         LobbyNotice::NotAdmitted { area: from, account, reason }
                     }
+                    RoomMessage::Joiners(slots) => return room_mut(world, room).backfill.expect(slots),
+                    RoomMessage::BackfillOver => LobbyNotice::BackfillOver { area: from },
                     RoomMessage::Closed { finished } => LobbyNotice::Closed { area: from, finished },
                     RoomMessage::Idle { account } => LobbyNotice::Idle { area: from, account },
                     RoomMessage::Team { account, team } => LobbyNotice::Team { area: from, account, team },

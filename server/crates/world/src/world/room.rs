@@ -9,12 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use super::admission::Newcomers;
 use super::attendance::{Attendance, Moment};
+use super::backfill::Backfill;
 use super::departed::Departed;
 use super::effect::Outbox;
 use super::inputs::Inputs;
 use super::lobby::LobbyRoom;
 use super::random::{Drawn, RoomRng};
-use super::{Effect, Effort, Lifetime, Output, Pending, RoomMessage, Seat, Slot, Spec, Told, Unit, Units};
+use super::{Effect, Effort, Lifetime, Output, Pending, RoomMessage, Seat, Spec, Told, Unit, Units};
 
 /// The start of a room's random stream. It is recorded, so that a replay rolls the same numbers.
 pub type Seed = [u8; 32];
@@ -38,6 +39,8 @@ pub struct Room {
     /// Those of the lineup who have left for good.
     pub(super) escaped: Vec<AccountId>,
     pub(super) attendance: Attendance,
+    #[serde(skip_serializing_if = "Backfill::is_unused")]
+    pub(super) backfill: Backfill,
     pub(super) departed: Departed,
     pub(super) outbox: Outbox,
     #[serde(skip_serializing_if = "Newcomers::is_empty")]
@@ -198,24 +201,14 @@ impl Room {
         }
     }
 
-    /// Records the match's result, filling in what the room knows: all of a lineup's people are listed, with the
-    /// stats that `result` gives for them, and those who did not really play are marked. A side that all its
-    /// opponents have left is the winner. Panics if it already has a result.
+    /// Records the match's result, filling in what the room knows: all who have had a seat in a made match are listed,
+    /// with the stats that `result` gives for them, and those who did not really play are marked. A team whose people
+    /// have all left comes last. Panics if it already has a result.
     pub fn finish(&mut self, mut result: MatchResult) {
         assert!(!std::mem::replace(&mut self.finished, true), "a match has one result");
-        let Spec { mode, map, lineup, rated, private, .. } = self.spec.clone();
-        if !lineup.is_empty() {
-            let mut given = std::mem::take(&mut result.players);
-            for mut player in lineup.iter().filter_map(Slot::participant) {
-                if let Some(given) = given.iter_mut().find(|given| given.account == player.account) {
-                    (player.hero, player.stats) = (given.hero.or(player.hero), std::mem::take(&mut given.stats));
-                    player.idle = given.idle;
-                }
-                player.escaped = self.escaped.contains(&player.account);
-                result.players.push(player);
-            }
-        }
-        self.attendance.judge(&mut result, &lineup, Moment(self.tick, self.tick_rate));
+        self.stop_backfill();
+        self.judge(&mut result);
+        let Spec { mode, map, rated, private, .. } = self.spec.clone();
         let (seconds, private) = (self.tick / self.tick_rate, private.is_some());
         self.effect(Effect::Save(MatchResult { area: self.area, mode, map, seconds, rated, private, ..result }));
     }

@@ -34,6 +34,11 @@ impl Reception {
             for (account, seat) in leaving {
                 self.hand_to_bot(world, room, account, seat);
             }
+            for person in people {
+                if units(world, room).seat_of(person.account).is_none() {
+                    self.seat_joiner(world, room, person);
+                }
+            }
             note_forfeit(world, room);
         } else {
             for (_, seat) in leaving {
@@ -61,7 +66,7 @@ impl Reception {
         self.notify_leaving(world, room, seat);
         let mut state = room_mut(world, room);
         // Nobody has to play on against bots once the other side has gone.
-        if state.attendance.forfeited_to.is_none() {
+        if state.attendance.forfeited_to.is_none() && !state.attendance.knocked_out.contains(&account) {
             state.escaped.push(account);
         }
         let bot = Seat::bot(&world.get::<Seat>(seat).expect("a seat").name);
@@ -71,13 +76,18 @@ impl Reception {
 
     pub(super) fn seat(&self, world: &mut World, room: Entity, bundle: impl Bundle) -> Entity {
         let seat = Room::spawn_in(world, room, bundle);
+        self.welcome(world, room, seat, Notice::Seated);
+        seat
+    }
+
+    /// For a seat that is new, or has gone from a bot to a person.
+    pub(super) fn welcome(&self, world: &mut World, room: Entity, seat: Entity, notice: fn(Entity) -> Notice) {
         super::admission::equip(world, room, seat);
         if let (Lifetime::Match, Some(account)) = (self.lifetime, world.get::<Seat>(seat).and_then(Seat::account)) {
             let room = room_mut(world, room).into_inner();
             room.attendance.arrive(account, room.tick);
         }
-        self.notify(world, room, Notice::Seated(seat));
-        seat
+        self.notify(world, room, notice(seat));
     }
 }
 
@@ -91,14 +101,19 @@ fn note_departure(world: &mut World, room: Entity, account: AccountId, seat: Ent
 
 fn note_forfeit(world: &mut World, room: Entity) {
     if let Some(team) = last_team_there(world, room) {
-        room_mut(world, room).attendance.forfeited_to = Some(team);
+        let mut room = room_mut(world, room);
+        room.attendance.forfeited_to = Some(team);
+        room.stop_backfill();
     }
 }
 
-/// The team of someone who has a link, if it had only people against it and they have all left.
+/// The team of someone who has a link and is still in the game, if it had only people against it and they have all
+/// left.
 fn last_team_there(world: &World, room: Entity) -> Option<u8> {
     let seats = || units(world, room).seats().filter_map(|seat| world.get::<Seat>(seat).zip(world.get::<Slot>(seat)));
-    let team = seats().find(|(seat, _)| seat.account().is_some() && !seat.away)?.1.team;
+    let knocked_out = &world.get::<Room>(room).expect("a room").attendance.knocked_out;
+    let is_in = |seat: &Seat| !seat.away && seat.account().is_some_and(|account| !knocked_out.contains(&account));
+    let team = seats().find(|(seat, _)| is_in(seat))?.1.team;
     let mut rivals = seats().filter(|(_, slot)| slot.team != team).peekable();
     let has_rivals = rivals.peek().is_some();
     (has_rivals && rivals.all(|(seat, slot)| slot.account.is_some() && seat.account().is_none())).then_some(team)

@@ -1,8 +1,8 @@
 //! What every mode must hold to, checked on any game that has been played.
 
-use super::Game;
 use super::diagnosis::Case;
 use super::twins::{Twin, UNORDERED};
+use super::{Game, Scenario};
 use crate::offline::{Exhibition, Library, Rerun, verify};
 use crate::world::{Modes, Shard};
 
@@ -13,6 +13,7 @@ const RELOADED: &str = "Hooks, `#[require]` and observers of `Add` and `Insert` 
     change nothing that is saved. Do that in a rule, or in the observer of an event that a rule triggers.";
 
 /// Has the mode's bots play each of its queues, or else its maps, to the end or for `seconds`, on the built-in data.
+/// A queue with a range of sizes is also played at its smallest, and one with backfill with late joiners.
 /// Panics like [`Game::check_every_tick`].
 #[track_caller]
 pub fn check_mode(modes: &Modes, mode: &str, seconds: u32) {
@@ -21,6 +22,20 @@ pub fn check_mode(modes: &Modes, mode: &str, seconds: u32) {
     let exhibition = Exhibition::new(modes, &data, TICK_RATE, mode, None).unwrap_or_else(|why| panic!("{why}"));
     for scenario in exhibition.scenarios() {
         let mut game = scenario.clone().start();
+        game.run_until(u32::MAX, |game| game.is_closed() || game.tick() >= seconds * TICK_RATE);
+        game.check_every_tick();
+    }
+    let offer = &data.iter().find(|data| data.offer.mode.name == mode).expect("its exhibition has played").offer;
+    for queue in offer.mode.queues.iter().filter(|queue| queue.backfill || queue.seats().count() > 1) {
+        let (teams, team_seats) = (*queue.team_counts().start(), *queue.team_sizes().start());
+        let mut game = Scenario::new(modes, mode).map(&queue.map).fill(teams, team_seats).bots_play().start();
+        game.run_until(u32::MAX, |game| game.is_closed() || game.tick() >= TICK_RATE);
+        if queue.backfill {
+            game.backfill(0, 0);
+            if teams < queue.teams && team_seats == 1 && offer.heroes.is_empty() {
+                game.backfill(1, teams);
+            }
+        }
         game.run_until(u32::MAX, |game| game.is_closed() || game.tick() >= seconds * TICK_RATE);
         game.check_every_tick();
     }

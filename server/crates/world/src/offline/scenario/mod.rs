@@ -4,6 +4,7 @@ mod check;
 mod diagnosis;
 mod game;
 mod players;
+mod shapes;
 mod twins;
 
 use std::sync::Arc;
@@ -93,15 +94,6 @@ impl Scenario {
         self
     }
 
-    /// Adds bots to the lineup until teams 0 and 1 each have this many seats.
-    pub fn fill_teams(mut self, team_seats: u8) -> Self {
-        for team in 0..2 {
-            let taken = self.spec.lineup.iter().filter(|slot| slot.team == team).count();
-            self.spec.lineup.extend((taken..team_seats.into()).map(|_| Slot::bot(team)));
-        }
-        self
-    }
-
     /// Changes the places added so far, as to give them heroes or guilds.
     pub fn edit_lineup(mut self, edit: impl FnOnce(&mut [Slot])) -> Self {
         edit(&mut self.spec.lineup);
@@ -123,6 +115,9 @@ impl Scenario {
         });
         if spec.map.is_empty() {
             spec.map = data.offer.mode.maps.first().map(|map| map.name.clone()).unwrap_or_default();
+        }
+        if let Err(refusal) = pulsegate_wire::protocol::options::check(&data.offer.mode.options, &spec.options) {
+            panic!("{}", refusal.reason);
         }
         let mut seeds = ChaCha8Rng::seed_from_u64(self.seed);
         let opening = Checkpoint::opening(area, spec, mode, &data, tick_rate, seeds.random());
