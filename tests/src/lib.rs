@@ -9,6 +9,7 @@ pub mod fuzz;
 mod jobs;
 pub mod lobby_kit;
 mod player;
+pub mod realm;
 mod records;
 pub mod sealing;
 mod server;

@@ -203,7 +203,8 @@ impl TestServer {
     pub fn bot(&mut self, wish: Wish) -> Result<usize, Refusal> {
         let (player, brain) =
             (self.sign_in(&Request::Enter(Entry::Guest))?, self.setup.modes.get(&wish.mode).expect("a mode").brains[0]);
-        self.players[player].bot = Some(Bot::new(wish, brain, self.random.random()));
+        let others = self.setup.modes.iter().filter_map(|mode| Some((mode.name.into(), *mode.brains.first()?)));
+        self.players[player].bot = Some(Bot::new(wish, brain, self.random.random()).with_brains(others.collect()));
         Ok(player)
     }
 

@@ -37,9 +37,11 @@ fn rates(server: &mut TestServer, mut each_tick: impl FnMut(&Frame)) -> (u64, u6
 #[test]
 fn three_hundred_and_a_thousand_moving_bodies_come_at_least_27_times_a_second() {
     let [laminar, renet] = LaneKind::ALL;
-    for mut server in
-        [crowd::<Swarm<false>>(300, laminar), crowd::<Swarm<true>>(300, renet), crowd::<Swarm<true, 400_000>>(1000, laminar)]
-    {
+    for mut server in [
+        crowd::<Swarm<false>>(300, laminar),
+        crowd::<Swarm<true>>(300, renet),
+        crowd::<Swarm<true, 400_000>>(1000, laminar),
+    ] {
         let (updates, bytes) = rates(&mut server, |frame| {
             let ages: Vec<u32> = frame.rows::<BodyRow>().skip(1).map(|(_, body)| body.age).collect();
             assert!(ages.len() >= 300 && ages.iter().all(|age| *age == ages[0]), "some rows are behind");

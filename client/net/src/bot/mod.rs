@@ -30,6 +30,7 @@ pub enum BotError {
 pub struct Bot {
     seating: Seating,
     kind: BrainKind,
+    other_kinds: Vec<(String, BrainKind)>,
     seed: u64,
     stay: Option<Stay>,
     last_parted: Option<AreaId>,
@@ -49,12 +50,27 @@ impl Bot {
     /// A bot that has no seat yet. `seed` drives its random choices.
     pub fn new(wish: Wish, kind: BrainKind, seed: u64) -> Self {
         let seating = Seating::new(wish, seed);
-        Self { seating, kind, seed, stay: None, last_parted: None, matches_finished: 0, matches_voided: 0 }
+        Self {
+            seating,
+            kind,
+            other_kinds: Vec::new(),
+            seed,
+            stay: None,
+            last_parted: None,
+            matches_finished: 0,
+            matches_voided: 0,
+        }
     }
 
     /// Makes it one of several that fill a queue's teams together. Without this it plays as a crowd of one.
     pub fn in_crowd(mut self, crowd: Crowd) -> Self {
         self.seating.crowd = Some(crowd);
+        self
+    }
+
+    /// Gives it a brain for each other mode that a game may send it to. In one that is not named, it stands idle.
+    pub fn with_brains(mut self, by_mode: Vec<(String, BrainKind)>) -> Self {
+        self.other_kinds = by_mode;
         self
     }
 
@@ -103,12 +119,16 @@ impl Bot {
     fn play(&mut self, session: &mut Session) -> Result<(), serde_json::Error> {
         let Some(room) = session.room_mut().filter(|room| room.takes_input()) else { return Ok(()) };
         let Some((seat, frame)) = room.seat().zip(room.frame()) else { return Ok(()) };
-        let Entered { briefing, tick_rate, input, .. } = room.entered();
+        let Entered { mode, briefing, tick_rate, input, .. } = room.entered();
         let stay = match &mut self.stay {
             Some(stay) => stay,
             None => {
                 let seed = self.seed ^ u64::from(room.area()) << 32;
-                let brain = (self.kind.make)(Start { seat, briefing, seed })?;
+                let other = self.other_kinds.iter().find(|(other, _)| other == mode).map(|(_, kind)| *kind);
+                let Some(kind) = (*mode == self.seating.wish.mode).then_some(self.kind).or(other) else {
+                    return Ok(());
+                };
+                let brain = (kind.make)(Start { seat, briefing, seed })?;
                 brain.check_input(input).map_err(serde::de::Error::custom)?;
                 self.stay.insert(Stay { brain, ticks_to_thought: 0, controls: None })
             }

@@ -33,7 +33,7 @@ pub(super) fn step<C: Command>(session: &mut Session, command: C) -> Option<Step
 }
 
 pub(super) struct Seating {
-    wish: Wish,
+    pub wish: Wish,
     pub crowd: Option<Crowd>,
     queueing: Queueing,
     /// Whether the mode is played through queues, as of the last request.

@@ -40,6 +40,8 @@ pub struct Plan {
     pub players: usize,
     /// With `None` they stay in the lobby and do nothing.
     pub game: Option<(Wish, BrainKind)>,
+    /// By mode, for the rooms that the game sends them on to.
+    pub other_brains: Vec<(String, BrainKind)>,
     /// Each player's seed is derived from the one in here.
     pub options: Options,
     /// The players' one-way delays are spread evenly from that of `options` to this much more.
@@ -150,11 +152,9 @@ impl Swarm<'_> {
             while let Some((index, client)) = self.arrivals.next()? {
                 let name = *name.get_or_insert(client.connection().account().id);
                 let bot = self.plan.game.clone().map(|(wish, brain)| {
-                    Bot::new(wish, brain, self.plan.options_of(index).seed).in_crowd(Crowd {
-                        name,
-                        bots: players,
-                        index,
-                    })
+                    Bot::new(wish, brain, self.plan.options_of(index).seed)
+                        .with_brains(self.plan.other_brains.clone())
+                        .in_crowd(Crowd { name, bots: players, index })
                 });
                 let group = &mut self.groups[index % GROUPS];
                 let is_probe = group.len().is_multiple_of(players.div_ceil(PROBES));

@@ -10,7 +10,7 @@ use pulsegate_world::world::lobby::LobbyNotice;
 use pulsegate_world::world::{Lifetime, News, Privacy, RoomWorld, Spec};
 
 use super::admission::Company;
-use super::directory::{Directory, Listed, RoomMember, not_found};
+use super::directory::{Directory, Listed, RoomMember, Vacancy, not_found};
 use super::lobby_world::{LobbyApp, LobbyWorld};
 
 pub fn plugin(app: &mut App) {
@@ -20,6 +20,12 @@ pub fn plugin(app: &mut App) {
 
 fn play(lobby: &mut LobbyWorld, me: AccountId, Play { mode, map }: Play) -> Result<Placed, Refusal> {
     lobby.pace_request(me)?;
+    lobby.refuse_unless_free(me, me)?;
+    lobby.directory().refuse_if_draining()?;
+    if let Some(area) = map.is_none().then(|| lobby.unreached_world(me, &mode)).flatten() {
+        lobby.seat(RoomMember { account: me, name: lobby.name(me), area, team: None });
+        return Ok(Placed { area });
+    }
     let spec = lobby.arena_for(me, mode, map.as_deref())?;
     let area = match world_of(lobby, &spec).or_else(|| fullest_with_a_seat(lobby, &spec, map.is_some())) {
         Some(area) => area,
@@ -66,7 +72,7 @@ impl LobbyWorld<'_> {
 }
 
 /// A persistent mode has one room for each map, however full that is.
-fn world_of(lobby: &LobbyWorld, spec: &Spec) -> Option<AreaId> {
+pub fn world_of(lobby: &LobbyWorld, spec: &Spec) -> Option<AreaId> {
     lobby.directory().offer(&spec.mode).ok().filter(|offer| offer.lifetime == Lifetime::Persistent)?;
     lobby.index().arenas.get(&(spec.mode.clone(), spec.map.clone()))?.first().map(|(_, area)| *area)
 }
@@ -87,12 +93,13 @@ fn open_worlds(lobby: &mut LobbyWorld, notice: LobbyNotice) {
 /// The fullest, so that people meet each other; of those the oldest.
 fn fullest_with_a_seat(lobby: &LobbyWorld, spec: &Spec, exact: bool) -> Option<AreaId> {
     let maps = &lobby.directory().offer(&spec.mode).ok()?.mode.maps;
-    let fullest_on = |map: &MapOffer| {
-        let rooms = lobby.index().arenas.get(&(spec.mode.clone(), map.name.clone()))?;
-        rooms.range((Reverse(map.seats.checked_sub(1)?), 0)..).next()
-    };
     let suitable = maps.iter().filter(|map| map.name == spec.map || (!exact && map.in_rotation));
-    suitable.filter_map(fullest_on).min().map(|(_, area)| *area)
+    suitable.filter_map(|map| fullest_with_seats(lobby, &spec.mode, map, 1)).min().map(|(_, area)| area)
+}
+
+pub fn fullest_with_seats(lobby: &LobbyWorld, mode: &str, map: &MapOffer, seats: u32) -> Option<Vacancy> {
+    let rooms = lobby.index().arenas.get(&(mode.to_owned(), map.name.clone()))?;
+    rooms.range((Reverse(map.seats.checked_sub(seats)?), 0)..).next().copied()
 }
 
 fn leave(lobby: &mut LobbyWorld, me: AccountId, _: Leave) -> Result<Empty, Refusal> {
@@ -137,9 +144,10 @@ fn start_next_round(lobby: &mut LobbyWorld, notice: LobbyNotice) {
     room_members.into_iter().for_each(|room_member| lobby.seat(RoomMember { area, team: None, ..room_member }));
 }
 
-/// The same map if it was asked for, else the next of the rotation that holds everyone.
+/// The same map if it was asked for, else the next of the rotation that holds everyone. An inner map has none.
 fn next_map(directory: &Directory, listed: &Listed) -> Option<Spec> {
-    let maps = &directory.offer(&listed.mode).ok()?.mode.maps;
+    let offer = directory.offer(&listed.mode).ok();
+    let maps = &offer.filter(|offer| offer.inner_maps.iter().all(|map| map.name != listed.map))?.mode.maps;
     let current = maps.iter().position(|map| map.name == listed.map);
     let stays = current.filter(|current| listed.pinned || !maps[*current].in_rotation);
     let start = stays.or(current.map(|current| current + 1)).unwrap_or(0);

@@ -47,6 +47,9 @@ pub struct Listed {
     pub map: String,
     /// Whether it opened with a lineup, and so nobody drops in.
     pub made: bool,
+    /// Whether it was made for travellers, and not from a lineup.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub instance: bool,
     pub people: u32,
     /// Whether someone asked for this map by name, so that the next round stays on it.
     pub pinned: bool,
@@ -168,12 +171,22 @@ impl LobbyWorld<'_> {
 
     fn list(&mut self, area: AreaId, spec: &Spec, people: Vec<Person>) {
         let (mode, map) = (spec.mode.clone(), spec.map.clone());
-        let made = !spec.lineup.is_empty();
+        let (made, instance) = (!spec.lineup.is_empty() || spec.instance, spec.instance);
         // A made match's code stays with its party. After a recovery, two rounds of one room may be listed at once.
         let code = spec.private.as_ref().filter(|_| !made).map(|privacy| privacy.code.clone());
         let code = code.map(|code| if self.index().codes.contains_key(&code) { new_code(self) } else { code });
         let kicked = spec.private.iter().flat_map(|privacy| privacy.kicked.clone()).collect();
-        self.spawn(Listed { area, mode, map, made, code, kicked, options: spec.options.clone(), ..Listed::default() });
+        self.spawn(Listed {
+            area,
+            mode,
+            map,
+            made,
+            instance,
+            code,
+            kicked,
+            options: spec.options.clone(),
+            ..Listed::default()
+        });
         for Person { account, name } in people {
             let team = spec.lineup.iter().find(|slot| slot.account == Some(account)).map(|slot| slot.team);
             self.seat(RoomMember { account, name, area, team });
@@ -188,13 +201,26 @@ impl LobbyWorld<'_> {
         }
         self.edit_listed(area, |listed| listed.people += 1);
         self.spawn(room_member);
+        self.offer_parcels(account);
         self.unsent().activity(account);
     }
 
     /// False if the account has no seat.
     pub fn unseat(&mut self, account: AccountId, reason: &str) -> bool {
+        self.unseat_telling(account, &Left { why: Parting::Withdrew, next_round: false, reason: reason.into() })
+    }
+
+    /// Clients wait for the next room, as they do between two rounds.
+    pub fn unseat_for_travel(&mut self, account: AccountId) {
+        self.unseat_telling(
+            account,
+            &Left { why: Parting::Withdrew, next_round: true, reason: "You have moved on.".into() },
+        );
+    }
+
+    fn unseat_telling(&mut self, account: AccountId, left: &Left) -> bool {
         let Some(&RoomMember { area, .. }) = self.room_member(account) else { return false };
-        self.part(account, area, &Left { why: Parting::Withdrew, next_round: false, reason: reason.into() });
+        self.part(account, area, left);
         self.edit_listed(area, |listed| listed.people -= 1);
         self.release_place(area, account);
         self.unsent().rosters.entry(area).or_default().insert(account);
@@ -210,6 +236,7 @@ impl LobbyWorld<'_> {
         let stays = self.directory().offer(&listed.mode).is_ok_and(|offer| offer.lifetime == Lifetime::Persistent);
         let person = |room_member: &RoomMember| Person { account: room_member.account, name: room_member.name.clone() };
         let people: Vec<Person> = self.room_members(area).map(person).collect();
+        self.send_parcels(area);
         if people.is_empty() && !stays {
             self.despawn(self.index().rooms[&area]);
         }

@@ -18,6 +18,10 @@ pub struct Index {
     pub room_member_of: BTreeMap<AccountId, Entity>,
     /// In the order in which they sat down.
     pub room_members: Groups<AreaId>,
+    /// Travellers' payloads, by whose they are.
+    pub parcels_of: Groups<AccountId>,
+    /// Those that a room owes a receipt for.
+    pub parcels_offered: Groups<AreaId>,
     /// Private rooms and private matches' parties.
     pub codes: BTreeMap<String, Entity>,
     pub party_of: BTreeMap<AccountId, Entity>,

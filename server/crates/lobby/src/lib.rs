@@ -29,6 +29,7 @@ mod queue;
 mod rules;
 mod select;
 mod team_rooms;
+mod travel;
 
 use std::sync::Arc;
 
@@ -79,7 +80,7 @@ impl Mode for Lobby {
 
     fn plugin(app: &mut App) {
         // Listeners hear a notice in this order.
-        app.add_plugins((directory::plugin, members::plugin, cached_profiles::plugin, arenas::plugin));
+        app.add_plugins((directory::plugin, members::plugin, cached_profiles::plugin, arenas::plugin, travel::plugin));
         app.add_plugins((select::plugin, queue::plugin, parties::plugin, team_rooms::plugin, private::plugin));
         app.add_plugins((profiles::plugin, friends::plugin, guilds::plugin, chat::plugin, probation::plugin));
         app.add_plugins((loadouts::plugin, backfill::plugin));
@@ -89,6 +90,7 @@ impl Mode for Lobby {
             (each_tick(cached_profiles::refresh), each_tick(directory::send_rosters), each_tick(activity::publish));
         app.add_rules(Phase::Prepare, deadlines.chain())
             .add_rules(Phase::Act, each_tick(queue::give_turns))
+            .add_rules(Phase::Resolve, each_tick(travel::ask_after_the_deleted))
             .add_rules(Phase::Conclude, sending.chain());
     }
 }

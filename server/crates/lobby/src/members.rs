@@ -80,7 +80,12 @@ impl LobbyWorld<'_> {
     }
 
     pub fn modes(&self) -> Vec<ModeOffer> {
-        self.directory().offers.iter().map(|offer| offer.mode.clone()).collect()
+        self.directory()
+            .offers
+            .iter()
+            .filter(|offer| !offer.is_for_travellers_only())
+            .map(|offer| offer.mode.clone())
+            .collect()
     }
 
     pub fn is_online(&self, account: AccountId) -> bool {

@@ -18,6 +18,7 @@ pub use std::sync::Arc;
 pub use {bevy_app, bevy_ecs, schemars, serde, serde_json};
 
 pub use crate::offline::{Game, Scenario, check_mode};
+pub use crate::world::{Arrival, Destination, Payload};
 pub use crate::world::{
     Audiences, Brought, Effort, Groups, Holds, IndexEntry, Indexed, Lifetime, Mode, ModeApp, Modes, Notice, Phase,
     Request, Room, RoomQuery, RoomWorld, Seat, Slot, Spec, Unit, UnitRef, Units,

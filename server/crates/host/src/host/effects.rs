@@ -59,7 +59,11 @@ impl Host {
             }
             Posted(from, sequence, Effect::Send { to, message }) => {
                 if !self.areas.get(&to).is_some_and(Area::takes_items) {
-                    return self.note(from, Note::Answered { sequence });
+                    // Its sender keeps a payload until the frozen lobby runs again.
+                    if !message.moves_payload() {
+                        self.note(from, Note::Answered { sequence });
+                    }
+                    return;
                 }
                 let roster = if let (LOBBY, RoomMessage::Roster(people)) = (from, &message) {
                     Some(people.clone())

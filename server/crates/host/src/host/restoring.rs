@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use pulsegate_wire::bytes::Reader;
 use pulsegate_wire::protocol::AccountId;
 use pulsegate_world::journal::{Checkpoint, LogSpan};
 use pulsegate_world::offline::{Rerun, Unrunnable};
-use pulsegate_world::world::{GameData, Lifetime, Modes, Person};
+use pulsegate_world::world::{GameData, Item, Lifetime, Modes, Note, Person};
 
 /// Finds the game data that a checkpoint names.
 pub type DataOf<'a> = &'a mut dyn FnMut(&Checkpoint) -> Result<Arc<GameData>, Unrunnable>;
@@ -56,6 +57,7 @@ impl Restorer {
             }
             // Its ticks hold confirmed trades.
             (Lifetime::Persistent, _) => return Err(why),
+            (Lifetime::Lobby, _) if has_travellers(last) => return Err(why),
             _ => shortened.truncate(last.first_tick()),
         }
         tracing::warn!("area {} goes back to tick {}, as {why}", last.area(), shortened.last_tick());
@@ -87,4 +89,13 @@ impl Restorer {
             data,
         })
     }
+}
+
+/// Whether giving up these ticks would lose or double a traveller's payload.
+fn has_travellers(span: &LogSpan) -> bool {
+    span.ticks().any(|(_, items)| {
+        let mut reader = Reader(items);
+        std::iter::from_fn(|| Item::decode(&mut reader).ok())
+            .any(|item| matches!(item, Item::Note(Note::RoomMessage { message, .. }) if message.moves_payload()))
+    })
 }

@@ -183,10 +183,16 @@ impl Host {
 
     fn missing_worlds(&self) -> impl Iterator<Item = String> {
         let are_due = self.worlds_asked_step.is_some_and(|step| self.steps > step + u64::from(self.tick_rate));
-        let lasting = self.modes.iter().filter(move |mode| are_due && mode.lifetime == Lifetime::Persistent);
+        let lasting = self
+            .data
+            .iter()
+            .map(|data| &data.offer)
+            .filter(move |offer| are_due && offer.lifetime == Lifetime::Persistent);
+        // One that only travellers reach opens with the first of them.
+        let lasting = lasting.filter(|offer| !offer.is_for_travellers_only()).map(|offer| &offer.mode);
         let has_room = |mode: &str| self.areas.values().any(|area| area.span.checkpoint.spec.mode == mode);
         lasting
-            .filter(move |mode| !has_room(mode.name))
+            .filter(move |mode| !has_room(&mode.name))
             .map(|mode| format!("the persistent mode {} has no room", mode.name))
     }
 }

@@ -9,7 +9,7 @@ use pulsegate_wire::inputs::{Ack, input_bits};
 use pulsegate_wire::protocol::{AreaId, Envelope, LOBBY, UnitId};
 use pulsegate_world::journal::HashGroup;
 use pulsegate_world::offline::{Bots, BotsAtWork, catching};
-use pulsegate_world::world::{GameData, Modes, Output, RoomPulses, Shard, State, Watcher};
+use pulsegate_world::world::{Effect, GameData, Lifetime, Modes, Output, RoomPulses, Shard, State, Watcher};
 
 pub enum ShardCommand {
     Load { area: AreaId, state: State, data: Arc<GameData> },
@@ -123,6 +123,15 @@ impl Worker {
             }
         }
         report.bot_faults.append(&mut self.bots.faults);
+        // After a crash and an upgrade a match goes back to its checkpoint, which must not undo a journey.
+        for (area, _, effect) in &report.output.effects {
+            if matches!(effect, Effect::Send { message, .. } if message.moves_payload())
+                && self.shard.mode(*area).is_some_and(|mode| mode.lifetime == Lifetime::Match)
+                && turn.checkpoints.iter().all(|(other, _)| other != area)
+            {
+                turn.checkpoints.push((*area, None));
+            }
+        }
         if turn.settles.is_some() || !turn.checkpoints.is_empty() {
             self.save(turn.settles, &mut turn.checkpoints, report);
         }

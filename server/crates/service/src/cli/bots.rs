@@ -11,6 +11,7 @@ use pulsegate_net::{Fingerprint, Options, Server, Transport};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::link::lossy::Conditions;
 use pulsegate_wire::protocol::Refusal;
+use pulsegate_world::world::Modes;
 
 use super::say;
 
@@ -80,9 +81,11 @@ enum TransportName {
 }
 
 impl BotsCommand {
-    /// `brains` gives a mode's brains, or `None` for an unknown mode.
-    pub fn run(self, brains: &dyn Fn(&str) -> Option<&'static [BrainKind]>) -> anyhow::Result<()> {
-        let plan = self.plan(brains)?;
+    /// Plays until the time or the count of matches is reached, and prints the report.
+    pub fn run(self, modes: &Modes) -> anyhow::Result<()> {
+        let brains = |mode: &str| modes.get(mode).map(|mode| mode.brains).filter(|brains| !brains.is_empty());
+        let other_brains = modes.iter().filter_map(|mode| Some((mode.name.into(), *mode.brains.first()?))).collect();
+        let plan = Plan { other_brains, ..self.plan(&brains)? };
         let server =
             self.fingerprint.map_or_else(|| Server::new(&self.server), |pin| Server::pinned(&self.server, pin))?;
         let files = u64::from(self.players) + SPARE_FILES;
@@ -129,6 +132,7 @@ impl BotsCommand {
         Ok(Plan {
             players: self.players as usize,
             game,
+            other_brains: Vec::new(),
             skims: self.skim,
             delay_spread: *self.delay.end() / 2 - delay,
             options: Options { transport, conditions, seed: self.seed },

@@ -103,9 +103,7 @@ fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
         Command::Backup(command) => command.run(),
         Command::AcceptLoss(command) => command.run(),
 
-        Command::Bots(command) => {
-            command.run(&|mode| modes.get(mode).map(|mode| mode.brains).filter(|brains| !brains.is_empty()))
-        }
+        Command::Bots(command) => command.run(modes),
         Command::Simulate(command) => command.run(modes),
         Command::Balance(command) => command.run(modes),
         Command::Replay(command) => command.run(modes),

@@ -40,8 +40,8 @@ impl Exhibition {
         let lasts = data.offer.lifetime == Lifetime::Persistent;
         let scenarios: Vec<Scenario> = if offer.queues.is_empty() {
             let rotation = !lasts || offer.maps.iter().all(|map| map.in_rotation);
-            let maps =
-                offer.maps.iter().filter(|map| wanted.map_or(map.in_rotation == rotation, |wanted| map.name == wanted));
+            let maps = data.offer.all_maps();
+            let maps = maps.filter(|map| wanted.map_or(map.in_rotation == rotation, |wanted| map.name == wanted));
             maps.map(|map| on(&map.name)).collect()
         } else {
             let queues = offer
@@ -51,8 +51,12 @@ impl Exhibition {
             queues.map(|queue| on(&queue.map).fill(queue.teams, queue.team_seats)).collect()
         };
         if scenarios.is_empty() {
-            let names: Vec<_> =
-                offer.queues.iter().map(|queue| &*queue.name).chain(offer.maps.iter().map(|map| &*map.name)).collect();
+            let names: Vec<_> = offer
+                .queues
+                .iter()
+                .map(|queue| &*queue.name)
+                .chain(data.offer.all_maps().map(|map| &*map.name))
+                .collect();
             return Err(format!("{mode} has no such map or queue; it has: {}", names.join(", ")));
         }
         Ok(Self { scenarios, tick_rate, lasts })

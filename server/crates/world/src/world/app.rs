@@ -24,7 +24,8 @@ use super::receive::Reception;
 use super::replication::{Replication, Shown, Source, show, show_for, show_personally, show_seat};
 use super::saving::{Ledger, SavedType, settle};
 use super::{
-    Audiences, BytesPerSecond, Lifetime, Notice, Pending, Request, Seat, Sight, Spot, Unit, Views, relationships,
+    Arrival, Audiences, BytesPerSecond, Lifetime, Notice, Payload, Pending, Request, Seat, Sight, Spot, Unit, Views,
+    relationships,
 };
 
 /// The parts of a mode's tick, in order. They run after the tick's items and before its snapshots.
@@ -77,7 +78,13 @@ impl Registration {
         rules.set_build_settings(ScheduleBuildSettings { ambiguity_detection: LogLevel::Error, ..Default::default() });
         rules.configure_sets((Phase::Prepare, Phase::Act, Phase::Resolve, Phase::Conclude).chain());
         Self {
-            reception: Reception { lifetime, handlers: Default::default(), listeners: vec![], lobby_listeners: vec![] },
+            reception: Reception {
+                lifetime,
+                handlers: Default::default(),
+                unpackers: Default::default(),
+                listeners: vec![],
+                lobby_listeners: vec![],
+            },
             receivers: Vec::new(),
             rules,
             send: schedule(),
@@ -180,6 +187,10 @@ pub trait ModeApp {
         &mut self,
         system: impl IntoSystem<In<(Request<C>, Pending)>, Result<(), Refusal>, M> + 'static,
     ) -> &mut Self;
+
+    /// Runs a system for each person who comes with a `P`, which another room has given to
+    /// [`Room::travel`](super::Room::travel), or this one for a journey that has failed.
+    fn on_arrival<P: Payload, M>(&mut self, system: impl IntoSystem<In<Arrival<P>>, (), M> + 'static) -> &mut Self;
 
     /// Runs a system for each notice, with the room's entity, at its place among the tick's items.
     fn on_notice<M>(&mut self, system: impl IntoSystem<In<(Entity, Notice)>, (), M> + 'static) -> &mut Self;
@@ -304,6 +315,12 @@ impl ModeApp for App {
     ) -> &mut Self {
         let system = add_receiver(self, Box::new(IntoSystem::into_system(system)));
         registration(self).reception.handlers.add_later(system);
+        self
+    }
+
+    fn on_arrival<P: Payload, M>(&mut self, system: impl IntoSystem<In<Arrival<P>>, (), M> + 'static) -> &mut Self {
+        let system = add_receiver(self, Box::new(IntoSystem::into_system(system)));
+        registration(self).reception.unpackers.add(system);
         self
     }
 

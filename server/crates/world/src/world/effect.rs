@@ -8,7 +8,7 @@ use pulsegate_wire::protocol::{AccountId, AreaId};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{Slot, Spec};
+use super::{Journey, Parcel, ParcelId, Receipt, Slot, Spec};
 
 /// Work that the host does for an area, since game logic does no I/O. A recovery may deliver one again.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -76,6 +76,26 @@ pub enum RoomMessage {
         /// Why, in words for them.
         reason: String,
     },
+    /// A room sends people elsewhere. Their payloads are the lobby's from now on.
+    Journey(Box<Journey>),
+    /// Every payload that the lobby has offered to a room and has no receipt for. It comes before a roster.
+    Parcels(Vec<Parcel>),
+    /// A room's answer to one of those.
+    Receipt {
+        /// The payload that it is about.
+        id: ParcelId,
+        /// The [`Parcel::attempt`] that it answers.
+        attempt: u32,
+        /// What has become of it.
+        receipt: Receipt,
+    },
+}
+
+impl RoomMessage {
+    /// Whether a payload changes hands by it, so that neither side may forget it.
+    pub fn moves_payload(&self) -> bool {
+        matches!(self, Self::Journey(_) | Self::Receipt { .. })
+    }
 }
 
 /// A human player, as a roster names them.
@@ -103,6 +123,15 @@ impl Outbox {
     pub fn push(&mut self, effect: Effect) {
         self.last_sequence += 1;
         self.unanswered.insert(self.last_sequence, effect);
+    }
+
+    /// The lobby takes a room's people off its list when it hears of the close, so that must come last.
+    pub fn push_before_closing(&mut self, effect: Effect) {
+        let is_closing =
+            |_: &u64, effect: &mut Effect| matches!(effect, Effect::Send { message: RoomMessage::Closed { .. }, .. });
+        let closing = self.unanswered.extract_if(.., is_closing).next();
+        self.push(effect);
+        closing.into_iter().for_each(|(_, closing)| self.push(closing));
     }
 
     pub fn answer(&mut self, sequence: u64) -> Option<Effect> {

@@ -4,7 +4,7 @@ use pulsegate_base::result::MatchResult;
 use pulsegate_wire::bytes::{Malformed, Reader, put_block, put_varint, put_wide_varint};
 use pulsegate_wire::inputs::Packed;
 use pulsegate_wire::protocol::account::Identity;
-use pulsegate_wire::protocol::login::ModeOffer;
+use pulsegate_wire::protocol::login::{MapOffer, ModeOffer};
 use pulsegate_wire::protocol::{AccountId, AreaId, Refusal, UnitId, decode, encode};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -157,6 +157,21 @@ pub struct Offer {
     /// What players pick from before a match. Empty if there is no pick.
     #[serde(default)]
     pub heroes: HeroList,
+    /// The maps that only travellers reach, of which clients are not told.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inner_maps: Vec<MapOffer>,
+}
+
+impl Offer {
+    /// Whether all its maps are inner ones, so that clients are not told of the mode.
+    pub fn is_for_travellers_only(&self) -> bool {
+        self.mode.maps.is_empty() && !self.inner_maps.is_empty()
+    }
+
+    /// The maps that players choose from, and then the inner ones.
+    pub fn all_maps(&self) -> impl Iterator<Item = &MapOffer> + Clone {
+        self.mode.maps.iter().chain(&self.inner_maps)
+    }
 }
 
 /// A room that exists after a restart, against which the lobby reconciles its own records.

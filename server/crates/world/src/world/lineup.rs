@@ -38,6 +38,9 @@ pub struct Spec {
     /// Whether the lobby may send more people while it runs.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub backfill: bool,
+    /// Whether it was opened for a group of travellers, and takes nobody else.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub instance: bool,
 }
 
 /// Who may watch a private match beside its players.

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::app::registration;
 pub use super::store_calls::on_reply;
-use super::{Effect, News, Notice, Room, Seat};
+use super::{Effect, Journey, News, Notice, ParcelId, Receipt, Room, Seat};
 
 /// What the lobby hears through [`on_lobby_notice`].
 #[derive(Debug, Clone, PartialEq)]
@@ -52,6 +52,26 @@ pub enum LobbyNotice {
     BackfillOver {
         /// The room that says so.
         area: AreaId,
+    },
+    /// A room sends people elsewhere.
+    Journey {
+        /// The room that they leave.
+        area: AreaId,
+        /// The number of its message, which no other message of that room has.
+        sequence: u64,
+        /// Who goes where, with what.
+        journey: Box<Journey>,
+    },
+    /// A room has answered the offer of a payload.
+    Receipt {
+        /// The room that it was offered to.
+        area: AreaId,
+        /// The payload.
+        id: ParcelId,
+        /// Which offer it answers.
+        attempt: u32,
+        /// What has become of it.
+        receipt: Receipt,
     },
     /// From the host.
     News(News),

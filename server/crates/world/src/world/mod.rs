@@ -5,6 +5,7 @@
 
 mod admission;
 mod app;
+mod arrivals;
 mod attendance;
 mod backfill;
 mod budget;
@@ -43,6 +44,7 @@ mod shared_view;
 mod snapshots;
 mod store_calls;
 mod tools;
+mod travel;
 mod unit;
 pub(crate) mod unsupported;
 mod verdict;
@@ -51,6 +53,7 @@ mod views;
 mod watcher;
 
 pub use app::{ModeApp, Phase};
+pub use arrivals::Arrival;
 pub use attendance::Effort;
 pub use budget::BytesPerSecond;
 pub use data_source::DataSource;
@@ -77,6 +80,7 @@ pub use seat::{Holds, Seat};
 pub use shard::{Shard, Unloadable};
 pub use store_calls::{OnWritten, Written, room_info};
 pub use tools::{ConsoleCall, Tool, ToolEntry};
+pub use travel::{Destination, Journey, PAYLOAD_BYTES_MAX, Parcel, ParcelId, Payload, Receipt, TRAVELLERS_MAX};
 pub use unit::{FindUnit, Unit, UnitRef, Units};
 pub use viewpoint::Viewer;
 pub use views::Views;

@@ -110,6 +110,11 @@ pub trait Mode: 'static {
         Vec::new()
     }
 
+    /// Maps that no client can ask for, and that only [`Room::travel`](super::Room::travel) leads to.
+    fn inner_maps(_: &Self::Data) -> Vec<MapOffer> {
+        Vec::new()
+    }
+
     /// If there are any, each player picks one before the match.
     fn heroes(_: &Self::Data) -> Vec<HeroOffer> {
         Vec::new()
@@ -234,7 +239,8 @@ impl ModeEntry {
                     options: M::options(&data),
                 };
                 super::offer_check::check(&mode, loader)?;
-                let offer = Offer { mode, lifetime: M::LIFETIME, heroes: HeroList::new(&M::heroes(&data)) };
+                let (heroes, inner_maps) = (HeroList::new(&M::heroes(&data)), M::inner_maps(&data));
+                let offer = Offer { mode, lifetime: M::LIFETIME, heroes, inner_maps };
                 Some((Arc::new(data), offer))
             },
             may_meet: M::may_meet,

@@ -10,6 +10,7 @@ use pulsegate_wire::inputs::Input;
 use pulsegate_wire::protocol::account::Identity;
 use pulsegate_wire::protocol::{AccountId, AreaId, decode};
 
+use super::arrivals::Unpackers;
 use super::departed::OwnRollCall;
 use super::inputs::digest;
 use super::lobby::LobbyNotice;
@@ -61,6 +62,7 @@ pub enum Notice {
 pub(super) struct Reception {
     pub lifetime: Lifetime,
     pub handlers: Handlers,
+    pub unpackers: Unpackers,
     pub listeners: Vec<SystemId<In<(Entity, Notice)>>>,
     pub lobby_listeners: Vec<SystemId<In<(Entity, LobbyNotice)>>>,
 }
@@ -95,6 +97,10 @@ impl Reception {
                 }
             }
         }
+        let state = world.get::<Room>(room).expect("a room");
+        if !state.traffic.departing.is_empty() {
+            inputs.retain(|seat| world.get::<Seat>(seat).is_some_and(|seat| !state.is_travelling(seat)));
+        }
         let mut state = room_mut(world, room);
         state.inputs = inputs;
         state.call_the_roll();
@@ -120,6 +126,11 @@ impl Reception {
                     }
                     RoomMessage::Joiners(slots) => return room_mut(world, room).backfill.expect(slots),
                     RoomMessage::BackfillOver => LobbyNotice::BackfillOver { area: from },
+                    RoomMessage::Parcels(parcels) => return self.take_parcels(world, room, parcels),
+                    RoomMessage::Journey(journey) => LobbyNotice::Journey { area: from, sequence, journey },
+                    RoomMessage::Receipt { id, attempt, receipt } => {
+                        LobbyNotice::Receipt { area: from, id, attempt, receipt }
+                    }
                     RoomMessage::Closed { finished } => LobbyNotice::Closed { area: from, finished },
                     RoomMessage::Idle { account } => LobbyNotice::Idle { area: from, account },
                     RoomMessage::Team { account, team } => LobbyNotice::Team { area: from, account, team },
@@ -199,7 +210,9 @@ impl Reception {
 
     /// Also if a listener has closed the room over an earlier leaver.
     pub(super) fn notify_leaving(&self, world: &mut World, room: Entity, seat: Entity) {
+        let account = world.get::<Seat>(seat).and_then(Seat::account);
         self.notify_even_if_closed(world, room, Notice::Leaving(seat));
+        room_mut(world, room).traffic.departing.retain(|departing| Some(*departing) != account);
     }
 
     fn notify_even_if_closed(&self, world: &mut World, room: Entity, notice: Notice) {

@@ -8,6 +8,7 @@ use pulsegate_wire::protocol::{AccountId, AreaId, Command, Envelope, Header, REQ
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::travel::on_the_way;
 use super::{Output, Room, Seat, Units};
 
 /// Longer answers are not remembered. They come from reading, which a client can simply do again.
@@ -129,9 +130,12 @@ impl Handlers {
         let handler = self.0.get(&header.module).and_then(|commands| commands.get(&*header.command));
         let closed = world.get::<Room>(request.room).is_some_and(Room::is_closed);
         let (room, account) = (request.room, world.get::<Seat>(request.seat).and_then(Seat::account));
+        let state = world.get::<Room>(room).expect("a room");
+        let is_travelling = account.is_some_and(|account| state.traffic.departing.contains(&account));
         let note_act = |world: &mut World| world.get_mut::<Room>(room).expect("a room").note_act(account, None);
         match handler {
             _ if closed => Err(Refusal::new(Refusal::NOT_IN_ROOM, "That room has closed.")),
+            _ if is_travelling => Err(on_the_way()),
             Some(handler) => handler(world, request).inspect(|_| note_act(world)),
             None => Err(Refusal::new(Refusal::UNKNOWN_COMMAND, "This area has no such command.")),
         }

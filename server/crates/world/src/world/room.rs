@@ -8,6 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::admission::Newcomers;
+use super::arrivals::Traffic;
 use super::attendance::{Attendance, Moment};
 use super::backfill::Backfill;
 use super::departed::Departed;
@@ -45,6 +46,8 @@ pub struct Room {
     pub(super) outbox: Outbox,
     #[serde(skip_serializing_if = "Newcomers::is_empty")]
     pub(super) newcomers: Newcomers,
+    #[serde(skip_serializing_if = "Traffic::is_empty")]
+    pub(super) traffic: Traffic,
     #[serde(skip)]
     pub(super) entity: Option<Entity>,
     #[serde(skip)]

@@ -88,6 +88,7 @@ impl Reception {
             room.attendance.arrive(account, room.tick);
         }
         self.notify(world, room, notice(seat));
+        self.unpack_parcels(world, room);
     }
 }
 

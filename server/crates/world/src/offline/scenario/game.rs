@@ -12,7 +12,10 @@ use serde::de::DeserializeOwned;
 
 use crate::journal::{CHECKPOINT_SECONDS, Checkpoint, Ending, LogSpan, Replay, Summary};
 use crate::offline::Bots;
-use crate::world::{Effect, GameData, Item, Lifetime, Modes, Note, Output, Person, RoomPulses, Shard, Told};
+use crate::world::{
+    Effect, GameData, Item, Journey, Lifetime, Modes, Note, Output, ParcelId, Person, Receipt, RoomMessage, RoomPulses,
+    Shard, Told,
+};
 
 /// A running [`Scenario`](super::Scenario). What its players do takes effect in the next tick.
 pub struct Game {
@@ -29,6 +32,10 @@ pub struct Game {
     pub(super) last_number: u32,
     pub(super) told: Vec<Told>,
     pub(super) result: Option<MatchResult>,
+    /// A room that is loaded again repeats the effects up to this one.
+    pub(super) last_effect: u64,
+    pub(super) journeys: Vec<Journey>,
+    pub(super) receipts: Vec<(ParcelId, Receipt)>,
 }
 
 impl Game {
@@ -98,9 +105,16 @@ impl Game {
     fn take(&mut self, output: Output) {
         self.told.extend(output.told.into_iter().chain(output.confirmations));
         for (_, sequence, effect) in output.effects {
-            if let Effect::Save(result) = effect {
-                self.result = Some(result);
+            match effect {
+                _ if sequence <= self.last_effect => {}
+                Effect::Save(result) => self.result = Some(result),
+                Effect::Send { message: RoomMessage::Journey(journey), .. } => self.journeys.push(*journey),
+                Effect::Send { message: RoomMessage::Receipt { id, receipt, .. }, .. } => {
+                    self.receipts.push((id, receipt))
+                }
+                _ => {}
             }
+            self.last_effect = self.last_effect.max(sequence);
             self.item(&Item::Note(Note::Answered { sequence }));
         }
         if let Some(bots) = &mut self.bots {

@@ -5,6 +5,7 @@ mod diagnosis;
 mod game;
 mod players;
 mod shapes;
+mod travel;
 mod twins;
 
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use rand_chacha::ChaCha8Rng;
 pub use self::check::check_mode;
 pub use self::game::Game;
 use self::players::person;
+pub use self::travel::Departure;
 use super::Bots;
 use crate::journal::{Checkpoint, LogSpan};
 use crate::world::{GameData, Modes, Person, Shard, Slot, Spec};
@@ -114,7 +116,7 @@ impl Scenario {
                 .unwrap_or_else(|faults| panic!("{faults}"))
         });
         if spec.map.is_empty() {
-            spec.map = data.offer.mode.maps.first().map(|map| map.name.clone()).unwrap_or_default();
+            spec.map = data.offer.all_maps().next().map(|map| map.name.clone()).unwrap_or_default();
         }
         if let Err(refusal) = pulsegate_wire::protocol::options::check(&data.offer.mode.options, &spec.options) {
             panic!("{}", refusal.reason);
@@ -137,6 +139,9 @@ impl Scenario {
             last_number: 0,
             told: Vec::new(),
             result: None,
+            last_effect: 0,
+            journeys: Vec::new(),
+            receipts: Vec::new(),
         };
         if self.players > 0 {
             game.send_roster();
