@@ -19,6 +19,8 @@ macro_rules! pages {
 
 pages! {
     modes: "modes.md",
+    boards: "boards.md",
+    server_api: "server-api.md",
     bots: "modes/bots.md",
     page: "modes/page.md",
     requests: "modes/requests.md",

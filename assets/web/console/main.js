@@ -7,9 +7,11 @@ import { balanceScreen } from "./balance.js";
 import { loadPreviews } from "./data/previews.js";
 import { dataScreen } from "./data/screen.js";
 import { auditScreen } from "./operate/audit.js";
+import { boardsScreen } from "./operate/boards.js";
 import { overviewScreen } from "./operate/overview.js";
 import { playersScreen } from "./operate/players.js";
 import { roomsScreen } from "./operate/rooms.js";
+import { servicesScreen } from "./operate/services.js";
 import { tokensScreen } from "./operate/tokens.js";
 import { rolloutScreen } from "./rollout.js";
 import { statusBadge, watchStatus } from "./status.js";
@@ -28,6 +30,8 @@ const AUDIENCES = {
     { path: "overview", title: "Overview", open: overviewScreen },
     { path: "players", title: "Players", open: playersScreen },
     { path: "rooms", title: "Rooms", open: roomsScreen },
+    { path: "boards", title: "Boards", open: boardsScreen },
+    { path: "services", title: "Services", open: servicesScreen },
     { path: "audit", title: "Audit", open: auditScreen },
     { path: "tokens", title: "Tokens", open: tokensScreen },
   ],

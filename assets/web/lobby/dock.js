@@ -1,5 +1,6 @@
 import { h } from "../shell/dom.js";
 import { actionButton, iconButton } from "../shell/widgets.js";
+import { showBelongings } from "./belongings.js";
 import { matchSummary, replayButton } from "./history.js";
 import { live } from "./live.js";
 import { announceNews } from "./news.js";
@@ -12,6 +13,7 @@ import { penaltyCard, queueCard } from "./queue.js";
 /** The foot of every screen: what waits for the player, and what the player waits for. @type {Panel} */
 export function dock(app) {
   announceNews(app);
+  showBelongings(app);
   const cards = [resultCard, invitationCard, partyCard, readyCheck, penaltyCard, queueCard];
   const element = h("aside", { class: "dock" }, ...cards.map((card) => card(app)));
   // The screens end above it, so it hides nothing of them.

@@ -11,8 +11,9 @@ import { heroSigil, nameplate } from "./parts.js";
 export function heroPicker(app, heroes, current, ownSeat, signal) {
   const { lobby } = app;
   const { level, team } = ownSeat();
+  const owned = lobby.known.profile?.heroes ?? [];
   const pick = (/** @type {Hero} */ { code }) => attempt(() => lobby.inSelect("pick", { hero: code }));
-  const grid = new HeroGrid(heroes, (hero) => hero.unlock_level <= level, pick);
+  const grid = new HeroGrid(heroes, (hero) => hero.unlock_level <= level || owned.includes(hero.code), pick);
 
   const picks = () => {
     const mates = current().seats.filter((seat) => seat.team === team && seat !== ownSeat());

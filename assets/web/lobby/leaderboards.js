@@ -5,49 +5,67 @@ import { guildPlate } from "./guild-finder.js";
 import { answered, live } from "./live.js";
 import { counted } from "./parts.js";
 import { playerPlate } from "./player-menu.js";
+import { scoreBoard } from "./score-board.js";
 
 /** @import { App, Screen } from "../shell/app.js" */
-/** @import { Leaderboard, Standing } from "./types.js" */
+/** @import { BoardOffer, Leaderboard, Standing } from "./types.js" */
 
 const GUILDS = "guilds";
+/** In an address, it keeps a board's name apart from a mode's. */
+const SCORES = "board:";
 
-/** A board for each mode with queues, and one for guilds. `#/ranks/NAME` opens one. @type {Screen} */
+/** Ratings for each mode with queues and for guilds, then the games' own boards. `#/ranks/NAME` opens one. @type {Screen} */
 export const leaderboardsScreen = {
   path: "ranks",
   tab: "Ranks",
   open(app, signal, wanted) {
-    const boards = () => [
-      ...app.client.modes.filter(({ queues }) => queues.length > 0).map(({ name }) => name),
-      GUILDS,
-    ];
-    const render = (/** @type {string[]} */ names, /** @type {AbortSignal} */ until) => {
-      const shown = names.includes(wanted) ? wanted : names[0];
-      const mode = shown === GUILDS ? undefined : shown;
-      let aroundMe = false;
-      const board = answered(
-        app,
-        until,
-        () => app.lobby.user("leaderboard", { mode, around_me: aroundMe }),
-        (answer) => table(app, answer, !mode),
+    const rated = () => app.client.modes.filter(({ queues }) => queues.length > 0).map(({ name }) => name);
+    /** @param {BoardOffer[]} boards @param {string[]} modes @param {AbortSignal} until */
+    const render = (boards, modes, until) => {
+      const options = /** @type {[string, string][]} */ ([
+        ...modes.map((name) => [modeNamed(name).title, name]),
+        ["Guilds", GUILDS],
+        ...boards.map(({ name, title }) => [title, SCORES + name]),
+      ]);
+      const at = Math.max(
+        0,
+        options.findIndex(([, name]) => name === wanted),
       );
-      /** @type {[string, string][]} */
-      const options = names.map((name) => [name === GUILDS ? "Guilds" : modeNamed(name).title, name]);
       const tabs = choice("Board", options, (name) => app.go(`ranks/${name}`));
-      tabs.querySelectorAll("input")[names.indexOf(shown)].checked = true;
-      /** @type {[string, boolean][]} */
-      const parts = [
-        ["Top", false],
-        [mode ? "Around me" : "Around us", true],
-      ];
-      const part = choice("Part", parts, (around) => {
-        aroundMe = around;
-        void board.refresh();
-      });
-      return h("section", { class: "panel stack" }, h("div", { class: "board-choices" }, tabs, part), board.element);
+      tabs.querySelectorAll("input")[at].checked = true;
+      const offer = boards.find(({ name }) => SCORES + name === wanted);
+      return offer ? scoreBoard(app, offer, tabs, until) : ratings(app, modes[at], tabs, until);
     };
-    return h("div", { class: "page" }, h("h1", {}, "Leaderboards"), live(app, signal, boards, render));
+    const page = answered(
+      app,
+      signal,
+      () => app.lobby.user("boards"),
+      ({ boards }) => live(app, signal, rated, (modes, until) => render(boards, modes, until)),
+    );
+    return h("div", { class: "page" }, h("h1", {}, "Leaderboards"), page.element);
   },
 };
+
+/** @param {App} app @param {string | undefined} mode None for guilds. @param {HTMLElement} tabs @param {AbortSignal} signal */
+function ratings(app, mode, tabs, signal) {
+  let aroundMe = false;
+  const board = answered(
+    app,
+    signal,
+    () => app.lobby.user("leaderboard", { mode, around_me: aroundMe }),
+    (answer) => table(app, answer, !mode),
+  );
+  /** @type {[string, boolean][]} */
+  const parts = [
+    ["Top", false],
+    [mode ? "Around me" : "Around us", true],
+  ];
+  const part = choice("Part", parts, (around) => {
+    aroundMe = around;
+    void board.refresh();
+  });
+  return h("section", { class: "panel stack" }, tabs, part, board.element);
+}
 
 /** @param {App} app @param {Leaderboard} board @param {boolean} ofGuilds */
 function table(app, { rows, mine, total }, ofGuilds) {

@@ -42,6 +42,10 @@ export function announceNews(app) {
       );
     },
   );
+  app.client.on("event", ({ command, message }) => {
+    if (command === "inbox_changed" && message.arrived && app.screen?.path !== "inbox")
+      toast(`In your inbox: ${message.arrived}`);
+  });
   onChange(
     () => lobby.known.guilds && { id: lobby.guild?.id, name: lobby.guild?.name },
     (now, before) => toast(now.name ? `You are now in ${now.name}.` : `You are no longer in ${before.name}.`),

@@ -115,7 +115,8 @@ function collection(app, profile, signal) {
         h(
           "p",
           { class: "muted" },
-          `${heroes.filter(owns).length} of ${heroes.length} owned. Levels unlock the others.`,
+          `${heroes.filter(owns).length} of ${heroes.length} owned. Levels unlock the others. `,
+          "coins" in app.client.data.wallet && h("a", { href: "#/shop" }, "Buy one sooner."),
         ),
         new HeroGrid(heroes, owns, describe).element,
       ),

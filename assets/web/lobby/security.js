@@ -3,11 +3,15 @@ import { openAccount } from "../panels/account.js";
 import { h } from "../shell/dom.js";
 import { field, form, openDialog, toast } from "../shell/widgets.js";
 import { live } from "./live.js";
+import { singleButton } from "./money.js";
 import { actions, plainButton, section } from "./parts.js";
 
 /** @import { App } from "../shell/app.js" */
 
-/** Changing the password and deleting the account. @param {App} app @param {AbortSignal} signal */
+/** How long the browser gets to begin saving a file. */
+const DOWNLOAD_MS = 60_000;
+
+/** Changing the password, and exporting and deleting the account. @param {App} app @param {AbortSignal} signal */
 export function accountSection(app, signal) {
   const render = (/** @type {boolean} */ guest) =>
     section(
@@ -17,10 +21,19 @@ export function accountSection(app, signal) {
         guest
           ? plainButton("Register", () => openAccount(app), "primary")
           : plainButton("Change password", () => changePassword(app)),
+        singleButton("Export my data", () => exportData(app)),
         plainButton("Delete account", () => deleteAccount(app, guest), "danger"),
       ),
     );
   return live(app, signal, () => app.client.account?.guest ?? true, render);
+}
+
+/** Saves it as a file. @param {App} app */
+async function exportData({ client }) {
+  const text = JSON.stringify(await client.exportData(), null, 2);
+  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
+  h("a", { href, download: `account-${client.account?.id}.json` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
 
 /** @param {string} label @param {string} name @param {"current" | "new"} age */
@@ -63,7 +76,7 @@ function deleteAccount({ session }, guest) {
     dialog.close();
     toast("The account is deleted. You are now a new guest.");
   };
-  const lost = `${guest ? "" : "password, "}level, ratings, history, friends and place in a guild`;
+  const lost = `${guest ? "" : "password, "}level, ratings, history, wallet, purchases, scores, inbox, friends and place in a guild`;
   const dialog = openDialog(
     "Delete account?",
     form(

@@ -63,6 +63,8 @@ export class Lobby extends Emitter {
       if (account.id !== this.me) [this.me, this.known, this.chat] = [account.id, new Known(), new ChatLog(account.id)];
       this.change();
     });
+    client.data.on("wallet", () => this.change());
+    client.data.on("inbox", () => this.change());
     client.on("event", (envelope) => {
       if (envelope.area === LOBBY && this.#note(envelope)) this.change();
     });

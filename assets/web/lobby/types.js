@@ -6,6 +6,8 @@
  * @typedef {{ points: number, rank: number, matches: number }} Rating
  * @typedef {{ rank: number, id: number, name: string, points: number, wins: number, losses: number }} Standing
  * @typedef {{ rows: Standing[], mine: Standing | null, total: number }} Leaderboard
+ * @typedef {{ through_rank: number, currencies: Record<string, number> }} Prize
+ * @typedef {{ name: string, title: string, unit: string, period: string, prizes: Prize[] }} BoardOffer
  * @typedef {{ matches: PastMatch[], more: boolean }} History
  */
 

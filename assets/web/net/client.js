@@ -2,6 +2,7 @@ import { post, signIn } from "./api.js";
 import { Emitter } from "./emitter.js";
 import { Link } from "./link.js";
 import { Pings } from "./pings.js";
+import { PlayerData } from "./player-data.js";
 import { Goodbye, LOBBY, Module, Refusal } from "./protocol.js";
 import { Requests } from "./requests.js";
 import { Room } from "./room.js";
@@ -42,6 +43,8 @@ export class Client extends Emitter {
   visit;
   /** How often a decoded view has differed from the server's. */
   viewMismatches = 0;
+  /** The player's records, wallet and inbox count, with events for their changes. */
+  data = new PlayerData((command) => this.request(Module.USER, command));
   #server;
   #WebSocket;
   /** @type {string | undefined} */
@@ -112,6 +115,19 @@ export class Client extends Emitter {
     await (this.#signingIn = call.then(() => this.close()));
   }
 
+  /** All that the server keeps about the account. @returns {Promise<any>} */
+  async exportData() {
+    const token = this.#token;
+    const { next, ...all } = await post(this.#server, "export", { token });
+    for (let from = next; from;) {
+      const page = await post(this.#server, "export", { token, from });
+      all.ledger.push(...page.ledger);
+      all.matches.push(...page.matches);
+      from = page.next;
+    }
+    return all;
+  }
+
   /** Ends the session and gives up the seat. */
   close() {
     this.#endSession(Goodbye.QUIT, NOT_SIGNED_IN);
@@ -178,6 +194,7 @@ export class Client extends Emitter {
     this.#requests.close(why);
     this.#requests = new Requests();
     this.#closeRoom();
+    this.data.clear();
     this.#link = this.account = this.#token = undefined;
     this.state = "offline";
   }
@@ -255,6 +272,7 @@ export class Client extends Emitter {
         if (this.room) this.room.playback = message;
         break;
     }
+    this.data.note(envelope);
     return this.emit("event", envelope);
   }
 
@@ -268,6 +286,7 @@ export class Client extends Emitter {
     this.state = "online";
     send({ type: Module.LOGIN, area: LOBBY, command: "hello", message: { greeting: welcome.greeting } });
     this.#requests.attach(welcome.resumed, send);
+    this.data.load();
     this.emit("welcome", welcome);
   }
 }

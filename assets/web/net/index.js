@@ -5,6 +5,7 @@ export { blendRows } from "./fields.js";
 export { Frame } from "./frame.js";
 export { encodeInputFrame } from "./inputs.js";
 export { Metronome } from "./metronome.js";
+export { PlayerData } from "./player-data.js";
 export * from "./protocol.js";
 export { Receiver } from "./receiver.js";
 export { Room } from "./room.js";

@@ -10,4 +10,4 @@ mod script;
 pub mod session;
 pub mod swarm;
 
-pub use net::{Client, Fingerprint, Options, Server, Traffic, Transport, crypto_provider};
+pub use net::{Client, Fingerprint, Options, Server, Traffic, Transport, crypto_provider, is_loopback};

@@ -14,14 +14,15 @@ const BUILT = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug");
 /**
  * Starts the debug binary on free ports, with a new state folder and a copy of the game data.
  * `data` sets keys in that copy, by file: `{ "tanks/rules.toml": { round_seconds: 5 } }`.
- * `example` names one of `server/examples` to run instead.
+ * `example` names one of `server/examples` to run instead. With `split`, a gateway stays up while the logic is stopped.
  */
-export async function startServer(t, { data = {}, args = [], example } = {}) {
+export async function startServer(t, { data = {}, args = [], example, split } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "pulsegate-"));
-  const server = new Server(folder, args);
+  const server = new Server(folder, args, split);
   if (example) server.binary = join(BUILT, "examples", example);
   t.after(async () => {
     await server.stop("SIGKILL");
+    await end(server.gateway, "SIGKILL");
     await rm(folder, { recursive: true });
   });
   if (example) execFileSync(server.binary, ["data", "init", server.data]);
@@ -36,29 +37,47 @@ class Server {
   binary = join(BUILT, "pulsegate");
   /** All that it has written to standard error. */
   log = "";
+  gateway;
   #args;
+  #split;
+  #relay = "127.0.0.1:0";
   #process;
 
-  constructor(folder, args) {
+  constructor(folder, args, split) {
     this.state = join(folder, "state");
     this.data = join(folder, "data");
     this.#args = args;
+    this.#split = split;
   }
 
   /** A later start takes the same address, since pages come back to it. */
   async start() {
     const http = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const args = ["serve", "--state", this.state, "--data", this.data, "--http", http, "--udp", "127.0.0.1:0"];
-    const child = (this.#process = spawn(this.binary, [...args, ...this.#args], { stdio: ["ignore", "pipe", "pipe"] }));
+    const ports = ["--http", http, "--udp", "127.0.0.1:0"];
+    const own = this.#split ? ["logic", "--relay", this.#relay] : ["serve", ...ports];
+    this.#process = this.#spawn([...own, "--data", this.data, ...this.#args]);
+    if (!this.#split) return void (this.url = await this.#ready(this.#process, "http"));
+    this.#relay = await this.#ready(this.#process, "relay");
+    this.gateway ??= this.#spawn(["gateway", "--relay", this.#relay, ...ports]);
+    this.url ??= await this.#ready(this.gateway, "http");
+    await eventually(async () => (await fetch(`${this.url}/readyz`)).ok, "the two to meet");
+  }
+
+  #spawn(args) {
+    return spawn(this.binary, [...args, "--state", this.state], { stdio: ["ignore", "pipe", "pipe"] });
+  }
+
+  /** Gives what the ready line says of `name`. */
+  async #ready(child, name) {
     await once(child, "spawn");
-    let url;
+    let address;
     let closed = false;
     child.on("close", () => (closed = true));
     child.stderr.on("data", (text) => (this.log += text));
-    createInterface(child.stdout).on("line", (line) => (url ??= line.match(/^ready http=(\S+)/)?.[1]));
-    await eventually(() => url || closed, "the server to start");
-    assert(url, `The server did not start:\n${this.log}`);
-    this.url = url;
+    createInterface(child.stdout).on("line", (line) => (address ??= line.match(`^ready .*?${name}=(\\S+)`)?.[1]));
+    await eventually(() => address || closed, "the server to start");
+    assert(address, `The server did not start:\n${this.log}`);
+    return address;
   }
 
   signal(name) {
@@ -67,8 +86,12 @@ class Server {
 
   /** `SIGKILL` is a crash, and `SIGTERM` a clean stop. */
   async stop(signal) {
-    if (this.#process?.kill(signal)) await once(this.#process, "exit");
+    await end(this.#process, signal);
   }
+}
+
+async function end(child, signal) {
+  if (child?.kill(signal)) await once(child, "exit");
 }
 
 async function setKeys(file, values) {

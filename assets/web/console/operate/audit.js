@@ -26,6 +26,19 @@ const HEADLINES = {
   "players/ban": (details) => ["Ban", term(details)],
   "players/end_probation": () => ["End the probation of"],
   "players/reset_password": () => ["Reset the password of"],
+  "players/grant": ({ amount, currency }) => [`Grant ${amount} ${currency} to`],
+  "players/set_record": ({ name }) => [`Edit the record ${name} of`],
+  "players/notify": ({ title }) => ["Send a notice to", `(${title})`],
+  "players/export": () => ["Export the data of"],
+  "boards/remove": ({ board }) => ["Remove", `from ${board}`],
+  "boards/close": ({ board }) => ["Close the board", board],
+  "tokens/create": ({ name }) => ["Create the service token", name],
+  "tokens/revoke": ({ name }) => ["Revoke the service token", name],
+  "endpoints/set": ({ name, url }) => ["Set the endpoint", `${name} to ${url}`],
+  "endpoints/retry": ({ name }) => ["Retry the endpoint", name],
+  "endpoints/remove": ({ name }) => ["Remove the endpoint", name],
+  "secrets/set": ({ name }) => ["Set the secret", name],
+  "secrets/remove": ({ name }) => ["Remove the secret", name],
   "server/announce": ({ text }) => [text === "" ? "Clear the announcement" : "Announce"],
   "rooms/void": ({ area }) => ["Void room", area],
   "tokens/rotate": ({ role }) => ["Replace the token", role && `for ${role}`],
@@ -39,7 +52,8 @@ const HEADLINES = {
 };
 
 /** @param {any} details */
-function particulars({ reason, text, edit }) {
+function particulars({ reason, text, edit, value }) {
+  if (value !== undefined) return h("code", {}, JSON.stringify(value));
   if (edit?.fields) return h("code", {}, JSON.stringify(edit.fields));
   return (reason || text) && h("q", {}, `${reason || text}`);
 }

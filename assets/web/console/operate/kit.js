@@ -118,19 +118,34 @@ export function spanText(seconds) {
 export const wordsField = (label, name, value) =>
   field(label, { name, value, maxlength: `${WORDS_MAX}`, autocomplete: "off" });
 
+/** @param {string} label @param {string} name @param {unknown} value */
+export function jsonField(label, name, value) {
+  const box = h("textarea", { name, class: "json", rows: "10", spellcheck: "false" }, JSON.stringify(value, null, 2));
+  return h("label", { class: "labelled" }, label, box);
+}
+
+/** What was typed into a `jsonField`. @param {string} text */
+export function readJson(text) {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Refusal("malformed", `This is not JSON. ${/** @type {Error} */ (error).message}`);
+  }
+}
+
 /**
  * A button that opens a dialog, which says what will happen before it does.
- * @param {{ label: string, title: string, about: string, grave?: boolean, fields?: () => Child[] }} wording
+ * @param {{ label: string, submit?: string, title: string, about: string, grave?: boolean, fields?: () => Child[] }} wording
  * @param {(values: Record<string, string>) => Promise<string | void>} act Gives what to tell the operator.
  */
-export function action({ label, title, about, grave, fields }, act) {
+export function action({ label, submit: confirm = label, title, about, grave, fields }, act) {
   const open = () => {
     const submit = async (/** @type {Record<string, string>} */ values) => {
       const told = await act(values);
       dialog.close();
       if (told) toast(told);
     };
-    const dialog = openDialog(title, form(label, submit, h("p", { class: "muted" }, about), ...(fields?.() ?? [])));
+    const dialog = openDialog(title, form(confirm, submit, h("p", { class: "muted" }, about), ...(fields?.() ?? [])));
     dialog.classList.add("asking", grave ? "grave" : "mild");
   };
   return button(label, open, grave ? "grave" : "");

@@ -5,6 +5,7 @@ import { actionButton, choice, toast } from "../../shell/widgets.js";
 import { call } from "../api.js";
 import { notice, setOptions, spoken } from "../parts.js";
 import { auditRow } from "./audit.js";
+import { belongings } from "./belongings.js";
 import { action, backLink, badge, dateText, facts, heading, list, listOrEntry, listRow, live } from "./kit.js";
 import { panel, playerLink, roomLink, showSecret, wordsField } from "./kit.js";
 
@@ -169,6 +170,7 @@ function onePlayer(account, signal) {
   return [
     backLink("players", "Players"),
     live(() => ["players/show", { account }], dossier, signal).element,
+    ...belongings(account, signal),
     live(() => ["audit/list", { account }], history, signal).element,
   ];
 }

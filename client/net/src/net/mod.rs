@@ -19,7 +19,7 @@ use pulsegate_wire::protocol::Refusal;
 use pulsegate_wire::protocol::account::Ticket;
 
 pub use client::{Client, Options, Transport};
-pub use server::Server;
+pub use server::{Server, is_loopback};
 pub use tls::{Fingerprint, crypto_provider};
 pub(crate) use workers::Call;
 

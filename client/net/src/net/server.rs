@@ -96,6 +96,11 @@ impl Server {
         }
     }
 
+    /// For other requests to this host. It trusts what the client does, and uses no proxy and follows no redirect.
+    pub fn agent(&self) -> &ureq::Agent {
+        &self.agent
+    }
+
     pub(super) fn sign_in(&self, call: &str, body: &impl Serialize) -> Result<SignedIn, Refusal> {
         let signed_in: SignedIn = self.post(call, body)?;
         match signed_in.ticket.protocol {
@@ -129,7 +134,8 @@ impl Server {
     }
 }
 
-fn is_loopback(host: &str) -> bool {
+/// Whether the host of a URL is this machine.
+pub fn is_loopback(host: &str) -> bool {
     let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
     host.eq_ignore_ascii_case("localhost") || address.is_ok_and(|address| address.to_canonical().is_loopback())
 }

@@ -1,6 +1,7 @@
 //! The tank battle: two teams in a drop-in arena, one round to a room.
 
 mod attendance;
+mod board;
 mod crews;
 pub mod data;
 mod driving;
@@ -13,6 +14,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::catalog::Loader;
 use pulsegate::files;
+use pulsegate::meta::Meta;
 use pulsegate::world::{Brought, Mode, ModeApp, Spec};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::protocol::login::MapOffer;
@@ -64,6 +66,10 @@ impl Mode for Tanks {
     fn setup(data: &Arc<TankData>, spec: &Spec) -> Option<Battlefield> {
         let map = data.maps.get(&spec.map)?;
         Some(Battlefield { briefing: map.briefing.clone(), spawns: map.spawns.clone(), idle_ticks: map.idle_ticks })
+    }
+
+    fn meta(meta: &mut Meta) {
+        board::plugin(meta);
     }
 
     fn plugin(app: &mut App) {

@@ -5,6 +5,7 @@
 pub mod call;
 pub mod clock;
 pub mod durable;
+pub mod http;
 pub mod names;
 pub mod result;
 pub mod secret;

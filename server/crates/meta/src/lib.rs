@@ -7,12 +7,15 @@
 #![warn(missing_docs)]
 
 mod admission;
+mod boards;
 mod calls;
 mod export;
 mod game;
 mod heroes;
+mod inbox;
 pub mod limits;
 mod once;
+mod outside;
 mod record_kind;
 mod records;
 mod registry;
@@ -21,9 +24,16 @@ mod tx;
 mod wallets;
 
 pub use admission::{Admission, Admit, AdmitLineup, CheckAdmission, Loadouts, NotAdmitted};
+pub use boards::{Board, Period, SCORE_MAX, Scoring, Unsettled, Winner};
 pub use calls::{FromRoom, RoomInfo};
 pub use game::{LiveTables, MetaGame, Outbox};
+pub use inbox::Mail;
+pub use outside::{
+    Cursor, Delivery, DeliveryId, Endpoint, EndpointStatus, EventKind, FeedPage, HttpCall, ServiceToken,
+};
 pub use pulsegate_base::call::StoreCall;
+pub use pulsegate_base::http;
+pub use pulsegate_wire::protocol::boards::{BoardView, Prize};
 pub use pulsegate_wire::protocol::player_data::{Balances, LedgerEntry};
 pub use record_kind::{Record, RecordKind};
 pub use registry::{Meta, Table};

@@ -16,7 +16,7 @@ use crate::calls::CallHandler;
 use crate::limits::{LEDGER_ENTRIES_KEPT, NAME_BYTES_MAX};
 use crate::record_kind::RecordKind;
 use crate::requests::RequestHandler;
-use crate::{Tx, admission, calls, records, wallets};
+use crate::{Tx, admission, boards, calls, inbox, outside, records, wallets};
 
 /// A loaded table of game data, of any type.
 pub type Table = Arc<dyn Any + Send + Sync>;
@@ -46,6 +46,9 @@ pub struct Meta {
     /// Each with its period in seconds.
     pub(crate) chores: Vec<(u32, Chore)>,
     pub(crate) export_hooks: BTreeMap<&'static str, ExportHook>,
+    pub(crate) boards: Vec<boards::Board>,
+    pub(crate) gifts: BTreeMap<&'static str, inbox::OnGift>,
+    pub(crate) outside: outside::Outside,
     pub(crate) level_of: fn(&Tx, u32) -> u32,
     tables: BTreeMap<&'static str, TableLoader>,
 }
@@ -71,6 +74,9 @@ impl Meta {
             result_hooks: Vec::new(),
             chores: Vec::new(),
             export_hooks: BTreeMap::new(),
+            boards: Vec::new(),
+            gifts: BTreeMap::new(),
+            outside: outside::Outside::default(),
             level_of: |_, _| 1,
             tables: BTreeMap::new(),
         };
@@ -78,6 +84,8 @@ impl Meta {
         wallets::plugin(&mut meta);
         admission::plugin(&mut meta);
         calls::plugin(&mut meta);
+        boards::plugin(&mut meta);
+        inbox::plugin(&mut meta);
         meta
     }
 

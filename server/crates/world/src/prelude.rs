@@ -29,7 +29,8 @@ pub use crate::world::{OnWritten, Written};
 pub use crate::{effect, files, message, record, saved, table};
 pub use pulsegate_base::result::{MatchResult, Participant};
 pub use pulsegate_data::Loader;
-pub use pulsegate_meta::{Meta, Tx};
+pub use pulsegate_meta::http::{self, HttpRequest, HttpResponse};
+pub use pulsegate_meta::{BoardView, HttpCall, Mail, Meta, Period, Prize, Scoring, Tx};
 pub use pulsegate_wire::protocol::AccountId;
 
 /// Declares components for [`ModeApp::save`]. A field that an older checkpoint lacks gets its default.

@@ -2,10 +2,12 @@
 //! languages.
 
 pub mod account;
+pub mod boards;
 pub mod chat;
 mod envelope;
 pub mod friends;
 pub mod guilds;
+pub mod inbox;
 pub mod login;
 pub mod matches;
 pub mod moderation;

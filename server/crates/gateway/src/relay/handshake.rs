@@ -13,7 +13,7 @@ use ring::hmac;
 use super::RelayError;
 
 /// Changes with the frames, the pulse stream's items, or calls and their answers.
-const RELAY_VERSION: u32 = 2;
+const RELAY_VERSION: u32 = 3;
 pub const MAGIC: &[u8; 16] = b"pulsegate relay\n";
 /// For each message.
 const WAIT: Duration = Duration::from_secs(5);

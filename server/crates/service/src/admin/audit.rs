@@ -4,6 +4,7 @@ use std::net::IpAddr;
 
 use pulsegate_base::clock::unix_ms;
 use pulsegate_gateway::gateway::http::Role;
+use pulsegate_meta::Endpoint;
 use pulsegate_store::store::{Act, AuditFilter, StoreThread};
 use pulsegate_wire::protocol::Refusal;
 use serde_json::{Value, json};
@@ -17,8 +18,8 @@ const DETAILS_BYTES_MAX: usize = 4096;
 const OUTCOME_CHARS_MAX: usize = 300;
 const ENTRIES_MAX: usize = 100;
 pub const DONE: &str = "done";
-/// No call takes these, but someone may try.
-const SECRET_FIELDS: [&str; 2] = ["password", "token"];
+/// A field with one of these in its name is left out.
+const SECRET_FIELDS: [&str; 4] = ["password", "token", "secret", "headers"];
 
 #[derive(Clone)]
 pub struct Audit(pub StoreThread);
@@ -28,6 +29,9 @@ pub fn act(actor: &str, address: Option<IpAddr>, action: &str, body: &str) -> Ac
     let mut details = serde_json::from_str::<Value>(body).unwrap_or_default();
     if let Value::Object(fields) = &mut details {
         fields.retain(|name, _| !SECRET_FIELDS.iter().any(|secret| name.contains(secret)));
+        if let Some(Value::String(url)) = fields.get_mut("url") {
+            *url = Endpoint::origin_of(url);
+        }
     }
     let account = details["account"].as_u64().and_then(|account| account.try_into().ok());
     for depth in (0..5).rev() {
@@ -102,5 +106,7 @@ mod tests {
         assert_eq!(details(edit(&"#".repeat(100_000))), edit("…"));
         assert_eq!(details((0..5000).map(|key| (key.to_string(), key)).collect()), "…");
         assert_eq!(details(json!({ "account": 7, "new_password": "hunter22" })), json!({ "account": 7 }));
+        let endpoint = json!({ "url": "https://a:b@shop.test:8/key?key", "headers": { "a": "key" }, "secret": "key" });
+        assert_eq!(details(endpoint), json!({ "url": "https://shop.test:8" }));
     }
 }

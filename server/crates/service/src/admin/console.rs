@@ -9,18 +9,19 @@ use std::time::{Duration, Instant};
 
 use pulsegate_gateway::gateway::http::{Answer, ConsoleCall, FORBIDDEN, OnAnswer, Rate, Role, bad_token};
 use pulsegate_lobby::checked_line;
-use pulsegate_store::store::StoreThread;
 use pulsegate_wire::protocol::Refusal;
 use pulsegate_world::offline::catching;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use super::MetaLine;
 use super::audit::{self, Audit};
 use super::calls::{Dispatch, Kind, Section};
+use super::service_tokens::{ServiceTokens, covers};
 use super::tokens::Tokens;
 
-/// For each section.
-const WAITING_CALLS_MAX: usize = 32;
+/// For each section: what HTTP lets wait of the console's and of services'.
+const WAITING_CALLS_MAX: usize = 64;
 /// Between two processes an answer shares its connection with the ticks' sends.
 const ANSWER_BYTES_MAX: usize = 8 << 20;
 /// So that a token that allows no action cannot fill the disk by asking for one.
@@ -38,15 +39,28 @@ struct Route {
     call: usize,
 }
 
-impl Route {
-    fn admits(self, role: Role) -> bool {
-        role == Role::Operator || role == self.open_to
+/// A token's holder.
+struct Caller {
+    role: Role,
+    /// For the audit log.
+    name: String,
+    /// A service's.
+    scopes: Vec<String>,
+}
+
+impl Caller {
+    fn may_call(&self, path: &str, route: Route) -> bool {
+        match self.role {
+            Role::Service => path == WHO_AM_I || self.scopes.iter().any(|scope| covers(scope, path)),
+            role => role == Role::Operator || role == route.open_to,
+        }
     }
 }
 
 /// Checks each console call's token, and hands the call to its section's thread.
 pub struct Console {
     tokens: Tokens,
+    service_tokens: ServiceTokens,
     audit: Audit,
     refusals_rested_at: Mutex<Instant>,
     /// By section. None once it has stopped.
@@ -61,16 +75,18 @@ struct Worker {
 
 struct Job {
     call: ConsoleCall,
-    role: Role,
+    caller: Caller,
     route: Route,
     reply: OnAnswer,
 }
 
 impl Console {
     /// Makes the tokens that the state folder lacks.
-    pub fn start(state: &Path, store: &StoreThread, mut sections: Vec<Section>) -> anyhow::Result<Self> {
-        let (tokens, audit) = (Tokens::open(state)?, Audit(store.clone()));
+    pub fn start(state: &Path, line: &MetaLine, mut sections: Vec<Section>) -> anyhow::Result<Self> {
+        let (tokens, audit) = (Tokens::open(state)?, Audit(line.store.clone()));
         sections.extend([tokens.clone().section(), audit.clone().section()]);
+        let service_tokens = ServiceTokens::open(line, &sections)?;
+        sections.push(service_tokens.clone().section());
         let who_am_i = Route { open_to: Role::Designer, kind: Kind::Look, section: 0, call: 0 };
         let (mut workers, mut routes) = (Vec::new(), BTreeMap::from([(WHO_AM_I.to_owned(), who_am_i)]));
         for (section, Section { name, open_to, calls, mut dispatch }) in sections.into_iter().enumerate() {
@@ -85,6 +101,7 @@ impl Console {
         }
         Ok(Self {
             tokens,
+            service_tokens,
             audit,
             refusals_rested_at: Instant::now().into(),
             workers: Mutex::new(Some(workers)),
@@ -94,36 +111,48 @@ impl Console {
 
     /// `None` if it is not one of this server's tokens.
     pub fn role_of(&self, token: &str) -> Option<Role> {
-        self.tokens.role_of(token)
+        self.caller(token).map(|caller| caller.role)
+    }
+
+    fn caller(&self, token: &str) -> Option<Caller> {
+        if let Some(role) = self.tokens.role_of(token) {
+            return Some(Caller { role, name: role.name().into(), scopes: Vec::new() });
+        }
+        let token = self.service_tokens.find(token)?;
+        Some(Caller { role: Role::Service, name: format!("service {}", token.name), scopes: token.scopes })
     }
 
     /// Never waits.
     pub fn call(&self, call: ConsoleCall, reply: OnAnswer) {
-        let (role, route) = match self.admit(&call) {
+        let (caller, route) = match self.admit(&call) {
             Ok(admitted) => admitted,
             Err(refusal) => return reply(Answer::Console(Err(refusal))),
         };
         if call.path == WHO_AM_I {
-            let calls: Vec<_> =
-                self.routes.iter().filter(|(_, route)| route.admits(role)).map(|(path, _)| path).collect();
-            return reply(Answer::Console(Ok(json!({ "role": role, "calls": calls }).to_string())));
+            let calls: Vec<_> = self
+                .routes
+                .iter()
+                .filter(|(path, route)| caller.may_call(path, **route))
+                .map(|(path, _)| path)
+                .collect();
+            return reply(Answer::Console(Ok(json!({ "role": caller.role, "calls": calls }).to_string())));
         }
         let Some(workers) = &*self.workers.lock().unwrap() else { return };
         // A full queue drops the reply, which tells the caller that the server is busy.
-        _ = workers[route.section].queue.try_send(Job { call, role, route, reply });
+        _ = workers[route.section].queue.try_send(Job { call, caller, route, reply });
     }
 
-    fn admit(&self, ConsoleCall { token, from, path, .. }: &ConsoleCall) -> Result<(Role, Route), Refusal> {
-        let role = self.role_of(token).ok_or_else(bad_token)?;
+    fn admit(&self, ConsoleCall { token, from, path, .. }: &ConsoleCall) -> Result<(Caller, Route), Refusal> {
+        let caller = self.caller(token).ok_or_else(bad_token)?;
         let route = *self.routes.get(path).ok_or(Refusal::new(Refusal::NOT_FOUND, "The console has no such call."))?;
-        if route.admits(role) {
-            return Ok((role, route));
+        if caller.may_call(path, route) {
+            return Ok((caller, route));
         }
-        let refusal = Refusal::new(FORBIDDEN, format!("The {} token may not make this call.", role.name()));
+        let refusal = Refusal::new(FORBIDDEN, format!("The {} token may not make this call.", caller.role.name()));
         let mut rested_at = self.refusals_rested_at.lock().unwrap();
         if route.kind == Kind::Act && AUDITED_REFUSALS.spend(1, &mut rested_at, Instant::now()).is_ok() {
             // Without the body: this may be the tick's thread.
-            self.audit.note(audit::act(role.name(), Some(*from), path, "{}"), &refusal.reason);
+            self.audit.note(audit::act(&caller.name, Some(*from), path, "{}"), &refusal.reason);
         }
         Err(refusal)
     }
@@ -150,7 +179,7 @@ impl Job {
         let mut work = || catching(|| dispatch(self.route.call, body)).unwrap_or_else(|why| Err(failed(why)));
         let outcome = match self.route.kind {
             Kind::Look => work(),
-            Kind::Act => audit.around(audit::act(self.role.name(), Some(*from), path, body), work),
+            Kind::Act => audit.around(audit::act(&self.caller.name, Some(*from), path, body), work),
         };
         let text = outcome.map(|answer| answer.to_string()).and_then(|text| match text.len() {
             ..=ANSWER_BYTES_MAX => Ok(text),

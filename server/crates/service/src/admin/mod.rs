@@ -8,9 +8,13 @@ mod editor;
 
 mod host_line;
 mod live_data;
+mod meta_line;
+mod outside;
+mod player_data;
 mod players;
 mod rooms;
 mod server;
+mod service_tokens;
 mod store_line;
 mod tokens;
 mod versions;
@@ -26,6 +30,7 @@ pub use calls::{Section, act, look};
 pub use console::{Console, read};
 pub use host_line::{HostLine, Task};
 pub use live_data::LiveData;
+pub use meta_line::MetaLine;
 
 /// The calls under `/api/console/`, the modes' own among them.
 pub fn sections(modes: &Modes, live: &Arc<LiveData>, host: &HostLine, store: &StoreThread) -> Vec<Section> {
@@ -42,6 +47,11 @@ pub fn sections(modes: &Modes, live: &Arc<LiveData>, host: &HostLine, store: &St
         sections.push(Section::new(mode.name, Role::Designer, (), mode.console.iter().map(call).collect()));
     }
     sections
+}
+
+/// The calls on the meta game, which a room node does not have.
+pub fn meta_sections(line: &MetaLine) -> Vec<Section> {
+    player_data::sections(line).into_iter().chain(outside::sections(line)).collect()
 }
 
 /// How many players wait for a match.

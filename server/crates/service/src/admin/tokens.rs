@@ -33,12 +33,12 @@ impl Tokens {
     pub fn open(state: &Path) -> anyhow::Result<Self> {
         // The weakest first, so that a token that someone has copied into two files has the lesser rights.
         let hashes = [Role::Metrics, Role::Designer, Role::Operator].into_iter().map(|role| {
-            let path = file(state, role);
+            let path = file(state, role)?;
             let token = secret::read_or_create(&path).with_context(|| format!("the token {}", path.display()))?;
             Ok((role, digest(&SHA256, &token)))
         });
         let hashes = Arc::new(Mutex::new(hashes.collect::<anyhow::Result<_>>()?));
-        let path = file(state, Role::Operator);
+        let path = file(state, Role::Operator)?;
         tracing::info!("to get into the console, open /console and paste the token from {}", path.display());
         Ok(Self { state: state.into(), hashes })
     }
@@ -49,7 +49,7 @@ impl Tokens {
     }
 
     fn rotate(&self, Rotation { role }: Rotation) -> Result<Value, Refusal> {
-        let path = file(&self.state, role);
+        let path = file(&self.state, role)?;
         let token = secret::replace(&path).map_err(|why| failed(format!("Cannot write {}: {why}", path.display())))?;
         for (_, hash) in self.hashes.lock().unwrap().iter_mut().filter(|(held_by, _)| *held_by == role) {
             *hash = digest(&SHA256, &token);
@@ -63,10 +63,11 @@ impl Tokens {
     }
 }
 
-fn file(state: &Path, role: Role) -> PathBuf {
-    state.join(match role {
+fn file(state: &Path, role: Role) -> Result<PathBuf, Refusal> {
+    Ok(state.join(match role {
         Role::Operator => "admin-token",
         Role::Designer => "designer-token",
         Role::Metrics => "metrics-token",
-    })
+        Role::Service => return Err(failed("To replace a service token, create another and revoke it.")),
+    }))
 }

@@ -18,12 +18,13 @@ use pulsegate_world::offline::BotsAtWork;
 use pulsegate_world::world::{DataSource, Modes};
 
 use super::cluster::ClusterCalls;
+use super::deliveries::Deliveries;
 use super::jobs::Threads;
 use super::joining::join;
 use super::status::Status;
 use super::watchdog::Watchdog;
 use super::{DRAIN, StateFolder, hung_bots, upgrade};
-use crate::admin::{self, Console, HostLine, LiveData, Task};
+use crate::admin::{self, Console, HostLine, LiveData, MetaLine, Task};
 use crate::settings::{ClusterRole, Settings};
 
 const CHORES_EVERY: Duration = Duration::from_secs(1);
@@ -51,6 +52,8 @@ struct CallHandler {
     status: Arc<Status>,
     host: HostLine,
     console: Console,
+    meta: MetaLine,
+    deliveries: Deliveries,
     live: Arc<LiveData>,
     cluster: Option<ClusterCalls>,
 }
@@ -109,11 +112,25 @@ impl Logic {
         let status = Arc::new(Status::new(&host, &store, settings.tick_rate, for_http.clone()));
         let mut sections = admin::sections(modes, &live, &to_host, &store);
         sections.push(status.clone().section());
-        let console = Console::start(state.path(), &store, sections)?;
+        let meta = MetaLine { game: host.meta_game(), store: store.clone() };
+        if !is_node {
+            sections.extend(admin::meta_sections(&meta));
+        }
+        let console = Console::start(state.path(), &meta, sections)?;
+        let deliveries = Deliveries::start(meta.clone())?;
         host.open_worlds();
         let accounts = accounts::Service::start(store.clone(), HashCost::STANDARD)?;
-        let handler =
-            Arc::new(CallHandler { accounts, store, status, host: to_host, console, live, cluster: for_http });
+        let handler = Arc::new(CallHandler {
+            accounts,
+            store,
+            status,
+            host: to_host,
+            console,
+            meta,
+            deliveries,
+            live,
+            cluster: for_http,
+        });
         let (chores, stopped) = channel();
         let (chore_handler, chore_state) = (handler.clone(), state.clone());
         std::thread::Builder::new()
@@ -162,6 +179,7 @@ impl Logic {
             std::thread::sleep(Duration::from_secs(1));
         }
         drop(self.host);
+        self.handler.deliveries.stop();
         self.handler.console.stop();
         self.handler.store.stop();
         Ok(hung_bots::forget(&Folder(self.state.path().into()))?)
@@ -234,10 +252,14 @@ impl http::Logic for CallHandler {
             Call::Metrics => {
                 let data_faults = self.live.in_use().faults.map_or(0, |faults| faults.len());
                 let cluster = self.cluster.as_ref().map(|cluster| cluster.board.metrics()).unwrap_or_default();
-                reply(Answer::Metrics(cluster + &self.status.metrics(data_faults)));
+                reply(Answer::Metrics(cluster + &self.deliveries.metrics() + &self.status.metrics(data_faults)));
             }
             Call::Token(token) => reply(Answer::Token(self.console.role_of(&token))),
             Call::Console(call) => self.console.call(call, reply),
+            Call::Hook(request) => match self.cluster.as_ref().and_then(ClusterCalls::wrong_door) {
+                Some(why) => reply(Answer::Hook(Err(why))),
+                None => self.meta.serve(request, |outcome| reply(Answer::Hook(outcome))),
+            },
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod charts;
 mod cluster;
-
+mod deliveries;
 mod exposure;
 mod front;
 mod hung_bots;
@@ -17,6 +17,7 @@ mod status;
 mod upgrade;
 mod watchdog;
 
+pub(crate) use deliveries::connect;
 pub use front::Front;
 pub use logic::Logic;
 pub use metronome::Metronome;

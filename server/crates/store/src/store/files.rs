@@ -29,6 +29,7 @@ pub(super) const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/010_fair_results.sql")),
     M::up(include_str!("migrations/011_player_data.sql")),
     M::up(include_str!("migrations/012_places.sql")),
+    M::up(include_str!("migrations/013_services.sql")),
 ];
 
 impl Store {

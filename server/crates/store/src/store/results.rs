@@ -3,7 +3,7 @@
 use pulsegate_base::result::{MatchResult, Participant};
 use pulsegate_wire::protocol::{AccountId, AreaId};
 use rusqlite::types::Type;
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -57,14 +57,13 @@ impl Store {
 
     /// The result of the match in `area`. `None` if none has been saved.
     pub fn result(&self, area: AreaId) -> Result<Option<SavedResult>, StoreError> {
-        let mut select = self.db.prepare_cached("SELECT * FROM results WHERE area = ?")?;
-        Ok(select.query_row([area], |row| self.read_result(row)).optional()?)
+        Ok(SavedResult::read(&self.db, area)?)
     }
 
     /// Highest area first.
     pub fn latest_results(&self, count_max: u32) -> Result<Vec<SavedResult>, StoreError> {
         let mut select = self.db.prepare_cached("SELECT * FROM results ORDER BY area DESC LIMIT ?")?;
-        Ok(select.query_map([count_max], |row| self.read_result(row))?.collect::<Result<_, _>>()?)
+        Ok(select.query_map([count_max], |row| read_result(&self.db, row))?.collect::<Result<_, _>>()?)
     }
 
     /// The matches that an account finished, highest area first.
@@ -73,15 +72,23 @@ impl Store {
             "SELECT * FROM results WHERE area IN
              (SELECT area FROM participants WHERE account = ? ORDER BY area DESC LIMIT ?) ORDER BY area DESC",
         )?;
-        Ok(select.query_map([account, count_max], |row| self.read_result(row))?.collect::<Result<_, _>>()?)
+        Ok(select.query_map([account, count_max], |row| read_result(&self.db, row))?.collect::<Result<_, _>>()?)
     }
+}
 
-    fn read_result(&self, row: &Row) -> rusqlite::Result<SavedResult> {
-        let mut result = read_summary(row)?;
-        let mut select = self.db.prepare_cached("SELECT * FROM participants WHERE area = ? ORDER BY position")?;
-        result.players = select.query_map([result.area], read_participant)?.collect::<Result<_, _>>()?;
-        Ok(SavedResult { result, saved_unix_s: row.get("saved_at")? })
+impl SavedResult {
+    /// The result of the match in `area`, from within a transaction.
+    pub fn read(db: &Connection, area: AreaId) -> rusqlite::Result<Option<Self>> {
+        let mut select = db.prepare_cached("SELECT * FROM results WHERE area = ?")?;
+        select.query_row([area], |row| read_result(db, row)).optional()
     }
+}
+
+fn read_result(db: &Connection, row: &Row) -> rusqlite::Result<SavedResult> {
+    let mut result = read_summary(row)?;
+    let mut select = db.prepare_cached("SELECT * FROM participants WHERE area = ? ORDER BY position")?;
+    result.players = select.query_map([result.area], read_participant)?.collect::<Result<_, _>>()?;
+    Ok(SavedResult { result, saved_unix_s: row.get("saved_at")? })
 }
 
 /// A result without its players.

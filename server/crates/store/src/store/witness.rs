@@ -10,7 +10,7 @@ use super::{Store, StoreError};
 
 /// After a loss, ids and sessions skip this many more than the journal has seen, for what its last second missed.
 const SKIPPED_IDS: u32 = 10_000;
-/// Ledger ids skip this many for each commit that was lost: more than a commit has on average, by far.
+/// The ids of the ledger, the feed and notices skip this many for each commit that was lost: more than a commit has on average, by far.
 const LEDGER_IDS_PER_COMMIT: i64 = 1 << 16;
 
 /// What a synced journal has held.
@@ -68,8 +68,11 @@ impl Store {
             let last_entry: i64 =
                 db.value("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'ledger'", [])?;
             let skipped = (lost_commits.cast_signed() + i64::from(SKIPPED_IDS)) * LEDGER_IDS_PER_COMMIT;
-            db.run("DELETE FROM sqlite_sequence WHERE name = 'ledger'", [])?;
-            db.run("INSERT INTO sqlite_sequence VALUES ('ledger', ?)", [last_entry + skipped])?;
+            for table in ["ledger", "feed", "notices"] {
+                let sql = "DELETE FROM sqlite_sequence WHERE name = ? RETURNING seq";
+                let last = db.row(sql, [table], |row| row.get::<_, i64>(0))?.unwrap_or(0);
+                db.run("INSERT INTO sqlite_sequence VALUES (?, ?)", params![table, last + skipped])?;
+            }
             db.run("INSERT INTO ledger_gaps VALUES (?, ?)", [last_entry, skipped])?;
             db.run("UPDATE accounts SET session = session + ?", [SKIPPED_IDS])?;
             db.run("UPDATE witness SET commits = max(commits, ?)", [commits.cast_signed()]).map(drop)

@@ -1,4 +1,5 @@
-//! The calls under `/api/console/`. The gateway only carries them: the logic has the tokens and knows what they allow.
+//! The calls under `/api/console/` and `/api/server/`. The gateway only carries them: the logic has the tokens and
+//! knows what they allow.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -13,10 +14,12 @@ use serde::{Deserialize, Serialize};
 use super::api::read_body;
 use super::logic::no_answer;
 use super::peer::Peer;
-use super::refusals::Refused;
+use super::refusals::{FORBIDDEN, Refused};
 use super::{Answer, Call, Shared};
 
 pub const PREFIX: &str = "/api/console/";
+/// The same calls for service tokens alone, so that a proxy can let services in and keep the console closed.
+pub const SERVER_PREFIX: &str = "/api/server/";
 /// Room for the largest map many times over.
 const BODY_BYTES_MAX: usize = 1 << 20;
 
@@ -30,6 +33,8 @@ pub enum Role {
     Designer,
     /// Holds `metrics-token`, for reading metrics from another machine.
     Metrics,
+    /// Holds a token that an operator has made for a backend, and may make the calls in its scopes.
+    Service,
 }
 
 impl Role {
@@ -39,6 +44,7 @@ impl Role {
             Self::Operator => "operator",
             Self::Designer => "designer",
             Self::Metrics => "metrics",
+            Self::Service => "service",
         }
     }
 }
@@ -50,7 +56,7 @@ pub struct ConsoleCall {
     pub token: String,
     /// The caller's address, for the audit log.
     pub from: IpAddr,
-    /// What follows `/api/console/`.
+    /// What follows `/api/console/` or `/api/server/`.
     pub path: String,
     /// Should be JSON.
     pub body: String,
@@ -63,18 +69,20 @@ pub async fn call(
 ) -> Result<impl IntoResponse, Refused> {
     let token = bearer_token(request.headers()).ok_or_else(bad_token)?;
     // Before the body is read, so that only a token's holder can make the server hold a large one.
-    role_of(&shared, token.clone()).await?.ok_or_else(bad_token)?;
-    let path = request.uri().path().trim_start_matches(PREFIX).to_owned();
+    let role = role_of(&shared, token.clone()).await?.ok_or_else(bad_token)?;
+    let prefix = if role == Role::Service { SERVER_PREFIX } else { PREFIX };
+    let wrong_path = || Refused::new(FORBIDDEN, format!("The {} token makes its calls under {prefix}.", role.name()));
+    let path = request.uri().path().strip_prefix(prefix).ok_or_else(wrong_path)?.to_owned();
     let body = read_body(request, BODY_BYTES_MAX, &shared).await?;
     let body =
         String::from_utf8(body.into()).map_err(|_| Refused::new(Refusal::MALFORMED, "The body is not UTF-8."))?;
-    let answer = shared.logic.console(ConsoleCall { token, from: peer.address, path, body }).await?;
+    let answer = shared.logic.console(ConsoleCall { token, from: peer.address, path, body }, role).await?;
     Ok(([(header::CONTENT_TYPE, "application/json")], answer))
 }
 
 /// The refusal for a console token that is missing or unknown.
 pub fn bad_token() -> Refusal {
-    Refusal::new(Refusal::BAD_TOKEN, "This needs the state folder's admin-token or designer-token.")
+    Refusal::new(Refusal::BAD_TOKEN, "This needs the state folder's admin-token or designer-token, or a service token.")
 }
 
 pub(super) fn bearer_token(headers: &HeaderMap) -> Option<String> {

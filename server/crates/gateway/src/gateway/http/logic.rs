@@ -4,6 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use pulsegate_base::http::{HttpRequest, HttpResponse};
 use pulsegate_store::accounts::{Reply, Request};
 use pulsegate_wire::protocol::Refusal;
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,10 @@ use super::{ConsoleCall, Limits, Role, household};
 /// Calls that the logic answers at once. They have places of their own, so a storm cannot blind the operator.
 const PENDING_PROBES_MAX: usize = 64;
 const PENDING_CONSOLE_CALLS_MAX: usize = 32;
+/// Apart from the console's, so that a busy backend cannot lock the operator out.
+const PENDING_SERVICE_CALLS_MAX: usize = 32;
+/// Anyone can call a game's routes. This keeps them to a small share of the store's queue.
+const PENDING_HOOKS_MAX: usize = 64;
 
 /// May hold passwords and tokens: never to be logged or journaled.
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,6 +38,8 @@ pub enum Call {
     Token(String),
     /// A request under `/api/console/`, answered with [`Answer::Console`].
     Console(ConsoleCall),
+    /// A request to one of a game's routes, answered with [`Answer::Hook`].
+    Hook(HttpRequest),
 }
 
 /// What the logic gives back for a [`Call`].
@@ -48,6 +55,8 @@ pub enum Answer {
     Token(Option<Role>),
     /// JSON.
     Console(Result<String, Refusal>),
+    /// What a game's route has answered.
+    Hook(Result<HttpResponse, Refusal>),
 }
 
 /// Takes the answer to one call. Dropping it says that none will come.
@@ -71,6 +80,8 @@ pub(super) struct Caller {
     account_places: Arc<Semaphore>,
     probe_places: Arc<Semaphore>,
     console_places: Arc<Semaphore>,
+    service_places: Arc<Semaphore>,
+    hook_places: Arc<Semaphore>,
     call_wait: Duration,
     probe_wait: Duration,
 }
@@ -82,6 +93,8 @@ impl Caller {
             account_places: Arc::new(Semaphore::new(limits.pending_calls_max)),
             probe_places: Arc::new(Semaphore::new(PENDING_PROBES_MAX)),
             console_places: Arc::new(Semaphore::new(PENDING_CONSOLE_CALLS_MAX)),
+            service_places: Arc::new(Semaphore::new(PENDING_SERVICE_CALLS_MAX)),
+            hook_places: Arc::new(Semaphore::new(PENDING_HOOKS_MAX)),
             call_wait: limits.call_wait,
             probe_wait: limits.probe_wait,
         }
@@ -123,15 +136,27 @@ impl Caller {
         timeout(self.probe_wait, self.ask(call, place)).await.ok()?.ok()
     }
 
-    pub async fn console(&self, call: ConsoleCall) -> Result<String, Refusal> {
-        let place = Arc::clone(&self.console_places).try_acquire_owned().map_err(|_| no_answer())?;
+    pub async fn console(&self, call: ConsoleCall, role: Role) -> Result<String, Refusal> {
+        let places = if role == Role::Service { &self.service_places } else { &self.console_places };
+        let place = Arc::clone(places).try_acquire_owned().map_err(|_| no_answer())?;
         match timeout(self.call_wait, self.ask(Call::Console(call), place)).await {
             Ok(Ok(Answer::Console(outcome))) => outcome,
             _ => Err(no_answer()),
         }
     }
 
-    async fn in_time(&self, outcome: impl Future<Output = Result<Reply, Refusal>>) -> Result<Reply, Refusal> {
+    pub async fn hook(&self, request: HttpRequest) -> Result<HttpResponse, Refusal> {
+        self.in_time(async {
+            let place = Arc::clone(&self.hook_places).acquire_owned().await.expect("the places are never closed");
+            match self.ask(Call::Hook(request), place).await {
+                Ok(Answer::Hook(outcome)) => outcome,
+                _ => Err(no_answer()),
+            }
+        })
+        .await
+    }
+
+    async fn in_time<T>(&self, outcome: impl Future<Output = Result<T, Refusal>>) -> Result<T, Refusal> {
         timeout(self.call_wait, outcome).await.map_err(|_| no_answer())?
     }
 

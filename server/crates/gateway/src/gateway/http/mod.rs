@@ -1,4 +1,4 @@
-//! The HTTP side: account and console calls, the WebSocket upgrade, health, metrics and the browser client's files.
+//! The HTTP side: account and console calls, games' routes, the WebSocket upgrade, health, metrics and the browser client's files.
 //!
 //! It knows the links only as a [`Door`] and the logic only as a [`Logic`], which may be another process.
 
@@ -10,6 +10,7 @@ mod console;
 mod door;
 mod files;
 mod guesses;
+mod hooks;
 mod limits;
 mod logic;
 mod monitoring;

@@ -9,14 +9,14 @@ use axum::extract::{Request, State};
 use axum::http::{HeaderValue, Method, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use axum::{Extension, Router};
 use pulsegate_wire::protocol::Refusal;
 
 use super::limits::Cost;
 use super::peer::Peer;
 use super::refusals::{CROSS_ORIGIN, Label, Refused, WRONG_METHOD};
-use super::{Shared, api, cluster, console, files, monitoring};
+use super::{Shared, api, cluster, console, files, hooks, monitoring};
 
 /// A cluster's nodes are added at its end.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -32,6 +32,8 @@ pub fn router(shared: &Arc<Shared>) -> Router {
         .route("/api/password", post(api::password))
         .route("/api/delete", post(api::delete))
         .route(&format!("{}{{*path}}", console::PREFIX), post(console::call))
+        .route(&format!("{}{{*path}}", console::SERVER_PREFIX), post(console::call))
+        .route(&format!("{}{{*path}}", hooks::PREFIX), any(hooks::call))
         .route(cluster::SEAT_PATH, post(cluster::seat))
         .route("/ws", get(websocket))
         .merge(monitoring::routes())
