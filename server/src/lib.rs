@@ -8,8 +8,9 @@
 //! | `tanks`, `moba`, `gems`, `galaxy` | A built-in game |
 //! | `cluster` | Room nodes on NATS |
 //! | `sheets` | `data import` and `data export` |
+//! | `physics` | The module `physics`, with rapier |
 //!
-//! All are on by default.
+//! All but `physics` are on by default.
 //!
 //! # A whole mode
 //!
@@ -96,6 +97,8 @@
 #[cfg(doctest)]
 mod manual;
 pub mod modes;
+#[cfg(feature = "physics")]
+pub mod physics;
 
 /// For a binary's `#[global_allocator]`. It packs the links' small parts into huge pages, which makes a tick cheaper.
 ///

@@ -29,3 +29,6 @@ pages! {
     travel: "modes/travel.md",
     visibility: "modes/visibility.md",
 }
+
+#[cfg(feature = "physics")]
+pages! { physics: "modes/physics.md", }
