@@ -1,4 +1,4 @@
-// The example game, which is built on the public API alone and brings its own page.
+// The template `hill`, which is built on the public API alone, and the steps that the manual takes from it.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { eventually, openPlayer, slowLink, startServer } from "./kit/index.js";
 import { inMatch, patientLobby, press } from "./kit/lobby.js";
+import { compile, newGame, run } from "./kit/template.js";
 
 /** Nobody wins, and nobody is shoved. */
 const startHill = (t, rules = {}) =>
@@ -50,7 +51,7 @@ test("a mode's own page is shown and predicts, and its match outlives a crash", 
   assert.deepEqual([await inMatch(player), await climber(player)], [area, before]);
 });
 
-test("without its page it is played as plain shapes, with orders and live data", async (t) => {
+test("without its page it is played as plain shapes, with orders", async (t) => {
   const server = await startHill(t, { shove_seconds: 999 });
   const player = await openPlayer(`${server.url}#/friends`);
   await player.read(async (app) => (await import("/games/index.js")).MODES.delete("hill") && app.go(""));
@@ -61,10 +62,6 @@ test("without its page it is played as plain shapes, with orders and live data",
   await player.page.keyboard.press("Digit1");
   await player.click("Shove");
   await player.sees("You are still out of breath.");
-
-  const file = join(server.data, "hill/rules.toml");
-  await writeFile(file, (await readFile(file, "utf8")).replace("hill_radius = 80", "hill_radius = 150"));
-  await player.until(({ client }) => client.room?.latest?.rows("hill").get(0).radius === 150);
 });
 
 test("two strangers are matched, and the match leaves a result and a replay", async (t) => {
@@ -78,4 +75,40 @@ test("two strangers are matched, and the match leaves a result and a replay", as
   execFileSync(server.binary, ["replay", "verify", join(folder, await eventually(find, "the replay"))]);
   await players[0].click("Replay");
   await players[0].until(({ client }) => client.room?.playback && client.room.latest?.rows("climber").size === 2);
+});
+
+async function edit(file, change) {
+  const before = await readFile(file, "utf8");
+  assert.notEqual(change(before), before);
+  await writeFile(file, change(before));
+}
+
+test("the manual's steps work on the crate that `pulsegate new` writes", async (t) => {
+  const manual = await readFile(new URL("../../docs/developers/new-mode.md", import.meta.url), "utf8");
+  const blocks = (kind) =>
+    [...manual.matchAll(new RegExp(`^\`{3}${kind}\\n([^\`][^]*?)^\`{3}$`, "gm"))].map((it) => it[1]);
+  const [wind, addRule, save, row, replicate] = blocks("rust");
+  const folder = await newGame("my-game", "hill");
+  const source = join(folder, "src/main.rs");
+  const addToPlugin = (lines) => edit(source, (text) => text.replace(/fn plugin[^]*?\n(?= {4}})/, `$&${lines}`));
+  const runTests = async () => run(await compile(folder, "my-game", "--test"));
+
+  await edit(source, (text) => text.replace("#[require(Hill)]", "#[require(Hill, Wind)]") + wind);
+  await addToPlugin(addRule);
+  const { stdout } = await runTests().catch((failure) => failure);
+  const withoutNumbers = (text) => text.replace(/\d+/g, "N");
+  assert.ok(withoutNumbers(stdout).includes(withoutNumbers(blocks("text")[0])), stdout);
+
+  await edit(source, (text) => text + row);
+  await addToPlugin(save + replicate);
+  assert.match((await runTests()).stdout, /3 passed; 0 failed/);
+
+  const program = await compile(folder, "my-game");
+  await run(program, ["simulate", "--mode", "my-game", "--check"], { cwd: folder });
+  const server = await startServer(t, { example: program, dataFolder: join(folder, "assets/data") });
+  const player = await openPlayer(server.url);
+  await startPractice(player, "My game");
+  await player.sees(/^Wind \d$/);
+  await edit(join(folder, "assets/data/my-game/rules.toml"), (text) => text.replace("radius = 80", "radius = 150"));
+  await player.until(({ client }) => client.room?.latest?.rows("hill").get(0).radius === 150);
 });

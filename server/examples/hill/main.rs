@@ -1,7 +1,9 @@
-//! King of the hill: a team scores while it has the hill to itself. `docs/developers/new-mode.md` starts from this
-//! file.
+//! King of the hill: a team scores while it has the hill to itself.
 
 use pulsegate::prelude::*;
+
+#[global_allocator]
+static ALLOCATOR: pulsegate::Allocator = pulsegate::Allocator;
 
 fn main() -> std::process::ExitCode {
     pulsegate::cli::main(&modes())
@@ -18,8 +20,8 @@ impl Mode for KingOfTheHill {
     const RULES: u32 = 1;
     const STEADY: bool = true;
     const BRAINS: &[BrainKind] = &[BrainKind { name: "climber", make: |start| Ok(Box::new(Bot::new(start)?)) }];
-    const DATA: Brought = files!("data": "rules.toml");
-    const PAGE: Brought = files!("page": "mode.js", "hill.css");
+    const DATA: Brought = files!("data");
+    const PAGE: Brought = files!("page");
 
     type Data = Rules;
     type Setup = Field;

@@ -7,6 +7,7 @@ mod galaxy;
 mod hardships;
 mod live_data;
 mod monitoring;
+mod new_game;
 mod operating;
 mod process;
 mod public;

@@ -9,23 +9,25 @@ import { fileURLToPath } from "node:url";
 import { eventually } from "./wait.js";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
-const BUILT = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug");
+export const BUILT = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug");
 
 /**
  * Starts the debug binary on free ports, with a new state folder and a copy of the game data.
- * `data` sets keys in that copy, by file: `{ "tanks/rules.toml": { round_seconds: 5 } }`.
- * `example` names one of `server/examples` to run instead. With `split`, a gateway stays up while the logic is stopped.
+ * `data` sets keys in that copy, by file: `{ "tanks/rules.toml": { round_seconds: 5 } }`. A text replaces the file.
+ * `example` names one of `server/examples` to run instead, or is the path of another game's program.
+ * `dataFolder` is served as it is, in place of a copy. With `split`, a gateway stays up while the logic is stopped.
  */
-export async function startServer(t, { data = {}, args = [], example, split } = {}) {
+export async function startServer(t, { data = {}, args = [], example, dataFolder, split } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "pulsegate-"));
   const server = new Server(folder, args, split);
-  if (example) server.binary = join(BUILT, "examples", example);
+  if (example) server.binary = resolve(BUILT, "examples", example);
   t.after(async () => {
     await server.stop("SIGKILL");
     await end(server.gateway, "SIGKILL");
     await rm(folder, { recursive: true });
   });
-  if (example) execFileSync(server.binary, ["data", "init", server.data]);
+  if (dataFolder) server.data = dataFolder;
+  else if (example) execFileSync(server.binary, ["data", "init", server.data]);
   else await cp(join(ROOT, "assets/data"), server.data, { recursive: true });
   for (const [file, values] of Object.entries(data)) await setKeys(join(server.data, file), values);
   await server.start();
@@ -95,6 +97,7 @@ async function end(child, signal) {
 }
 
 async function setKeys(file, values) {
+  if (typeof values === "string") return writeFile(file, values);
   let text = await readFile(file, "utf8");
   for (const [key, value] of Object.entries(values)) {
     const line = new RegExp(`^${key} = .*$`, "m");

@@ -10,6 +10,7 @@ mod drain;
 mod gateway;
 
 pub mod logic;
+mod new;
 mod replay;
 pub mod serve;
 mod simulate;
@@ -36,6 +37,8 @@ struct Cli {
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
+    /// Write a game's crate of your own, from a template
+    New(new::NewCommand),
     /// Run the gateway and the logic in one process
     Serve(SettingsArgs),
     /// Run the gateway alone, which keeps players connected while the logic restarts
@@ -96,6 +99,7 @@ fn say(line: impl Display) -> anyhow::Result<()> {
 
 fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
     match command {
+        Command::New(command) => command.run(),
         Command::Serve(flags) => serve::run(modes, &settings_with_log(&flags)?),
         Command::Gateway(flags) => gateway::run(modes, &of_half(&flags)?),
         Command::Logic(flags) => logic::run(modes, &of_half(&flags)?),
