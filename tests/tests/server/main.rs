@@ -19,6 +19,7 @@ mod privacy;
 mod probation;
 mod replays;
 mod sessions;
+mod shooting;
 mod simulated;
 mod upgrades;
 mod vectors;

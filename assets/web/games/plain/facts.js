@@ -12,8 +12,12 @@ const LIST_SHOWN_MAX = 8;
 /** `time_left` as "Time left". @param {string} name */
 export const labelOf = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
 
-/** @param {unknown} value */
-const textOf = (value) => (value instanceof Int32Array ? value.subarray(0, LIST_SHOWN_MAX).join(" ") : `${value}`);
+/** @param {any} value @returns {string} */
+function textOf(value) {
+  if (typeof value !== "object") return `${typeof value === "number" ? Number(value.toFixed(3)) : value}`;
+  if ("x" in value) return `(${Object.values(value).map(textOf).join(", ")})`;
+  return [...value.slice(0, LIST_SHOWN_MAX)].map(textOf).join(" ");
+}
 
 /** The room's own rows as a headline, and under it those of units that have no place on the field. */
 export class Facts {

@@ -10,7 +10,7 @@ import { PlainGame } from "./game.js";
  * @property {string} [title]
  * @property {string} [goal]
  * @property {string} [trigger] An order that the space bar and the right thumb give.
- * @property {(row: any, controls: number, room: Room) => object} [predict] The fields of the player's own row that
+ * @property {(row: any, controls: any, room: Room) => object} [predict] The fields of the player's own row that
  *   one input changes.
  * @property {Record<string, (pen: CanvasRenderingContext2D, row: any) => void>} [paint] By kind of row, in place of
  *   its shape. The pen is in the field's units.

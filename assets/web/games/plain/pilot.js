@@ -1,7 +1,9 @@
+import { FIRE, stepOf } from "../../controls/bits.js";
 import { Metronome } from "../../net/metronome.js";
 import { between } from "../plane.js";
-import { isPlaced } from "./shapes.js";
+import { isPlaced, placeOf } from "./shapes.js";
 
+/** @import { InputField } from "../../net/protocol.js" */
 /** @import { Room } from "../../net/room.js" */
 /** @import { Extras } from "./mode.js" */
 
@@ -25,7 +27,8 @@ export class Pilot {
     const inputs = this.#room.takesInput ? this.#metronome.take(now) : 0;
     for (let count = 0; count < inputs; count++) {
       this.#previous = this.ahead();
-      this.#room.addInput(readControls(), Math.round(shownTick));
+      const [pad, fields] = [readControls(), this.#room.inputFields];
+      this.#room.addInput(fields ? typedInput(fields, pad) : pad, Math.round(shownTick));
     }
     if (inputs > 0) this.#room.flush();
   }
@@ -37,7 +40,7 @@ export class Pilot {
     if (!predict || !latest || seat === undefined) return undefined;
     const kind = room.layout.find((each) => isPlaced(each) && latest.rows(each.name).has(seat))?.name;
     if (!kind) return undefined;
-    const step = (/** @type {any} */ row, /** @type {number} */ controls) => ({
+    const step = (/** @type {any} */ row, /** @type {any} */ controls) => ({
       ...row,
       ...predict(row, controls, room),
     });
@@ -49,6 +52,21 @@ export class Pilot {
     const row = this.ahead();
     if (!row) return undefined;
     const [from, share] = [this.#previous ?? row, this.#room.takesInput ? this.#metronome.share(now) : 1];
-    return { row, ...between(from, row, share) };
+    return { row, ...between(placeOf(from), placeOf(row), share) };
   }
+}
+
+/**
+ * The pad as a typed input: its direction is the first two-axis `Fixed` field, and its trigger the first flag.
+ * @param {InputField[]} fields @param {number} pad
+ */
+function typedInput(fields, pad) {
+  const stick = fields.find(({ kind, axes }) => kind === "fixed" && axes === 2);
+  const trigger = fields.find(({ kind }) => kind === "flag");
+  const [x, y] = stepOf(pad);
+  const length = Math.hypot(x, y) || 1;
+  return {
+    ...(stick && { [stick.name]: { x: x / length, y: y / length } }),
+    ...(trigger && { [trigger.name]: (pad & FIRE) !== 0 }),
+  };
 }

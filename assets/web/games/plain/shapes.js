@@ -24,10 +24,18 @@ const COLOURS = ["#ffb627", "#3d9bf5", "#e879f9", "#7be07f", "#ff5d4f", "#5eead4
 const RADIUS = 11;
 
 /** @param {Kind} kind */
-export const isPlaced = (kind) => ["x", "y"].every((axis) => kind.fields.some((field) => field.name === axis));
+export const isPlaced = ({ fields }) =>
+  ["x", "y"].every((axis) => fields.some(({ name }) => name === axis)) ||
+  fields.some(
+    ({ name, shape, len }) => name === "at" && (shape === "vec2" ? len === 2 : shape === "vec3" && len === 3),
+  );
+
+/** Where a row of a placed kind is. @param {any} row @returns {import("../plane.js").Point} */
+export const placeOf = (row) => ("x" in row && "y" in row ? row : row.at);
 
 /**
- * A shape for each row with an `x` and a `y`, at the playhead. Any row of its unit may give `radius`, `team` and `name`.
+ * A shape for each row with an `x` and a `y`, or a vector `at`, at the playhead. Any row of its unit may give
+ * `radius`, `team` and `name`.
  * @param {Kind[]} layout @param {Timeline} timeline
  * @returns {Shape[]}
  */
@@ -39,7 +47,7 @@ export function shapesOf(layout, timeline) {
   return layout.filter(isPlaced).flatMap((kind, at) =>
     [...to.rows(kind.name)].map(([id, row]) => {
       const before = from.rows(kind.name).get(id) ?? row;
-      const { x, y } = between(before, row, Math.min(1, share));
+      const { x, y } = between(placeOf(before), placeOf(row), Math.min(1, share));
       const [radius, team, name] = ["radius", "team", "name"].map((field) => lookUp(id, field));
       const sides = SIDES[at % SIDES.length];
       return { id, kind: kind.name, row, sides, colour: team ?? at + 2, x, y, radius, name };
