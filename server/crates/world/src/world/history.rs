@@ -24,6 +24,8 @@ pub trait HistoryWindow: Send + Sync + 'static {
     type Source: Component;
     /// Its length in this room. With 0 nothing is kept.
     fn ticks(&self, room: &Room, source: &Self::Source) -> u32;
+    /// Panics, while the server starts, if no room could use it.
+    fn check(&self) {}
 }
 
 /// A window of 0 to 4 seconds, rounded down to whole ticks.
@@ -35,9 +37,12 @@ impl HistoryWindow for Seconds {
 
     #[inline]
     fn ticks(&self, room: &Room, _: &Room) -> u32 {
-        assert!((0.0..=WINDOW_SECONDS_MAX).contains(&self.0), "a history lasts 0 to 4 seconds, not {}", self.0);
         // A product that is a whole number on paper can fall just short of it.
         (self.0 * f64::from(room.tick_rate()) + 1e-6) as u32
+    }
+
+    fn check(&self) {
+        assert!((0.0..=WINDOW_SECONDS_MAX).contains(&self.0), "a history lasts 0 to 4 seconds, not {}", self.0);
     }
 }
 
@@ -169,6 +174,7 @@ pub(super) fn keep<T: Component, V: Recorded, W: HistoryWindow>(
     window: W,
     value: impl Fn(&T) -> Option<V> + Send + Sync + 'static,
 ) {
+    window.check();
     let component = app.world_mut().register_component::<T>();
     let saved = registration(app).saved.iter().find(|(_, saved)| saved.component == component).map(|(name, _)| *name);
     let [of, kept] = [std::any::type_name::<T>(), std::any::type_name::<V>()];
