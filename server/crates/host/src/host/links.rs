@@ -118,10 +118,9 @@ impl Links {
         }
     }
 
-    /// False if the frame cannot be read.
+    /// False if the bytes cannot be read. They are decoded into `frame`, which saves clearing a new one.
     #[inline]
-    fn receive_inputs(&mut self, conn: Conn, bytes: &[u8]) -> bool {
-        let mut frame = InputFrame::default();
+    fn receive_inputs(&mut self, conn: Conn, bytes: &[u8], frame: &mut InputFrame) -> bool {
         let Ok(()) = frame.overwrite(bytes) else { return false };
         let Some(link) = self.get(conn) else { return true };
         if let Some(Stay { incarnation, inputs: Some(inputs), .. }) = &mut link.stay
@@ -137,10 +136,11 @@ impl Links {
 
 impl Host {
     pub(super) fn take_pulse(&mut self, pulse: &Pulse, sends: &mut Sends) {
+        let mut frame = InputFrame::default();
         for item in pulse.items() {
             match item {
                 Ok((conn, Incoming::Inputs(bytes))) => {
-                    if !self.links.receive_inputs(conn, bytes) {
+                    if !self.links.receive_inputs(conn, bytes, &mut frame) {
                         self.counts.refused("malformed_inputs".into());
                     }
                 }
