@@ -71,12 +71,13 @@ test("the timeline interpolates floats, turns the short way and steps the rest",
   assert.deepEqual([withStrings(timeline.rows("ship").get(7)), timeline.seenTick], [ships[3], 4]);
 });
 
-test("the plain page places a row by `at`, and steers and predicts a typed input with its pad", () => {
+test("the plain page places a row by `at`, and steers and predicts a typed input with its pad", (t) => {
+  t.mock.method(performance, "now", () => 0);
   const { room, timeline, ships } = shipRoom(1, vectors("typed-inputs").input);
   const [{ x, y }] = shapesOf(room.layout, timeline);
   assert.deepEqual({ x, y }, ships[0].at);
   const pilot = new Pilot(room, ({ at }, { stick }) => ({ at: { x: at.x + stick.x, y: at.y + stick.y } }));
-  for (let now = 1; room.pending.length === 0 && now < 100; now++) pilot.steer(now, () => DRIVE | FIRE | 2, 1);
+  pilot.steer(room.tickMs, () => DRIVE | FIRE | 2, 1);
   const { stick, fire } = room.pending[0].controls;
   assert.deepEqual([stick, fire, pilot.ahead().at], [{ x: 1, y: 0 }, true, { x: x + 1, y }]);
 });
