@@ -196,6 +196,7 @@ fn interned(name: String) -> &'static str {
     name
 }
 
+type Subjects<'w, 's, T> = Query<'w, 's, (&'static Unit, &'static T)>;
 type Rooms<'w, 's, V, S> = Query<'w, 's, (Entity, &'static Room, &'static S, Option<&'static mut Past<V>>)>;
 
 /// The system that records each room as its snapshot shows it. It compares values rather than asking what has
@@ -203,7 +204,7 @@ type Rooms<'w, 's, V, S> = Query<'w, 's, (Entity, &'static Room, &'static S, Opt
 fn record<T: Component, V: Recorded, W: HistoryWindow>(
     window: W,
     value: impl Fn(&T) -> Option<V>,
-) -> impl FnMut(Query<(&Unit, &T)>, Rooms<V, W::Source>, Commands) {
+) -> impl FnMut(Subjects<T>, Rooms<V, W::Source>, Commands) {
     move |units, mut rooms, mut commands| {
         let mut begun = BTreeMap::new();
         if rooms.iter().any(|(_, room, source, _)| window.ticks(room, source) > 0) {
