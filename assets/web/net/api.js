@@ -4,6 +4,9 @@ import { PROTOCOL_VERSION, Refusal } from "./protocol.js";
 
 const CALL_TIMEOUT_MS = 10_000;
 
+/** The servers that have answered this page, and so allow its origin. @type {Set<string>} */
+const answered = new Set();
+
 /**
  * Makes one of the HTTP calls under `/api/`.
  * @param {string} server
@@ -23,10 +26,23 @@ export async function post(server, call, body, headers = {}) {
     });
     answer = await response.json();
   } catch {
-    throw new Refusal("unreachable", "The server cannot be reached.");
+    throw await whyUnanswered(server);
   }
+  answered.add(server);
   if (!response.ok) throw new Refusal(answer.code, answer.reason);
   return answer;
+}
+
+/** A browser hides a refusal of the page's origin, so this asks whether the server is there at all. @param {string} server */
+async function whyUnanswered(server) {
+  const page = globalThis.location?.origin;
+  if (page && page !== new URL(server).origin && !answered.has(server)) {
+    const probe = fetch(new URL("/healthz", server), { mode: "no-cors", signal: AbortSignal.timeout(CALL_TIMEOUT_MS) });
+    const [{ status }] = await Promise.allSettled([probe]);
+    const reason = `The server does not answer pages from ${page}. Start it with --allow-origin ${page}`;
+    if (status === "fulfilled") return new Refusal("cross_origin", reason);
+  }
+  return new Refusal("unreachable", "The server cannot be reached.");
 }
 
 /**

@@ -4,7 +4,7 @@
 
 use pulsegate_wire::brain::{Brain, Start, THOUGHTS_PER_SECOND_MAX};
 use pulsegate_wire::protocol::UnitId;
-use pulsegate_wire::snapshot::{Frame, Row};
+use pulsegate_wire::snapshot::Frame;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Deserialize;
@@ -88,7 +88,7 @@ impl Hunter {
         self.walls.update(frame);
         let crews = || frame.tables::<CrewRow>().flat_map(|table| table.rows());
         if !crews().map(|crew| crew.0).eq(self.teams.iter().map(|known| known.0)) {
-            self.teams = crews().map(|(id, words)| (id, team_of(CrewRow::read(words).number))).collect();
+            self.teams = frame.rows::<CrewRow>().map(|(id, crew)| (id, team_of(crew.number))).collect();
         }
         let team_of = |id| self.teams.iter().find(|known| known.0 == id).map(|known| known.1);
         let (at, team) = ((me.x, me.y), team_of(self.seat)?);

@@ -45,7 +45,7 @@ pub fn checked(typed: &str) -> Result<String, Refusal> {
     Ok(name)
 }
 
-/// Equal for names that differ only in case, Unicode form or spacing.
+/// Equal for names that differ only in case, Unicode form, or spaces that are repeated or at an end.
 pub fn key(typed: &str) -> String {
     // Unicode's compatibility caseless match folds twice, since decomposing can uncover more capitals.
     normalised(typed).nfd().default_case_fold().nfkd().default_case_fold().nfkc().collect()

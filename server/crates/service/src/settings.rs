@@ -39,7 +39,12 @@ macro_rules! settings {
         pub struct SettingsArgs {
             #[arg(long, value_name = "FILE", help = flag_help("A TOML file of settings", "config", DEFAULT_FILE))]
             config: Option<String>,
-            $(#[arg(long, help = flag_help($help, stringify!($name), $default))] $(#[$flag])* $name: Option<String>,)*
+            $(
+                #[arg(long, action = clap::ArgAction::Set, num_args = 1)]
+                #[arg(help = flag_help($help, stringify!($name), $default))]
+                $(#[$flag])*
+                $name: Option<Vec<String>>,
+            )*
         }
 
         const KEYS: &[&str] = &[$(stringify!($name)),*];
@@ -47,7 +52,10 @@ macro_rules! settings {
         impl Settings {
             /// Every setting is tried before any is missed, so that all faults are found in one run.
             fn read(flags: &SettingsArgs, sources: &mut Sources) -> Option<Self> {
-                $(let $name = sources.value(stringify!($name), flags.$name.as_deref(), $default, $parse);)*
+                $(
+                    let flag = flags.$name.as_ref().map(|values| values.join(","));
+                    let $name = sources.value(stringify!($name), flag.as_deref(), $default, $parse);
+                )*
                 Some(Self { $($name: $name?),* })
             }
         }
@@ -74,6 +82,10 @@ settings! {
     #[arg(value_name = "URL")]
     "The address that players open, where it is not the bound one, such as `https://play.example.org`"
     public_url: Option<String> = "", |given| given.optional(Given::origin);
+
+    #[arg(value_name = "ORIGIN", action = clap::ArgAction::Append, num_args = 1..)]
+    "Other origins whose pages may sign in and play, such as `https://game.example.org` or `https://*.itch.zone`"
+    allow_origin: Vec<String> = "", Given::origin_patterns;
 
     #[arg(value_name = "HOST:PORT")]
     "The UDP address that clients are told, where it is not the bound one"

@@ -60,17 +60,21 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// The rows of one kind: audience by audience, each in order of unit id.
+    /// The rows of one kind: audience by audience, each in order of unit id. Fields are
+    /// [bound by name](super::Kind::reader), so the server may have more or fewer than `R`.
     pub fn rows<R: Row>(&self) -> impl Iterator<Item = (UnitId, R)> {
-        self.tables::<R>().flat_map(|table| table.rows()).map(|(id, words)| (id, R::read(words)))
+        let read = self.layout.position::<R>().map(|position| self.layout.0[position].reader());
+        self.tables::<R>().flat_map(|table| table.rows()).filter_map(move |(id, words)| Some((id, read?(words))))
     }
 
     /// One unit's row of this kind, from whichever view has it. `None` if the client sees no such row.
     pub fn row<R: Row>(&self, id: UnitId) -> Option<R> {
-        self.tables::<R>().find_map(|table| table.get(id)).map(R::read)
+        let position = self.layout.position::<R>()?;
+        let words = self.views.iter().find_map(|(_, view)| view.0.get(position)?.get(id))?;
+        Some(self.layout.0[position].reader()(words))
     }
 
-    /// The tables of one kind. A table that is the same `Arc` as in an earlier frame has not changed.
+    /// The tables of one kind, with the server's fields. One that is the same `Arc` as in an earlier frame has not changed.
     pub fn tables<R: Row>(&self) -> impl Iterator<Item = &Arc<super::Table>> {
         let position = self.layout.position::<R>();
         self.views.iter().filter_map(move |(_, view)| view.0.get(position?))

@@ -12,9 +12,9 @@ use super::Row;
 pub struct Layout(pub Vec<Kind>);
 
 impl Layout {
-    /// Where views keep the table of `R`, if they have it with exactly these fields.
+    /// Where views keep the table of `R`, which is found by its name.
     pub fn position<R: Row>(&self) -> Option<usize> {
-        self.0.iter().position(|kind| kind.name == R::NAME && *kind.fields == *R::FIELDS)
+        self.0.iter().position(|kind| kind.name == R::NAME)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Delta snapshots: one codec for every mode, driven by a [`Layout`] that is sent on entering a room.
 
+mod binding;
 mod bits;
 mod delta;
 mod frame;

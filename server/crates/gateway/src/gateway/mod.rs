@@ -5,6 +5,7 @@
 
 mod admissions;
 pub mod http;
+mod lenient_json;
 mod limits;
 mod link_clock;
 mod metrics;

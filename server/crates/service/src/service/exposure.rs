@@ -4,7 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::path::Path;
 
 use anyhow::Context;
-use pulsegate_gateway::gateway::http::{Exposure, Proxies, Tls};
+use pulsegate_gateway::gateway::http::{AllowedOrigins, Exposure, Proxies, Tls};
 use pulsegate_world::journal::Folder;
 
 use super::StateFolder;
@@ -28,7 +28,13 @@ pub fn exposure(settings: &Settings) -> anyhow::Result<Exposure> {
             "without --behind-proxy, all players share the proxy's address, its limits and its wrong passwords"
         );
     }
-    Ok(Exposure { tls, proxies: Proxies(settings.behind_proxy.clone()), public_url: settings.public_url.clone() })
+    let origins = AllowedOrigins { patterns: settings.allow_origin.clone(), loopback: !is_reached_by_others };
+    Ok(Exposure {
+        tls,
+        proxies: Proxies(settings.behind_proxy.clone()),
+        public_url: settings.public_url.clone(),
+        origins,
+    })
 }
 
 fn self_signed(settings: &Settings) -> anyhow::Result<Tls> {

@@ -65,17 +65,31 @@ impl Given {
         Ok(self.text.split([',', ' ']).filter(|text| !text.is_empty()).map(range).collect::<Result<_, _>>()?)
     }
 
-    /// Spelled as a browser spells an origin: in lower case, without the default port or a closing slash.
     pub(super) fn origin(&self) -> Result<String, String> {
-        let text = self.text.trim().to_lowercase();
-        let origin = text.split_once("://").and_then(|(scheme, rest)| {
-            let (_, default_port) = [("http", 80), ("https", 443)].into_iter().find(|(known, _)| *known == scheme)?;
-            Some(match reachable_host(rest.trim_end_matches('/'))? {
-                (host, Some(port)) if port != default_port => format!("{scheme}://{host}:{port}"),
-                (host, _) => format!("{scheme}://{host}"),
-            })
-        });
-        origin.ok_or("expected http:// or https:// and a host, without a path, such as https://play.example.org".into())
+        let expected = "expected http:// or https:// and a host, without a path, such as https://play.example.org";
+        web_origin(&self.text.trim().to_lowercase()).ok_or(expected.into())
+    }
+
+    pub(super) fn origin_patterns(&self) -> Result<Vec<String>, String> {
+        let pattern = |text: &str| match text.split_once("://") {
+            None => (text == "*").then(|| text.into()),
+            Some(("http" | "https", rest)) if rest.starts_with("*.") => {
+                web_origin(&text.replacen("*.", "", 1)).map(|origin| origin.replacen("://", "://*.", 1))
+            }
+            Some(("http" | "https", _)) => web_origin(text),
+            // An app's own, such as `capacitor://localhost`.
+            Some((scheme, host)) => reachable_host(host).filter(|_| !scheme.contains('*')).map(|_| text.into()),
+        };
+        let expected = |text| {
+            format!(
+                "`{text}` is no origin: expected a scheme and a host, without a path, such as https://game.example.org"
+            )
+        };
+        let text = self.text.to_lowercase();
+        text.split([',', ' '])
+            .filter(|text| !text.is_empty())
+            .map(|text| pattern(text).ok_or_else(|| expected(text)))
+            .collect()
     }
 
     pub(super) fn host_and_port(&self) -> Result<String, String> {
@@ -84,6 +98,16 @@ impl Given {
             _ => Err("expected a host and a port, such as play.example.org:8081 or [2001:db8::1]:8081".into()),
         }
     }
+}
+
+/// Spelled as a browser spells an origin: without the default port or a closing slash.
+fn web_origin(text: &str) -> Option<String> {
+    let (scheme, rest) = text.split_once("://")?;
+    let (_, default_port) = [("http", 80), ("https", 443)].into_iter().find(|(known, _)| *known == scheme)?;
+    Some(match reachable_host(rest.trim_end_matches('/'))? {
+        (host, Some(port)) if port != default_port => format!("{scheme}://{host}:{port}"),
+        (host, _) => format!("{scheme}://{host}"),
+    })
 }
 
 /// A name or an address that a client could dial, and the port if there is one.

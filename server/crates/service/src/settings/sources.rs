@@ -38,6 +38,9 @@ pub(super) struct File {
     values: BTreeMap<String, Given>,
 }
 
+/// The settings that a file may give as an array.
+const LISTS: [&str; 2] = ["allow_origin", "behind_proxy"];
+
 impl File {
     pub fn read(path: &Path) -> Result<Self, String> {
         let source = std::fs::read_to_string(path).map_err(|error| error.to_string())?;
@@ -48,6 +51,9 @@ impl File {
             let place = format!("{}:{line}: {}", path.display(), key.get_ref());
             let text = match value {
                 Value::String(text) => text,
+                Value::Array(items) if LISTS.contains(&key.get_ref().as_str()) && items.iter().all(Value::is_str) => {
+                    items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(",")
+                }
                 Value::Array(_) | Value::Table(_) => {
                     return Err(format!("line {line}: {key} is a section or a list, and settings are single values"));
                 }

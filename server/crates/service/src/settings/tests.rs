@@ -30,6 +30,7 @@ fn the_defaults_listen_on_loopback_with_limits_on() {
         http: ([127, 0, 0, 1], 8080).into(),
         udp: ([127, 0, 0, 1], 8081).into(),
         public_url: None,
+        allow_origin: Vec::new(),
         public_udp: None,
         lan: false,
         tls_cert: None,
@@ -182,5 +183,17 @@ fn the_manual_lists_every_setting() {
     let manual = include_str!("../../../../../docs/operators/settings.md");
     for key in KEYS {
         assert!(manual.contains(&format!("| `{key}` |")), "{key}");
+    }
+}
+
+#[test]
+fn allowed_origins_are_spelled_as_browsers_do_however_they_are_given() {
+    let expected = ["https://game.test", "https://*.itch.test:8443", "capacitor://localhost"];
+    let flags = "--allow-origin HTTPS://Game.test:443/ https://*.itch.test:8443 --allow-origin capacitor://localhost";
+    assert_eq!(resolve(flags, &[], "").unwrap().allow_origin, expected);
+    assert_eq!(resolve("", &[], format!("allow_origin = {expected:?}")).unwrap().allow_origin, expected);
+    assert_eq!(resolve("", &[("PULSEGATE_ALLOW_ORIGIN", &expected.join(", "))], "").unwrap().allow_origin, expected);
+    for wrong in ["game.test", "https://game.test/play", "https://game*.test", "https://*", "*://game.test", "null"] {
+        assert!(resolve(&format!("--allow-origin {wrong}"), &[], "").unwrap_err().contains("is no origin"), "{wrong}");
     }
 }

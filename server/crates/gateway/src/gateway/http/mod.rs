@@ -7,6 +7,7 @@ mod api;
 mod cluster;
 mod connection;
 mod console;
+mod cross_origin;
 mod door;
 mod files;
 mod guesses;
@@ -29,6 +30,7 @@ use std::thread::JoinHandle;
 pub use accepting::bind;
 pub use cluster::{Cluster, OnAdmission};
 pub use console::{ConsoleCall, Role, bad_token};
+pub use cross_origin::AllowedOrigins;
 pub use door::{Arrival, Door};
 pub use files::Pages;
 pub(super) use limits::household;
@@ -65,6 +67,8 @@ pub struct Exposure {
     pub proxies: Proxies,
     /// An origin, spelled as browsers spell it.
     pub public_url: Option<String>,
+    /// Where else players' pages may come from.
+    pub origins: AllowedOrigins,
 }
 
 /// Serves on a thread of its own until it is stopped or dropped.

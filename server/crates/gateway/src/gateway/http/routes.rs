@@ -13,6 +13,7 @@ use axum::routing::{any, get, post};
 use axum::{Extension, Router};
 use pulsegate_wire::protocol::Refusal;
 
+use super::cross_origin::{is_for_operators, preflight};
 use super::limits::Cost;
 use super::peer::Peer;
 use super::refusals::{CROSS_ORIGIN, Label, Refused, WRONG_METHOD};
@@ -59,17 +60,21 @@ async fn guard(
     request: Request,
     next: Next,
 ) -> Response {
-    let acts = !request.method().is_safe() || request.headers().contains_key(header::UPGRADE);
-    let (lobby_origin, nodes) = (shared.lobby_origin(&request), shared.node_sources(request.uri().path()));
+    let asks = [header::UPGRADE, header::ACCESS_CONTROL_REQUEST_METHOD];
+    let acts = !request.method().is_safe() || asks.iter().any(|name| request.headers().contains_key(name));
+    let (allowed_origin, nodes) = (shared.allowed_origin(&request), shared.node_sources(request.uri().path()));
     let mut response = if let Err(refusal) = shared.spend(&peer, Cost::Request) {
         Refused(refusal).into_response()
     } else if shared.exposure.tls.is_some() && !peer.is_encrypted {
         shared.exposure.point_to_https(&request)
     } else if shared.exposure.is_past_the_proxy(&peer) && !monitoring::PATHS.contains(&request.uri().path()) {
         shared.exposure.point_to_the_proxy().into_response()
-    } else if acts && lobby_origin.is_none() && !shared.exposure.admits_origin(&peer, request.headers()) {
-        let reason = "Only pages from this server may call it. If this is one, the server needs it as its public_url.";
-        Refused::new(CROSS_ORIGIN, reason).into_response()
+    } else if acts && allowed_origin.is_none() && !shared.exposure.admits_origin(&peer, request.headers()) {
+        let own = "If this is the server's own page, it needs its origin as public_url.";
+        let other = if is_for_operators(request.uri().path()) { "" } else { " If not, it needs it in allow_origin." };
+        Refused::new(CROSS_ORIGIN, format!("This page may not call the server. {own}{other}")).into_response()
+    } else if let Some(answer) = allowed_origin.as_ref().and_then(|_| preflight(&request)) {
+        answer
     } else {
         next.run(request).await
     };
@@ -81,7 +86,8 @@ async fn guard(
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     let policy = HeaderValue::try_from(format!("{CONTENT_SECURITY_POLICY}{nodes}")).expect("plain characters");
     headers.insert(header::CONTENT_SECURITY_POLICY, policy);
-    headers.extend(lobby_origin.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
+    headers.append(header::VARY, HeaderValue::from_static("origin"));
+    headers.extend(allowed_origin.map(|origin| (header::ACCESS_CONTROL_ALLOW_ORIGIN, origin)));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
 }

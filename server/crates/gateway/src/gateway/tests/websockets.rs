@@ -98,6 +98,24 @@ fn text_is_transcoded_and_binary_passes_as_it_is() {
 }
 
 #[test]
+fn whole_floats_count_as_integers_and_a_missing_message_as_empty() {
+    let mut rig = Rig::new();
+    let ticket = rig.ticket(0, 1);
+    let mut browser = rig.connect(Vec::new());
+    browser
+        .send(Message::text(format!(r#"{{"link": {}.0, "key": "{}"}}"#, ticket.link, hex::encode(ticket.up_key))))
+        .unwrap();
+    assert_eq!(rig.next_item(), (0, Item::Opened(0)));
+    let with_floats = r#"{"id": 7.0, "message": {"n": [-2.0, 1e3, 0.5, 1e300]}}"#;
+    let expected = [json!({ "id": 7, "message": { "n": [-2, 1000, 0.5, 1e300] } }), json!({ "id": 8, "message": {} })];
+    for (text, expected) in [with_floats, r#"{"id": 8}"#].into_iter().zip(expected) {
+        browser.send(Message::text(text)).unwrap();
+        let (0, Item::Message(packed)) = rig.next_item() else { panic!("not a message") };
+        assert_eq!(decode::<Value>(&packed).unwrap(), expected);
+    }
+}
+
+#[test]
 fn frames_that_came_with_the_upgrade_or_arrive_in_pieces_are_read() {
     let mut rig = Rig::new();
     let mut early = WebSocket::from_raw_socket(io::Cursor::new(Vec::new()), Role::Client, None);

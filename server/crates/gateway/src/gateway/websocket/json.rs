@@ -1,21 +1,26 @@
 //! Envelopes between a browser's JSON and the logic's MessagePack.
 
-use pulsegate_wire::protocol::{REQUEST_BYTES_MAX, Refusal, decode};
+use pulsegate_wire::protocol::{REQUEST_BYTES_MAX, Refusal, decode, encode};
 use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
+
+use crate::gateway::lenient_json;
 
 /// Leaves room for JSON being wordier than the MessagePack that it becomes.
 pub const TEXT_BYTES_MAX: usize = 4 * REQUEST_BYTES_MAX;
 
 pub fn to_message_pack(text: &str) -> Result<Vec<u8>, Refusal> {
-    let unreadable = |error: &dyn std::fmt::Display| {
+    let mut envelope: Value = lenient_json::parse(text.as_bytes()).map_err(|error| {
+        // The parser's depth limit has no error code.
+        if error.to_string().contains("recursion limit") {
+            return Refusal::too_deep();
+        }
         Refusal::new(Refusal::MALFORMED, format!("The message could not be read as JSON: {error}"))
-    };
-    let (mut json, mut packed) = (serde_json::Deserializer::from_str(text), Vec::new());
-    serde_transcode::transcode(&mut json, &mut rmp_serde::Serializer::new(&mut packed)).map_err(|error| {
-        // The parser's own depth limit keeps this recursion shallow, and has no error code.
-        if error.to_string().contains("recursion limit") { Refusal::too_deep() } else { unreadable(&error) }
     })?;
-    json.end().map_err(|error| unreadable(&error))?;
+    if let Value::Object(fields) = &mut envelope {
+        fields.entry("message").or_insert_with(|| Map::new().into());
+    }
+    let packed = encode(&envelope);
     if packed.len() > REQUEST_BYTES_MAX {
         return Err(Refusal::new(
             Refusal::TOO_BIG,

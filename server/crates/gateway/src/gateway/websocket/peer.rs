@@ -17,6 +17,7 @@ use tungstenite::{Message, Utf8Bytes};
 use super::json;
 use super::wire::Wire;
 use crate::gateway::admissions::{Admissions, Arrival};
+use crate::gateway::lenient_json;
 use crate::gateway::limits::PACKETS;
 use crate::gateway::metrics::{Loss, Metrics};
 use crate::gateway::received::{Event, ReceivedEvents};
@@ -128,7 +129,7 @@ impl Peer {
                     return Err(if quit { Goodbye::Quit } else { Goodbye::TimedOut });
                 }
                 (first, _) => {
-                    let introduction = serde_json::from_slice::<Introduction>(&first.into_data()).ok();
+                    let introduction = lenient_json::parse::<Introduction>(&first.into_data()).ok();
                     let proved = introduction.filter(|shown| admissions.has_up_key(shown.link, shown.key));
                     self.state = SocketState::Candidate(proved.ok_or(Goodbye::BadTicket)?.link);
                     return Ok(true);

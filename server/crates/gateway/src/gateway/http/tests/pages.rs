@@ -34,6 +34,35 @@ fn pages_of_other_sites_can_neither_call_nor_connect() {
 }
 
 #[test]
+fn allowed_origins_sign_in_and_connect_after_a_preflight_but_never_reach_the_console() {
+    let patterns = vec!["https://studio.test".into(), "https://*.itch.test".into()];
+    let origins = super::super::AllowedOrigins { patterns, loopback: true };
+    let site = Site::exposed(Limits::new(false), Exposure { origins, ..Exposure::default() });
+    let allowed = ["https://studio.test", "https://html.itch.test", "http://localhost:5173", "http://[::1]:3000"];
+    let others =
+        ["http://studio.test", "https://studio.test:8", "https://xitch.test", "http://localhost.other.test", "null"];
+    for origin in allowed.into_iter().chain(others) {
+        let (from, is_allowed) = (format!("origin: {origin}\r\n"), allowed.contains(&origin));
+        let asking =
+            format!("{from}access-control-request-method: POST\r\naccess-control-request-headers: content-type\r\n");
+        let [preflight, guest] = [("OPTIONS /api/guest", &asking), ("POST /api/guest", &from)]
+            .map(|(line, headers)| site.send(line, headers, "").page());
+        assert_eq!([preflight.status, guest.status], if is_allowed { [204, 200] } else { [403, 403] }, "{origin}");
+        assert_eq!(preflight.header("access-control-allow-headers"), is_allowed.then_some("content-type"));
+        for answer in [preflight, guest] {
+            assert_eq!(answer.header("access-control-allow-origin"), is_allowed.then_some(origin));
+        }
+        assert_eq!(
+            site.send("GET /ws", &(from.clone() + UPGRADE), "").page().status,
+            if is_allowed { 101 } else { 403 }
+        );
+        let console = site.send(&format!("POST {}rooms", super::super::console::PREFIX), &from, "{}").page();
+        console.assert_refused(403, "cross_origin");
+        assert_eq!(console.header("access-control-allow-origin"), None);
+    }
+}
+
+#[test]
 fn a_name_that_nobody_vouches_for_cannot_be_pointed_at_a_plain_server() {
     let public_url = Some("https://play.test".into());
     let site = Site::exposed(Limits::new(false), Exposure { public_url, ..Exposure::default() });
