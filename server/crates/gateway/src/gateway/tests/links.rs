@@ -15,7 +15,7 @@ fn a_player_joins_plays_and_quits_on_either_lane() {
         rig.clients[0].link.send_inputs(b"inputs");
         rig.sends.push(0, Outgoing::Snapshot(b"small"));
         rig.sends.push(0, Outgoing::Message(b"event"));
-        rig.sends.push(0, Outgoing::Snapshot(&[7; 5000]));
+        rig.sends.push(0, Outgoing::Snapshot(&[7; 18_000]));
         rig.run(2);
         rig.clients[0].link.send_message(b"leave").unwrap();
         rig.quit(0);
@@ -26,7 +26,7 @@ fn a_player_joins_plays_and_quits_on_either_lane() {
         assert_eq!(rig.take_items(), items.map(|item| (0, item)));
         let events = [
             LinkEvent::Message(b"event".into()),
-            LinkEvent::Snapshot(vec![7; 5000]),
+            LinkEvent::Snapshot(vec![7; 18_000]),
             LinkEvent::Snapshot(b"small".into()),
             LinkEvent::Closed(Goodbye::Quit),
         ];
