@@ -6,6 +6,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `tanks`, `moba`, `gems`, `galaxy` | A built-in game |
+//! | `economy` | The coins of the built-in games. Each of them turns it on |
 //! | `cluster` | Room nodes on NATS |
 //! | `sheets` | `data import` and `data export` |
 //! | `physics` | The module `physics`, with rapier |

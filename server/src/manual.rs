@@ -19,6 +19,7 @@ macro_rules! pages {
 
 pages! {
     modes: "modes.md",
+    player_data: "player-data.md",
     boards: "boards.md",
     server_api: "server-api.md",
     bots: "modes/bots.md",

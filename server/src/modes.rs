@@ -1,5 +1,6 @@
 //! The lobby, and the games that this build has.
 
+#[cfg(feature = "economy")]
 pub use pulsegate_economy as economy;
 #[cfg(feature = "galaxy")]
 pub use pulsegate_galaxy as galaxy;
@@ -28,7 +29,7 @@ pub fn lobby() -> Modes {
     Modes::default().with_data(files!("../../assets/data")).with_shell(files!("../../assets/web")).with::<Lobby>()
 }
 
-/// The lobby, and the games that ship with the server with their [coins](economy).
+/// The lobby, and the games that ship with the server with their coins.
 ///
 /// [`Modes::extend`] adds rules to one of them. Here a tank battle ends in a draw after two seconds:
 ///
@@ -57,7 +58,9 @@ pub fn lobby() -> Modes {
 /// # }
 /// ```
 pub fn built_in() -> Modes {
-    let modes = lobby().with_meta(economy::plugin);
+    let modes = lobby();
+    #[cfg(feature = "economy")]
+    let modes = modes.with_meta(economy::plugin);
     #[cfg(feature = "tanks")]
     let modes = modes.with::<tanks::Tanks>();
     #[cfg(feature = "moba")]

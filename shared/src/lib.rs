@@ -3,6 +3,7 @@
 
 #![warn(missing_docs)]
 
+#[cfg(feature = "economy")]
 pub use pulsegate_economy::wire as economy;
 #[cfg(feature = "galaxy")]
 pub use pulsegate_galaxy::wire as galaxy;

@@ -8,6 +8,7 @@ mod disk;
 pub mod fuzz;
 mod jobs;
 pub mod lobby_kit;
+pub mod mine;
 mod player;
 pub mod realm;
 mod records;

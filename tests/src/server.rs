@@ -12,6 +12,7 @@ use pulsegate::cluster::Signer;
 use pulsegate::gateway::sockets::MemorySocket;
 use pulsegate::gateway::{Gateway, Limits};
 use pulsegate::host::{CannotOpen, Config, Host, Role, read_without_losses};
+use pulsegate::meta::Tx;
 use pulsegate::modes::built_in;
 use pulsegate::store::Store;
 use pulsegate::stream::{Pulse, Sends};
@@ -177,6 +178,12 @@ impl TestServer {
         self.setup.data = None;
         let data = self.setup.load();
         self.host().offer_data(data);
+    }
+
+    /// Runs what a handler could, as the console does. Panics while the logic is down.
+    pub fn transact<T>(&mut self, work: impl FnOnce(&mut Tx) -> Result<T, Refusal>) -> Result<T, Refusal> {
+        let (game, now) = (self.host().meta_game(), self.time());
+        game.transact(&mut self.store, now, work).expect("in memory")
     }
 
     /// While it is down, every job for it is refused.

@@ -8,6 +8,7 @@ mod bots;
 mod failures;
 mod machines;
 mod nats;
+mod player_data;
 mod players;
 #[allow(dead_code, reason = "it serves the other suite too")]
 #[path = "../processes/process.rs"]

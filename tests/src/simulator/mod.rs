@@ -2,6 +2,7 @@
 
 pub mod galaxy;
 mod lobby;
+mod money;
 pub mod shapes;
 mod trouble;
 
@@ -9,6 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 pub use lobby::LOBBY;
+pub use money::MONEY;
 use pulsegate::catalog::Files;
 use pulsegate::host::Gauges;
 use pulsegate::journal::{Ending, RECORDINGS, VOIDED};

@@ -22,7 +22,7 @@ fn a_result_gives_experience_a_level_a_hero_and_a_rating_once() {
     assert!(!lobby.store.save_result(&result, 9).unwrap());
 
     let (winner, loser) = (lobby.ok(2, GetProfile { account: Some(1) }), lobby.seen(2).profile.unwrap());
-    assert_eq!(Some(&winner), lobby.seen(1).profile.as_ref());
+    assert_eq!(winner, Profile { wallet: None, ..lobby.seen(1).profile.unwrap() });
     assert_eq!((winner.wins, winner.experience, winner.level, winner.heroes.len()), (1, 100, 2, 6));
     assert_eq!((winner.level_experience, winner.next_level_experience), (100, Some(250)));
     assert_eq!((loser.losses, loser.experience, loser.level), (1, 40, 1));

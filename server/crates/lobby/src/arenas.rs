@@ -6,16 +6,23 @@ use bevy_app::App;
 use pulsegate_wire::protocol::login::{Empty, MapOffer};
 use pulsegate_wire::protocol::matches::{Leave, Left, Parting, Placed, Play};
 use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
+use pulsegate_world::meta::{AdmitLineup, RoomInfo};
 use pulsegate_world::world::lobby::LobbyNotice;
 use pulsegate_world::world::{Lifetime, News, Privacy, RoomWorld, Spec};
 
 use super::admission::Company;
 use super::directory::{Directory, Listed, RoomMember, Vacancy, not_found};
+use super::loadouts::serve_entry;
 use super::lobby_world::{LobbyApp, LobbyWorld};
 
 pub fn plugin(app: &mut App) {
-    app.serve(play).serve(leave).listen(follow_teams).listen(start_next_round).listen(open_worlds);
+    serve_entry(app, entry, play);
+    app.serve(leave).listen(follow_teams).listen(start_next_round).listen(open_worlds);
     app.listen(free_idle_seat);
+}
+
+fn entry(_: &LobbyWorld, me: AccountId, Play { mode, map }: &Play) -> Option<AdmitLineup> {
+    Some(AdmitLineup { room: RoomInfo::new(mode, map.clone().unwrap_or_default()), accounts: vec![me] })
 }
 
 fn play(lobby: &mut LobbyWorld, me: AccountId, Play { mode, map }: Play) -> Result<Placed, Refusal> {

@@ -9,11 +9,13 @@ use pulsegate_wire::protocol::login::{Empty, QueueOffer};
 use pulsegate_wire::protocol::parties::{PartyId, Purpose};
 use pulsegate_wire::protocol::queues::{CancelQueue, JoinQueue, QueueStatus, WaitingFor};
 use pulsegate_wire::protocol::{AccountId, Refusal, UnitId};
+use pulsegate_world::meta::AdmitLineup;
 use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, Modes, RoomWorld};
 use serde::{Deserialize, Serialize};
 
 use super::cached_profiles::CachedProfile;
 use super::index::Index;
+use super::loadouts::serve_entry;
 use super::lobby_world::{LobbyApp, LobbyWorld};
 use super::matchmaker::{Found, Teams, Terms, Waiting, players_in};
 use super::select::{Making, Origin};
@@ -26,7 +28,7 @@ const DRAINED_PER_TICK_MAX: usize = 500;
 
 pub fn plugin(app: &mut App) {
     app.save::<Ticket>("lobby.ticket").save::<Hindrance>("lobby.hindrance").save::<Round>("lobby.round");
-    app.serve(join).serve(cancel);
+    serve_entry(app.serve(cancel), entry, join);
 }
 
 #[derive(Debug, Clone, Default, Component, Serialize, Deserialize)]
@@ -271,6 +273,12 @@ fn refuse_if_too_big(offer: &QueueOffer, players: usize) -> Result<(), Refusal> 
         return Err(Refusal::new(Refusal::PARTY_TOO_BIG, reason));
     }
     Ok(())
+}
+
+fn entry(lobby: &LobbyWorld, me: AccountId, JoinQueue { mode, queue, practice }: &JoinQueue) -> Option<AdmitLineup> {
+    let mut entry = lobby.entry_by_queue(me, mode, queue)?;
+    entry.room.practice = *practice;
+    Some(entry)
 }
 
 fn join(

@@ -5,8 +5,9 @@ use bevy_ecs::prelude::*;
 use pulsegate_wire::protocol::login::{Empty, HeroOffer, QueueOffer};
 use pulsegate_wire::protocol::options::Options;
 use pulsegate_wire::protocol::queues::{Dodge, EnterSelect, Loaded, Pick, Ready, Select, SelectSeat, Stage};
-use pulsegate_wire::protocol::{AccountId, AreaId, Refusal};
-use pulsegate_world::world::lobby::LobbyNotice;
+use pulsegate_wire::protocol::{AccountId, AreaId, Refusal, UnitId};
+use pulsegate_world::meta::{AdmitLineup, Loadouts, NotAdmitted, RoomInfo};
+use pulsegate_world::world::lobby::{LobbyNotice, LobbyRoom};
 use pulsegate_world::world::{IndexEntry, Indexed, ListedHero, ModeApp, News, Privacy, RoomWorld, Slot, Spec};
 use serde::{Deserialize, Serialize};
 
@@ -16,12 +17,12 @@ use super::lobby_world::{LobbyApp, LobbyWorld};
 use super::queue::Ticket;
 
 pub fn plugin(app: &mut App) {
-    app.save::<Draft>("lobby.select").listen(follow_news);
+    app.save::<Draft>("lobby.select").listen(follow_news).on_reply(take_admission);
     app.serve(|lobby, me, EnterSelect {}| finish_stage(lobby, me, Stage::Entering))
         .serve(pick)
         .serve(|lobby, me, Ready {}| finish_stage(lobby, me, Stage::Picking))
         .serve(|lobby, me, Loaded {}| finish_stage(lobby, me, Stage::Loading))
-        .serve(|lobby, me, Dodge {}| own_place(lobby, me).map(|_| lobby.dodge(me)).map(|()| Empty {}));
+        .serve(dodge);
 }
 
 /// A match in select.
@@ -41,6 +42,9 @@ pub struct Draft {
     /// For backfill: the running match that its people will join.
     #[serde(skip_serializing_if = "Option::is_none")]
     joins: Option<AreaId>,
+    /// The store is admitting its people, which may cost them something. So nobody can back out any more.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_admitting: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -182,12 +186,25 @@ impl LobbyWorld<'_> {
             (Stage::Entering, None) => self.begin_stage(select, Stage::Picking),
             // A late joiner plays the hero of their seat.
             (Stage::Entering | Stage::Picking, _) => self.begin_stage(select, Stage::Loading),
-            (Stage::Loading, None) => self.open_match(select),
+            (Stage::Loading, None) if self.admits(&self.of::<Draft>(select).mode) => self.ask_for_loadouts(select),
+            (Stage::Loading, None) => self.open_match(select, Loadouts::new()),
             (Stage::Loading, Some(area)) => self.join_match(select, area),
         }
     }
 
-    fn open_match(&mut self, select: Entity) {
+    fn ask_for_loadouts(&mut self, select: Entity) {
+        let (draft, id) = (self.of::<Draft>(select), self.id(select));
+        if !draft.is_admitting {
+            let mut room = RoomInfo::new(&draft.mode, &draft.map);
+            room.practice = matches!(draft.origin, Origin::Practice);
+            room.private = matches!(draft.origin, Origin::Code(_) | Origin::Private);
+            let call = AdmitLineup { room, accounts: draft.accounts().collect() };
+            self.room_mut().ask(&call, &id);
+            self.modify(select, |draft: &mut Draft| draft.is_admitting = true);
+        }
+    }
+
+    fn open_match(&mut self, select: Entity, loadouts: Loadouts) {
         let draft = self.end_select(select, None);
         let (rated, practice) = (draft.is_rated(), matches!(draft.origin, Origin::Practice));
         let Draft { mode, queue, map, origin, places, options, .. } = draft;
@@ -198,8 +215,18 @@ impl LobbyWorld<'_> {
         };
         let offer = self.directory().queue(&mode, &queue).ok().filter(|offer| offer.backfill && !practice).cloned();
         let lineup = places.into_iter().map(|place| place.slot).collect();
-        let spec =
-            Spec { mode, map, lineup, rated, practice, private, options, backfill: offer.is_some(), ..Spec::default() };
+        let spec = Spec {
+            mode,
+            map,
+            lineup,
+            rated,
+            practice,
+            private,
+            options,
+            backfill: offer.is_some(),
+            loadouts,
+            ..Spec::default()
+        };
         let area = self.open(spec.clone());
         offer.into_iter().for_each(|offer| self.open_for_backfill(area, &spec, &offer));
     }
@@ -231,9 +258,11 @@ impl LobbyWorld<'_> {
         }
     }
 
-    /// Does nothing for a player who is in no select.
+    /// Does nothing for a player who is in no select, or is being admitted.
     pub fn dodge(&mut self, account: AccountId) {
-        if let Some(&select) = self.index().select_of.get(&account) {
+        if let Some(&select) = self.index().select_of.get(&account)
+            && !self.of::<Draft>(select).is_admitting
+        {
             self.dissolve(select, &[account], "left before the match began");
         }
     }
@@ -303,6 +332,35 @@ fn refuse_unless_at(draft: &Draft, stage: Stage) -> Result<(), Refusal> {
     Err(Refusal::new(Refusal::WRONG_STAGE, reason))
 }
 
+fn dodge(lobby: &mut LobbyWorld, me: AccountId, _: Dodge) -> Result<Empty, Refusal> {
+    if lobby.of::<Draft>(own_place(lobby, me)?.0).is_admitting {
+        return Err(Refusal::new(Refusal::WRONG_STAGE, "The match is beginning."));
+    }
+    lobby.dodge(me);
+    Ok(Empty {})
+}
+
+fn take_admission(
+    lobby: &mut LobbyWorld,
+    _: AdmitLineup,
+    id: UnitId,
+    reply: Result<Result<Loadouts, NotAdmitted>, Refusal>,
+) {
+    let Some(select) = lobby.units().get(id).filter(|select| lobby.get::<Draft>(*select).is_some()) else { return };
+    match reply {
+        Ok(Ok(loadouts)) => lobby.open_match(select, loadouts),
+        Ok(Err(NotAdmitted(account, refusal))) => {
+            lobby.dissolve(select, &[account], "could not enter the match");
+            lobby.unsent().activities.insert(account, Some(refusal.reason));
+        }
+        Err(Refusal { reason, .. }) => {
+            if let Origin::Queue { tickets, .. } = lobby.end_select(select, Some(&reason)).origin {
+                tickets.into_iter().for_each(|ticket| lobby.requeue(ticket, &[], &reason));
+            }
+        }
+    }
+}
+
 fn pick(lobby: &mut LobbyWorld, me: AccountId, Pick { hero }: Pick) -> Result<Empty, Refusal> {
     lobby.pace_request(me)?;
     let (select, position) = own_place(lobby, me)?;
@@ -363,7 +421,9 @@ fn follow_news(lobby: &mut LobbyWorld, notice: LobbyNotice) {
     let all = |lobby: &LobbyWorld| up_to(&lobby.index().selects, u32::MAX);
     match news {
         News::Draining { reason } => {
-            all(lobby).into_iter().for_each(|select| _ = lobby.end_select(select, Some(&reason)))
+            let mut selects = all(lobby);
+            selects.retain(|select| !lobby.of::<Draft>(*select).is_admitting);
+            selects.into_iter().for_each(|select| _ = lobby.end_select(select, Some(&reason)));
         }
         // Everyone must connect again, so each stage gets its whole time again.
         News::Booted { .. } => {

@@ -46,7 +46,7 @@ effect!(Admit, "admit", ByteBuf);
 /// The lobby's write for a match that is about to open. It admits all or none.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct AdmitLineup {
-    /// The match.
+    /// The match, as far as it is known.
     pub room: RoomInfo,
     /// Its people.
     pub accounts: Vec<AccountId>,

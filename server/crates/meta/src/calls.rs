@@ -93,11 +93,6 @@ impl Meta {
         assert!(self.calls.insert(C::NAME, Arc::new(handler)).is_none(), "two effects are named {}", C::NAME);
         self
     }
-
-    /// Whether [`Meta::on_effect`] has registered a handler under this name.
-    pub fn has_effect(&self, name: &str) -> bool {
-        self.calls.contains_key(name)
-    }
 }
 
 impl MetaGame {

@@ -1,13 +1,27 @@
 //! All that the server keeps of one player, for them to take away.
 
-use pulsegate_store::store::Sql;
+use pulsegate_base::clock::Now;
+use pulsegate_store::accounts;
 use pulsegate_store::store::calls::{Read, ReadHistory, ReadPlayers, Wanted};
-use pulsegate_wire::protocol::player_data::ExportFrom;
+use pulsegate_store::store::{Sql, Store};
+use pulsegate_wire::protocol::player_data::{Export, ExportFrom};
 use pulsegate_wire::protocol::{AccountId, Refusal};
 use serde_json::{Map, Value, json};
 
-use crate::Tx;
 use crate::limits::EXPORT_ENTRIES_MAX;
+use crate::{MetaGame, Tx};
+
+impl MetaGame {
+    /// Answers `POST /api/export`, with JSON.
+    pub fn export(&self, store: &mut Store, now: Now, export: &Export) -> Result<String, Refusal> {
+        let account = accounts::owner_of(store, &export.token, now)?;
+        let page = self.read(store, now, |tx| match export.from {
+            Some(from) => tx.export_lists(account, from),
+            None => tx.export(account),
+        });
+        Ok(page??.to_string())
+    }
+}
 
 impl Tx<'_> {
     /// A player's account, profile, contacts, guild, wallet, records and choices, each part of

@@ -17,7 +17,7 @@ pub use std::sync::Arc;
 // Derived code names these crates.
 pub use {bevy_app, bevy_ecs, schemars, serde, serde_json};
 
-pub use crate::offline::{Game, Scenario, check_mode};
+pub use crate::offline::{Game, MetaScenario, Scenario, check_mode};
 pub use crate::world::{Arrival, Destination, Payload};
 pub use crate::world::{
     Audiences, Brought, Effort, Groups, Holds, IndexEntry, Indexed, Lifetime, Mode, ModeApp, Modes, Notice, Phase,

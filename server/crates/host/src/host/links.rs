@@ -289,7 +289,7 @@ impl Host {
         accounts.into_iter().for_each(|account| self.seat_link(account));
     }
 
-    pub(super) fn follow_seat(&mut self, SeatChange { area: id, seat, person, taken }: SeatChange) {
+    pub(super) fn follow_seat(&mut self, SeatChange { area: id, seat, person, taken, .. }: SeatChange) {
         let Some((area, person)) = self.areas.get_mut(&id).zip(person) else { return };
         let account = person.account;
         if taken {

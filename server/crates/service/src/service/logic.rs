@@ -245,6 +245,10 @@ impl http::Logic for CallHandler {
                     reply(Answer::Account(outcome));
                 });
             }
+            Call::Export(export) => {
+                let (game, now) = (self.meta.game.clone(), self.store.now());
+                _ = self.store.submit(Box::new(move |store| reply(Answer::Export(game.export(store, now, &export)))));
+            }
             Call::Health => reply(Answer::Health(self.status.problems())),
             Call::Readiness => reply(Answer::Health(self.status.obstacles())),
             // The side that keeps the beat answers this.

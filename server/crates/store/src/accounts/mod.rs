@@ -163,6 +163,11 @@ pub fn answer(
     }
 }
 
+/// The account whose token this is, unless the token has expired or the account is banned.
+pub fn owner_of(store: &Store, token: &str, now: Now) -> Result<AccountId, Refusal> {
+    sessions::valid(store, token, now).map(|row| row.owner.id)
+}
+
 fn wrong_credentials() -> Refusal {
     Refusal::new(Refusal::WRONG_CREDENTIALS, "The name or the password is wrong.")
 }

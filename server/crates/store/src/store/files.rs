@@ -54,6 +54,10 @@ impl Store {
         if let Err(error) = store.erase_leftovers() {
             tracing::warn!("old password hashes stay in the database's unused space until the next start: {error}");
         }
+        // Purchases touch pages all over the file, and each has a savepoint, whose journal must not go to a file.
+        store.db.execute_batch(
+            "PRAGMA cache_size = -65536; PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 8000",
+        )?;
         Ok(store)
     }
 

@@ -13,6 +13,8 @@ use super::{Progress, Store, StoreError};
 /// Twice the calls that HTTP lets wait, so that a storm of sign-ins leaves room for results.
 pub(super) const QUEUED_JOBS_MAX: usize = 4096;
 const JOBS_PER_COMMIT_MAX: usize = 256;
+/// A game's handler may never return, and nothing can stop it. Past this, health says so.
+const STUCK_AFTER: Duration = Duration::from_secs(20);
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The job was dropped without being run.
@@ -32,6 +34,8 @@ pub struct StoreThread {
 struct Published {
     problem: Option<StoreError>,
     progress: Progress,
+    /// When the work that is running began.
+    busy_since: Option<Instant>,
 }
 
 enum Job {
@@ -47,7 +51,7 @@ impl StoreThread {
         _ = store.save_time(clock.read(Instant::now(), unix_s()));
         let clock = Arc::new(Mutex::new(clock));
         let (queue, jobs) = sync_channel(QUEUED_JOBS_MAX);
-        let published = Arc::new(Mutex::new(Published { problem: None, progress: store.progress() }));
+        let published = Arc::new(Mutex::new(Published { problem: None, progress: store.progress(), busy_since: None }));
         let worker = Worker { store, published: Arc::clone(&published) };
         let thread = std::thread::Builder::new().name("store".into()).spawn(move || worker.run(&jobs))?;
         Ok(Self {
@@ -80,7 +84,14 @@ impl StoreThread {
 
     /// What keeps the database from taking writes. It is checked every second, with or without jobs.
     pub fn problem(&self) -> Option<StoreError> {
-        self.published.lock().unwrap().problem.clone()
+        self.problem_at(Instant::now())
+    }
+
+    fn problem_at(&self, now: Instant) -> Option<StoreError> {
+        let published = self.published.lock().unwrap();
+        let stuck = published.busy_since.filter(|since| now.duration_since(*since) > STUCK_AFTER);
+        let stuck = stuck.map(|_| format!("one job, such as a game's handler, has run for over {STUCK_AFTER:?}"));
+        stuck.map(StoreError::Failed).or_else(|| published.problem.clone())
     }
 
     /// Covers every write that has been confirmed.
@@ -185,9 +196,10 @@ impl Worker {
 
     /// Runs `work` and publishes the store's health. A panic costs that work only.
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Store) -> T) -> Option<T> {
+        self.published.lock().unwrap().busy_since = Some(Instant::now());
         let outcome = catch_unwind(AssertUnwindSafe(|| work(&mut self.store))).inspect_err(|_| self.store.roll_back());
         let mut published = self.published.lock().unwrap();
-        published.progress = self.store.progress();
+        (published.progress, published.busy_since) = (self.store.progress(), None);
         if published.problem.as_ref() != self.store.problem() {
             published.problem = self.store.problem().cloned();
             match &published.problem {
@@ -196,5 +208,23 @@ impl Worker {
             }
         }
         outcome.ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_job_that_does_not_end_is_a_problem_until_it_does() {
+        let thread = StoreThread::start(Store::in_memory().unwrap()).unwrap();
+        let ((began, has_begun), (end, may_end)) = (sync_channel(0), sync_channel::<()>(0));
+        thread.submit(Box::new(move |_| _ = (began.send(()), may_end.recv()))).unwrap();
+        has_begun.recv().unwrap();
+        let later = Instant::now() + 2 * STUCK_AFTER;
+        assert!(thread.problem_at(later).unwrap().to_string().contains("handler"));
+        drop(end);
+        thread.stop();
+        assert_eq!(thread.problem_at(later), None);
     }
 }

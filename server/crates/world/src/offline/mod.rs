@@ -9,5 +9,5 @@ mod verify;
 pub use bots::{Bots, BotsAtWork};
 pub use exhibition::Exhibition;
 pub use rerun::{Library, RERUN_STEPS, Rerun, Unrunnable, catching};
-pub use scenario::{Departure, Game, Scenario, check_mode};
+pub use scenario::{Departure, Game, MetaScenario, Scenario, check_mode};
 pub use verify::{Verified, verify};

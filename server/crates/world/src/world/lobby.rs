@@ -4,12 +4,12 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate_base::call::{StoreCall, encode_call};
 use pulsegate_wire::protocol::matches::Left;
-use pulsegate_wire::protocol::{AccountId, AreaId, Envelope};
+use pulsegate_wire::protocol::{AccountId, AreaId, Command, Envelope, Refusal};
 use serde::Serialize;
 
 use super::app::registration;
 pub use super::store_calls::on_reply;
-use super::{Effect, Journey, News, Notice, ParcelId, Receipt, Room, Seat};
+use super::{Effect, Journey, News, Notice, ParcelId, Pending, Receipt, Request, Room, Seat};
 
 /// What the lobby hears through [`on_lobby_notice`].
 #[derive(Debug, Clone, PartialEq)]
@@ -81,6 +81,14 @@ pub enum LobbyNotice {
 pub fn on_lobby_notice<M>(app: &mut App, system: impl IntoSystem<In<(Entity, LobbyNotice)>, (), M> + 'static) {
     let system = app.register_system(system);
     registration(app).reception.lobby_listeners.push(system);
+}
+
+/// Like [`ModeApp::handle_later`](super::ModeApp::handle_later), for a handler that may also give the reply at once.
+pub fn handle_now_or_later<C: Command>(
+    app: &mut App,
+    handler: impl Fn(&mut World, Request<C>, Pending) -> Result<Option<C::Reply>, Refusal> + Send + Sync + 'static,
+) {
+    registration(app).reception.handlers.add_now_or_later(handler);
 }
 
 /// A room's ways out, on which the calls that games have are built.

@@ -62,6 +62,8 @@ pub struct SeatChange {
     pub seat: UnitId,
     /// None for a bot.
     pub person: Option<Person>,
+    /// That person's session, or 0 if they have never connected to the seat.
+    pub session: u32,
     /// True if `person` now holds the seat, and false if they no longer do.
     pub taken: bool,
 }

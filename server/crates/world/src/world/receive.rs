@@ -14,7 +14,7 @@ use super::arrivals::Unpackers;
 use super::departed::OwnRollCall;
 use super::inputs::digest;
 use super::lobby::LobbyNotice;
-use super::request::{Handlers, Requests};
+use super::request::{Handlers, Requests, refuse_unseated};
 use super::seat::LastInput;
 use super::{Effect, Item, Lifetime, News, Note, Output, Person, Room, RoomMessage, Seat, Units, Views};
 
@@ -89,7 +89,7 @@ impl Reception {
                 }
                 Item::Request { seat, envelope } => match units(world, room).seats.get(&seat) {
                     Some(&seat) => self.handlers.handle(world, room, seat, envelope),
-                    None => world.resource_mut::<Output>().refusals.push("not_in_room".into()),
+                    None => refuse_unseated(world, room, seat, envelope),
                 },
                 Item::Note(note) => {
                     self.take_note(world, room, note);

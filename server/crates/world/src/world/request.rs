@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemId;
-use pulsegate_wire::protocol::{AccountId, AreaId, Command, Envelope, Header, REQUESTS_IN_FLIGHT_MAX, Refusal, decode};
+use pulsegate_wire::protocol::{
+    AccountId, AreaId, Command, Envelope, Header, REQUESTS_IN_FLIGHT_MAX, Refusal, UnitId, decode,
+};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::travel::on_the_way;
-use super::{Output, Room, Seat, Units};
+use super::{Output, Person, Room, Seat, SeatChange, Told, Units};
 
 /// Longer answers are not remembered. They come from reading, which a client can simply do again.
 const REMEMBERED_ANSWER_BYTES_MAX: usize = 512;
@@ -81,12 +83,22 @@ impl Handlers {
     }
 
     pub fn add_later<C: Command>(&mut self, system: AnswersLater<C>) {
+        self.add_now_or_later(move |world, request, pending| {
+            world.run_system_with(system, (request, pending)).expect("a handler can run").map(|()| None)
+        });
+    }
+
+    /// `handler` gives `None` if it has put the answer off.
+    pub fn add_now_or_later<C: Command>(
+        &mut self,
+        handler: impl Fn(&mut World, Request<C>, Pending) -> Result<Option<C::Reply>, Refusal> + Send + Sync + 'static,
+    ) {
         self.insert::<C>(move |world, request, header| {
             let seat = world.get::<Seat>(request.seat).expect("a seat");
             let account = seat.account().ok_or(Refusal::new(Refusal::UNKNOWN_COMMAND, "Only people can ask this."))?;
             let pending =
                 Pending { account, session: seat.session, module: C::MODULE, command: C::NAME.into(), id: header.id };
-            world.run_system_with(system, (request, pending)).expect("a handler can run").map(|()| PUT_OFF)
+            Ok(handler(world, request, pending)?.map_or(PUT_OFF, |reply| header.answer(Ok(reply))))
         });
     }
 
@@ -139,6 +151,18 @@ impl Handlers {
             Some(handler) => handler(world, request).inspect(|_| note_act(world)),
             None => Err(Refusal::new(Refusal::UNKNOWN_COMMAND, "This area has no such command.")),
         }
+    }
+}
+
+/// For a request whose seat an earlier item of this tick has taken away, as can happen after a pause. Left unanswered,
+/// it would hold up all that its client sends later.
+pub(super) fn refuse_unseated(world: &mut World, room: Entity, seat: UnitId, envelope: &[u8]) {
+    let header: Header = decode(envelope).expect("the host has read the header");
+    let envelope = refuse(world, &header, Refusal::new(Refusal::NOT_IN_ROOM, "You have no seat in that room."));
+    let (area, output) = (world.get::<Room>(room).expect("a room").area(), world.resource_mut::<Output>().into_inner());
+    let last_holder = output.seats.iter().rfind(|change| (change.area, change.seat) == (area, seat));
+    if let Some(&SeatChange { person: Some(Person { account, .. }), session, .. }) = last_holder {
+        output.told.push(Told { account, session, envelope });
     }
 }
 

@@ -65,7 +65,8 @@ pub struct Holds(pub std::collections::BTreeSet<Audience>);
 
 fn announce<const TAKEN: bool>(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     let unit = *world.get::<Unit>(entity).expect("a seat is a unit");
-    let person = world.get::<Seat>(entity).expect("this hook's component").person();
+    let seat = world.get::<Seat>(entity).expect("this hook's component");
+    let (person, session) = (seat.person(), seat.session);
     let Some(area) = world.get::<Room>(unit.room).map(Room::area) else { return };
     let mut units = world.get_mut::<Units>(unit.room).expect("a room has units");
     let account = person.as_ref().map(|person| person.account);
@@ -79,5 +80,5 @@ fn announce<const TAKEN: bool>(mut world: DeferredWorld, HookContext { entity, .
     if let Some((mut views, person)) = world.get_mut::<Views>(unit.room).zip(person.as_ref()) {
         _ = if TAKEN { views.mask.seated.insert(unit.id, person.clone()) } else { views.mask.seated.remove(&unit.id) };
     }
-    world.resource_mut::<Output>().seats.push(SeatChange { area, seat: unit.id, person, taken: TAKEN });
+    world.resource_mut::<Output>().seats.push(SeatChange { area, seat: unit.id, person, session, taken: TAKEN });
 }

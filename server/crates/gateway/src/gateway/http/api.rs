@@ -7,6 +7,8 @@ use std::time::Instant;
 use axum::Json;
 use axum::body::{Bytes, to_bytes};
 use axum::extract::{FromRequest, Request as HttpRequest};
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
 use pulsegate_store::accounts::{Check, Entry, Reply, Request, Session};
 use pulsegate_wire::protocol::account::{Credentials, SignedIn};
 use pulsegate_wire::protocol::login::Empty;
@@ -59,6 +61,12 @@ pub async fn password(post: Post) -> Outcome<Empty> {
 
 pub async fn delete(post: Post) -> Outcome<Empty> {
     post.revoke(post.check(Check::Deletion(post.json()?)).await?).await
+}
+
+pub async fn export(post: Post) -> Result<impl IntoResponse, Refused> {
+    let export = post.json()?;
+    post.spend(Cost::SignIn)?;
+    Ok(([(CONTENT_TYPE, "application/json")], post.shared.logic.export(export).await?))
 }
 
 /// A call whose body has arrived, within the limits.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use pulsegate_base::http::{HttpRequest, HttpResponse};
 use pulsegate_store::accounts::{Reply, Request};
 use pulsegate_wire::protocol::Refusal;
+use pulsegate_wire::protocol::player_data::Export;
 use serde::{Deserialize, Serialize};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::timeout;
@@ -34,6 +35,8 @@ pub enum Call {
     Readiness,
     /// Asks for the logic's metrics, to be served with the gateway's.
     Metrics,
+    /// A player asks for all of their data.
+    Export(Export),
     /// Whose token is this?
     Token(String),
     /// A request under `/api/console/`, answered with [`Answer::Console`].
@@ -51,6 +54,8 @@ pub enum Answer {
     Health(Vec<String>),
     /// OpenMetrics text, with or without its `# EOF` line.
     Metrics(String),
+    /// A page of a player's data, as JSON.
+    Export(Result<String, Refusal>),
     /// The token's role, or `None` if it is not one of this server's.
     Token(Option<Role>),
     /// JSON.
@@ -129,6 +134,14 @@ impl Caller {
             task.await.map_err(|_| no_answer())?
         })
         .await
+    }
+
+    pub async fn export(&self, export: Export) -> Result<String, Refusal> {
+        let answered = async { self.ask(Call::Export(export), self.account_place().await).await };
+        match timeout(self.call_wait, answered).await {
+            Ok(Ok(Answer::Export(outcome))) => outcome,
+            _ => Err(no_answer()),
+        }
     }
 
     pub async fn probe(&self, call: Call) -> Option<Answer> {

@@ -31,6 +31,7 @@ pub fn router(shared: &Arc<Shared>) -> Router {
         .route("/api/resume", post(api::resume))
         .route("/api/logout", post(api::logout))
         .route("/api/password", post(api::password))
+        .route("/api/export", post(api::export))
         .route("/api/delete", post(api::delete))
         .route(&format!("{}{{*path}}", console::PREFIX), post(console::call))
         .route(&format!("{}{{*path}}", console::SERVER_PREFIX), post(console::call))

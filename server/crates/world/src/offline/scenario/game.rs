@@ -10,6 +10,7 @@ use pulsegate_wire::protocol::matches::Listing;
 use pulsegate_wire::protocol::{AreaId, UnitId};
 use serde::de::DeserializeOwned;
 
+use super::player_data::PlayerData;
 use crate::journal::{CHECKPOINT_SECONDS, Checkpoint, Ending, LogSpan, Replay, Summary};
 use crate::offline::Bots;
 use crate::world::{
@@ -36,6 +37,7 @@ pub struct Game {
     pub(super) last_effect: u64,
     pub(super) journeys: Vec<Journey>,
     pub(super) receipts: Vec<(ParcelId, Receipt)>,
+    pub(super) player_data: PlayerData,
 }
 
 impl Game {
@@ -104,7 +106,10 @@ impl Game {
 
     fn take(&mut self, output: Output) {
         self.told.extend(output.told.into_iter().chain(output.confirmations));
-        for (_, sequence, effect) in output.effects {
+        for (area, sequence, effect) in output.effects {
+            if self.serve_player_data((area, sequence), &effect) {
+                continue;
+            }
             match effect {
                 _ if sequence <= self.last_effect => {}
                 Effect::Save(result) => self.result = Some(result),

@@ -3,6 +3,8 @@
 mod check;
 mod diagnosis;
 mod game;
+mod meta;
+mod player_data;
 mod players;
 mod shapes;
 mod travel;
@@ -17,6 +19,8 @@ use rand_chacha::ChaCha8Rng;
 
 pub use self::check::check_mode;
 pub use self::game::Game;
+pub use self::meta::MetaScenario;
+use self::player_data::PlayerData;
 use self::players::person;
 pub use self::travel::Departure;
 use super::Bots;
@@ -108,8 +112,22 @@ impl Scenario {
     }
 
     /// Opens the room and runs its first tick. Panics if the mode, its data or the map will not do.
+    ///
+    /// In a mode that admits players, those who drop in take a second tick to get their seats.
     pub fn start(self) -> Game {
+        self.open(None)
+    }
+
+    /// Like [`Scenario::start`], for players who have the records, wallets and choices of `meta`. Panics if the mode
+    /// does not admit someone of the lineup.
+    pub fn start_with(mut self, mut meta: MetaScenario) -> Game {
+        self.area = self.area.max(meta.next_room());
+        self.open(Some(meta))
+    }
+
+    fn open(self, meta: Option<MetaScenario>) -> Game {
         let Self { modes, mut spec, area, tick_rate, .. } = self;
+        let mut player_data = PlayerData::new(&modes, self.files.clone(), self.seed, meta);
         let mode = modes.get(&spec.mode).unwrap_or_else(|| panic!("there is no mode {}", spec.mode));
         let data = self.data.unwrap_or_else(|| {
             mode.load(&self.files.unwrap_or_else(|| modes.built_in_data()), tick_rate)
@@ -121,6 +139,9 @@ impl Scenario {
         if let Err(refusal) = pulsegate_wire::protocol::options::check(&data.offer.mode.options, &spec.options) {
             panic!("{}", refusal.reason);
         }
+        player_data.admit_lineup(&mut spec);
+        let awaits_admission =
+            spec.lineup.is_empty() && self.players > 0 && modes.meta().admission(mode.name).is_some();
         let mut seeds = ChaCha8Rng::seed_from_u64(self.seed);
         let opening = Checkpoint::opening(area, spec, mode, &data, tick_rate, seeds.random());
         let modes = modes.only(mode.name);
@@ -142,12 +163,13 @@ impl Scenario {
             last_effect: 0,
             journeys: Vec::new(),
             receipts: Vec::new(),
+            player_data,
         };
         if self.players > 0 {
             game.send_roster();
         }
         (0..self.players).for_each(|player| _ = game.connect(player));
-        game.run_ticks(1);
+        game.run_ticks(1 + u32::from(awaits_admission));
         game
     }
 }

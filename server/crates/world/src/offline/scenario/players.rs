@@ -12,7 +12,7 @@ pub(super) fn person(player: u32) -> Person {
     Person { account: account(player), name: format!("Player {player}") }
 }
 
-fn account(player: u32) -> AccountId {
+pub(super) fn account(player: u32) -> AccountId {
     player + 1
 }
 
@@ -71,7 +71,8 @@ impl Game {
         envelopes.filter(Envelope::is_event::<E>).map(|envelope| envelope.message).collect()
     }
 
-    /// Adds a player to a drop-in room and connects them. They have a seat after the next tick.
+    /// Adds a player to a drop-in room and connects them. They have a seat after the next tick, or after two if
+    /// the mode admits players.
     pub fn join(&mut self, player: u32) -> &mut Self {
         self.roster.push(person(player));
         self.send_roster().connect(player)

@@ -86,7 +86,7 @@ impl Logic for FakeLogic {
             Call::Metrics => reply(Answer::Metrics("rooms 3\n# EOF\n".into())),
             // A role's name is its token.
             Call::Token(token) => reply(Answer::Token(serde_json::from_value(token.into()).ok())),
-            Call::Console(_) | Call::Hook(_) => {}
+            Call::Console(_) | Call::Hook(_) | Call::Export(_) => {}
         }
     }
 }
