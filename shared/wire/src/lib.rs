@@ -10,5 +10,6 @@ pub mod pad;
 pub mod protocol;
 pub mod quantise;
 pub mod snapshot;
+pub mod unpack;
 
 pub use {glam, libm};

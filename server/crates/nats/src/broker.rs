@@ -14,6 +14,7 @@ use futures_util::StreamExt;
 use pulsegate_host::cluster::Board;
 use pulsegate_host::cluster::{Heard, LobbyKey, NodeId};
 use pulsegate_wire::protocol::encode;
+use pulsegate_wire::unpack::unpack;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
@@ -182,7 +183,7 @@ impl Broker {
     pub async fn listen<T: DeserializeOwned>(self, subject: String, heard: impl Fn(T) -> Option<Heard>) {
         let mut messages = self.client.subscribe(subject).await.expect("a valid subject, and an open client");
         while let Some(message) = messages.next().await {
-            match rmp_serde::from_slice(&message.payload).map(&heard) {
+            match unpack(&message.payload).map(&heard) {
                 Ok(Some(heard)) => self.tell(heard).await,
                 Ok(None) => {}
                 Err(error) => tracing::warn!("a message on {} cannot be read: {error}", message.subject),

@@ -8,6 +8,7 @@ use anyhow::Context;
 use pulsegate_data::Files;
 use pulsegate_host::cluster::LobbyKey;
 use pulsegate_wire::protocol::encode;
+use pulsegate_wire::unpack::unpack;
 use pulsegate_world::world::{GameData, ModeEntry};
 use tokio::sync::Mutex;
 
@@ -43,7 +44,7 @@ impl Broker {
     pub async fn fetch_files(&self, lobby: LobbyKey, version: u64) -> anyhow::Result<Option<Files>> {
         let mut log = Log::of_data(self, lobby, version);
         log.seek_head().await?;
-        Ok(log.read(Some(Kind::End)).await?.pop().map(|(_, files)| rmp_serde::from_slice(&files)).transpose()?)
+        Ok(log.read(Some(Kind::End)).await?.pop().map(|(_, files)| unpack(&files)).transpose()?)
     }
 
     /// The outer error is NATS's. The inner one says that the version is not there, or not for this build.

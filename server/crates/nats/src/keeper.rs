@@ -6,6 +6,7 @@ use anyhow::Context;
 use pulsegate_data::Files;
 use pulsegate_host::cluster::{Found, Heard, LobbyKey, NodeId, Piece};
 use pulsegate_wire::protocol::{AreaId, encode};
+use pulsegate_wire::unpack::unpack;
 use pulsegate_world::journal::{LogSpan, Replay, Summary};
 use pulsegate_world::world::{ModeEntry, Spec};
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -154,7 +155,7 @@ impl Keeper {
         let mut history = Vec::new();
         for (kind, record) in self.log.read(since).await? {
             if matches!(kind, Kind::Ticks | Kind::Checkpoint) {
-                let pieces: Vec<Piece> = rmp_serde::from_slice(&record).context("its log is damaged")?;
+                let pieces: Vec<Piece> = unpack(&record).context("its log is damaged")?;
                 pieces.into_iter().for_each(|piece| piece.append_to(&mut history));
             }
         }

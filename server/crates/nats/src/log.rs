@@ -10,6 +10,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Context;
 use pulsegate_host::cluster::{LobbyKey, NodeId};
 use pulsegate_wire::protocol::{AreaId, encode};
+use pulsegate_wire::unpack::unpack;
 use pulsegate_world::journal::Replay;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -144,6 +145,6 @@ impl Log {
     }
 
     fn frame(&self, payload: &[u8]) -> anyhow::Result<Frame> {
-        rmp_serde::from_slice(payload).with_context(|| format!("a message on {} is not Pulsegate's", self.subject))
+        unpack(payload).with_context(|| format!("a message on {} is not Pulsegate's", self.subject))
     }
 }

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{AreaId, MESSAGE_DEPTH_MAX, Refusal};
+use crate::unpack::{Unreadable, unpack_within};
 
 /// The values of an envelope's `type`.
 pub mod module {
@@ -160,14 +161,12 @@ pub fn encode<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 
 /// Reads MessagePack, no deeper than [`MESSAGE_DEPTH_MAX`].
 pub fn decode<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Refusal> {
-    let mut deserializer = rmp_serde::Deserializer::from_read_ref(bytes);
-    // The decoder fails on reaching its limit, not on passing it.
-    deserializer.set_max_depth(MESSAGE_DEPTH_MAX + 1);
-    T::deserialize(&mut deserializer).map_err(|error| match error {
-        rmp_serde::decode::Error::DepthLimitExceeded => Refusal::too_deep(),
-        error => Refusal::new(
-            Refusal::MALFORMED,
-            format!("The message could not be read: {error:.200}", error = error.to_string()),
-        ),
-    })
+    unpack_within(bytes, MESSAGE_DEPTH_MAX).map_err(refusal_of)
+}
+
+fn refusal_of(error: Unreadable) -> Refusal {
+    if error.is_too_deep() {
+        return Refusal::too_deep();
+    }
+    Refusal::new(Refusal::MALFORMED, format!("The message could not be read: {:.200}", error.to_string()))
 }

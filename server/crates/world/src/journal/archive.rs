@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::{AccountId, AreaId, encode};
+use pulsegate_wire::unpack::unpack;
 
 use super::frames::Salt;
 use super::{Checkpoint, Disk, Ending, FileError, LogSpan, Replay, StoreMark, Summary, spare, unless_missing};
@@ -97,8 +98,7 @@ impl Archive {
         let area = last.area();
         let recording = unless_missing(self.disk.read(&recording_path(area), Replay::BYTES_MAX))?.unwrap_or_default();
         let (mut spans, mut data) = (Vec::new(), BTreeMap::new());
-        let recorded =
-            Salt::default().frames(&recording).flatten().filter_map(|frame| rmp_serde::from_slice(frame).ok());
+        let recorded = Salt::default().frames(&recording).flatten().filter_map(|frame| unpack(frame).ok());
         for (span, files) in recorded.chain::<[Take; 1]>([(last, Some(files))]) {
             data.extend(files.map(|files| (span.checkpoint.data, files)));
             span.append_to(&mut spans);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::AreaId;
+use pulsegate_wire::unpack::unpack;
 use serde::{Deserialize, Serialize};
 
 use super::LogSpan;
@@ -83,7 +84,7 @@ impl<'a> Record<'a> {
                 let (number, rooms) = rest.split_first_chunk()?;
                 Some(Self::Pulse { number: u32::from_le_bytes(*number), rooms })
             }
-            (&ENTRY_TAG, rest) => rmp_serde::from_slice(rest).ok().map(Self::Entry),
+            (&ENTRY_TAG, rest) => unpack(rest).ok().map(Self::Entry),
             _ => None,
         }
     }

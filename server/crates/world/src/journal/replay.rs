@@ -7,6 +7,7 @@ use pulsegate_data::Files;
 use pulsegate_wire::bytes::Reader;
 use pulsegate_wire::protocol::matches::Listing;
 use pulsegate_wire::protocol::{AccountId, encode};
+use pulsegate_wire::unpack::unpack;
 use serde::{Deserialize, Serialize};
 
 use super::frames::{Magic, Salt};
@@ -102,7 +103,7 @@ impl Replay {
         };
         let mut unpacked = Vec::new();
         zstd::Decoder::new(body)?.take(Self::BYTES_MAX).read_to_end(&mut unpacked)?;
-        let (data, spans): (_, Vec<_>) = rmp_serde::from_slice(&unpacked).map_err(|error| damaged(&error))?;
+        let (data, spans): (_, Vec<_>) = unpack(&unpacked).map_err(|error| damaged(&error))?;
         if spans.is_empty() {
             return Err(damaged(&"it has no checkpoint"));
         }
@@ -114,7 +115,7 @@ impl Summary {
     /// Needs only the start of the file.
     pub fn decode(file: &[u8]) -> Result<Self, FileError> {
         let frame = REPLAY.frames(file)?.next().and_then(Result::ok);
-        let summary = frame.and_then(|frame| rmp_serde::from_slice(frame).ok());
+        let summary = frame.and_then(|frame| unpack(frame).ok());
         summary.ok_or_else(|| FileError::Damaged("its summary cannot be read".into()))
     }
 }

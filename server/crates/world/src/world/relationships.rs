@@ -8,7 +8,7 @@ use bevy_ecs::query::Allow;
 use bevy_ecs::relationship::Relationship;
 use bevy_ecs::world::DeferredWorld;
 use pulsegate_wire::protocol::UnitId;
-use rmp_serde::decode::Error;
+use pulsegate_wire::unpack::{Unreadable, unpack};
 
 use super::saving::{SavedType, SavedUnits, Settling};
 use super::{Room, Unit, Units};
@@ -41,10 +41,10 @@ pub(super) fn settle<R: Relationship>(
     }
 }
 
-fn restore<R: Relationship>(target: &mut EntityWorldMut, fields: &[u8]) -> Result<(), Error> {
+fn restore<R: Relationship>(target: &mut EntityWorldMut, fields: &[u8]) -> Result<(), Unreadable> {
     let room = target.get::<Unit>().expect("a unit").room;
     let units = target.world().get::<Units>(room).expect("a room");
-    let ids: Vec<UnitId> = rmp_serde::from_slice(fields)?;
+    let ids: Vec<UnitId> = unpack(fields)?;
     let known: Vec<Option<Entity>> = ids.iter().map(|id| units.get(*id)).collect();
     // A unit with no saved component is named only here.
     let sources: Vec<Entity> = target.world_scope(|world| {

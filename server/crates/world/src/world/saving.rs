@@ -12,6 +12,7 @@ use bevy_ecs::system::{SystemChangeTick, SystemParam};
 use bevy_ecs::world::DeferredWorld;
 use pulsegate_wire::bytes::{Malformed, Reader, put_block, put_varint};
 use pulsegate_wire::protocol::{AreaId, UnitId, encode};
+use pulsegate_wire::unpack::{Unreadable, unpack};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -38,7 +39,7 @@ impl State {
         let mut state = Self::default();
         for Part { unit, name, fields } in self.parts().expect("a saved state") {
             if (unit, name) == (0, ROOM) {
-                let mut room: Room = rmp_serde::from_slice(fields).expect("a saved room");
+                let mut room: Room = unpack(fields).expect("a saved room");
                 room.tick_rate = tick_rate;
                 state.push(unit, name, &encode(&room));
             } else {
@@ -83,7 +84,7 @@ fn hash(unit: UnitId, name: &str, fields: &[u8]) -> u64 {
 #[derive(Clone, Copy)]
 pub(super) struct SavedType {
     pub component: ComponentId,
-    pub insert: fn(&mut EntityWorldMut, &[u8]) -> Result<(), rmp_serde::decode::Error>,
+    pub insert: fn(&mut EntityWorldMut, &[u8]) -> Result<(), Unreadable>,
     pub show: fn(&World, Entity) -> Option<serde_json::Value>,
 }
 
@@ -91,7 +92,7 @@ impl SavedType {
     pub fn of<T: Component + Serialize + DeserializeOwned>(component: ComponentId) -> Self {
         Self {
             component,
-            insert: |entity, fields| rmp_serde::from_slice::<T>(fields).map(|component| _ = entity.insert(component)),
+            insert: |entity, fields| unpack::<T>(fields).map(|component| _ = entity.insert(component)),
             show: |world, entity| serde_json::to_value(world.get::<T>(entity)?).ok(),
         }
     }

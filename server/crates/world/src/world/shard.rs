@@ -7,6 +7,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use pulsegate_wire::bytes::Malformed;
 use pulsegate_wire::protocol::{AreaId, UnitId};
+use pulsegate_wire::unpack::{Unreadable, unpack};
 
 use super::app::Registration;
 use super::install::Installed;
@@ -35,7 +36,7 @@ pub enum Unloadable {
     Damaged(#[from] Malformed),
     /// The component saved under this name no longer fits its type.
     #[error("its saved component `{0}` cannot be read: {1}")]
-    Component(String, rmp_serde::decode::Error),
+    Component(String, Unreadable),
     /// The build has no mode of this name.
     #[error("this build has no mode `{0}`")]
     Mode(String),
@@ -71,7 +72,7 @@ impl Shard {
         let mut room = None;
         for part in state.parts()? {
             if (part.unit, part.name) == (0, ROOM) {
-                let read = rmp_serde::from_slice::<Room>(part.fields);
+                let read = unpack::<Room>(part.fields);
                 room = Some(read.map_err(|error| Unloadable::Component(ROOM.into(), error))?);
             } else {
                 units.entry(part.unit).or_default().push(part);
