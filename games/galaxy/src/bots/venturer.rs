@@ -2,7 +2,6 @@
 
 use pulsegate_wire::brain::{Brain, Order, Start, THOUGHTS_PER_SECOND_MAX};
 use pulsegate_wire::snapshot::Frame;
-use serde::Deserialize;
 
 use crate::wire::{
     Briefing, ColonyRow, DepotRow, Enlist, Found, Good, JobRow, Launch, OrderRow, POSITION_SCALE, Produce, Research,
@@ -18,7 +17,7 @@ pub struct Venturer {
 
 impl Venturer {
     pub fn new(start: Start) -> Result<Self, serde_json::Error> {
-        let (briefing, name) = (Briefing::deserialize(start.briefing)?, format!("Venture {:x}", start.seed));
+        let (briefing, name) = (start.read_briefing::<Briefing>()?, format!("Venture {:x}", start.seed));
         Ok(Self { briefing, name, thoughts: 0, orders: Vec::new() })
     }
 

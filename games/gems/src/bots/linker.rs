@@ -7,7 +7,6 @@ use pulsegate_wire::protocol::UnitId;
 use pulsegate_wire::snapshot::Frame;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde::Deserialize;
 
 use super::search::Search;
 use crate::wire::{
@@ -64,7 +63,7 @@ impl Brain for Linker {
 impl Linker {
     pub fn new(start: Start, search: Search) -> Result<Self, serde_json::Error> {
         Ok(Self {
-            rules: Rules::deserialize(start.briefing)?,
+            rules: start.read_briefing()?,
             seat: start.seat,
             search,
             random: ChaCha8Rng::seed_from_u64(start.seed),

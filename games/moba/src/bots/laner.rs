@@ -5,7 +5,6 @@ use pulsegate_wire::protocol::UnitId;
 use pulsegate_wire::snapshot::Frame;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde::Deserialize;
 
 use super::jungle::Jungle;
 use super::lane::Lane;
@@ -45,7 +44,7 @@ struct Mind {
 
 impl Laner {
     pub fn new(start: Start) -> Result<Self, serde_json::Error> {
-        let (briefing, random) = (Briefing::deserialize(start.briefing)?, ChaCha8Rng::seed_from_u64(start.seed));
+        let (briefing, random) = (start.read_briefing()?, ChaCha8Rng::seed_from_u64(start.seed));
         Ok(Self { seat: start.seat, briefing, mind: None, random, orders: Vec::new() })
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{ModeApp, Notice, Room, Seat, Units};
+use pulsegate::world::{ModeApp, Notice, Room, RoomQuery, Seat};
 use pulsegate_wire::protocol::AccountId;
 use serde::{Deserialize, Serialize};
 
@@ -56,11 +56,11 @@ impl Attendance {
     }
 }
 
-pub fn watch_controls(mut rooms: Query<(&mut Room, &Battlefield, &Units)>, mut crews: Query<(&Seat, &mut Crew)>) {
-    for (mut room, field, units) in &mut rooms {
+pub fn watch_controls(mut rooms: Query<(&mut Room, &Battlefield)>, mut crews: RoomQuery<(&Seat, &mut Crew)>) {
+    for (mut room, field) in &mut rooms {
         let (tick, attentive_until_tick) = (room.tick(), room.tick() + room.ticks(ATTENTION_SECONDS));
         for &(seat, input) in room.inputs() {
-            let (seat, mut crew) = crews.get_mut(seat).expect("every seat has a crew");
+            let (seat, mut crew) = crews.get_mut(&room, seat).expect("every seat has a crew");
             // A change, since a weight on a key would hold any one state.
             if seat.account().is_some() && input.controls != crew.attendance.controls {
                 let before = crew.attendance.until(tick, team_of(crew.number));
@@ -68,7 +68,7 @@ pub fn watch_controls(mut rooms: Query<(&mut Room, &Battlefield, &Units)>, mut c
             }
         }
         if tick.is_multiple_of(room.tick_rate()) {
-            for (seat, crew) in units.seats().filter_map(|seat| crews.get(seat).ok()) {
+            for (seat, crew) in crews.read(&room) {
                 // Again after each further span, in case the lobby has lost the word.
                 let idle_ticks = tick - crew.attendance.changed_tick;
                 if idle_ticks >= field.idle_ticks && idle_ticks % field.idle_ticks < room.tick_rate() {

@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::result::{MatchResult, Participant};
-use pulsegate::world::{ModeApp, Notice, Phase, Room, Seat, Units};
+use pulsegate::world::{ModeApp, Notice, Phase, Room, RoomQuery, Seat};
 use pulsegate_wire::protocol::AccountId;
 use serde::{Deserialize, Serialize};
 
@@ -46,10 +46,10 @@ fn begin(In((room, notice)): In<(Entity, Notice)>, fields: Query<&Battlefield>, 
 }
 
 fn conclude(
-    mut rooms: Query<(&mut Room, &mut Round, &Battlefield, &Units, Option<&Absentees>)>,
-    crews: Query<(&Seat, &Crew)>,
+    mut rooms: Query<(&mut Room, &mut Round, &Battlefield, Option<&Absentees>)>,
+    crews: RoomQuery<(&Seat, &Crew)>,
 ) {
-    for (mut room, mut round, field, units, absentees) in &mut rooms {
+    for (mut room, mut round, field, absentees) in &mut rooms {
         let (rules, tick) = (field.rules(), room.tick());
         let time_is_up = tick >= round.until_tick;
         let score_reached = rules.score_limit > 0 && round.scores.iter().any(|score| *score >= rules.score_limit);
@@ -61,8 +61,7 @@ fn conclude(
             round.over = true;
             round.until_tick = tick + rules.scoreboard_ticks;
             let mut result = MatchResult { timed_out: !score_reached, ..MatchResult::by_scores(&round.scores) };
-            let seated = units.seats().filter_map(|seat| crews.get(seat).ok());
-            let seated = seated.filter_map(|(seat, crew)| Some((part(seat.account()?, crew, tick), false)));
+            let seated = crews.read(&room).filter_map(|(seat, crew)| Some((part(seat.account()?, crew, tick), false)));
             let gone = parts_of(absentees, tick).map(|part| (part, true));
             for ((player, played_ticks), has_left) in seated.chain(gone) {
                 let left_early = has_left && played_ticks * LEAVER_SHARE < tick;

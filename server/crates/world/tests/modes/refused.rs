@@ -129,6 +129,9 @@ fn a_single_and_an_unordered_set_are_diagnosed() {
     fn see(In((room, _)): In<(Entity, Notice)>, mut commands: Commands) {
         commands.entity(room).insert_if_new(Seen { ids: (0..40).collect() });
     }
-    assert_diagnosed(|app| _ = app.add_rules(Phase::Act, count), &["another room", "`Single`", "`RoomQuery`"]);
+    assert_diagnosed(
+        |app| _ = app.add_rules(Phase::Act, count),
+        &["another room", "`notes[0]` missing instead of 1", "`Single`", "`RoomQuery`"],
+    );
     assert_diagnosed(|app| _ = app.save::<Seen>("seen").on_notice(see), &["`HashMap`"]);
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use pulsegate_wire::protocol::{AreaId, UnitId};
 use pulsegate_wire::snapshot::{Frame, Kind};
+use serde_json::Value;
 
 use crate::journal::Checkpoint;
 use crate::offline::catching;
@@ -85,21 +86,36 @@ impl Twin {
     }
 }
 
-/// Names the unit, the component and, where it has them, the field.
+/// Names the unit, the component and, where it has them, the field or element.
 pub(super) fn difference(one: &Picture, other: &Picture) -> Option<String> {
     let keys = [one, other].into_iter().flatten().flat_map(|(unit, parts)| parts.keys().map(|name| (*unit, *name)));
     let values = |(unit, name): (UnitId, &str)| [one, other].map(|picture| picture.get(&unit)?.get(name));
     // The room's own counters follow from any other difference, so they come last.
     let differing = keys.filter(|key| values(*key)[0] != values(*key)[1]);
     let (unit, name) = differing.min_by_key(|(unit, name)| (*name == "room", *unit))?;
-    let [was, is] = values((unit, name));
-    let fields = was.zip(is).and_then(|(was, is)| {
-        let (field, value) = was.as_object()?.iter().find(|(field, value)| is.get(field) != Some(value))?;
-        Some((format!("has `{field}`"), Some(value), is.get(field)))
-    });
-    let (verb, was, is) = fields.unwrap_or(("is".into(), was, is));
-    let [was, is] = [was, is].map(|value| value.map_or("missing".into(), serde_json::Value::to_string));
+    let ([mut was, mut is], mut path) = (values((unit, name)), String::new());
+    while let Some((step, inner)) = was.zip(is).and_then(|(was, is)| first_differing_part(was, is)) {
+        path += &step;
+        [was, is] = inner;
+    }
+    let verb = if path.is_empty() { "is".into() } else { format!("has `{}`", path.trim_start_matches('.')) };
+    let [was, is] = [was, is].map(|value| value.map_or("missing".into(), Value::to_string));
     Some(format!("unit {unit}'s `{name}` {verb} {is:.QUOTE_CHARS_MAX$} instead of {was:.QUOTE_CHARS_MAX$}"))
+}
+
+/// With its name or index, as a step of a path.
+fn first_differing_part<'a>(was: &'a Value, is: &'a Value) -> Option<(String, [Option<&'a Value>; 2])> {
+    match (was, is) {
+        (Value::Object(was), Value::Object(is)) => {
+            let field = was.keys().chain(is.keys()).find(|field| was.get(*field) != is.get(*field))?;
+            Some((format!(".{field}"), [was.get(field), is.get(field)]))
+        }
+        (Value::Array(was), Value::Array(is)) => {
+            let index = (0..was.len().max(is.len())).find(|index| was.get(*index) != is.get(*index))?;
+            Some((format!("[{index}]"), [was.get(index), is.get(index)]))
+        }
+        _ => None,
+    }
 }
 
 fn shown_difference(one: &Frame, other: &Frame) -> String {
