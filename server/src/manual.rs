@@ -25,6 +25,7 @@ pages! {
     bots: "modes/bots.md",
     input: "modes/input.md",
     lag_compensation: "modes/lag-compensation.md",
+    matches: "modes/matches.md",
     page: "modes/page.md",
     requests: "modes/requests.md",
     rows: "modes/rows.md",

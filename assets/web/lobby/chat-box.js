@@ -3,6 +3,7 @@ import { attempt, toast } from "../shell/widgets.js";
 import { follow, liveList } from "./live.js";
 import { includes } from "./parts.js";
 import { openPlayerMenu } from "./player-menu.js";
+import { isInFreeForAll } from "./shapes.js";
 
 /** @import { App } from "../shell/app.js" */
 /** @import { Channel, Line, Player } from "./types.js" */
@@ -100,7 +101,7 @@ export class ChatBox {
     const inMatch = ["selecting", "playing"].includes(known.activity.state);
     /** @type {[Channel, unknown][]} */
     const channels = [
-      ["team", inMatch],
+      ["team", inMatch && !isInFreeForAll(this.#app)],
       ["room", inMatch],
       ["party", known.party],
       ["guild", guild],

@@ -53,9 +53,13 @@ export function matchSummary({ lobby }, match) {
   const { mode, outcome, team, scores, rating_change: change } = match;
   const hero = lobby.heroes[mode]?.find(({ code }) => code === match.hero);
   const all = [scores[team], ...scores.filter((_, at) => at !== team)];
-  const score = scores.length > SCORES_SHOWN_MAX ? `score ${scores[team] ?? 0}` : all.join("–");
+  const score = scores.length === 1 || scores.length > SCORES_SHOWN_MAX ? `score ${scores[team] ?? 0}` : all.join("–");
   const stats = Object.entries(match.stats).map(([name, value]) => `${name.replaceAll("_", " ")} ${value}`);
-  const remarks = { not_played: NOT_PLAYED, joined_late: JOINED_LATE, opponent_left: outcome === "won" ? FORFEIT : SPARED };
+  const remarks = {
+    not_played: NOT_PLAYED,
+    joined_late: JOINED_LATE,
+    opponent_left: outcome === "won" ? FORFEIT : SPARED,
+  };
   const remark = match.remark && remarks[match.remark];
   const [verdict, tone] = verdictOf(match);
   const line = (/** @type {(string | undefined)[]} */ ...parts) => parts.filter(Boolean).join(" · ");

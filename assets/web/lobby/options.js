@@ -15,7 +15,7 @@ export const optionsOf = ({ client }, mode) => client.modes.find(({ name }) => n
 export function optionFields(declared) {
   const fields = declared.map((option) => ({ option, control: controlFor(option) }));
   const labels = fields.map(({ option, control }) =>
-    h("label", { class: `option ${option.kind}` }, h("span", {}, option.title, hintFor(option)), control),
+    h("label", { class: "option" }, h("span", {}, option.title, hintFor(option)), control),
   );
   /** @param {Options} values */
   const show = (values) => {

@@ -46,12 +46,7 @@ function screen(app, first, signal) {
     h(
       "header",
       {},
-      h(
-        "div",
-        {},
-        heading,
-        h("p", { class: "muted" }, `${queueTitle(app, first)} · ${kindOf(first)}`),
-      ),
+      h("div", {}, heading, h("p", { class: "muted" }, `${queueTitle(app, first)} · ${kindOf(first)}`)),
       countdown(app, current, signal),
       plainButton("Leave", () => dodge(app, current())),
     ),
@@ -136,7 +131,9 @@ function teamList(app, current, { title, teams }, signal) {
     "section",
     { class: `select-team ${teams.length === 1 ? teamClass(teams[0]) : ""}`, "aria-label": title },
     h("h3", {}, title, guild && h("bdi", {}, guild)),
-    liveList(app, signal, { class: "seat-cards" }, read, ({ seat, stage, hero }) => seatCard(app, current().mode, seat, stage, hero)),
+    liveList(app, signal, { class: "seat-cards" }, read, ({ seat, stage, hero }) =>
+      seatCard(app, current().mode, seat, stage, hero),
+    ),
   );
 }
 

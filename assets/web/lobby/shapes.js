@@ -32,3 +32,13 @@ export function shapeText(offer) {
 
 /** The class that gives a team its colour. @param {number} team */
 export const teamClass = (team) => `team-${team % 8}`;
+
+/** Whether the player's match is one in which nobody has a teammate. @param {App} app */
+export function isInFreeForAll({ client, lobby }) {
+  const { activity, lastSelect } = lobby.known;
+  const mode = "mode" in activity ? activity.mode : undefined;
+  const all = client.modes.find(({ name }) => name === mode)?.queues ?? [];
+  // After a reload, any of the mode's queues may have made it.
+  const queues = all.filter(({ name }) => lastSelect?.mode !== mode || lastSelect?.queue === name);
+  return queues.length > 0 && queues.every((queue) => shapeOf(queue).isFreeForAll);
+}

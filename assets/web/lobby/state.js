@@ -5,7 +5,7 @@ import { ChatLog } from "./chat-log.js";
 
 /** @import { Client } from "../net/client.js" */
 /** @import { Envelope } from "../net/protocol.js" */
-/** @import { Activity, Contacts, Hero, Invitation, MyGuild, Party, PastMatch, Player, Profile } from "./types.js" */
+/** @import { Activity, Contacts, Hero, Invitation, MyGuild, Party, PastMatch, Player, Profile, Select } from "./types.js" */
 
 /**
  * @typedef {object} LobbyEvents
@@ -36,6 +36,8 @@ class Known {
   /** The latest match, until the next is sought. @type {PastMatch | undefined} */
   result;
   resultSeen = false;
+  /** The latest that this page has seen, which names the queue of the match that follows. @type {Select | undefined} */
+  lastSelect;
 }
 
 /**
@@ -183,6 +185,7 @@ export class Lobby extends Emitter {
       case `${Module.MATCH} activity`:
         // An edit of the data may have changed them since the last select.
         if (message.state === "selecting" && message.id !== this.select?.id) this.#fetchHeroes(message.mode);
+        if (message.state === "selecting") known.lastSelect = message;
         [known.activity, this.#activityAt] = [message, performance.now()];
         if (message.state === "queued" || message.state === "selecting") known.result = undefined;
         break;

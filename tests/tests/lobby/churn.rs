@@ -11,9 +11,10 @@ const PLAYERS: AccountId = 12;
 /// Nobody is in two rooms, backfill neither overfills a match nor leaves a gap in its teams,
 /// and a party is in a queue whole or not at all.
 fn check(lobby: &LobbyKit, linked: &BTreeSet<AccountId>) {
-    let seated: Vec<AccountId> = lobby.rooms().into_values().flatten().collect();
+    let rooms = lobby.rooms();
+    let seated: Vec<AccountId> = rooms.values().flatten().copied().collect();
     assert_eq!(seated.len(), seated.iter().collect::<BTreeSet<_>>().len());
-    for (area, spec) in lobby.opened.iter().filter(|(area, spec)| spec.backfill && lobby.rooms().contains_key(area)) {
+    for (area, spec) in lobby.opened.iter().filter(|(area, spec)| spec.backfill && rooms.contains_key(area)) {
         let teams: Vec<u8> = lobby.seats(*area).iter().map(|(_, slot)| slot.team).collect();
         let distinct: BTreeSet<u8> = teams.iter().copied().collect();
         assert!(teams.len() <= 4 && distinct.iter().copied().eq(0..distinct.len() as u8), "{teams:?} of {spec:?}");

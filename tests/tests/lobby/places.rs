@@ -99,7 +99,7 @@ fn co_op_is_rated_against_the_game() {
         let mut lobby = LobbyKit::new(3);
         let area = lobby.begin("coop", &[1, 2, 3]);
         lobby.play(area, &[1, 2], 30).end_match(area, Some(winner));
-        let (change, idlers) = if outcome == Won { (129, 0) } else { (-129, -129) };
+        let (change, idlers) = if outcome == Won { (130, 0) } else { (-130, -130) };
         assert_eq!((gains(lobby.run_ticks(3), 1), lobby.past(1).teams), ((place, outcome, change, experience), 1));
         assert_eq!(gains(&mut lobby, 3), (place, outcome, idlers, 0));
     }

@@ -34,7 +34,7 @@ impl Report {
         format!(
             r#"<article class="report"><h1>Balance of {mode}</h1>
 <p>{queue}: {matches} matches from seed {seed} with <b>{label}</b>{}.</p>
-<p class="caveat"><b>These are bots' results.</b> They show how each hero does in a bot's hands, in teams drawn at random. People pick, aim and plan differently, so take this as a guide to what to try, and not as a verdict.</p>
+<p class="caveat"><b>These are bots' results.</b> They show how each hero does in a bot's hands, in teams drawn at random. Among several teams, a win rate is the share of them that it beat. People pick, aim and plan differently, so take this as a guide to what to try, and not as a verdict.</p>
 {}{}{}<section><h2>Match lengths</h2><p>The number of matches by their length in minutes and seconds.</p>{}</section></article>"#,
             compared.unwrap_or_default(),
             self.figures(),
@@ -115,7 +115,7 @@ impl Report {
         let cut =
             is_cut.then(|| format!(" These are the {0} strongest and the {0} weakest heroes.", GRID_HEROES_MAX / 2));
         format!(
-            r#"<section><h2>Match-ups</h2><p>The percentage that the row's hero won with the column's on the other team, above the number of such matches. Fewer than {COLOURED_MATCHES_MIN} get no colour.{}</p>
+            r#"<section><h2>Match-ups</h2><p>The percentage that the row's hero won with the column's on another team, above the number of such matches. Fewer than {COLOURED_MATCHES_MIN} get no colour.{}</p>
 <div class="wide"><table class="match-ups"><thead><tr><td></td>{heads}</tr></thead><tbody>{}</tbody></table></div></section>"#,
             cut.unwrap_or_default(),
             heroes().map(row).collect::<String>()

@@ -122,13 +122,15 @@ fn skill_after(entrant: &Entrant, team: &[&Entrant], rivals: &[Rival], result: &
         let may_lose = rival.place > place || !rival.has_leaver;
         rival.team != player.team && (player.escaped || (may_gain && may_lose))
     };
-    let rivals: Vec<&Rival> = rivals.iter().filter(counts).collect();
+    let mut rivals: Vec<&Rival> = rivals.iter().filter(counts).collect();
+    rivals.sort_by_key(|rival| rival.place);
     if rivals.is_empty() {
         return None;
     }
     let mut teams = vec![(Skill::sum(team.iter().map(|it| it.skill)), place)];
-    let place_of = |rival: &Rival| if player.escaped { rival.place.min(LAST - 1) } else { rival.place };
-    teams.extend(rivals.iter().map(|rival| (rival.skill.times(team.len() as f64), place_of(rival))));
+    // Ties ahead would soften a last place, so escaping together would be cheaper than losing.
+    let place_of = |index: u16, rival: &Rival| if player.escaped { index } else { rival.place };
+    teams.extend((0..).zip(&rivals).map(|(index, it)| (it.skill.times(team.len() as f64), place_of(index, it))));
     let after = weng_lin::update(entrant.skill, &teams);
 
     let ceiling = f64::from(result.challenge.unwrap_or(STARTING_POINTS)) + f64::from(HEADROOM_POINTS);
