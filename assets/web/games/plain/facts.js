@@ -50,7 +50,8 @@ function headlineOf({ layout, tickRate }, frame) {
     kind.fields.flatMap(
       /** @returns {[string, string][]} */ (field) => {
         const value = frame.rows(kind.name).get(0)[field.name];
-        if (field.name === "scores" && field.kind === "list") return [...value].map((score) => ["score", `${score}`]);
+        if (field.name === "scores" && field.kind === "list")
+          return [...value].map((score, team) => [`score team-${team % 8}`, `${score}`]);
         if (field.kind !== "tick") return [["fact", `${labelOf(field.name)} ${textOf(value)}`]];
         return value > frame.tick ? [["clock", clockText(Math.ceil((value - frame.tick) / tickRate))]] : [];
       },
