@@ -3,6 +3,7 @@ import { test } from "node:test";
 import WebSocket from "ws";
 import { Client } from "../../assets/web/net/client.js";
 import { encodeInputFrame } from "../../assets/web/net/inputs.js";
+import { PlayerData } from "../../assets/web/net/player-data.js";
 import { Module } from "../../assets/web/net/protocol.js";
 import { Receiver } from "../../assets/web/net/receiver.js";
 import { eventually } from "./kit/index.js";
@@ -37,4 +38,13 @@ test("the page's connection code runs in Node", async (t) => {
   room.flush();
   await eventually(() => room.latest.lastInput === number);
   assert.equal(client.viewMismatches, 0);
+});
+
+test("an event that has overtaken an answer is not undone by it", async () => {
+  const data = new PlayerData(async () => ({ records: { a: 1, b: 1 }, wallet: { coins: 1 }, waiting: 1 }));
+  data.load();
+  data.note({ type: Module.USER, area: 0, command: "wallet", message: { wallet: { coins: 2 } } });
+  data.note({ type: Module.USER, area: 0, command: "record", message: { name: "a", value: 2 } });
+  await data.loaded;
+  assert.deepEqual([data.records, data.wallet, data.inboxWaiting], [{ a: 2, b: 1 }, { coins: 2 }, 1]);
 });

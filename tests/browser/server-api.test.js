@@ -1,7 +1,8 @@
 // The server API with real processes, sockets and kills. The game is `server/examples/payments.rs`.
 
 import assert from "node:assert/strict";
-import { createHash, createHmac } from "node:crypto";
+import { execFileSync } from "node:child_process";
+import { X509Certificate, createHash, createHmac } from "node:crypto";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import WebSocket from "ws";
@@ -137,4 +138,34 @@ test("on a cluster's lobby, a service does what its scopes allow, and the game a
   assert(entries.some(({ actor, action }) => actor === "service shop" && action === "game/refund"));
   const shown = JSON.stringify([entries, await operator("endpoints/list"), await operator("tokens/list")]) + lobby.log;
   for (const secret of [SECRET, token, "hidden"]) assert(!shown.includes(secret), secret);
+});
+
+test("a webhook goes only to a certificate that is trusted, and a silent endpoint holds up no other", async (t) => {
+  const making = "req -x509 -newkey ed25519 -nodes -subj /CN=test -keyout - -addext basicConstraints=CA:FALSE";
+  const pem = execFileSync("openssl", making.split(" "), { stdio: "pipe" });
+  const server = await startServer(t);
+  const [operator, player, received] = [await asOperator(server), await guest(t, server), []];
+  const take = ({ url: path }, body, response) => {
+    received.push([path, JSON.parse(body).events.map(({ change }) => change)]);
+    response.end();
+  };
+  const url = await listen(t, take, { key: pem, cert: pem });
+  const endpoints = [
+    { name: "pinned", url: `${url}/pinned`, fingerprint: new X509Certificate(pem).fingerprint256 },
+    { name: "silent", url: await listen(t, () => {}) },
+    { name: "unknown", url: `${url}/unknown` },
+    { name: "wrong", url: `${url}/wrong`, fingerprint: "0".repeat(64) },
+  ];
+  for (const endpoint of endpoints) await operator("endpoints/set", { ...endpoint, events: ["wallet"] });
+  for (const amount of [1, 2]) {
+    await operator("players/grant", { account: player.account.id, currency: "coins", amount, key: `${amount}` });
+    await eventually(() => received.length === amount);
+  }
+  const problems = async () => (await operator("endpoints/list")).endpoints.map(({ problem }) => problem);
+  await eventually(async () => (await problems()).slice(1).every(Boolean));
+  assert.match((await problems()).join("\n"), /^\n.*timeout.*\n.*no authority.*\n.*pinned fingerprint/);
+  assert.deepEqual(received, [
+    ["/pinned", [1]],
+    ["/pinned", [2]],
+  ]);
 });

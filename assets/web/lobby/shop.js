@@ -109,11 +109,15 @@ function confirmPurchase({ lobby }, hero, price) {
 
 /** @param {App} app @param {AbortSignal} signal */
 function ledger(app, signal) {
+  const heroNamed = (/** @type {string} */ reason) =>
+    Object.values(app.lobby.heroes)
+      .flat()
+      .find(({ code }) => reason === `hero ${code}`)?.name;
   const row = (/** @type {Entry} */ { currency, change, balance, reason, at }) =>
     h(
       "li",
       {},
-      h("div", {}, h("b", { class: "reason" }, reason), h("small", {}, whenText(at))),
+      h("div", {}, h("b", { class: "reason" }, heroNamed(reason) ?? reason), h("small", {}, whenText(at))),
       h(
         "div",
         { class: "change" },

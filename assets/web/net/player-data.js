@@ -26,6 +26,8 @@ export class PlayerData extends Emitter {
   loaded = Promise.resolve();
   #ask;
   #link = 0;
+  /** What events have told of on this link. An event can overtake an answer, and is never older than it. @type {Set<string>} */
+  #told = new Set();
 
   /** @param {(command: string) => Promise<any>} ask */
   constructor(ask) {
@@ -36,12 +38,14 @@ export class PlayerData extends Emitter {
   /** For the client, when a link is up: whatever changed while there was none has not been told. */
   load() {
     this.#link++;
+    this.#told.clear();
     this.loaded = Promise.all([
       this.#fetch("get_records", ({ records }) => {
-        for (const [name, value] of Object.entries(records)) this.#setRecord(name, value);
+        for (const [name, value] of Object.entries(records))
+          if (!this.#told.has(`record ${name}`)) this.#setRecord(name, value);
       }),
-      this.#fetch("get_wallet", ({ wallet }) => this.#setWallet(wallet)),
-      this.#fetch("inbox", ({ waiting }) => this.#setWaiting(waiting)),
+      this.#fetch("get_wallet", ({ wallet }) => this.#told.has("wallet") || this.#setWallet(wallet)),
+      this.#fetch("inbox", ({ waiting }) => this.#told.has("inbox_changed") || this.#setWaiting(waiting)),
     ]);
   }
 
@@ -54,6 +58,7 @@ export class PlayerData extends Emitter {
   /** For the client. @param {Envelope} event */
   note({ type, area, command, message }) {
     if (type !== Module.USER || area !== LOBBY) return;
+    this.#told.add(command === "record" ? `record ${message.name}` : command);
     if (command === "record") this.#setRecord(message.name, message.value);
     else if (command === "wallet") this.#setWallet(message.wallet);
     else if (command === "inbox_changed") this.#setWaiting(message.waiting);
@@ -67,7 +72,7 @@ export class PlayerData extends Emitter {
         return link === this.#link ? take(reply) : undefined;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        if (!["unavailable", "too_fast"].includes(error.code)) return;
+        if (!["unavailable", "too_fast", "outcome_unknown"].includes(error.code)) return;
       }
       await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }

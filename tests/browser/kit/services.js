@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
+import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 
@@ -27,14 +28,14 @@ export function caller(base, token) {
 export const asOperator = async ({ url, state }) =>
   caller(`${url}/api/console`, (await readFile(join(state, "admin-token"), "utf8")).trim());
 
-/** Listens on loopback until the test ends, and gives its address. */
-export async function listen(t, handle) {
-  const server = createServer(async (request, response) => {
+/** Listens on loopback until the test ends, and gives its address. `tls` has a `key` and a `cert`. */
+export async function listen(t, handle, tls) {
+  const server = (tls ? createTlsServer : createServer)(tls ?? {}, async (request, response) => {
     // The sender may have been killed.
     const body = await buffer(request).catch(() => undefined);
     if (body) await handle(request, body, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}`;
+  return `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}`;
 }

@@ -148,6 +148,8 @@ impl Host {
 
     fn empty_meta_outbox(&mut self, sends: &mut Sends) {
         let outbox = self.meta.game.take_outbox();
+        // As for purchases: a payment may come while nobody plays.
+        self.durability.has_play |= !outbox.wallets_changed.is_empty();
         for (account, envelope) in outbox.events {
             // Before its welcome a client takes no events, and after it, it asks for what it has missed.
             if self.links.of(account).is_some_and(|(_, link)| link.greeted) {

@@ -106,9 +106,13 @@ fn cost_by_length() {
         rig.sql("INSERT INTO board_entries SELECT id, 1, -iif(id % 2, id % 5, id * 7919 % 1000003) FROM accounts WHERE id > 1");
         rig.sql("INSERT INTO contacts SELECT 1, id, 'friend' FROM accounts WHERE id > 1 ORDER BY id * 7919 % 1000003 LIMIT 200");
         let mut time = |what: &str, work: &dyn Fn(&mut Rig, AccountId)| {
-            let started = Instant::now();
-            (0..1000).for_each(|turn| work(&mut rig, 1 + turn * 7919 % entries));
-            println!("{entries} entries, {what}: {} µs", started.elapsed().as_millis());
+            let mut times = Vec::from_iter((0..1000).map(|turn| {
+                let started = Instant::now();
+                work(&mut rig, 1 + turn * 7919 % entries);
+                started.elapsed()
+            }));
+            times.sort();
+            println!("{entries} entries, {what}: a median of {} µs", times[500].as_micros());
         };
         time("top", &|rig, viewer| _ = rig.tx(|tx| tx.board("b", BoardView::Top, Some(viewer), 0)));
         time("around me", &|rig, viewer| _ = rig.tx(|tx| tx.board("b", BoardView::AroundMe, Some(viewer), 0)));
