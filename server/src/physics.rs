@@ -19,6 +19,16 @@ use crate::prelude::{Component, Room, UnitId, Vec2, bevy_ecs};
 ///
 /// Require it from the mode's `Setup`, and save it: `app.save::<Physics>("game.physics")`. Contacts and sleep are saved
 /// with the bodies, so a restored room goes on exactly. It dereferences to rapier's [`PhysicsWorld`].
+///
+/// What another version of rapier has saved is refused:
+///
+/// ```
+/// # use pulsegate::{physics::Physics, prelude::serde_json};
+/// let mut saved = serde_json::to_value(Physics::default()).unwrap();
+/// assert!(serde_json::from_value::<Physics>(saved.clone()).is_ok());
+/// saved["rapier"] = "0.1.0".into();
+/// assert!(serde_json::from_value::<Physics>(saved).is_err());
+/// ```
 #[derive(Component)]
 pub struct Physics {
     world: PhysicsWorld,

@@ -34,12 +34,14 @@ export class ViewPicker {
 
 /** Seats that share a name are numbered, and those that share a team are grouped. @param {Following["seats"]} seats */
 function optionsOf(seats) {
+  const teams = [...new Set(seats.map(({ team }) => team))];
   const option = (/** @type {Following["seats"][number]} */ entry) => {
     const namesakes = seats.filter(({ name }) => name === entry.name);
-    const number = namesakes.length > 1 ? ` ${namesakes.indexOf(entry) + 1}` : "";
+    // In a free-for-all, a team's number stays the same when others come and go.
+    const index = teams.length === seats.length ? (entry.team ?? 0) : namesakes.indexOf(entry);
+    const number = namesakes.length > 1 ? ` ${index + 1}` : "";
     return h("option", { value: `${entry.seat}` }, entry.name + number);
   };
-  const teams = [...new Set(seats.map(({ team }) => team))];
   if (teams.length === 1 || teams.length === seats.length) return seats.map(option);
   const members = (/** @type {number | null} */ team) => seats.filter((seat) => seat.team === team).map(option);
   return teams.map((team) => h("optgroup", { label: `Team ${(team ?? 0) + 1}` }, ...members(team)));

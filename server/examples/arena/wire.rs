@@ -6,7 +6,9 @@ use crate::data::{Field, SIGHT};
 use crate::rules::{Bag, Body, Clock, Loot, Motor, Score};
 
 pub fn plugin(app: &mut App) {
-    app.input::<Pad>().brief(Field::clone).open_seats_to_spectators();
+    app.input::<Pad>().brief(Field::clone);
+    // Take this out if much is at stake: a player could spectate a rival from a second account.
+    app.open_seats_to_spectators();
     app.replicate(|&Clock { ends_tick }: &Clock| ClockRow { ends_tick });
     app.replicate_seat(|seat, &Score { team, frags, deaths, killer }: &Score| ScoreRow {
         name: seat.name.clone(),

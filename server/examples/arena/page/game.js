@@ -20,6 +20,8 @@ import { CRATE, FIGHTER, shownName } from "./types.js";
 const POLL_MS = 8;
 /** How many metres the screen's shorter side shows, unless that would make a metre smaller than this in CSS pixels. */
 const [VIEW_METRES, SCALE_MIN] = [23, 19];
+/** What the shell's bars above and below take from a view of the whole map. */
+const BARS_PX = 110;
 const SHAKE_MS = 250;
 
 export class Shooter {
@@ -94,7 +96,7 @@ export class Shooter {
   #aimCamera(/** @type {Field} */ { map }, /** @type {Point | undefined} */ eye, shake = 0) {
     const pen = penOf(fitCanvas(this.#canvas));
     const { clientWidth: width, clientHeight: height } = this.#canvas;
-    const whole = Math.min(width / (map.width + 4), height / (map.height + 8));
+    const whole = Math.min(width / (map.width + 4), (height - BARS_PX) / (map.height + 4));
     const scale = eye ? Math.max(SCALE_MIN, Math.min(width, height) / VIEW_METRES) : whole;
     const { x, y } = along(eye ?? { x: 0, y: 0 }, heading(Math.random() * 7), calm.matches ? 0 : 0.18 * shake);
     pen.reset();
