@@ -100,3 +100,17 @@ test("a newcomer takes a bot's place in a running match", async (t) => {
   const bagsSeen = ({ client: { room } }) => [...room.latest.rows("bag").keys()].map((seat) => seat === room.seat);
   assert.deepEqual(await second.read(bagsSeen), [true]);
 });
+
+test("a kit from the shop is in the bag when the match begins", async (t) => {
+  const server = await startServer(t, { example: program, data: patientLobby({}) });
+  const player = await openPlayer(server.url);
+  await press(card(player, "Brawl"), "Kits");
+  const shop = player.page.getByRole("dialog", { name: "Kits" });
+  await press(shop, "Take");
+  await shop.getByText("Rookie (in use)").waitFor();
+  await press(shop, "Close");
+  await press(card(player, "Brawl"), "Practise");
+  await inMatch(player);
+  const bag = () => player.read(({ client: { room } }) => [...room.latest.rows("bag").get(room.seat).items]);
+  await eventually(async () => (await bag())[1] >= 15, "the kit's shots");
+});

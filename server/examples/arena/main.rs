@@ -3,6 +3,7 @@
 mod bot;
 mod data;
 mod rules;
+mod shop;
 #[cfg(test)]
 mod tests;
 mod wire;
@@ -64,6 +65,10 @@ impl Mode for Arena {
     fn accepts(edited: &Field, world: &World, room: Entity) -> Result<(), String> {
         let is_same = world.get::<Field>(room).is_some_and(|field| field.map == edited.map);
         is_same.then_some(()).ok_or("its physics world has the old map".into())
+    }
+
+    fn meta(meta: &mut Meta) {
+        shop::meta(meta);
     }
 
     fn plugin(app: &mut App) {

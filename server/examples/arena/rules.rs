@@ -6,6 +6,7 @@ use pulsegate::physics::{ColliderBuilder, Physics, Pose, QueryFilter, Ray, Rigid
 use pulsegate::prelude::*;
 
 use crate::data::{Field, RADIUS, Rules, point};
+use crate::shop::Kit;
 use crate::wire::Pad;
 
 pub const FULL_HP: u8 = 100;
@@ -21,7 +22,7 @@ const JOINING_SECONDS_MIN: u32 = 45;
 pub fn plugin(app: &mut App) {
     app.save::<Physics>("arena.physics").save::<Clock>("arena.clock").save::<Loot>("arena.loot");
     app.save::<Motor>("arena.motor").save::<Bag>("arena.bag").save::<Score>("arena.score");
-    app.save::<Body>("arena.body");
+    app.save::<Body>("arena.body").save::<Kit>("arena.kit");
     app.history_of(Seconds(0.4), |it: &Body| (it.hp > 0).then_some(Hitbox(it.kind, it.at, it.turn)));
     app.on_notice(enter).add_rules(Phase::Prepare, respawn).add_rules(Phase::Act, (walk, shoot).chain());
     app.add_rules(Phase::Resolve, (fall, pick_up).chain()).add_rules(Phase::Conclude, judge);
@@ -135,7 +136,11 @@ fn enter(
     }
 }
 
-fn respawn(rooms: Query<(&mut Room, &mut Physics, &Field)>, mut bodies: RoomQuery<(&Unit, &mut Body)>) {
+fn respawn(
+    rooms: Query<(&mut Room, &mut Physics, &Field)>,
+    mut bodies: RoomQuery<(&Unit, &mut Body)>,
+    mut kits: RoomQuery<(&Kit, &mut Bag)>,
+) {
     for (mut room, mut physics, Field { rules, map, .. }) in rooms {
         let is_rival = |body: &Body| body.kind == Kind::Fighter && body.hp > 0;
         let mut rivals: Vec<_> = bodies.read(&room).filter(|(_, it)| is_rival(it)).map(|(_, it)| it.at).collect();
@@ -150,6 +155,7 @@ fn respawn(rooms: Query<(&mut Room, &mut Physics, &Field)>, mut bodies: RoomQuer
                 (body.at, body.hp) = (spawn.expect("a map has spawns"), FULL_HP);
                 body.until_tick = room.tick() + ticks(&room, rules.shield_ms);
                 rivals.push(body.at);
+                kits.get_mut(&room, unit.id).into_iter().for_each(|(kit, mut bag)| bag.items = kit.items);
                 // It looks ahead as far as a dash goes in a tick, and so stops at a wall and not in it.
                 RigidBodyBuilder::dynamic().lock_rotations().soft_ccd_prediction(2.0)
             } else {

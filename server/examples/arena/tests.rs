@@ -5,6 +5,7 @@ use pulsegate::prelude::*;
 use crate::data::RADIUS;
 use crate::modes;
 use crate::rules::{Bag, Body, FULL_HP, Kind, Loot, MEDKIT, Score};
+use crate::shop::{BuyKit, Choice, SCRAP};
 use crate::wire::{BagRow, BodyRow, Pad};
 
 /// Along this line, the map is free from one side to the other.
@@ -183,4 +184,41 @@ fn a_running_match_keeps_its_map_and_a_spawn_in_a_wall_is_a_fault() {
     let mut files = modes().catalog(30).built_in().clone();
     edit(&mut files, "[15, 0]");
     assert!(modes().load(&files, 30).err().unwrap().to_string().contains("in a wall"));
+}
+
+#[test]
+fn a_kit_is_bought_once_and_its_owner_returns_with_it() {
+    let mut meta = MetaScenario::new(&modes());
+    let (buy, choice) = (BuyKit { kit: "Sniper".into() }, Choice { kit: Some("Sniper".into()) });
+    assert_eq!(meta.request(1, &buy).unwrap_err().code, "not_enough");
+    assert_eq!(meta.choose(1, "arena", &choice).unwrap_err().code, "not_owned");
+    meta.give(1, SCRAP, 600).request(1, &buy).unwrap();
+    assert_eq!((meta.request(1, &buy).unwrap_err().code, meta.balance(1, SCRAP)), ("already_owned".into(), 350));
+    meta.choose(1, "arena", &choice).unwrap();
+
+    let mut game = duel().start_with(meta);
+    assert_eq!([of::<Bag>(&game, 0).items, of::<Bag>(&game, 1).items], [[0; 4], [0, 0, 0, 2]]);
+    let (seat, hit_by) = (game.seat(1), game.seat(0));
+    change(&mut game, seat, |body: &mut Body| (body.hp, body.hit_by) = (0, hit_by));
+    game.run_ticks(1);
+    assert_eq!(of::<Bag>(&game, 1).items, [0; 4]);
+    game.run_until(90, |game| of::<Body>(game, 1).hp == FULL_HP);
+    assert_eq!(of::<Bag>(&game, 1).items, [0, 0, 0, 2]);
+    game.check();
+}
+
+#[test]
+fn a_match_pays_for_place_and_frags_but_not_for_idling() {
+    let player = |account, team, idle| Participant {
+        account,
+        team,
+        idle,
+        stats: [("frags".into(), 5)].into(),
+        ..Default::default()
+    };
+    let players = vec![player(1, 0, false), player(2, 1, false), player(3, 2, true)];
+    let mut meta = MetaScenario::new(&modes());
+    meta.finish(&MatchResult { mode: "arena".into(), players, ..MatchResult::by_places(&[1, 2, 3]) });
+    // The second has beaten nobody who played.
+    assert_eq!([0, 1, 2].map(|player| meta.balance(player, SCRAP)), [70, 30, 0]);
 }

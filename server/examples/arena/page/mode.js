@@ -1,9 +1,12 @@
 // Served as /games/arena/mode.js. It describes the game to the page's shell.
 
 import { box, line, penOf, placed } from "/games/pen.js";
+import { queueActions } from "/lobby/offers.js";
 import { h } from "/shell/dom.js";
+import { actionButton } from "/shell/widgets.js";
 import * as art from "./art.js";
 import { Shooter } from "./game.js";
+import { openShop } from "./shop.js";
 import { COLOURS } from "./types.js";
 
 function cover() {
@@ -34,5 +37,9 @@ export default {
     { action: "Use a medkit", keys: ["E"], touch: "Tap Medkit" },
   ],
   cover,
+  actions(app, offer, signal) {
+    const kits = actionButton("Kits", () => openShop(app, offer.name));
+    return h("div", { class: "stack" }, queueActions(app, offer, signal), kits);
+  },
   start: (_app, signal) => new Shooter(signal),
 };

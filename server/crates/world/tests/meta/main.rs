@@ -3,6 +3,7 @@
 extern crate pulsegate_world as pulsegate;
 
 mod handlers;
+mod older;
 mod records;
 mod rooms;
 mod wallets;
