@@ -16,7 +16,7 @@ saved! {
     pub struct Bag { pub coins: u32 }
 }
 
-row! { pub struct BodyRow = "body" { x: i32 = Number(6), y: i32 = Number(6), age: u32 = Number(2), spin: u32 = Number(10), } }
+row! { pub struct BodyRow = "body" { x: i32 = Number(6), y: i32 = Number(6), age: u32 = Number(2), spin: u32 = Number(10), ticks: u32 = Counter(8), } }
 row! { pub struct BagRow = "bag" { coins: u32 = Number(4), } }
 
 message! {
@@ -56,7 +56,7 @@ impl<const NEAR: bool, const BUDGET: u32, const OPEN: bool> Mode for Swarm<NEAR,
     }
 
     fn plugin(app: &mut App) {
-        let row = |body: &Body| BodyRow { x: body.x, y: body.y, age: body.age, spin: body.age * body.age % 4096 };
+        let row = |&Body { x, y, age, .. }: &Body| BodyRow { x, y, age, spin: age * age % 4096, ticks: age };
         app.save::<Body>("swarm.body").save::<Bag>("swarm.bag").budget(BytesPerSecond(BUDGET));
         if NEAR {
             let spot = |body: &Body| Spot::from((body.x, body.y)).concealed(body.is_cloaked);

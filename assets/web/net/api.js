@@ -25,8 +25,10 @@ export async function post(server, call, body, headers = {}) {
       signal: AbortSignal.timeout(CALL_TIMEOUT_MS),
     });
     answer = await response.json();
-  } catch {
-    throw await whyUnanswered(server);
+  } catch (error) {
+    // A refused origin fails at once, and with no response.
+    const mayBeOrigin = !response && error instanceof TypeError;
+    throw (mayBeOrigin && (await originRefusal(server))) || new Refusal("unreachable", "The server cannot be reached.");
   }
   answered.add(server);
   if (!response.ok) throw new Refusal(answer.code, answer.reason);
@@ -34,15 +36,15 @@ export async function post(server, call, body, headers = {}) {
 }
 
 /** A browser hides a refusal of the page's origin, so this asks whether the server is there at all. @param {string} server */
-async function whyUnanswered(server) {
+async function originRefusal(server) {
   const page = globalThis.location?.origin;
   if (page && page !== new URL(server).origin && !answered.has(server)) {
     const probe = fetch(new URL("/healthz", server), { mode: "no-cors", signal: AbortSignal.timeout(CALL_TIMEOUT_MS) });
     const [{ status }] = await Promise.allSettled([probe]);
-    const reason = `The server does not answer pages from ${page}. Start it with --allow-origin ${page}`;
+    const reason = `The server does not answer pages from ${page}. If it is running, start it with --allow-origin ${page}`;
     if (status === "fulfilled") return new Refusal("cross_origin", reason);
   }
-  return new Refusal("unreachable", "The server cannot be reached.");
+  return undefined;
 }
 
 /**

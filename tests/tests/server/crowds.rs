@@ -91,3 +91,9 @@ fn a_link_whose_acks_are_late_is_sent_less_until_it_is_well_again() {
     server.run_seconds(4);
     assert_eq!(rates(&mut server, |_| {}).0, 30);
 }
+
+#[test]
+fn a_budget_beyond_what_datagrams_carry_still_gives_every_update() {
+    let (updates, _) = rates(&mut crowd::<Swarm<true, 4_000_000>>(2000, LaneKind::Renet), |_| {});
+    assert!(updates >= 25, "{updates} updates");
+}

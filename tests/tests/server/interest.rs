@@ -160,6 +160,21 @@ fn a_replay_shows_everything_or_any_seats_view_also_while_paused() {
     assert_eq!((seen_by(&mut server, 0), following(&server, 0)), ((vec![2], vec![2]), (Some(2), true, 2)));
 }
 
+#[test]
+fn a_paused_replay_shows_a_whole_crowd_whatever_the_budget() {
+    let (mut server, area) = two_apart::<Swarm<true, 15_000>>();
+    server.call(0, area, &Spawn { count: 300, apart: 10, side: 3 }).unwrap();
+    server.run_seconds(2);
+    let seek_tick = server.room_tick(area);
+    server.call(0, area, &End {}).unwrap();
+    (0..2).for_each(|player| _ = server.call(player, LOBBY, &Leave {}).unwrap());
+    server.run_until("the replay", 30, |server| !server.replays().is_empty());
+    server.call(0, LOBBY, &WatchReplay { area }).unwrap();
+    server.call(0, LOBBY, &Steer { paused: Some(true), seek_tick, ..Steer::default() }).unwrap();
+    server.call(0, area, &Follow { seat: Some(1) }).unwrap();
+    assert_eq!(seen_by(&mut server, 0).0.len(), 301);
+}
+
 saved! { struct Letter { to: Audience } }
 
 impl Audiences for Letter {

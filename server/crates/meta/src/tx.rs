@@ -157,7 +157,7 @@ impl<'a> Tx<'a> {
     ) -> Result<(), Refusal> {
         self.write_records()?;
         self.sql(|db| db.run("SAVEPOINT part", []))?;
-        let before = self.consequences.len();
+        let before = (self.consequences.len(), self.excess.clone());
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self).and_then(|()| self.write_records())));
         let outcome = outcome.unwrap_or_else(|panic| {
             let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
@@ -168,8 +168,8 @@ impl<'a> Tx<'a> {
         let end = |tx: &Self, sql| tx.db.run(sql, []).map(drop).map_err(|error| tx.fail(error));
         if outcome.is_err() || !keep || self.failure.borrow().is_some() {
             self.records.clear();
-            self.consequences.truncate(before);
-            self.excess = None;
+            self.consequences.truncate(before.0);
+            self.excess = before.1;
             _ = end(self, "ROLLBACK TO part");
         }
         end(self, "RELEASE part").and(outcome)

@@ -37,6 +37,13 @@ fn a_shot_sees_its_tick_and_no_further_back_than_the_window() {
 }
 
 #[test]
+fn a_window_shorter_than_a_tick_still_has_the_last_tick() {
+    let mut game = Scenario::new(&modes(), "gallery").tick_rate(4).players(1).start();
+    walk(&mut game, 5);
+    assert_eq!(shoot(&mut game, 2).own.unwrap().x, 5.0);
+}
+
+#[test]
 fn a_unit_is_seen_only_between_its_birth_and_its_death_also_after_a_restore() {
     let mut game = Scenario::new(&modes(), "gallery").players(1).start();
     walk(&mut game, 10);

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use pulsegate_wire::protocol::UnitId;
-use pulsegate_wire::snapshot::{Layout, Span, Table, View, row_bits};
+use pulsegate_wire::protocol::{UNRELIABLE_SNAPSHOT_BYTES_MAX, UnitId};
+use pulsegate_wire::snapshot::{FieldKind, Kind, Layout, Span, Table, View, row_bits};
 
 /// The most snapshot bytes that one client is sent. See [`ModeApp::budget`](super::ModeApp::budget).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,6 +19,8 @@ impl Default for BytesPerSecond {
 const ACK_MS_MAX: u32 = 500;
 /// A link that cannot keep up is given less, down to this part of the default budget.
 const SHARES: usize = 16;
+/// Near rows take turns before a snapshot would have to go reliably. Their sizes are estimates, hence the margin.
+const FITTED_BYTES_MAX: usize = UNRELIABLE_SNAPSHOT_BYTES_MAX * 7 / 8;
 
 /// How many bytes a tick one client's link takes. It halves while acks are late, and grows back while they are not.
 #[derive(Debug)]
@@ -26,7 +28,7 @@ pub(super) struct Pace {
     budget: usize,
     step: usize,
     patience_ticks: u32,
-    pub allowance: usize,
+    allowance: usize,
     /// What has been sent beyond the allowance.
     debt: usize,
     /// The tick of a snapshot that is being timed, and how many server ticks it has been out.
@@ -56,13 +58,18 @@ impl Pace {
         (self.allowance, self.probe) = (allowance.max(self.step).min(self.budget), None);
     }
 
-    /// What the next snapshot may take.
-    pub fn bytes_left(&self) -> usize {
-        self.allowance.saturating_sub(self.debt)
+    /// What the next snapshot has left for near rows. Shared rows cannot wait, but they must not starve the others.
+    pub fn bytes_left(&self, shared_bytes: usize) -> usize {
+        let left = self.allowance.saturating_sub(self.debt).min(FITTED_BYTES_MAX);
+        left.saturating_sub(shared_bytes).max(self.allowance.min(FITTED_BYTES_MAX) / 4)
     }
 
-    pub fn spend(&mut self, tick: u32, bytes: usize) {
+    pub fn spend(&mut self, bytes: usize) {
         self.debt += bytes;
+    }
+
+    /// Times the ack of this tick's snapshot, unless an earlier one is being timed.
+    pub fn time(&mut self, tick: u32) {
         self.probe.get_or_insert((tick, 0));
     }
 }
@@ -140,10 +147,12 @@ impl Deferred {
 
     /// The rows that could wait, and the bits that the view takes if they all do.
     fn candidates(&self, view: &View, choice: &Choice) -> (Vec<Candidate>, usize) {
-        let (mut candidates, mut spent, mut scratch) = (Vec::new(), 0, Vec::new());
+        let (mut candidates, mut spent) = (Vec::new(), 0);
+        let (mut scratch, mut words) = (Vec::new(), Vec::new());
         let rows = view.0.iter().enumerate().flat_map(|(kind, table)| table.rows().map(move |row| (kind, row)));
         for ((kind, (unit, fresh)), &remoteness) in rows.zip(choice.remoteness) {
             let [old, held] = [choice.baseline, choice.last_sent].map(|view| view?.0[kind].get(unit));
+            let held = held.map(|held| waiting_row(&choice.layout.0[kind], held, fresh, &mut words));
             let mut bits = |fields| row_bits(&choice.layout.0[kind], old, fields, choice.span, &mut scratch);
             let (key, held_bits) = ((kind, unit), held.map_or(0, &mut bits));
             spent += held_bits;
@@ -156,15 +165,27 @@ impl Deferred {
     }
 
     fn put_back(&self, view: &mut View, choice: &Choice) {
+        let mut words = Vec::new();
         for (kind, table) in view.0.iter_mut().enumerate().filter(|(_, table)| !table.is_empty()) {
             let mut fitted = Table::new(choice.layout.0[kind].width());
             for (unit, fresh) in table.rows() {
-                let held = || choice.last_sent?.0[kind].get(unit);
-                if let Some(fields) = if self.waited((kind, unit)).is_some() { held() } else { Some(fresh) } {
-                    fitted.push(unit, fields);
+                if self.waited((kind, unit)).is_none() {
+                    fitted.push(unit, fresh);
+                } else if let Some(held) = choice.last_sent.and_then(|view| view.0[kind].get(unit)) {
+                    fitted.push(unit, waiting_row(&choice.layout.0[kind], held, fresh, &mut words));
                 }
             }
             *table = Arc::new(fitted);
         }
     }
+}
+
+/// A row as it was last sent, but with fresh counters: those are free while they run, and cost bits when they stop.
+fn waiting_row<'a>(kind: &Kind, held: &[i32], fresh: &[i32], words: &'a mut Vec<i32>) -> &'a [i32] {
+    words.clear();
+    for field in kind.fields.iter() {
+        let source = if field.kind == FieldKind::Counter { fresh } else { held };
+        words.extend_from_slice(&source[words.len()..][..field.len.into()]);
+    }
+    words
 }

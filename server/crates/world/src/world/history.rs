@@ -28,7 +28,7 @@ pub trait HistoryWindow: Send + Sync + 'static {
     fn check(&self) {}
 }
 
-/// A window of 0 to 4 seconds, rounded down to whole ticks.
+/// A window of 0 to 4 seconds, rounded down to whole ticks. The last tick is always kept.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Seconds(pub f64);
 
@@ -157,7 +157,7 @@ impl<V: Recorded> Past<V> {
     /// Ends the values of units that were not noted, and forgets what the next tick cannot read.
     fn close_tick(&mut self, tick: u32, window: u32) {
         // A window that has grown has nothing older to show.
-        let first_tick = self.first_tick.max((tick + 1).saturating_sub(window));
+        let first_tick = self.first_tick.max((tick + 1).saturating_sub(window.max(1)));
         self.first_tick = first_tick;
         self.tracks.retain_mut(|track| {
             if !std::mem::take(&mut track.is_present) {

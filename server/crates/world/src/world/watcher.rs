@@ -150,8 +150,9 @@ impl Watcher {
             self.pace.get_or_insert_with(|| Box::new(Pace::new(views.replication.budget, tick_rate)));
         }
         if let Some(((scope, personal), pace)) = self.personal.as_mut().zip(self.pace.as_ref()) {
-            // Shared rows cannot wait, but they must not starve the near ones either.
-            let bytes = pace.bytes_left().saturating_sub(out.len() - start).max(pace.allowance / 4);
+            // A replay can be paused, and rows that waited then would never come.
+            let is_replay = matches!(self.viewer, Viewer::Replay(_));
+            let bytes = if is_replay { usize::MAX } else { pace.bytes_left(out.len() - start) };
             put_varint(out, views.replication.personal_audience());
             put_block(out, personal.encoding(views, *scope, tick, acked, bytes));
             is_due |= personal.has_changed_since(acked);
@@ -179,9 +180,14 @@ impl Watcher {
     fn note_sent(&mut self, tick: u32, bytes: usize) {
         let is_reliable = bytes > UNRELIABLE_SNAPSHOT_BYTES_MAX;
         (self.sent, self.sent_reliably) = (tick, if is_reliable { tick } else { 0 });
-        // The wait for its ack paces a reliable one.
-        if let Some(pace) = self.pace.as_mut().filter(|_| !is_reliable) {
-            pace.spend(tick, bytes);
+        let Some(pace) = &mut self.pace else { return };
+        // A big first view is free, or play would begin with a pause.
+        if !is_reliable || self.acked > 0 {
+            pace.spend(bytes);
+        }
+        // A reliable one is slow to arrive on any link.
+        if !is_reliable {
+            pace.time(tick);
         }
     }
 }
