@@ -64,9 +64,11 @@ impl SimulateCommand {
                 game.try_check().map_err(|why| anyhow!("in match {number}, {why}"))?;
             }
             let result = game.result().cloned().unwrap_or(MatchResult { timed_out: true, ..MatchResult::default() });
-            report.wins.resize(report.wins.len().max(result.scores.len()).max(result.teams().into()), 0);
-            *result.winner.and_then(|team| report.wins.get_mut(usize::from(team))).unwrap_or(&mut report.draws) +=
-                u32::from(has_teams);
+            if has_teams {
+                report.wins.resize(report.wins.len().max(result.scores.len()).max(result.teams().into()), 0);
+                let wins = result.winner.and_then(|team| report.wins.get_mut(usize::from(team)));
+                *wins.unwrap_or(&mut report.draws) += 1;
+            }
             report.timeouts += u32::from(result.timed_out);
             report.matches += 1;
             report.ticks += u64::from(game.tick());
