@@ -6,7 +6,8 @@ use pulsegate_world::world::Modes;
 
 pub fn modes() -> Modes {
     let modes = Modes::default().with_data(files!("../../../../assets/data")).with::<pulsegate_lobby::Lobby>();
-    let modes = modes.with::<pulsegate_tanks::Tanks>().with::<pulsegate_moba::Moba>();
+    let modes =
+        modes.with_meta(pulsegate_economy::plugin).with::<pulsegate_tanks::Tanks>().with::<pulsegate_moba::Moba>();
     modes.with::<pulsegate_gems::Gems>().with::<pulsegate_galaxy::Galaxy>()
 }
 

@@ -28,7 +28,7 @@ pub trait HistoryWindow: Send + Sync + 'static {
     fn check(&self) {}
 }
 
-/// A window of 0 to 4 seconds, rounded down to whole ticks. The last tick is always kept.
+/// A window of 0 to 4 seconds, rounded down to whole ticks, but to at least one. A window of 0 keeps nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Seconds(pub f64);
 
@@ -38,7 +38,8 @@ impl HistoryWindow for Seconds {
     #[inline]
     fn ticks(&self, room: &Room, _: &Room) -> u32 {
         // A product that is a whole number on paper can fall just short of it.
-        (self.0 * f64::from(room.tick_rate()) + 1e-6) as u32
+        let ticks = (self.0 * f64::from(room.tick_rate()) + 1e-6) as u32;
+        if self.0 > 0.0 { ticks.max(1) } else { 0 }
     }
 
     fn check(&self) {
@@ -157,7 +158,7 @@ impl<V: Recorded> Past<V> {
     /// Ends the values of units that were not noted, and forgets what the next tick cannot read.
     fn close_tick(&mut self, tick: u32, window: u32) {
         // A window that has grown has nothing older to show.
-        let first_tick = self.first_tick.max((tick + 1).saturating_sub(window.max(1)));
+        let first_tick = self.first_tick.max((tick + 1).saturating_sub(window));
         self.first_tick = first_tick;
         self.tracks.retain_mut(|track| {
             if !std::mem::take(&mut track.is_present) {

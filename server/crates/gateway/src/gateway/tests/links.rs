@@ -16,7 +16,8 @@ fn a_player_joins_plays_and_quits_on_either_lane() {
         rig.sends.push(0, Outgoing::Snapshot(b"small"));
         rig.sends.push(0, Outgoing::Message(b"event"));
         rig.sends.push(0, Outgoing::Snapshot(&[7; 18_000]));
-        rig.run(2);
+        // It is more than the lane's window.
+        rig.run(8);
         rig.clients[0].link.send_message(b"leave").unwrap();
         rig.quit(0);
         rig.run(1);
@@ -26,8 +27,8 @@ fn a_player_joins_plays_and_quits_on_either_lane() {
         assert_eq!(rig.take_items(), items.map(|item| (0, item)));
         let events = [
             LinkEvent::Message(b"event".into()),
-            LinkEvent::Snapshot(vec![7; 18_000]),
             LinkEvent::Snapshot(b"small".into()),
+            LinkEvent::Snapshot(vec![7; 18_000]),
             LinkEvent::Closed(Goodbye::Quit),
         ];
         assert_eq!(rig.clients[0].events, events);

@@ -198,7 +198,7 @@ fn unreadable_text_is_refused_with_the_reason_and_the_link_stays() {
         let event = rig.next_json(&mut browser);
         assert_eq!((&event["command"], &event["message"]["code"]), (&json!("unreadable"), &json!(code)));
     }
-    browser.send(Message::binary(vec![0; 93])).unwrap();
+    browser.send(Message::binary(vec![0; pulsegate_wire::inputs::INPUT_FRAME_BYTES_MAX + 1])).unwrap();
     browser.send(Message::text(nested(16))).unwrap();
     assert!(matches!(rig.next_item(), (0, Item::Message(_))));
     assert_eq!((rig.dropped("malformed"), rig.dropped("bad_size"), rig.take_items()), (5, 1, vec![]));
