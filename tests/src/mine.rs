@@ -27,7 +27,7 @@ record! {
 saved! {
     /// The loadout. It numbers its owner's entries.
     pub struct Lamp { pub entry: u32, pub colour: u32 }
-    struct Receipts { heard: u32 }
+    pub struct Receipts { heard: u32 }
 }
 
 row! {
@@ -81,11 +81,13 @@ fn shop(meta: &mut Meta) {
     });
 }
 
-struct Mine<const KIND: usize>;
+pub type Pit = Mine<0>;
+
+pub struct Mine<const KIND: usize>;
 
 #[derive(Component)]
 #[require(Receipts)]
-struct Shaft {
+pub struct Shaft {
     ends: bool,
 }
 

@@ -1,6 +1,7 @@
 //! Every way into a room gives a loadout and charges once, and every way out pays once.
 
 use pulsegate::prelude::json;
+use pulsegate::store::Sql;
 use pulsegate_shared::protocol::LOBBY;
 use pulsegate_shared::protocol::matches::{Left, Play};
 use pulsegate_shared::protocol::parties::{InviteToParty, JoinParty};
@@ -132,6 +133,24 @@ fn a_seat_is_paid_for_once_whenever_the_server_goes_down() {
         _ = server.call(0, LOBBY, &play("vault"));
         assert_eq!((lamp(&mut server, 0).0, gold(&mut server, 0)), (1, 5 - FEE));
     });
+}
+
+#[test]
+fn a_match_that_would_go_back_over_a_write_for_an_upgrade_is_voided_and_charges_no_second_fee() {
+    for ticks in 0..12 {
+        let mut server = mine::setup().start();
+        guest_with(&mut server, 5);
+        server.players[0].connection.session.request(LOBBY, &play("pit"));
+        server.run_ticks(ticks);
+        server.kill();
+        let has_paid = server.store.with_db(|db| db.value::<bool>("SELECT balance < 5 FROM wallets", [])).unwrap();
+        server.setup.modes = mine::modes().extend::<mine::Pit>("newer", |_| {});
+        server.restart();
+        server.run_seconds(ROUND_SECONDS - 1);
+        assert!(gold(&mut server, 0) >= 5 - FEE, "after {ticks} ticks");
+        assert!(!has_paid || server.players[0].area().is_none(), "after {ticks} ticks");
+        assert!(has_paid || ticks < 11, "the fee was never paid");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use pulsegate_data::Files;
 use pulsegate_store::store::Witness;
 use pulsegate_wire::protocol::AreaId;
 use pulsegate_world::journal::{Checkpoint, Writer};
-use pulsegate_world::world::Told;
+use pulsegate_world::world::{Effect, Told};
 use rand::RngExt;
 
 use super::Host;
@@ -87,7 +87,12 @@ impl Durability {
 
 impl Host {
     pub(super) fn hold(&mut self, held: Held) {
-        self.durability.held.push_back((self.steps, held));
+        // A write also waits for its `Note::Wrote`, which is in the next tick.
+        let is_write = matches!(
+            held,
+            Held::Effect(Posted(_, _, Effect::Write(_))) | Held::Post(_, Outbound::Effect(_, Effect::Write(_)))
+        );
+        self.durability.held.push_back((self.steps + u64::from(is_write), held));
     }
 
     /// Before the shards step, so that nobody is sent what a crash could take back.

@@ -43,6 +43,8 @@ impl Host {
     pub(super) fn carry_out(&mut self, posted: Posted) {
         if let Posted(from, _, Effect::Save(_)) = posted {
             self.areas.entry(from).and_modify(|area| area.has_result = true);
+        } else if let Posted(from, _, Effect::Write(_)) = posted {
+            self.note(from, Note::Wrote);
         }
         let is_for_elsewhere = self.post_effect(&posted);
         match posted {

@@ -57,7 +57,9 @@ impl Restorer {
             }
             // Its ticks hold confirmed trades.
             (Lifetime::Persistent, _) => return Err(why),
-            (Lifetime::Lobby, _) if has_travellers(last) => return Err(why),
+            // Giving up its ticks would lose or double a traveller's payload, or bank and charge a second time.
+            (Lifetime::Lobby, _) if has_note(last, moves_payload) => return Err(why),
+            (Lifetime::Match, _) if has_note(last, |note| *note == Note::Wrote) => return Err(why),
             _ => shortened.truncate(last.first_tick()),
         }
         tracing::warn!("area {} goes back to tick {}, as {why}", last.area(), shortened.last_tick());
@@ -91,11 +93,14 @@ impl Restorer {
     }
 }
 
-/// Whether giving up these ticks would lose or double a traveller's payload.
-fn has_travellers(span: &LogSpan) -> bool {
+fn moves_payload(note: &Note) -> bool {
+    matches!(note, Note::RoomMessage { message, .. } if message.moves_payload())
+}
+
+fn has_note(span: &LogSpan, is_wanted: fn(&Note) -> bool) -> bool {
     span.ticks().any(|(_, items)| {
         let mut reader = Reader(items);
         std::iter::from_fn(|| Item::decode(&mut reader).ok())
-            .any(|item| matches!(item, Item::Note(Note::RoomMessage { message, .. }) if message.moves_payload()))
+            .any(|item| matches!(item, Item::Note(note) if is_wanted(&note)))
     })
 }

@@ -50,9 +50,12 @@ impl Store {
         })
     }
 
-    /// The highest area with a result, or 0.
+    /// The highest area that has saved a result or written to players' data, or 0.
     pub fn last_area(&self) -> Result<AreaId, StoreError> {
-        Ok(self.db.query_row("SELECT coalesce(max(area), 0) FROM results", [], |row| row.get(0))?)
+        // A room that got the id of one that has written would be given that one's replies.
+        let sql = "SELECT max((SELECT coalesce(max(area), 0) FROM results),
+                              (SELECT coalesce(max(area), 0) FROM room_writes))";
+        Ok(self.db.query_row(sql, [], |row| row.get(0))?)
     }
 
     /// The result of the match in `area`. `None` if none has been saved.

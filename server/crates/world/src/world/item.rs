@@ -77,6 +77,8 @@ pub enum Note {
         /// The answer in MessagePack, or why there is none.
         reply: Result<ByteBuf, Refusal>,
     },
+    /// The last tick has made an [`Effect::Write`](super::Effect::Write). The area ignores this, and a recovery reads it.
+    Wrote,
     /// The server has restarted. The state may be older than effects that already left, so new ones must be
     /// numbered above `sequence_floor`.
     Restored {

@@ -156,6 +156,7 @@ impl Reception {
                     self.notify(world, room, Notice::AccountsDeleted(accounts));
                 }
             }
+            Note::Wrote => {}
             Note::Restored { sequence_floor } => room_mut(world, room).outbox.skip_to(sequence_floor),
             Note::News(News::AccountDeleted(account)) if self.lifetime != Lifetime::Lobby => {
                 self.notify(world, room, Notice::AccountsDeleted(vec![account]));

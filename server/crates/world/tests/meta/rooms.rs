@@ -191,3 +191,12 @@ fn a_write_that_comes_again_changes_nothing_however_late() {
     assert_eq!(code(write(1, 1)), "outcome_unknown");
     assert_eq!(meta.effect("mine", &Banked { who: 1, gold: 1 }), Ok(4));
 }
+
+#[test]
+fn the_id_of_a_room_that_has_written_is_used_up_even_without_a_result() {
+    let call = encode_call(&Banked { who: 1, gold: 1 }, &RoomInfo::default()).into();
+    MetaScenario::new(&modes()).run(|game, store, now| {
+        game.take_write(store, now, (7, 1), &FromRoom { call, settled: 1 }).unwrap().unwrap();
+        assert_eq!(store.last_area(), Ok(7));
+    });
+}
