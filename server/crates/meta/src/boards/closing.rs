@@ -186,11 +186,13 @@ impl Board {
 
     fn settle(&self, tx: &mut Tx) -> Result<(), Refusal> {
         let now = tx.now;
-        for stage in tx.sql(|db| Stage::all(db, self))? {
-            let Some(closed_run) = stage.closed_run else {
-                tx.sql(|db| stage.watch(db, self, now))?;
-                continue;
-            };
+        let stages = tx.sql(|db| {
+            let mut open = Stage::all(db, self)?.into_iter().filter(|stage| stage.closed_run.is_none());
+            open.try_for_each(|stage| stage.watch(db, self, now))?;
+            Stage::all(db, self)
+        });
+        for stage in stages? {
+            let Some(closed_run) = stage.closed_run else { continue };
             if let Some(from) = stage.listed {
                 let through_rank = self.last_paid_rank(tx);
                 tx.sql(|db| stage.list_winners(db, from, through_rank))?;

@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use pulsegate::meta::limits::EVENTS_PER_TRANSACTION_MAX;
 use pulsegate::prelude::*;
 use pulsegate_wire::protocol::player_data::{RecordChanged, WalletState};
 
@@ -70,6 +71,39 @@ fn an_attempt_fails_alone_and_what_follows_a_commit_waits_for_it() {
     });
     assert_eq!((outcome, RAN.load(Ordering::Relaxed)), (Ok((true, 0)), 1));
     assert_eq!(meta.get::<Locker>(0).owned, ["before".to_owned()].into());
+}
+
+#[test]
+fn a_failed_attempt_clears_its_own_passed_limit_and_no_earlier_one() {
+    let pass_limit = |tx: &mut Tx| {
+        (0..=EVENTS_PER_TRANSACTION_MAX).for_each(|_| tx.tell(1, &WalletState { wallet: Default::default() }));
+    };
+    let mut meta = scenario(|_| {});
+    let earlier = meta.transact(|tx| {
+        tx.wallet(1).earn(GOLD, 5, "")?;
+        pass_limit(tx);
+        assert!(tx.attempt(|tx| tx.wallet(1).spend(GOLD, 6, "")).is_err());
+        Ok(())
+    });
+    assert_eq!((code(earlier), meta.balance(0, GOLD)), ("too_big".into(), 0));
+    let own = meta.transact(|tx| {
+        let failed = tx.attempt(|tx| {
+            pass_limit(tx);
+            Ok(())
+        });
+        Ok((code(failed), tx.wallet(1).earn(GOLD, 5, "")?))
+    });
+    assert_eq!((own, meta.events::<WalletState>(0).len()), (Ok(("too_big".into(), 5)), 1));
+}
+
+#[test]
+fn a_day_that_a_scenario_lets_pass_pays_its_board() {
+    let mut meta = scenario(|meta| {
+        let board = meta.board("laps", Scoring::Best, Period::Daily);
+        board.on_close(1, |tx, winner| tx.wallet(winner.account).earn(GOLD, 5, "won").map(drop));
+    });
+    meta.transact(|tx| tx.score("laps", 1, 3)).unwrap();
+    assert_eq!([1, 2].map(|days| meta.pass_days(days).balance(0, GOLD)), [5, 5]);
 }
 
 #[test]
