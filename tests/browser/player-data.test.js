@@ -154,10 +154,12 @@ test("an operator edits a player's wallet and records, and ties in a service, al
   await press(dialog, "Send");
   await ada.sees(`In your inbox: ${MARKUP}`);
   await part(operator, "Inbox").getByText("Unclaimed").waitFor();
-  for (const entry of ["Grant 25 coins to Ada", "Edit the record daily of Ada", "Send a notice to Ada"])
+  for (const entry of ["Grant 25 coins to Ada", "Edit the record daily of Ada", `Ada (${MARKUP}, 5 coins)`])
     await part(operator, "What operators have done").getByText(entry).first().waitFor();
   assert.deepEqual([await hasMarkup(ada), await hasMarkup(operator)], [false, false]);
 
+  const tabs = operator.page.locator(".top .tabs");
+  assert(await tabs.evaluate((it) => it.scrollWidth <= it.clientWidth), "some tabs are out of sight");
   await operator.click("Services", "link");
   await operator.sees("It answered 500.");
   await operator.click("Retry");

@@ -92,7 +92,7 @@ function heroes(app, shop, signal) {
     const note = `Free at level ${hero.unlock_level}${lacks ? ` · ${lacks.toLocaleString("en")} short` : ""}`;
     return h("li", {}, nameplate(heroSigil(hero), hero.name, note), buy);
   };
-  const list = { class: "list", "data-empty": "You own every hero." };
+  const list = { class: "list wares", "data-empty": "You own every hero." };
   return live(app, signal, forSale, (offers) => offers && section("Heroes", h("ul", list, ...offers.map(row))));
 }
 

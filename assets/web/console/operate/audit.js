@@ -28,7 +28,10 @@ const HEADLINES = {
   "players/reset_password": () => ["Reset the password of"],
   "players/grant": ({ amount, currency }) => [`Grant ${amount} ${currency} to`],
   "players/set_record": ({ name }) => [`Edit the record ${name} of`],
-  "players/notify": ({ title }) => ["Send a notice to", `(${title})`],
+  "players/notify": ({ title, gift }) => [
+    "Send a notice to",
+    `(${[title, ...Object.entries(gift ?? {}).map(([currency, amount]) => `${amount} ${currency}`)].join(", ")})`,
+  ],
   "players/export": () => ["Export the data of"],
   "boards/remove": ({ board }) => ["Remove", `from ${board}`],
   "boards/close": ({ board }) => ["Close the board", board],

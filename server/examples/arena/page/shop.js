@@ -1,8 +1,9 @@
 // The dialog in which a player buys kits and chooses one. `shop.rs` answers it.
 
+import { singleButton } from "/lobby/money.js";
 import { Module } from "/net/protocol.js";
 import { fill, h } from "/shell/dom.js";
-import { actionButton, openDialog } from "/shell/widgets.js";
+import { openDialog } from "/shell/widgets.js";
 
 /** @import { App } from "/shell/app.js" */
 
@@ -16,7 +17,7 @@ export async function openShop({ client }, mode) {
   const ask = (command, message = {}) => client.request(Module.USER, command, message);
   /** @type {[Offer[], { choice: { kit: string | null } }, unknown]} */
   const [offers, { choice }] = await Promise.all([ask("list_kits"), ask("get_choice", { mode }), client.data.loaded]);
-  const [purse, list] = [h("p", { class: "muted", role: "status" }), h("ul", { class: "list" })];
+  const [purse, list] = [h("p", { class: "muted", role: "status" }), h("ul", { class: "list wares" })];
 
   /** @param {string | null} kit */
   const choose = async (kit) => {
@@ -31,9 +32,10 @@ export async function openShop({ client }, mode) {
     const row = (/** @type {Offer} */ { name, price, items }) => {
       const contents = items.flatMap((count, item) => (count ? `${count} ${ITEM_NAMES[item]}` : []));
       const buy = () => ask("buy_kit", { kit: name }).then(() => choose(name));
-      let button = actionButton(price ? `Buy for ${price}` : "Take", buy, price <= wallet.scrap ? "primary" : "");
-      if (name === choice.kit) button = actionButton("Put away", () => choose(null));
-      else if (records.locker.kits.includes(name)) button = actionButton("Use", () => choose(name));
+      let button = singleButton(price ? `Buy for ${price}` : "Take", buy, "primary");
+      button.disabled = price > wallet.scrap;
+      if (name === choice.kit) button = singleButton("Put away", () => choose(null));
+      else if (records.locker.kits.includes(name)) button = singleButton("Use", () => choose(name));
       const title = h("b", {}, name === choice.kit ? `${name} (in use)` : name);
       return h("li", {}, h("div", {}, title, h("small", {}, contents.join(", "))), button);
     };
