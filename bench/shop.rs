@@ -124,9 +124,11 @@ fn measure(options: &Options, accounts: u32) -> f64 {
     load.run(0, WARMUP);
     let idle_share = server.share_of_core(|| _ = load.run(0, WARMUP));
     load.run(options.rate, WARMUP);
-    let (late_before, mut waits) = (late_ticks(url), Vec::new());
+    let (late_before, mut waits) = (metric(url, "late_ticks_total"), Vec::new());
     let share = server.share_of_core(|| waits = load.run(options.rate, Duration::from_secs(options.seconds)));
-    let late = late_ticks(url) - late_before;
+    let (late, seated) = (metric(url, "late_ticks_total") - late_before, metric(url, "players_seated"));
+    // A few may be between two rounds.
+    assert!(seated >= u64::from(options.players) * 9 / 10, "only {seated} bots were still playing");
     drop(server);
 
     let count = |db: &rusqlite::Connection| db.value::<u32>("SELECT count(*) FROM ledger WHERE reason = 'shop'", []);
@@ -214,10 +216,11 @@ impl Load {
     }
 }
 
-fn late_ticks(url: &str) -> u64 {
+fn metric(url: &str, name: &str) -> u64 {
     let mut response = ureq::get(format!("{url}/metrics")).config().proxy(None).build().call().expect("metrics");
     let text = response.body_mut().read_to_string().expect("text");
-    text.lines().find_map(|line| line.strip_prefix("pulsegate_late_ticks_total ")?.parse().ok()).expect("a count")
+    let name = format!("pulsegate_{name} ");
+    text.lines().find_map(|line| line.strip_prefix(&name)?.parse().ok()).expect("a count")
 }
 
 /// This program in another role. It is killed when dropped.
