@@ -99,15 +99,18 @@ fn measure(options: &Options, accounts: u32) -> f64 {
     let folder = tempfile::tempdir_in(&options.folder).expect("a folder");
     let serve = ["serve", "--http", "127.0.0.1:0", "--udp", "127.0.0.1:0", "--load-test", "--shards", "1"];
     // A database with accounts and no journal would be taken for a loss.
-    let (mut first, _) = Process::start(folder.path(), &options.cores[0], &serve, "ready ");
+    let mut first = Process::start(folder.path(), &options.cores[0], &serve);
+    first.url();
     first.stop();
     let database = folder.path().join("state/pulsegate.db");
     let tokens = fill(&database, accounts, options.buyers);
-    let (server, ready) = Process::start(folder.path(), &options.cores[0], &serve, "ready ");
-    let url = ready.split_whitespace().find_map(|part| part.strip_prefix("http=")).expect("an address");
+    let mut server = Process::start(folder.path(), &options.cores[0], &serve);
+    let url = &server.url();
     let (players, seconds) = (options.players.to_string(), (options.seconds + 600).to_string());
     let play = ["bots", "--server", url, "--mode", "tanks", "--skim", "--players", &players, "--seconds", &seconds];
-    let _bots = (options.players > 0).then(|| Process::start(folder.path(), &options.cores[1], &play, "playing"));
+    let _bots = (options.players > 0).then(|| Process::start(folder.path(), &options.cores[1], &play));
+    // A few may be between two rounds.
+    let bots_play = || metric(url, "players_seated") >= u64::from(options.players) * 9 / 10;
 
     let (address, link) = (
         Server::new(url).expect("an address"),
@@ -122,13 +125,13 @@ fn measure(options: &Options, accounts: u32) -> f64 {
         }
     }
     load.run(0, WARMUP);
+    assert!(bots_play(), "the bots have not begun to play");
     let idle_share = server.share_of_core(|| _ = load.run(0, WARMUP));
     load.run(options.rate, WARMUP);
     let (late_before, mut waits) = (metric(url, "late_ticks_total"), Vec::new());
     let share = server.share_of_core(|| waits = load.run(options.rate, Duration::from_secs(options.seconds)));
-    let (late, seated) = (metric(url, "late_ticks_total") - late_before, metric(url, "players_seated"));
-    // A few may be between two rounds.
-    assert!(seated >= u64::from(options.players) * 9 / 10, "only {seated} bots were still playing");
+    let late = metric(url, "late_ticks_total") - late_before;
+    assert!(bots_play(), "the bots have stopped playing");
     drop(server);
 
     let count = |db: &rusqlite::Connection| db.value::<u32>("SELECT count(*) FROM ledger WHERE reason = 'shop'", []);
@@ -227,15 +230,18 @@ fn metric(url: &str, name: &str) -> u64 {
 struct Process(Child);
 
 impl Process {
-    /// Waits for a line that begins with `sign`, and gives it.
-    fn start(folder: &Path, core: &str, arguments: &[&str], sign: &str) -> (Self, String) {
+    fn start(folder: &Path, core: &str, arguments: &[&str]) -> Self {
         let mut command = Command::new("taskset");
         command.args(["-c", core]).arg(std::env::current_exe().expect("this program")).args(arguments);
         let child = command.current_dir(folder).env("PULSEGATE_LOG", "error").stdout(Stdio::piped()).spawn();
-        let mut process = Self(child.expect("taskset runs"));
-        let mut lines = BufReader::new(process.0.stdout.as_mut().expect("piped")).lines().map_while(Result::ok);
-        let line = lines.find(|line| line.starts_with(sign)).expect("it starts");
-        (process, line)
+        Self(child.expect("taskset runs"))
+    }
+
+    /// Waits until a server is ready.
+    fn url(&mut self) -> String {
+        let mut lines = BufReader::new(self.0.stdout.as_mut().expect("piped")).lines().map_while(Result::ok);
+        let ready = lines.find(|line| line.starts_with("ready ")).expect("it starts");
+        ready.split_whitespace().find_map(|part| part.strip_prefix("http=")).expect("an address").into()
     }
 
     fn stop(&mut self) {
