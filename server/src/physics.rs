@@ -3,6 +3,7 @@
 //! It needs the feature `physics`. `docs/developers/modes/physics.md` is the guide.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
 use std::ops::{Deref, DerefMut};
 
 pub use rapier2d;
@@ -13,21 +14,22 @@ use serde::de::Error as _;
 use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::prelude::{Component, Room, UnitId, Vec2, bevy_ecs};
+use crate::prelude::{Component, Room, UnitId, Vec2, bevy_ecs, json};
 
 /// One room's physics world, which knows its bodies by their units. It starts empty and without gravity.
 ///
 /// Require it from the mode's `Setup`, and save it: `app.save::<Physics>("game.physics")`. Contacts and sleep are saved
 /// with the bodies, so a restored room goes on exactly. It dereferences to rapier's [`PhysicsWorld`].
 ///
-/// What another version of rapier has saved is refused:
+/// As JSON, for `replay show` and the console, it is a summary of the units' bodies, which cannot be read back. What
+/// another version of rapier has saved is refused:
 ///
 /// ```
-/// # use pulsegate::{physics::Physics, prelude::serde_json};
-/// let mut saved = serde_json::to_value(Physics::default()).unwrap();
-/// assert!(serde_json::from_value::<Physics>(saved.clone()).is_ok());
-/// saved["rapier"] = "0.1.0".into();
-/// assert!(serde_json::from_value::<Physics>(saved).is_err());
+/// # use pulsegate::physics::Physics;
+/// let saved = rmp_serde::to_vec(&Physics::default()).unwrap();
+/// assert!(rmp_serde::from_slice::<Physics>(&saved).is_ok());
+/// let (_, world): (String, serde_bytes::ByteBuf) = rmp_serde::from_slice(&saved).unwrap();
+/// assert!(rmp_serde::from_slice::<Physics>(&rmp_serde::to_vec(&("0.1.0", world)).unwrap()).is_err());
 /// ```
 #[derive(Component)]
 pub struct Physics {
@@ -135,7 +137,15 @@ struct Saved {
 impl Serialize for Physics {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let world = self.encode().map_err(S::Error::custom)?;
-        Saved { rapier: rapier2d::VERSION.into(), world }.serialize(serializer)
+        if !serializer.is_human_readable() {
+            return Saved { rapier: rapier2d::VERSION.into(), world }.serialize(serializer);
+        }
+        let show = |body: &RigidBody| json!({ "at": body.translation(), "angle": body.rotation().angle(), "velocity": body.linvel() });
+        let bodies: BTreeMap<_, _> = self.handles.keys().map(|unit| (unit, self.body(*unit).map(show))).collect();
+        // So that two worlds look different whenever they are.
+        let mut checksum = DefaultHasher::new();
+        checksum.write(&world);
+        json!({ "bodies": bodies, "checksum": format!("{:016x}", checksum.finish()) }).serialize(serializer)
     }
 }
 

@@ -55,6 +55,13 @@ fn walk(x: f32, y: f32) -> Pad {
 }
 
 #[test]
+fn its_physics_are_shown_by_unit() {
+    let game = start(duel(), [-3.0, 3.0]);
+    let shown = serde_json::to_value(game.get::<Physics>(0).unwrap()).unwrap();
+    assert_eq!(shown["bodies"][game.seat(1).to_string()]["at"], json!([3.0, LANE]));
+}
+
+#[test]
 fn it_replays_and_restores_at_every_tick() {
     check_mode(&modes(), "arena", 12);
 }

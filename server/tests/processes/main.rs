@@ -139,6 +139,8 @@ fn the_logic_is_killed_and_replaced_behind_the_gateway_and_nobody_is_disconnecte
     let version = serde_json::from_str::<Value>(&lobby).unwrap()["data_version"].as_str().unwrap().to_owned();
     let (_, verified) = run(folder.path(), &["replay", "verify", "state/journal"]);
     assert!(version.len() == 16 && verified.contains(&version), "{verified}");
+    let (_, checked) = run(folder.path(), &["data", "check"]);
+    assert!(checked.contains(&format!("{version} lobby\n")), "{checked}");
 }
 
 #[test]

@@ -5,15 +5,20 @@ mod sheets;
 #[cfg(all(test, feature = "sheets"))]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use pulsegate_data::{Catalog, Faults, Files, recover, write_schemas};
+use pulsegate_world::world::Modes;
 use serde_json::{Value, json};
 
 const DEFAULT_DIR: &str = "assets/data";
+
+/// By mode, the version of the files that it reads. Rooms and replays name their data by it.
+type ModeVersions<'a> = &'a dyn Fn(&Files) -> BTreeMap<&'static str, String>;
 
 /// A designer's tools for game data
 #[derive(Debug, clap::Subcommand)]
@@ -54,14 +59,18 @@ pub enum DataCommand {
 
 impl DataCommand {
     /// Carries out the command, and prints to standard output.
-    pub fn run(self, catalog: &Catalog) -> anyhow::Result<()> {
-        self.run_to(catalog, &mut io::stdout())
+    pub fn run(self, modes: &Modes, tick_rate: u32) -> anyhow::Result<()> {
+        let mode_versions = |files: &Files| {
+            let loaded = modes.iter().zip(modes.load(files, tick_rate).unwrap_or_default());
+            loaded.map(|(mode, data)| (mode.name, format!("{:016x}", data.version))).collect()
+        };
+        self.run_to(&modes.catalog(tick_rate), &mode_versions, &mut io::stdout())
     }
 
-    fn run_to(self, catalog: &Catalog, out: &mut dyn Write) -> anyhow::Result<()> {
+    fn run_to(self, catalog: &Catalog, mode_versions: ModeVersions, out: &mut dyn Write) -> anyhow::Result<()> {
         match self {
             Self::Init { dir } => return init(catalog, &dir, out),
-            Self::Check { dir, json } => return check(catalog, &dir, json, out),
+            Self::Check { dir, json } => return check(catalog, mode_versions, &dir, json, out),
             #[cfg(feature = "sheets")]
             Self::Sheets(command) => return command.run(catalog, out),
             Self::Schemas { dir } => return schemas(catalog, &dir, out),
@@ -107,19 +116,27 @@ fn schemas(catalog: &Catalog, dir: &Path, out: &mut dyn Write) -> anyhow::Result
     Ok(writeln!(out, "wrote {count} schemas to {}", dir.join(".schemas").display())?)
 }
 
-fn check(catalog: &Catalog, dir: &Path, json: bool, out: &mut dyn Write) -> anyhow::Result<()> {
+fn check(
+    catalog: &Catalog,
+    mode_versions: ModeVersions,
+    dir: &Path,
+    json: bool,
+    out: &mut dyn Write,
+) -> anyhow::Result<()> {
     let checked = Files::read(dir).and_then(|files| {
         catalog.check(&files).map_err(|faults| faults.under(dir))?;
-        Ok((files.iter().count(), format!("{:016x}", files.version())))
+        Ok((files.iter().count(), format!("{:016x}", files.version()), mode_versions(&files)))
     });
     if json {
         let mut report = outcome(checked.as_ref().err());
-        report["version"] = json!(checked.as_ref().ok().map(|(_, version)| version));
+        report["version"] = json!(checked.as_ref().ok().map(|(_, version, _)| version));
+        report["mode_versions"] = json!(checked.as_ref().ok().map(|(.., modes)| modes));
         writeln!(out, "{report}")?;
     }
-    let (files, version) = checked?;
+    let (files, version, modes) = checked?;
     if !json {
         writeln!(out, "{}: no faults in {files} files, version {version}", dir.display())?;
+        modes.iter().try_for_each(|(mode, version)| writeln!(out, "  {version} {mode}"))?;
     }
     Ok(())
 }

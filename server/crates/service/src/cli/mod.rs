@@ -111,7 +111,7 @@ fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
         Command::Simulate(command) => command.run(modes),
         Command::Balance(command) => command.run(modes),
         Command::Replay(command) => command.run(modes),
-        Command::Data(command) => command.run(&modes.catalog(Settings::default().tick_rate)),
+        Command::Data(command) => command.run(modes, Settings::default().tick_rate),
     }
 }
 

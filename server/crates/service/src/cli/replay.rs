@@ -136,7 +136,7 @@ fn show(modes: &Modes, path: &Path, area: Option<AreaId>, tick: Option<u32>) -> 
     say(format_args!("{shown:#}"))
 }
 
-/// As the console, the log and `data check` write it.
+/// As the console's rooms and `data check` write it.
 fn data_version(version: u64) -> String {
     format!("{version:016x}")
 }

@@ -40,7 +40,8 @@ impl Fixture {
     fn run(&self, line: &str) -> (anyhow::Result<()>, String) {
         let words = line.split(' ').map(|word| word.strip_prefix('@').map_or(word.into(), |name| self.path(name)));
         let mut out = Vec::new();
-        let result = Command::parse_from(["data".into()].into_iter().chain(words)).data.run_to(&self.catalog, &mut out);
+        let command = Command::parse_from(["data".into()].into_iter().chain(words)).data;
+        let result = command.run_to(&self.catalog, &|_| BTreeMap::new(), &mut out);
         (result, String::from_utf8(out).unwrap())
     }
 
@@ -107,7 +108,7 @@ fn check_prints_one_object_whatever_the_outcome() {
     let version = format!("{:016x}", fixture.files().version());
     assert_eq!(
         fixture.json("check @data"),
-        json!({ "ok": true, "version": version, "faults": [], "truncated": false })
+        json!({ "ok": true, "version": version, "mode_versions": {}, "faults": [], "truncated": false })
     );
     fs::write(fixture.path("data/tanks/rules.toml"), "").unwrap();
     assert_eq!(
