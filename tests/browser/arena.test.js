@@ -83,9 +83,18 @@ test("it is predicted, is played with a mouse and with thumbs, outlives a crash,
   const replays = join(server.state, "replays");
   const find = async () => (await readdir(replays).catch(() => [])).find((name) => name.endsWith(".replay"));
   await run(program, ["replay", "verify", join(replays, await eventually(find, "the replay"))]);
+
+  await phone.click("Replay");
+  await phone.click("Pause");
+  const bar = phone.page.getByRole("group", { name: "Replay" });
+  const showsBags = ({ client: { room } }, count) => room.latest?.rows("bag").size === count;
+  await phone.until(showsBags, 2);
+  await bar.getByRole("combobox", { name: "View" }).selectOption({ index: 1 });
+  await phone.until(showsBags, 1);
+  assert.ok((await bar.boundingBox()).height < 70, "the controls take one row");
 });
 
-test("a newcomer takes a bot's place in a running match", async (t) => {
+test("a newcomer takes a bot's place in a running match, and a spectator sees from any seat", async (t) => {
   const server = await startServer(t, {
     example: program,
     data: patientLobby({ smaller_match_seconds: 1, bots_seconds: 1 }),
@@ -99,6 +108,12 @@ test("a newcomer takes a bot's place in a running match", async (t) => {
   assert.equal(await first.page.getByRole("list", { name: "Scores" }).getByRole("listitem").count(), 8);
   const bagsSeen = ({ client: { room } }) => [...room.latest.rows("bag").keys()].map((seat) => seat === room.seat);
   assert.deepEqual(await second.read(bagsSeen), [true]);
+
+  const spectator = await openPlayer(`${server.url}#/watch/${area}`);
+  await spectator.page.getByRole("combobox", { name: "View" }).selectOption("Bot 8");
+  await spectator.page.locator(".scores .own").getByText("Bot 8").waitFor();
+  await spectator.until(({ client: { room } }) => room.latest.rows("body").has(room.following.seat));
+  assert.deepEqual(await spectator.read(bagsSeen), []);
 });
 
 test("a kit from the shop is in the bag when the match begins", async (t) => {
@@ -106,7 +121,9 @@ test("a kit from the shop is in the bag when the match begins", async (t) => {
   const player = await openPlayer(server.url);
   await press(card(player, "Brawl"), "Kits");
   const shop = player.page.getByRole("dialog", { name: "Kits" });
-  await press(shop, "Take");
+  assert(await shop.getByRole("button", { name: "Buy for 80" }).isDisabled());
+  // The second click falls on "Put away".
+  await shop.getByRole("button", { name: "Take" }).dblclick({ delay: 300 });
   await shop.getByText("Rookie (in use)").waitFor();
   await press(shop, "Close");
   await press(card(player, "Brawl"), "Practise");

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { startServer } from "./kit/index.js";
+import { eventually, startServer } from "./kit/index.js";
 import { inMatch, openNamed, part, patientLobby, press, submit } from "./kit/lobby.js";
 
 const card = (player) => player.page.getByRole("article", { name: "Coin rush" });
@@ -40,6 +40,7 @@ test("a private free-for-all takes options and a late joiner, and ends in places
   await submit(late.page, "Code of a private match", code);
   assert.equal(await inMatch(late), area);
   assert.equal(await count(late, "runner"), 3);
+  await eventually(async () => (await late.page.locator(".headline .score").count()) === 3, "a score for each");
 
   for (const player of [late, guest, host]) {
     await player.read(({ stage }) => stage.leave());

@@ -19,7 +19,7 @@ export function playback(app) {
   const approximate = h("span", { class: "badge warn", title: APPROXIMATE }, "Approximate");
   const speed = h(
     "select",
-    { "aria-label": "Speed" },
+    { class: "speed", "aria-label": "Speed" },
     ...SPEEDS_PERCENT.map((percent) => h("option", { value: `${percent}` }, `${percent / 100}×`)),
   );
   const [replayView, liveView] = [new ViewPicker(app), new ViewPicker(app)];
@@ -41,8 +41,7 @@ export function playback(app) {
     { class: "playback panel", role: "group", "aria-label": "Replay" },
     play,
     pause,
-    position,
-    clock,
+    h("div", { class: "position" }, position, clock),
     speed,
     replayView.element,
     approximate,

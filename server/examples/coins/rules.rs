@@ -52,7 +52,11 @@ impl Mode for CoinRush {
         app.replicate(|&Runner { x, y, team }: &Runner| RunnerRow { x, y, team })
             .replicate(|slot: &Slot| NameRow { name: slot.name.clone() })
             .replicate(|&Coin { x, y }: &Coin| CoinRow { x, y })
-            .replicate(|tally: &Tally| ScoreRow { scores: tally.scores.clone(), ends_tick: tally.ends_tick });
+            .replicate(|tally: &Tally| ScoreRow {
+                scores: tally.scores.clone(),
+                teams: tally.scores.len() as u8,
+                ends_tick: tally.ends_tick,
+            });
         app.on_notice(enter).add_rules(Phase::Act, run).add_rules(Phase::Conclude, conclude);
     }
 }
@@ -89,7 +93,7 @@ saved! {
 row! { struct RunnerRow = "runner" { x: i32 = Number(4), y: i32 = Number(4), team: u8 = Number(3), } }
 row! { struct NameRow = "name" { name: String = Text(7, 24), } }
 row! { struct CoinRow = "coin" { x: i32 = Number(10), y: i32 = Number(10), } }
-row! { struct ScoreRow = "score" { scores: Vec<u32> = List(2, 8), ends_tick: u32 = Tick(12), } }
+row! { struct ScoreRow = "score" { scores: Vec<u32> = List(2, 8), teams: u8, ends_tick: u32 = Tick(12), } }
 
 fn anywhere(room: &mut Room) -> Coin {
     Coin { x: room.roll(SIDE as u32) as i32, y: room.roll(SIDE as u32) as i32 }

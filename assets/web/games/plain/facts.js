@@ -41,7 +41,8 @@ export class Facts {
 }
 
 /**
- * A list named `scores` is a number for each team, and a tick that is still to come is a countdown.
+ * A list named `scores` is a number for each team, and a tick that is still to come is a countdown. Lists arrive padded,
+ * so `teams` beside it says how many count.
  * @param {Room} room @param {Frame} frame @returns {[kind: string, text: string][]}
  */
 function headlineOf({ layout, tickRate }, frame) {
@@ -49,9 +50,11 @@ function headlineOf({ layout, tickRate }, frame) {
   return own.flatMap((kind) =>
     kind.fields.flatMap(
       /** @returns {[string, string][]} */ (field) => {
-        const value = frame.rows(kind.name).get(0)[field.name];
+        const row = frame.rows(kind.name).get(0);
+        const value = row[field.name];
+        if (field.name === "teams" && "scores" in row) return [];
         if (field.name === "scores" && field.kind === "list")
-          return [...value].map((score, team) => [`score team-${team % 8}`, `${score}`]);
+          return [...value].slice(0, row.teams).map((score, team) => [`score team-${team % 8}`, `${score}`]);
         if (field.kind !== "tick") return [["fact", `${labelOf(field.name)} ${textOf(value)}`]];
         return value > frame.tick ? [["clock", clockText(Math.ceil((value - frame.tick) / tickRate))]] : [];
       },

@@ -11,10 +11,13 @@ import { ITEM_COLOURS } from "./types.js";
 
 /** In case nothing is drawn for long, as in a hidden tab. */
 const EFFECTS_MAX = 400;
+/** In CSS pixels, for the view of the whole map. */
+const LABEL_HEIGHT_MIN = 10;
 
 /** Text of a height in metres. A canvas would round so small a font. */
 export function label(/** @type {Pen} */ pen, /** @type {Point} */ at, text = "", colour = "", height = 0.5) {
-  placed(pen, at, 0, height / 20, () => {
+  const least = (LABEL_HEIGHT_MIN * devicePixelRatio) / pen.getTransform().a;
+  placed(pen, at, 0, Math.max(height, least) / 20, () => {
     [pen.font, pen.textAlign, pen.fillStyle] = [`700 20px ${FONT}`, "center", colour];
     [pen.strokeStyle, pen.lineWidth, pen.lineJoin] = ["#070a10", 4, "round"];
     pen.strokeText(text, 0, 0);
