@@ -220,7 +220,12 @@ fn get_records(tx: &mut Tx, me: AccountId, GetRecords { names }: GetRecords) -> 
     let mut records = BTreeMap::new();
     for (number, kind) in tx.meta().records.iter().enumerate() {
         if !kind.is_shared && !kind.is_hidden && is_wanted(kind) {
-            records.insert(kind.name.into(), to_json(kind, &*tx.open((number, Owner::Account(me)))?.value)?);
+            match tx.open((number, Owner::Account(me))) {
+                Ok(opened) => _ = records.insert(kind.name.into(), to_json(kind, &*opened.value)?),
+                // One that this build cannot read must not hide the others.
+                Err(refusal) if names.is_none() && refusal.code == Refusal::UNAVAILABLE => {}
+                Err(refusal) => return Err(refusal),
+            }
         }
     }
     match names.iter().flatten().all(|name| records.contains_key(name)) {

@@ -5,7 +5,6 @@
 
 mod admissions;
 pub mod http;
-mod lenient_json;
 mod limits;
 mod link_clock;
 mod metrics;

@@ -7,6 +7,7 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use pulsegate_base::lenient_json;
 use pulsegate_gateway::gateway::http::{Answer, ConsoleCall, FORBIDDEN, OnAnswer, Rate, Role, bad_token};
 use pulsegate_lobby::checked_line;
 use pulsegate_wire::protocol::Refusal;
@@ -191,7 +192,7 @@ impl Job {
 
 /// Takes only what the audit log can read too. serde would fill a struct from an array, and skip any unknown field.
 pub fn read<T: DeserializeOwned>(body: &str) -> Result<T, Refusal> {
-    serde_json::from_str::<Map<_, _>>(body).and_then(|_| serde_json::from_str(body)).map_err(|error| {
+    serde_json::from_str::<Map<_, _>>(body).and_then(|_| lenient_json::parse(body.as_bytes())).map_err(|error| {
         let reason = format!("The body is not the JSON that this call takes: {:.300}", error.to_string());
         Refusal::new(Refusal::MALFORMED, reason)
     })
@@ -213,4 +214,13 @@ pub fn failed(why: impl ToString) -> Refusal {
 
 pub fn hex_of(version: u64) -> String {
     format!("{version:016x}")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_whole_float_is_an_integer() {
+        let read = |body| super::read::<std::collections::BTreeMap<String, i64>>(body).map(|it| it["amount"]).ok();
+        assert_eq!([r#"{"amount": 7.0}"#, r#"{"amount": 7.5}"#].map(read), [Some(7), None]);
+    }
 }

@@ -65,6 +65,8 @@ fn each_step_is_taken_once_and_an_older_build_leaves_the_record_alone() {
     assert_eq!([0, 0, 1].map(|player| meta.get::<Renamed>(player).health), [41, 41, 0]);
     let mut meta = meta.upgrade(&first());
     assert_eq!(code(meta.transact(|tx| tx.get_mut::<First>(1).map(|hero| hero.hp = 0))), "unavailable");
+    assert_eq!(code(meta.request(0, &GetRecords { names: Some(vec!["hero".into()]) })), "unavailable");
+    assert!(meta.request(0, &GetRecords { names: None }).unwrap().records.is_empty());
     assert_eq!(meta.upgrade(&renamed()).get::<Renamed>(0).health, 41);
 }
 

@@ -1,10 +1,9 @@
 //! Envelopes between a browser's JSON and the logic's MessagePack.
 
+use pulsegate_base::lenient_json;
 use pulsegate_wire::protocol::{REQUEST_BYTES_MAX, Refusal, decode, encode};
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
-
-use crate::gateway::lenient_json;
 
 /// Leaves room for JSON being wordier than the MessagePack that it becomes.
 pub const TEXT_BYTES_MAX: usize = 4 * REQUEST_BYTES_MAX;

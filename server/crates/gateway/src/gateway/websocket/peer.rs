@@ -4,6 +4,7 @@ use std::io::{self, ErrorKind};
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
+use pulsegate_base::lenient_json;
 use pulsegate_base::stream::Conn;
 use pulsegate_wire::link::{CLIENT_SILENCE_MAX, CLOSE_CODE_BASE, QUEUE_BYTES_MAX, STALL_MAX};
 use pulsegate_wire::protocol::login::{Goodbye, Unreadable};
@@ -17,7 +18,6 @@ use tungstenite::{Message, Utf8Bytes};
 use super::json;
 use super::wire::Wire;
 use crate::gateway::admissions::{Admissions, Arrival};
-use crate::gateway::lenient_json;
 use crate::gateway::limits::PACKETS;
 use crate::gateway::metrics::{Loss, Metrics};
 use crate::gateway::received::{Event, ReceivedEvents};
