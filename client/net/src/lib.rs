@@ -9,5 +9,8 @@ mod net;
 mod script;
 pub mod session;
 pub mod swarm;
+pub mod timeline;
 
-pub use net::{Client, Fingerprint, Options, Server, Traffic, Transport, crypto_provider, is_loopback};
+pub use net::{
+    Client, Fingerprint, Options, PolledClient, Posted, Server, Traffic, Transport, crypto_provider, is_loopback,
+};

@@ -51,7 +51,7 @@ pub struct Client {
     node: NodeLink,
     traffic: Traffic,
     tick_ends_at: Instant,
-    server: Server,
+    pub(super) server: Server,
     options: Options,
 }
 

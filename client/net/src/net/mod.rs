@@ -3,6 +3,7 @@
 mod client;
 mod https;
 mod node;
+mod polled;
 mod server;
 mod stream;
 mod tls;
@@ -19,6 +20,7 @@ use pulsegate_wire::protocol::Refusal;
 use pulsegate_wire::protocol::account::Ticket;
 
 pub use client::{Client, Options, Transport};
+pub use polled::{PolledClient, Posted};
 pub use server::{Server, is_loopback};
 pub use tls::{Fingerprint, crypto_provider};
 pub(crate) use workers::Call;

@@ -15,7 +15,7 @@ mod visit;
 use std::collections::VecDeque;
 
 use pulsegate_wire::protocol::login::{Hello, Ping, Welcome};
-use pulsegate_wire::protocol::matches::{Entered, Left, Paused, SeatPass};
+use pulsegate_wire::protocol::matches::{Entered, Left, Paused, Playback, SeatPass};
 use pulsegate_wire::protocol::profile::ModesChanged;
 use pulsegate_wire::protocol::{AreaId, Command, Envelope, Header, LOBBY, Refusal, decode};
 use pulsegate_wire::snapshot::{Frame, Rejected};
@@ -55,6 +55,7 @@ pub struct Session {
     lobby: Lobby,
     /// During a visit, it is the node's.
     room: Option<Room>,
+    stays: u64,
     visit: Option<Visit>,
     visits: u64,
     /// Apart from the others, so that an outage of either machine holds up only its own.
@@ -110,9 +111,9 @@ impl Session {
         Asked::new(self.requests_to(area).add(|id| Envelope::request(area, id, command)))
     }
 
-    /// Queues a request whose answer nobody reads. `encode` is given its number.
-    pub fn request_encoded(&mut self, area: AreaId, encode: impl FnOnce(u32) -> Vec<u8>) {
-        self.requests_to(area).add(encode);
+    /// Queues a request that has no Rust type. `encode` is given its number.
+    pub fn request_encoded(&mut self, area: AreaId, encode: impl FnOnce(u32) -> Vec<u8>) -> Asked<()> {
+        Asked::new(self.requests_to(area).add(encode))
     }
 
     fn requests_to(&mut self, area: AreaId) -> &mut Requests {
@@ -218,7 +219,8 @@ impl Session {
             } else {
                 self.end_visit()
             }
-            self.room = Some(Room::new(area, entered));
+            self.stays += 1;
+            self.room = Some(Room::new(area, self.stays, entered));
         } else if let Some(pass) = event.read::<SeatPass>()? {
             self.take_pass(area, pass);
             // It is a secret, and its work is done here.
@@ -233,6 +235,8 @@ impl Session {
             && let Some(room) = self.room.as_mut().filter(|room| room.area() == area)
         {
             room.pause(paused);
+        } else if let Some((playback, room)) = event.read::<Playback>()?.zip(self.room.as_mut()) {
+            room.playback = Some(playback);
         } else if let Some((changed, welcome)) = event.read::<ModesChanged>()?.zip(self.welcome.as_mut()) {
             welcome.modes = changed.modes;
         } else {

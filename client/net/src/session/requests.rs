@@ -19,14 +19,21 @@ pub struct Asked<C> {
     command: PhantomData<C>,
 }
 
-impl<C: Command> Asked<C> {
+impl<C> Asked<C> {
     pub(super) fn new(outcome: Outcome) -> Self {
         Self { outcome, command: PhantomData }
     }
 
+    /// The answer as it came, in MessagePack, or why none will come. `None` until then.
+    pub fn envelope(&self) -> Option<&Result<Vec<u8>, Refusal>> {
+        self.outcome.get()
+    }
+}
+
+impl<C: Command> Asked<C> {
     /// `None` until it has come. [`Refusal::OUTCOME_UNKNOWN`] means that the request may have been carried out.
     pub fn answer(&self) -> Option<Result<C::Reply, Refusal>> {
-        Some(match self.outcome.get()? {
+        Some(match self.envelope()? {
             Ok(envelope) => decode::<Envelope<Answer<C::Reply>>>(envelope).and_then(|answer| answer.message.into()),
             Err(refusal) => Err(refusal.clone()),
         })

@@ -1,7 +1,7 @@
 //! One stay in a room, from an `entered` event until the next one, a `left` or the end of the link.
 
 use pulsegate_wire::inputs::{Input, InputFrame, Packed, TypedInput, WrongInput};
-use pulsegate_wire::protocol::matches::{Entered, Paused};
+use pulsegate_wire::protocol::matches::{Entered, Paused, Playback};
 use pulsegate_wire::protocol::{AreaId, UnitId};
 use pulsegate_wire::snapshot::{Frame, Receiver, Rejected};
 
@@ -12,9 +12,11 @@ const UNACKNOWLEDGED_SECONDS_MAX: u32 = 1;
 #[derive(Debug)]
 pub struct Room {
     area: AreaId,
+    stay: u64,
     entered: Box<Entered>,
     receiver: Receiver,
     paused: Option<Paused>,
+    pub(super) playback: Option<Playback>,
     last_input: u32,
     pending: Vec<Input>,
     /// The same inputs whole, where `pending` has their lowest words. Empty unless the mode's input is typed.
@@ -26,11 +28,13 @@ pub struct Room {
 }
 
 impl Room {
-    pub(super) fn new(area: AreaId, entered: Entered) -> Self {
+    pub(super) fn new(area: AreaId, stay: u64, entered: Entered) -> Self {
         Self {
             area,
+            stay,
             receiver: Receiver::new(entered.layout.clone(), entered.incarnation),
             paused: None,
+            playback: None,
             last_input: entered.last_input,
             entered: Box::new(entered),
             pending: Vec::new(),
@@ -45,6 +49,11 @@ impl Room {
     /// The id to which requests for this room are addressed.
     pub fn area(&self) -> AreaId {
         self.area
+    }
+
+    /// Counts the session's `entered` events, from 1. When it changes, all that was held of the room is void.
+    pub fn stay(&self) -> u64 {
+        self.stay
     }
 
     /// The mode, the map and the briefing.
@@ -67,6 +76,12 @@ impl Room {
         self.paused.as_ref()
     }
 
+    /// How fast the room's ticks pass: not at all in a pause, and in a replay at its speed.
+    pub fn ticks_per_second(&self) -> f64 {
+        let percent = self.playback.as_ref().map_or(100, |replay| if replay.paused { 0 } else { replay.speed_percent });
+        if self.paused.is_some() { 0.0 } else { f64::from(self.entered.tick_rate) * f64::from(percent) / 100.0 }
+    }
+
     /// The inputs that no snapshot includes yet, oldest first.
     pub fn pending(&self) -> &[Input] {
         &self.pending
@@ -76,6 +91,11 @@ impl Room {
     pub fn pending_as<I: TypedInput>(&self) -> Result<impl Iterator<Item = Input<I>>, WrongInput> {
         I::check(&self.entered.input)?;
         Ok(self.packed.iter().map(|input| input.map(I::unpack)))
+    }
+
+    /// Like [`Room::pending`], with a typed input's fields side by side. Empty if the controls are one word.
+    pub fn pending_packed(&self) -> &[Input<Packed>] {
+        &self.packed
     }
 
     /// Whether the server can be expected to apply another input.
@@ -113,7 +133,8 @@ impl Room {
         Ok(self.add_input(input.pack(), seen_tick).map(|input| input.map(I::unpack)))
     }
 
-    pub(crate) fn add_input(&mut self, controls: Packed, seen_tick: u32) -> Option<Input<Packed>> {
+    /// Like [`Room::input_seeing`], for controls that are packed as [`Entered::input`] says.
+    pub fn add_input(&mut self, controls: Packed, seen_tick: u32) -> Option<Input<Packed>> {
         let number = self.last_input.checked_add(1).filter(|_| self.takes_input())?;
         self.last_input = number;
         let input = Input { number, controls, seen_tick };
