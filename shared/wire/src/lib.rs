@@ -9,6 +9,7 @@ pub mod link;
 pub mod pad;
 pub mod protocol;
 pub mod quantise;
+pub mod schema;
 pub mod snapshot;
 pub mod unpack;
 

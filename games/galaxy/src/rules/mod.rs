@@ -38,7 +38,7 @@ use pulsegate::world::{Brought, ConsoleCall, Lifetime, Mode, ModeApp, Phase, Roo
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::protocol::login::MapOffer;
 
-use crate::wire::MODE;
+use crate::wire::{Bulletin, MODE, Task, controls};
 use atlas::MapTable;
 use data::{GalaxyData, Map};
 use index::{Index, Key, Kind, Owned};
@@ -85,7 +85,9 @@ impl Mode for Galaxy {
     }
 
     fn plugin(app: &mut App) {
-        app.brief(|setup: &Setup| setup.data.briefing(setup.map));
+        app.brief(|setup: &Setup| setup.data.briefing(setup.map)).sends::<Bulletin>();
+        app.name_numbers(numbers!(controls: UP, DOWN, LEFT, RIGHT, FIRE, MINE));
+        app.name_numbers(numbers!(Task: Gather, Build, Research, Craft, Guard));
         app.add_plugins((index::plugin, ledger::plugin, atlas::plugin, epoch::plugin, traders::plugin));
         app.add_plugins((colonies::plugin, science::plugin, industry::plugin, markets::plugin, hauls::plugin));
         app.add_plugins((contracts::plugin, ships::plugin, flight::plugin));

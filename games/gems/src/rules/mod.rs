@@ -21,7 +21,7 @@ use pulsegate::world::{Brought, Mode, ModeApp, Side, Spec};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::protocol::login::{HeroOffer, QueueOffer};
 
-use crate::wire::MODE;
+use crate::wire::{Effect, MODE, Special};
 use data::GemData;
 
 /// The mode has no maps, and this stands for its one board.
@@ -56,6 +56,8 @@ impl Mode for Gems {
 
     fn plugin(app: &mut App) {
         app.brief(|setup: &Setup| setup.0.rules.clone());
+        app.name_numbers(numbers!(Special: Plain, Bomb, Star));
+        app.name_numbers(numbers!(Effect: Strike, Blast, Drain, Heal, Shield));
         app.add_plugins((teams::plugin, board::plugin, turns::plugin, moves::plugin, fight::plugin, battle::plugin));
     }
 

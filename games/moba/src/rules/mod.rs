@@ -33,7 +33,7 @@ pub use self::body::Body;
 pub use self::champion::Champion;
 use self::data::MobaData;
 use self::setup::Arena;
-use crate::wire::MODE;
+use crate::wire::{Doing, Ending, Flag, Kind, MODE, Shape};
 
 /// The MOBA's [`Mode`], for a server to offer.
 pub struct Moba;
@@ -95,6 +95,13 @@ impl Mode for Moba {
 
     fn plugin(app: &mut App) {
         app.brief(Arena::briefing);
+        app.name_numbers(numbers!(
+            Kind: HERO, MELEE, RANGED, SIEGE, MONSTER, BOSS, OUTER_TOWER, MIDDLE_TOWER, INNER_TOWER, BASE
+        ));
+        app.name_numbers(numbers!(Flag: STUNNED, SLOWED, BOOSTED, WEAKENED, RECALLING, PROTECTED));
+        app.name_numbers(numbers!(Shape: CAST, IMPACT, PROJECTILE, WARNING, BLAST, LINGERING, DASH));
+        app.name_numbers(numbers!(Doing: GUARDING, STOPPED, MOVING, ATTACKING, ATTACK_MOVING, CASTING, RECALLING));
+        app.name_numbers(numbers!(Ending: NONE, BASE, SURRENDER, TIME));
         app.add_plugins((body::plugin, sight::plugin, walking::plugin, tasks::plugin, combat::plugin, spells::plugin));
         app.add_plugins((players::plugin, champion::plugin, deaths::plugin, contest::plugin));
         app.add_plugins((orders::plugin, shop::plugin));

@@ -19,7 +19,7 @@ use pulsegate::world::{Brought, Mode, ModeApp, Spec};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::protocol::login::MapOffer;
 
-use crate::wire::{Briefing, MODE, Rules};
+use crate::wire::{Briefing, MODE, Rules, Stage};
 use data::{Map, TankData};
 
 /// The tank battle's [`Mode`], for a server to offer.
@@ -74,6 +74,7 @@ impl Mode for Tanks {
 
     fn plugin(app: &mut App) {
         app.brief(|field: &Battlefield| field.briefing.clone());
+        app.name_numbers(numbers!(Stage: PLAYING, SCOREBOARD));
         app.add_plugins((round::plugin, crews::plugin, attendance::plugin, driving::plugin, missiles::plugin));
     }
 }

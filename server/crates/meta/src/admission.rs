@@ -10,6 +10,7 @@ use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::player_data::{Choose, GetChoice};
 use pulsegate_wire::protocol::{AccountId, Refusal, decode, encode};
 use rusqlite::params;
+use pulsegate_wire::schema::Probe;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -100,6 +101,7 @@ impl Meta {
             equip: |seat, loadout| decode::<L>(loadout).map(|loadout| _ = seat.insert(loadout)),
         };
         assert!(self.admissions.insert(mode, admission).is_none(), "{mode} admits players twice");
+        self.declaring().choice = Some(Probe::of::<C>());
         self
     }
 

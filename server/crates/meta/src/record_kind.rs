@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId, type_name};
 
+use pulsegate_wire::schema::Probe;
 use serde::de::{DeserializeOwned, Visitor};
 use serde::{Deserializer, Serialize, forward_to_deserialize_any};
 use serde_json::{Map, Value};
@@ -23,6 +24,7 @@ pub struct RecordKind {
     steps: Vec<fn(&mut Value)>,
     /// `None` unless the type is a struct with named fields.
     fields: Option<&'static [&'static str]>,
+    pub(crate) probe: Probe,
     pub(crate) default: fn() -> Box<dyn Any>,
     pub(crate) decode: fn(&Value) -> serde_json::Result<Box<dyn Any>>,
     pub(crate) encode: fn(&dyn Any) -> serde_json::Result<Value>,
@@ -58,6 +60,7 @@ impl RecordKind {
             is_hidden: false,
             steps: Vec::new(),
             fields,
+            probe: Probe::of::<T>(),
             default: || Box::new(T::default()),
             decode: |json| Ok(Box::new(T::deserialize(json)?)),
             encode: |value| serde_json::to_value(value.downcast_ref::<T>().expect("this kind's type")),

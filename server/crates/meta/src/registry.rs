@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use pulsegate_base::result::MatchResult;
 use pulsegate_data::{Files, Loader};
-use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_wire::protocol::{AccountId, Event, Refusal};
+use pulsegate_wire::schema::{Declared, Message, Probe};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -51,6 +52,8 @@ pub struct Meta {
     pub(crate) outside: outside::Outside,
     pub(crate) level_of: fn(&Tx, u32) -> u32,
     tables: BTreeMap<&'static str, TableLoader>,
+    /// By the mode that has registered it.
+    declared: BTreeMap<Option<&'static str>, Declared>,
 }
 
 impl Default for Meta {
@@ -79,6 +82,7 @@ impl Meta {
             outside: outside::Outside::default(),
             level_of: |_, _| 1,
             tables: BTreeMap::new(),
+            declared: BTreeMap::new(),
         };
         records::plugin(&mut meta);
         wallets::plugin(&mut meta);
@@ -133,6 +137,27 @@ impl Meta {
         assert!(seconds > 0, "a periodic hook runs once a second at most");
         self.chores.push((seconds, Arc::new(chore)));
         self
+    }
+
+    /// Lists an event that [`Tx::tell`] sends, so that `pulsegate schema` gives clients its type.
+    pub fn sends<E: Event>(&mut self) -> &mut Self {
+        self.declaring().events.push(Message::event::<E>());
+        self
+    }
+
+    /// What a mode has registered here for clients, or with `None` the program and the server itself.
+    pub fn declared(&self, mode: Option<&'static str>) -> Declared {
+        self.declared.get(&mode).cloned().unwrap_or_default()
+    }
+
+    /// The records that their owners' clients can read.
+    pub fn visible_records(&self) -> Vec<(&'static str, Probe)> {
+        let visible = self.records.iter().filter(|kind| !kind.is_shared && !kind.is_hidden);
+        visible.map(|kind| (kind.name, kind.probe)).collect()
+    }
+
+    pub(crate) fn declaring(&mut self) -> &mut Declared {
+        self.declared.entry(self.mode).or_default()
     }
 
     /// Adds a part to [`Tx::export`], for what the game keeps of a player outside their own records.

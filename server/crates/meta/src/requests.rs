@@ -8,6 +8,7 @@ use pulsegate_store::store::{Sql, Store, StoreError};
 use pulsegate_wire::protocol::{
     AccountId, Command, Envelope, Header, MESSAGE_BYTES_MAX, REQUESTS_IN_FLIGHT_MAX, Refusal, decode,
 };
+use pulsegate_wire::schema::Message;
 use rusqlite::params;
 
 use crate::limits::{KEPT_ANSWER_BYTES_MAX, at_most};
@@ -49,6 +50,7 @@ impl Meta {
         };
         let replaced = self.requests.entry(C::MODULE).or_default().insert(C::NAME, Arc::new(handler));
         assert!(replaced.is_none(), "{} has two handlers", C::NAME);
+        self.declaring().requests.push(Message::request::<C>());
         self
     }
 

@@ -10,7 +10,7 @@ pub use pulsegate_wire::protocol::login::{Empty, HeroOffer, MapOffer, QueueOffer
 pub use pulsegate_wire::protocol::options::MatchOption;
 pub use pulsegate_wire::protocol::{Refusal, UnitId};
 pub use pulsegate_wire::snapshot::{Audience, EVERYONE, Frame};
-pub use pulsegate_wire::{command, event, input, libm, row};
+pub use pulsegate_wire::{command, event, input, libm, numbers, row};
 pub use rand::RngExt as _;
 pub use serde_json::json;
 pub use std::sync::Arc;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::{Field, FieldKind, Floats, Shape, Value};
 use crate::quantise::Scale;
+use crate::schema::RowSource;
 
 /// Suits a value that moves by some tens of steps between snapshots.
 const FIXED_CHANGE_BITS: u8 = 5;
@@ -21,6 +22,10 @@ pub trait Row: Sized + 'static {
     fn write(&self, words: &mut [i32]);
     /// The inverse of [`Row::write`]. Panics if there are too few words.
     fn read(words: &[i32]) -> Self;
+    /// What its declaration says beyond [`Row::FIELDS`], for generated code and documentation.
+    fn source() -> RowSource {
+        RowSource::default()
+    }
 }
 
 /// For [`row!`](crate::row). Each `write` and `read` takes the field's words off the front of `words`.
@@ -153,6 +158,13 @@ macro_rules! row {
                     const { &$crate::row!(@field $field: $type = $($kind $arguments)?) },
                     &mut words,
                 ),)*}
+            }
+
+            fn source() -> $crate::schema::RowSource {
+                let fields = ::std::vec![$(
+                    (::std::any::type_name::<$type>(), concat!($(stringify!($field_meta), "\0"),*)),
+                )*];
+                (concat!($(stringify!($meta), "\0"),*), fields)
             }
         }
     };

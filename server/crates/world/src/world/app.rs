@@ -12,7 +12,8 @@ use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleT
 use bevy_ecs::system::{BoxedSystem, ScheduleSystem, SystemAccess, SystemId};
 use bevy_ecs::world::DeferredWorld;
 use pulsegate_wire::inputs::{InputField, TypedInput};
-use pulsegate_wire::protocol::{Command, Refusal};
+use pulsegate_wire::protocol::{Command, Event, Refusal};
+use pulsegate_wire::schema::{self, Declared, Numbers, RowType};
 use pulsegate_wire::snapshot::{Kind, Row};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -61,6 +62,8 @@ pub(super) struct Registration {
     pub retired: Vec<&'static str>,
     pub input: &'static [InputField],
     pub replication: Replication,
+    /// For `pulsegate schema`. The requests are in the handlers.
+    pub declared: Declared,
     /// The number of the plugin that is running.
     pub layer: usize,
     /// When the last plugin had run.
@@ -93,6 +96,7 @@ impl Registration {
             retired: Vec::new(),
             input: &[],
             replication: Replication::default(),
+            declared: Declared::default(),
             layer: 0,
             built: Tick::default(),
         }
@@ -117,7 +121,13 @@ pub trait ModeApp {
 
     /// Makes the briefing from a type of the mode's own, in place of [`Mode::briefing`](super::Mode::briefing). `S` must
     /// be the mode's `Setup`.
-    fn brief<S: Component, B: Serialize>(&mut self, briefing: impl Fn(&S) -> B + Send + Sync + 'static) -> &mut Self;
+    fn brief<S: Component, B: Serialize + DeserializeOwned>(&mut self, briefing: impl Fn(&S) -> B + Send + Sync + 'static) -> &mut Self;
+
+    /// Lists an event that [`Room::tell`](super::Room::tell) sends, so that `pulsegate schema` gives clients its type.
+    fn sends<E: Event>(&mut self) -> &mut Self;
+
+    /// Has `pulsegate schema` give clients names for numbers in rows or controls: `numbers!(Weapon: Pistol, Rifle)`.
+    fn name_numbers(&mut self, numbers: Numbers) -> &mut Self;
 
     /// Drops what older builds have saved under this name. Until then, a component that nobody saves any more is
     /// carried along untouched, so that one start without its plugin loses nothing.
@@ -222,8 +232,19 @@ impl ModeApp for App {
         self
     }
 
-    fn brief<S: Component, B: Serialize>(&mut self, briefing: impl Fn(&S) -> B + Send + Sync + 'static) -> &mut Self {
+    fn brief<S: Component, B: Serialize + DeserializeOwned>(&mut self, briefing: impl Fn(&S) -> B + Send + Sync + 'static) -> &mut Self {
+        registration(self).declared.briefing = Some(schema::Probe::of::<B>());
         self.insert_resource(TypedBriefing::new(briefing))
+    }
+
+    fn sends<E: Event>(&mut self) -> &mut Self {
+        registration(self).declared.events.push(schema::Message::event::<E>());
+        self
+    }
+
+    fn name_numbers(&mut self, numbers: Numbers) -> &mut Self {
+        registration(self).declared.numbers.push(numbers);
+        self
     }
 
     fn retire(&mut self, name: &'static str) -> &mut Self {
@@ -233,6 +254,7 @@ impl ModeApp for App {
 
     fn input<I: TypedInput>(&mut self) -> &mut Self {
         assert!(std::mem::replace(&mut registration(self).input, I::FIELDS).is_empty(), "a mode has one input");
+        registration(self).declared.set_input::<I>();
         self
     }
 
@@ -353,6 +375,7 @@ pub(super) fn add_receiver<I: SystemInput + 'static, O: 'static>(
 
 fn add_kind<T: Component, R: Row>(app: &mut App, shown: Shown) -> usize {
     let source = Source { component: track_removals::<T>(app), shown };
+    registration(app).declared.rows.push(RowType::of::<R>());
     registration(app).replication.add(Kind::of::<R>(), source)
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy_app::App;
 use bevy_ecs::message::MessageRegistry;
 use bevy_ecs::prelude::*;
+use pulsegate_wire::schema::Declared;
 
 use super::app::Registration;
 use super::replication::Replication;
@@ -61,6 +62,14 @@ impl Installed {
         if let Err(why) = self.strays.check(&self.world) {
             panic!("{why}");
         }
+    }
+}
+
+impl Modes {
+    /// What the plugins of one of these modes register for clients. Runs them, and panics as a new shard would.
+    pub fn declared(&self, mode: &ModeEntry) -> Declared {
+        let Registration { declared, reception, .. } = Installed::new(mode, self, App::empty()).registration;
+        Declared { requests: reception.handlers.requests(), ..declared }
     }
 }
 

@@ -7,6 +7,7 @@ use bevy_ecs::system::SystemId;
 use pulsegate_wire::protocol::{
     AccountId, AreaId, Command, Envelope, Header, REQUESTS_IN_FLIGHT_MAX, Refusal, UnitId, decode,
 };
+use pulsegate_wire::schema::Message;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -72,7 +73,7 @@ pub(super) type AnswersLater<C> = SystemId<In<(Request<C>, Pending)>, Result<(),
 
 /// One mode's handlers, by module and command.
 #[derive(Default)]
-pub(super) struct Handlers(BTreeMap<u8, BTreeMap<&'static str, Handler>>);
+pub(super) struct Handlers(BTreeMap<u8, BTreeMap<&'static str, (Handler, Message)>>);
 
 impl Handlers {
     pub fn add<C: Command>(&mut self, system: AnswersNow<C>) {
@@ -110,8 +111,12 @@ impl Handlers {
             let Envelope { module, area, command, message, id } = decode::<Envelope<C>>(command)?;
             run(world, Request { room, seat, command: message }, Envelope { module, area, command, message: (), id })
         };
-        let replaced = self.0.entry(C::MODULE).or_default().insert(C::NAME, Box::new(handler));
+        let replaced = self.0.entry(C::MODULE).or_default().insert(C::NAME, (Box::new(handler), Message::request::<C>()));
         assert!(replaced.is_none(), "{} has two handlers", C::NAME);
+    }
+
+    pub fn requests(&self) -> Vec<Message> {
+        self.0.values().flat_map(BTreeMap::values).map(|(_, request)| *request).collect()
     }
 
     pub fn handle(&self, world: &mut World, room: Entity, seat: Entity, envelope: &[u8]) {
@@ -148,7 +153,7 @@ impl Handlers {
         match handler {
             _ if closed => Err(Refusal::new(Refusal::NOT_IN_ROOM, "That room has closed.")),
             _ if is_travelling => Err(on_the_way()),
-            Some(handler) => handler(world, request).inspect(|_| note_act(world)),
+            Some((handler, _)) => handler(world, request).inspect(|_| note_act(world)),
             None => Err(Refusal::new(Refusal::UNKNOWN_COMMAND, "This area has no such command.")),
         }
     }
