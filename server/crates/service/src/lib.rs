@@ -7,5 +7,6 @@ pub mod balance;
 #[cfg(test)]
 mod built_in;
 pub mod cli;
+pub mod schema;
 pub mod service;
 pub mod settings;

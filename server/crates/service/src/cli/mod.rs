@@ -12,6 +12,7 @@ mod gateway;
 pub mod logic;
 mod new;
 mod replay;
+mod schema;
 pub mod serve;
 mod simulate;
 
@@ -39,6 +40,8 @@ struct Cli {
 enum Command {
     /// Write a game's crate of your own, from a template
     New(new::NewCommand),
+    /// Print the types of every mode's messages, rows and records, for clients
+    Schema(schema::SchemaCommand),
     /// Run the gateway and the logic in one process
     Serve(SettingsArgs),
     /// Run the gateway alone, which keeps players connected while the logic restarts
@@ -100,6 +103,7 @@ fn say(line: impl Display) -> anyhow::Result<()> {
 fn run(command: Command, modes: &Modes) -> anyhow::Result<()> {
     match command {
         Command::New(command) => command.run(),
+        Command::Schema(command) => command.run(modes),
         Command::Serve(flags) => serve::run(modes, &settings_with_log(&flags)?),
         Command::Gateway(flags) => gateway::run(modes, &of_half(&flags)?),
         Command::Logic(flags) => logic::run(modes, &of_half(&flags)?),
