@@ -120,7 +120,7 @@ pub use pulsegate_gateway::{gateway, relay};
 pub use pulsegate_heroes as heroes;
 pub use pulsegate_host::{cluster, host};
 pub use pulsegate_lobby as lobby;
-pub use pulsegate_service::{admin, balance, cli, service, settings};
+pub use pulsegate_service::{admin, balance, cli, schema, service, settings};
 pub use pulsegate_store::{accounts, store};
 pub use pulsegate_world::{
     anyhow, call, catalog, clap, effect, files, journal, message, meta, names, offline, rand, record, result, saved,

@@ -3,10 +3,11 @@
 use pulsegate::prelude::*;
 
 use crate::data::{Field, SIGHT};
-use crate::rules::{Bag, Body, Clock, Loot, Motor, Score};
+use crate::rules::{Bag, Body, Clock, Kind, Loot, Motor, Score};
 
 pub fn plugin(app: &mut App) {
     app.input::<Pad>().brief(Field::clone);
+    app.name_numbers(numbers!(Kind: Fighter, Crate, Barrel));
     // Take this out if much is at stake: a player could spectate a rival from a second account.
     app.open_seats_to_spectators();
     app.replicate(|&Clock { ends_tick }: &Clock| ClockRow { ends_tick });

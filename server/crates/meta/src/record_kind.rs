@@ -24,7 +24,6 @@ pub struct RecordKind {
     steps: Vec<fn(&mut Value)>,
     /// `None` unless the type is a struct with named fields.
     fields: Option<&'static [&'static str]>,
-    pub(crate) probe: Probe,
     pub(crate) default: fn() -> Box<dyn Any>,
     pub(crate) decode: fn(&Value) -> serde_json::Result<Box<dyn Any>>,
     pub(crate) encode: fn(&dyn Any) -> serde_json::Result<Value>,
@@ -34,6 +33,7 @@ impl Meta {
     /// Gives each account a `T`, under a name that must never change. Its owner's client can read it, and is told
     /// when it changes. It is deleted with the account.
     pub fn record<T: Record>(&mut self, name: &'static str) -> &mut RecordKind {
+        self.declaring().records.push((name, Probe::of::<T>()));
         self.add_record(TypeId::of::<T>(), type_name::<T>(), RecordKind::of::<T>(name, false))
     }
 
@@ -60,7 +60,6 @@ impl RecordKind {
             is_hidden: false,
             steps: Vec::new(),
             fields,
-            probe: Probe::of::<T>(),
             default: || Box::new(T::default()),
             decode: |json| Ok(Box::new(T::deserialize(json)?)),
             encode: |value| serde_json::to_value(value.downcast_ref::<T>().expect("this kind's type")),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use pulsegate_base::result::MatchResult;
 use pulsegate_data::{Files, Loader};
 use pulsegate_wire::protocol::{AccountId, Event, Refusal};
-use pulsegate_wire::schema::{Declared, Message, Probe};
+use pulsegate_wire::schema::{Declared, Message};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -147,13 +147,10 @@ impl Meta {
 
     /// What a mode has registered here for clients, or with `None` the program and the server itself.
     pub fn declared(&self, mode: Option<&'static str>) -> Declared {
-        self.declared.get(&mode).cloned().unwrap_or_default()
-    }
-
-    /// The records that their owners' clients can read.
-    pub fn visible_records(&self) -> Vec<(&'static str, Probe)> {
-        let visible = self.records.iter().filter(|kind| !kind.is_shared && !kind.is_hidden);
-        visible.map(|kind| (kind.name, kind.probe)).collect()
+        let mut declared = self.declared.get(&mode).cloned().unwrap_or_default();
+        let is_visible = |name| self.records.iter().any(|kind| kind.name == name && !kind.is_hidden);
+        declared.records.retain(|(name, _)| is_visible(*name));
+        declared
     }
 
     pub(crate) fn declaring(&mut self) -> &mut Declared {

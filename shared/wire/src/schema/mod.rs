@@ -25,6 +25,8 @@ pub struct Declared {
     pub briefing: Option<Probe>,
     /// What `choose` takes.
     pub choice: Option<Probe>,
+    /// The records that their owners' clients can read, by name.
+    pub records: Vec<(&'static str, Probe)>,
     /// Names for the numbers in rows and controls.
     pub numbers: Vec<Numbers>,
 }

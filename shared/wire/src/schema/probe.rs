@@ -19,7 +19,7 @@ impl Probe {
 }
 
 /// A made-up value.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub enum Sample {
     /// What hardly any type takes, so that the error names what belongs here.
     Hole,
@@ -47,6 +47,8 @@ pub enum Clue {
     Enum(&'static str, &'static str),
     /// What belongs there, in serde's words.
     Expected(String),
+    /// A list was too short for this, in serde's words.
+    Short(String),
     /// A null or a bare variant was given where there must be a value.
     NeedsValue,
     /// A variant must be one of these.
@@ -76,7 +78,7 @@ impl de::Error for Clue {
     }
 
     fn invalid_length(_: usize, expected: &dyn Expected) -> Self {
-        Self::Expected(expected.to_string())
+        Self::Short(expected.to_string())
     }
 
     fn unknown_variant(_: &str, variants: &'static [&'static str]) -> Self {
@@ -94,7 +96,7 @@ impl de::Error for Clue {
 
 impl Sample {
     fn refuse(&self, clue: Clue) -> Clue {
-        if *self == Self::Null { Clue::NeedsValue } else { clue }
+        if matches!(self, Self::Null) { Clue::NeedsValue } else { clue }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::schema;
 pub struct SchemaCommand {
     #[command(flatten)]
     language: Language,
-    /// Only these modes. `lobby` has all that belongs to no game
+    /// Only this mode; may be repeated. `lobby` has all that belongs to no game. A lone mode's types have no prefix
     #[arg(long = "mode", value_name = "NAME")]
     modes: Vec<String>,
 }
@@ -35,8 +35,7 @@ impl SchemaCommand {
         for name in &self.modes {
             ensure!(modes.get(name).is_some(), "there is no mode `{name}`, only {}", names.join(", "));
         }
-        let chosen = modes.iter().filter(|mode| self.modes.is_empty() || self.modes.iter().any(|name| name == mode.name));
-        let described: Vec<_> = chosen.map(|mode| schema::describe(modes, mode)).collect();
+        let described = schema::describe(modes, &self.modes.iter().map(String::as_str).collect::<Vec<_>>());
         let write = match self.language {
             Language { ts: true, .. } => schema::typescript,
             Language { js: true, .. } => schema::javascript,

@@ -10,7 +10,7 @@ use pulsegate_wire::snapshot;
 pub struct Mode {
     /// As in `welcome`, such as `moba`.
     pub name: &'static str,
-    /// What the names of its types begin with, such as `Moba`. The lobby's is empty.
+    /// What the names of its types begin with, such as `Moba`. Empty for the lobby, and for a mode described alone.
     pub prefix: String,
     /// By module and name.
     pub requests: Vec<Message>,

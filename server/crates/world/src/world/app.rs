@@ -121,7 +121,10 @@ pub trait ModeApp {
 
     /// Makes the briefing from a type of the mode's own, in place of [`Mode::briefing`](super::Mode::briefing). `S` must
     /// be the mode's `Setup`.
-    fn brief<S: Component, B: Serialize + DeserializeOwned>(&mut self, briefing: impl Fn(&S) -> B + Send + Sync + 'static) -> &mut Self;
+    fn brief<S: Component, B: Serialize + DeserializeOwned>(
+        &mut self,
+        briefing: impl Fn(&S) -> B + Send + Sync + 'static,
+    ) -> &mut Self;
 
     /// Lists an event that [`Room::tell`](super::Room::tell) sends, so that `pulsegate schema` gives clients its type.
     fn sends<E: Event>(&mut self) -> &mut Self;
@@ -232,7 +235,10 @@ impl ModeApp for App {
         self
     }
 
-    fn brief<S: Component, B: Serialize + DeserializeOwned>(&mut self, briefing: impl Fn(&S) -> B + Send + Sync + 'static) -> &mut Self {
+    fn brief<S: Component, B: Serialize + DeserializeOwned>(
+        &mut self,
+        briefing: impl Fn(&S) -> B + Send + Sync + 'static,
+    ) -> &mut Self {
         registration(self).declared.briefing = Some(schema::Probe::of::<B>());
         self.insert_resource(TypedBriefing::new(briefing))
     }

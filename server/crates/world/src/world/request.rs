@@ -111,7 +111,8 @@ impl Handlers {
             let Envelope { module, area, command, message, id } = decode::<Envelope<C>>(command)?;
             run(world, Request { room, seat, command: message }, Envelope { module, area, command, message: (), id })
         };
-        let replaced = self.0.entry(C::MODULE).or_default().insert(C::NAME, (Box::new(handler), Message::request::<C>()));
+        let replaced =
+            self.0.entry(C::MODULE).or_default().insert(C::NAME, (Box::new(handler), Message::request::<C>()));
         assert!(replaced.is_none(), "{} has two handlers", C::NAME);
     }
 
