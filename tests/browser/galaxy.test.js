@@ -42,7 +42,7 @@ test("a newcomer founds a corporation, makes and sells an item, and flies a ship
   await player.read(({ client, stage }) => {
     const { universe } = stage.game;
     client.room.on("frame", () => {
-      const lead = universe.helm.prediction.motion.at.x - universe.rows("vessel").get(universe.shipUnit).x;
+      const lead = universe.helm.predictor.state.at.x - universe.rows("vessel").get(universe.shipUnit).x;
       window.lead = Math.max(window.lead ?? 0, Math.abs(lead));
     });
   });
@@ -59,9 +59,9 @@ test("a newcomer founds a corporation, makes and sells an item, and flies a ship
   );
   await page.keyboard.up(key);
   await player.until(
-    ({ client, stage }) => !stage.game.universe.helm.prediction.isMoving && !client.room.pending.length,
+    ({ client, stage }) => !stage.game.universe.helm.isMoving && !client.room.pending.length,
   );
-  const { motion, corrections } = await player.read(({ stage }) => ({ ...stage.game.universe.helm.prediction }));
+  const { state: motion, corrections } = await player.read(({ stage }) => ({ ...stage.game.universe.helm.predictor }));
   t.diagnostic(`corrections: ${JSON.stringify(corrections)}`);
   const { x, y } = await ownVessel(player);
   assert.deepEqual(motion.at, { x, y });

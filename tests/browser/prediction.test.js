@@ -17,7 +17,7 @@ for (const lossPercent of [0, 5]) {
     await player.read(({ client: { room }, stage }, { y }) => {
       // Before the server has applied a step, the page has taken several.
       room.on("frame", (frame) => {
-        if (frame.rows("tank").get(room.seat).y === y) window.lead = stage.game.battle.pilot.prediction.pose.y - y;
+        if (frame.rows("tank").get(room.seat).y === y) window.lead = stage.game.battle.pilot.predictor.state.y - y;
       });
     }, start);
     await player.page.keyboard.press("KeyS", { delay: 500 });
@@ -28,7 +28,7 @@ for (const lossPercent of [0, 5]) {
     await seesTank(player, await atRest(player));
 
     const { corrections, pingMs, viewMismatches } = await player.read(({ client, stage }) => ({
-      corrections: stage.game.battle.pilot.prediction.corrections,
+      corrections: stage.game.battle.pilot.predictor.corrections,
       pingMs: client.pingMs,
       viewMismatches: client.viewMismatches,
     }));

@@ -56,7 +56,7 @@ test("on a phone, one thumb drives while the other fires", async (t) => {
   await touch("touchStart", { id: 1, x: 90, y: 300 }, trigger);
   await touch("touchMove", { id: 1, x: 90, y: 350 }, trigger);
   await hasMoved(player, start);
-  await player.until(({ stage }) => [...stage.game.battle.pilot.prediction.shots].some((shot) => shot.id));
+  await player.until(({ stage }) => [...stage.game.battle.pilot.shots.flying].some((shot) => shot.id));
   await touch("touchEnd");
   assert.ok((await atRest(player)).y > start.y);
 

@@ -9,18 +9,36 @@ import { Room } from "./room.js";
 import { Visit } from "./visit.js";
 
 /** @import { Envelope, Identity, Left, ModeOffer, SeatPass, SignedIn, Welcome } from "./protocol.js" */
+/** @import { MessageOf, ModeTypes, ModesOf, RequestOf } from "./protocol.js" */
 
 /**
+ * A room of any of a schema's games, which its `mode` tells apart.
+ * @template Schema
+ * @template [Game=Schema[Exclude<keyof Schema, "lobby">]]
+ * @typedef {0 extends 1 & Schema ? Room : [Game] extends [never] ? Room : Game extends ModeTypes ? Room<Game> : never} RoomOf
+ */
+
+/**
+ * The records of all of a schema's modes.
+ * @template Schema
+ * @template [Mode=ModesOf<Schema>]
+ * @typedef {0 extends 1 & Schema ? Record<string, any>
+ *   : (Mode extends ModeTypes ? (all: Mode["records"]) => void : never) extends (all: infer All) => void ? All : never} RecordsOf
+ */
+
+/**
+ * @template Schema
  * @typedef {object} ClientEvents
  * @property {SignedIn} signedIn A session has begun. Keep its token to sign in again.
  * @property {Welcome} welcome The link is up, for the first time or again. A room is void until `entered`, unless it is
  *   on a room node.
  * @property {Refusal} ended The server has ended the session, and it is not resumed.
- * @property {Room} entered
+ * @property {RoomOf<Schema>} entered
  * @property {Left} left
  * @property {string} announcement
  * @property {string} moderated An operator has muted or unmuted the player, and this says so.
- * @property {Envelope} event Every event from the server, after the client has taken note of it.
+ * @property {0 extends 1 & Schema ? Envelope : ModesOf<Schema>["events"] & { area: number }} event Every event from
+ *   the server, after the client has taken note of it.
  */
 
 const NOT_SIGNED_IN = new Refusal("signed_out", "You are not signed in.");
@@ -28,7 +46,8 @@ const NOT_IN_ROOM = new Refusal("not_in_room", "You have left that room.");
 
 /**
  * A player's connection to a server: signs in, stays connected, makes requests and follows the room it is in.
- * @extends {Emitter<ClientEvents>}
+ * @template [Schema=any] What `pulsegate schema --ts` writes. Without it, rows and messages are not checked.
+ * @extends {Emitter<ClientEvents<Schema>>}
  */
 export class Client extends Emitter {
   /** @type {"offline" | "connecting" | "online" | "reconnecting"} */
@@ -37,14 +56,14 @@ export class Client extends Emitter {
   account;
   /** @type {ModeOffer[]} */
   modes = [];
-  /** @type {Room | undefined} */
-  room;
   /** In a cluster, the link to the room node of the match. @type {Visit | undefined} */
   visit;
   /** How often a decoded view has differed from the server's. */
   viewMismatches = 0;
-  /** The player's records, wallet and inbox count, with events for their changes. */
-  data = new PlayerData((command) => this.request(Module.USER, command));
+  /** The player's records, wallet and inbox count, with events for their changes. @type {PlayerData<RecordsOf<Schema>>} */
+  data = new PlayerData((command) => this.#request(Module.USER, command));
+  /** @type {any} */
+  #room;
   #server;
   #WebSocket;
   /** @type {string | undefined} */
@@ -67,6 +86,11 @@ export class Client extends Emitter {
     super();
     this.#server = server;
     this.#WebSocket = options.WebSocket ?? WebSocket;
+  }
+
+  /** @returns {RoomOf<Schema> | undefined} */
+  get room() {
+    return this.#room;
   }
 
   /** The round trip to the machine that runs the player's room. */
@@ -135,13 +159,19 @@ export class Client extends Emitter {
 
   /**
    * Carried out at most once, however often the link drops.
-   * @param {number} type A `Module`.
-   * @param {string} command
-   * @param {object} [message]
-   * @param {number} [area]
-   * @returns {Promise<any>} The reply. Fails with a `Refusal`.
+   * @template {ModesOf<Schema>["requests"]["type"]} Type
+   * @template {RequestOf<ModesOf<Schema>, Type>["command"]} Command
+   * @param {Type} type A `Module`.
+   * @param {Command} command
+   * @param {MessageOf<RequestOf<ModesOf<Schema>, Type, Command>, [area: number]>} rest The message, and a room's area.
+   * @returns {Promise<RequestOf<ModesOf<Schema>, Type, Command>["reply"]>} Fails with a `Refusal`.
    */
-  request(type, command, message = {}, area = LOBBY) {
+  request(type, command, ...rest) {
+    return this.#request(type, command, rest[0], rest[1]);
+  }
+
+  /** @param {number} type @param {string} command @param {any} [message] @returns {Promise<any>} */
+  #request(type, command, message = {}, area = LOBBY) {
     const requests = this.visit?.area === area ? this.#nodeRequests : this.#requests;
     return this.#link ? requests.add({ type, area, command, message }) : Promise.reject(NOT_SIGNED_IN);
   }
@@ -175,7 +205,7 @@ export class Client extends Emitter {
       },
     });
     this.#link = link;
-    const ping = () => this.request(Module.LOGIN, "ping");
+    const ping = () => this.#request(Module.LOGIN, "ping");
     this.#pings = new Pings(link, ping, () => this.state === "online");
     this.emit("signedIn", signedIn);
   }
@@ -200,8 +230,8 @@ export class Client extends Emitter {
   }
 
   #closeRoom() {
-    if (this.room) this.room.open = false;
-    this.room = undefined;
+    if (this.#room) this.#room.open = false;
+    this.#room = undefined;
   }
 
   /** @param {number} area @param {SeatPass} pass */
@@ -227,10 +257,10 @@ export class Client extends Emitter {
 
   /** @param {Envelope | Uint8Array} envelope @param {Visit} [from] Without it, from the lobby's link. */
   #receive(envelope, from) {
-    if (envelope instanceof Uint8Array) return from === this.visit ? this.room?.receive(envelope) : undefined;
+    if (envelope instanceof Uint8Array) return from === this.visit ? this.#room?.receive(envelope) : undefined;
     const { type, area, command, message, id } = envelope;
     if (id) return (from ? this.#nodeRequests : this.#requests).settle(envelope);
-    const room = this.room?.area === area ? this.room : undefined;
+    const room = this.#room?.area === area ? this.#room : undefined;
     switch (`${type} ${command}`) {
       case `${Module.LOGIN} welcome`:
         this.#welcome(message);
@@ -246,15 +276,15 @@ export class Client extends Emitter {
         if (from) from.enter();
         else this.#endVisit();
         this.#closeRoom();
-        this.room = new Room(area, message, (frame) => (from?.link ?? this.#link)?.send(frame));
+        this.#room = new Room(area, message, (frame) => (from?.link ?? this.#link)?.send(frame), (module, name, body) => this.#request(module, name, body, area));
         // A seek enters the same replay again.
-        [this.room.playback, this.room.following] = [room?.playback, room?.following];
-        this.room.on("mismatch", () => this.viewMismatches++);
-        this.emit("entered", this.room);
+        [this.#room.playback, this.#room.following] = [room?.playback, room?.following];
+        this.#room.on("mismatch", () => this.viewMismatches++);
+        this.emit("entered", this.#room);
         break;
       case `${Module.MATCH} left`:
         // Word of an earlier room can come after the next has been entered.
-        if (((this.visit ?? this.room)?.area ?? area) !== area) break;
+        if (((this.visit ?? this.#room)?.area ?? area) !== area) break;
         this.#endVisit();
         this.#closeRoom();
         this.emit("left", message);
@@ -269,11 +299,12 @@ export class Client extends Emitter {
         if (room) room.following = message;
         break;
       case `${Module.WATCH} playback`:
-        if (this.room) this.room.playback = message;
+        if (this.#room) this.#room.playback = message;
         break;
     }
     this.data.note(envelope);
-    return this.emit("event", envelope);
+    if (type === Module.FIGHT) room?.hear(envelope);
+    return this.emit("event", /** @type {any} */ (envelope));
   }
 
   /** @param {Welcome} welcome */

@@ -45,12 +45,13 @@ function itemAt(field, words, at) {
  * A row between two others. Floats and vectors are interpolated, and angles turn the short way. Lists, whose items
  * may have shifted, and all other fields stay as in `from`.
  * @param {Kind} kind @param {any} from @param {any} to @param {number} share 0 at `from` and 1 at `to`.
+ * @param {PropertyKey[]} [integers] Integer fields to interpolate too.
  */
-export function blendRows(kind, from, to, share) {
+export function blendRows(kind, from, to, share, integers = []) {
   if (from === to) return from;
   const row = { ...from };
   for (const field of kind.fields) {
-    if (!isFloat(field) || field.len !== wordsPerValue(field)) continue;
+    if (!(isFloat(field) || integers.includes(field.name)) || field.len !== wordsPerValue(field)) continue;
     /** @type {(start: number, end: number) => number} */
     const mix =
       field.kind === "angle"

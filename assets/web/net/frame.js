@@ -1,12 +1,15 @@
 import { valueOf } from "./fields.js";
 
-/** @import { Kind } from "./protocol.js" */
+/** @import { Kind, ModeTypes } from "./protocol.js" */
 /** @import { Row, View } from "./view.js" */
 
 /** @type {WeakMap<Row, object>} */
 const records = new WeakMap();
 
-/** Everything that one client sees of a room at one tick. */
+/**
+ * Everything that one client sees of a room at one tick.
+ * @template {ModeTypes} [Mode=any]
+ */
 export class Frame {
   #layout;
   /** @type {Map<string, Map<number, any>>} */
@@ -28,8 +31,9 @@ export class Frame {
   /**
    * The rows of one kind by unit id, as objects with the layout's field names. A row that its snapshot left alone is
    * the same object as in the baseline.
-   * @param {string} name
-   * @returns {Map<number, any>}
+   * @template {keyof Mode["rows"] & string} Name
+   * @param {Name} name
+   * @returns {Map<number, Mode["rows"][Name]>}
    */
   rows(name) {
     let table = this.#tables.get(name);

@@ -6,6 +6,7 @@ export { Frame } from "./frame.js";
 export { encodeInputFrame } from "./inputs.js";
 export { Metronome } from "./metronome.js";
 export { PlayerData } from "./player-data.js";
+export { Predictor } from "./predictor.js";
 export * from "./protocol.js";
 export { Receiver } from "./receiver.js";
 export { Room } from "./room.js";

@@ -1,9 +1,10 @@
 import { putVarint, putWideVarint, zigzag } from "./bytes.js";
 
 /**
+ * @template [Controls=any]
  * @typedef {object} Input
  * @property {number} number
- * @property {any} controls One word, or the fields of a typed input as the server's rules will see them.
+ * @property {Controls} controls One word, or the fields of a typed input as the server's rules will see them.
  * @property {number} seenTick
  * @property {bigint} [packed] A typed input's bits, which are sent in place of `controls`.
  */

@@ -6,6 +6,7 @@ import { Client as PortableClient } from "./client.js";
 
 export * from "./index.js";
 
+/** @template [Schema=any] @extends {PortableClient<Schema>} */
 export class Client extends PortableClient {
   /** @param {string} server @param {ConstructorParameters<typeof PortableClient>[1]} [options] */
   constructor(server, options) {

@@ -14,16 +14,17 @@ const RETRY_MS = 1000;
 
 /**
  * The signed-in player's records, wallet and inbox count. They are loaded on every new link, and then follow the server.
+ * @template [Records=Record<string, any>]
  * @extends {Emitter<PlayerDataEvents>}
  */
 export class PlayerData extends Emitter {
-  /** By name. @type {Record<string, any>} */
-  records = {};
   /** By currency. @type {Record<string, number>} */
   wallet = {};
   inboxWaiting = 0;
   /** Settles when all three have been loaded on the latest link. @type {Promise<unknown>} */
   loaded = Promise.resolve();
+  /** @type {any} */
+  #records = {};
   #ask;
   #link = 0;
   /** What events have told of on this link. An event can overtake an answer, and is never older than it. @type {Set<string>} */
@@ -33,6 +34,11 @@ export class PlayerData extends Emitter {
   constructor(ask) {
     super();
     this.#ask = ask;
+  }
+
+  /** By name, once they have been loaded. @returns {Records} */
+  get records() {
+    return this.#records;
   }
 
   /** For the client, when a link is up: whatever changed while there was none has not been told. */
@@ -52,7 +58,7 @@ export class PlayerData extends Emitter {
   /** For the client, when a session ends. */
   clear() {
     this.#link++;
-    [this.records, this.wallet, this.inboxWaiting] = [{}, {}, 0];
+    [this.#records, this.wallet, this.inboxWaiting] = [{}, {}, 0];
   }
 
   /** For the client. @param {Envelope} event */
@@ -80,8 +86,8 @@ export class PlayerData extends Emitter {
 
   /** @param {string} name @param {any} value */
   #setRecord(name, value) {
-    if (JSON.stringify(value) === JSON.stringify(this.records[name])) return;
-    this.records = { ...this.records, [name]: value };
+    if (JSON.stringify(value) === JSON.stringify(this.#records[name])) return;
+    this.#records = { ...this.#records, [name]: value };
     this.emit("record", { name, value });
   }
 

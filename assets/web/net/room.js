@@ -1,23 +1,34 @@
 import { Emitter } from "./emitter.js";
 import { encodeInputFrame } from "./inputs.js";
+import { Module } from "./protocol.js";
 import { Receiver } from "./receiver.js";
 import { packInput } from "./typed-input.js";
 
 /** @import { Frame } from "./frame.js" */
 /** @import { Input } from "./inputs.js" */
-/** @import { Entered, Following, Paused, Playback } from "./protocol.js" */
+/** @import { Entered, Following, MessageOf, ModeTypes, Paused, Playback, RequestOf } from "./protocol.js" */
 
 /** With this much play unacknowledged the server is not listening, and more would only have to be taken back. */
 const UNACKNOWLEDGED_S_MAX = 1;
 
-/** @typedef {{ frame: Frame, mismatch: void }} RoomEvents */
+/**
+ * @template {ModeTypes} Mode
+ * @typedef {{ frame: Frame<Mode>, event: Mode["events"], mismatch: void }} RoomEvents
+ */
+
+/**
+ * A field of a typed input can be left out.
+ * @template {ModeTypes} Mode
+ * @typedef {0 extends 1 & Mode["input"] ? number | Record<string, any> : Partial<Mode["input"]>} Controls
+ */
 
 /**
  * One stay in a room, from an `entered` event until the next one, a `left` or the end of the link.
- * @extends {Emitter<RoomEvents>}
+ * @template {ModeTypes} [Mode=any]
+ * @extends {Emitter<RoomEvents<Mode>>}
  */
 export class Room extends Emitter {
-  /** Inputs that no snapshot includes yet, oldest first. @type {Input[]} */
+  /** Inputs that no snapshot includes yet, oldest first. @type {Input<Mode["input"]>[]} */
   pending = [];
   /** Set while the room waits for its players after a restart. @type {Paused | undefined} */
   paused;
@@ -28,14 +39,21 @@ export class Room extends Emitter {
   open = true;
   #receiver;
   #send;
+  #request;
   #makesInputs = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #ackTimer;
 
-  /** @param {number} area @param {Entered} entered @param {(frame: Uint8Array<ArrayBuffer>) => void} send */
-  constructor(area, entered, send) {
+  /**
+   * @param {number} area
+   * @param {Entered} entered
+   * @param {(frame: Uint8Array<ArrayBuffer>) => void} send
+   * @param {(type: number, command: string, message?: any) => Promise<any>} request
+   */
+  constructor(area, entered, send, request) {
     super();
     this.area = area;
+    /** @type {Mode["name"]} */
     this.mode = entered.mode;
     this.map = entered.map;
     /** The client's own unit. Spectators have none. */
@@ -43,6 +61,7 @@ export class Room extends Emitter {
     this.layout = entered.layout;
     /** The fields of the mode's typed input. Without one, controls are a number. */
     this.inputFields = entered.input;
+    /** @type {Mode["briefing"]} */
     this.briefing = entered.briefing;
     this.tickRate = entered.tick_rate;
     this.tickMs = 1000 / entered.tick_rate;
@@ -50,8 +69,10 @@ export class Room extends Emitter {
     this.lastInput = entered.last_input;
     this.#receiver = new Receiver(entered.layout, entered.incarnation);
     this.#send = send;
+    this.#request = request;
   }
 
+  /** @returns {Frame<Mode> | undefined} */
   get latest() {
     return this.#receiver.latest;
   }
@@ -63,10 +84,26 @@ export class Room extends Emitter {
   }
 
   /**
+   * One of the mode's own requests, to this room.
+   * @template {RequestOf<Mode, typeof Module.FIGHT>["command"]} Command
+   * @param {Command} command
+   * @param {MessageOf<RequestOf<Mode, typeof Module.FIGHT, Command>>} message
+   * @returns {Promise<RequestOf<Mode, typeof Module.FIGHT, Command>["reply"]>} Fails with a `Refusal`.
+   */
+  request(command, ...message) {
+    return this.#request(Module.FIGHT, command, message[0]);
+  }
+
+  /** For the client: one of the mode's own events. @param {Mode["events"]} event */
+  hear(event) {
+    this.emit("event", event);
+  }
+
+  /**
    * Numbers one tick's controls, for the next `flush`.
-   * @param {number | Record<string, any>} controls One word, or the fields of the mode's typed input by name.
+   * @param {Controls<Mode>} controls One word, or the fields of the mode's typed input by name.
    * @param {number} seenTick The room tick at which the player is seeing the others.
-   * @returns {Input} With the controls as the server's rules will see them, to predict with.
+   * @returns {Input<Mode["input"]>} With the controls as the server's rules will see them, to predict with.
    */
   addInput(controls, seenTick) {
     if (!this.inputFields && typeof controls === "object") throw new TypeError("This mode's input is a number.");

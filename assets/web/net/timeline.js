@@ -1,6 +1,7 @@
 import { blendRows } from "./fields.js";
 
 /** @import { Frame } from "./frame.js" */
+/** @import { ModeTypes } from "./protocol.js" */
 /** @import { Room } from "./room.js" */
 
 /** How long an arrival counts towards the estimate of the server's clock. */
@@ -19,12 +20,15 @@ const JUMP_MS = 700;
 /** Bounds the frames kept while nothing is drawn, as in a hidden tab. */
 const FRAMES_MAX = 64;
 
-/** Turns snapshots that arrive unevenly into a playhead that moves evenly, a little behind them. */
+/**
+ * Interpolation: turns snapshots that arrive unevenly into a playhead that moves evenly, a little behind them.
+ * @template {ModeTypes} [Mode=any]
+ */
 export class Timeline {
   /** The room tick being shown, with its fraction. */
   tick = 0;
   #room;
-  /** @type {Frame[]} */
+  /** @type {Frame<Mode>[]} */
   #frames = [];
   /** @type {{ at: number, tick: number }[]} */
   #arrivals = [];
@@ -32,13 +36,13 @@ export class Timeline {
   #advancedAt = 0;
   #passedTick = -1;
 
-  /** @param {Room} room */
+  /** @param {Room<Mode>} room */
   constructor(room) {
     this.#room = room;
     room.on("frame", (frame) => this.add(frame, performance.now()));
   }
 
-  /** @param {Frame} frame @param {number} now */
+  /** @param {Frame<Mode>} frame @param {number} now */
   add(frame, now) {
     if (this.#frames.length === 0) [this.tick, this.#advancedAt] = [frame.tick, now];
     this.#frames = [...this.#frames.filter((old) => old.tick < frame.tick).slice(-FRAMES_MAX), frame];
@@ -49,7 +53,7 @@ export class Timeline {
   /**
    * Moves the playhead.
    * @param {number} now
-   * @returns {Frame[]} The frames that it has newly reached, in order.
+   * @returns {Frame<Mode>[]} The frames that it has newly reached, in order.
    */
   advance(now) {
     const newest = this.#frames.at(-1);
@@ -99,11 +103,14 @@ export class Timeline {
   /**
    * The rows of one kind at the playhead, by unit id. Floats and vectors are interpolated, and angles turn the short
    * way. Other fields change, and rows come and go, when the playhead reaches their snapshot.
-   * @param {string} name
-   * @param {(from: any, to: any) => boolean} [jumps] Whether a change is a jump, such as a respawn, not to be blended.
-   * @returns {Map<number, any>}
+   * @template {keyof Mode["rows"] & string} Name
+   * @param {Name} name
+   * @param {(from: Mode["rows"][Name], to: Mode["rows"][Name]) => boolean} [jumps] Whether a change is a jump, such as
+   *   a respawn, not to be blended.
+   * @param {(keyof Mode["rows"][Name])[]} [integers] Integer fields to interpolate too, such as `x` and `y`.
+   * @returns {Map<number, Mode["rows"][Name]>}
    */
-  rows(name, jumps) {
+  rows(name, jumps, integers) {
     const kind = this.#room.layout.find((each) => each.name === name);
     if (!kind || this.#frames.length === 0) return new Map();
     const { from, to, share } = this.around(this.tick);
@@ -111,7 +118,7 @@ export class Timeline {
     const rows = new Map(from.rows(name));
     for (const [id, row] of rows) {
       const next = to.rows(name).get(id);
-      if (next && !jumps?.(row, next)) rows.set(id, blendRows(kind, row, next, share));
+      if (next && !jumps?.(row, next)) rows.set(id, blendRows(kind, row, next, share, integers));
     }
     return rows;
   }

@@ -92,7 +92,7 @@ export class Hud {
     this.#respawn.hidden = true;
     if (!crew || !battle.pilot) return;
     const hp = tanksOf(frame).get(battle.pilot.seat)?.hp ?? 0;
-    const sinceShot = battle.pilot.clock(now) + 1 - battle.pilot.prediction.lastShotInput;
+    const sinceShot = battle.pilot.clock(now) + 1 - battle.pilot.shots.lastInput;
     this.#health.style.setProperty("--full", `${hp / briefing.rules.tank_hp}`);
     this.#health.classList.toggle("low", hp / briefing.rules.tank_hp <= 0.4);
     this.#reload.style.setProperty("--full", `${Math.min(1, sinceShot / briefing.rules.reload_ticks)}`);

@@ -1,27 +1,30 @@
 import { FIRE } from "../../controls/bits.js";
-import { Correction } from "../../net/correction.js";
-import { Metronome } from "../../net/metronome.js";
-import { Prediction, SHOT_SLACK_INPUTS } from "./prediction.js";
+import { Predictor } from "../../net/predictor.js";
+import { Terrain, crewsOf, drive, roundOf, tanksOf } from "./rules.js";
+import { Stage } from "./schema.js";
+import { SHOT_SLACK_INPUTS, Shots } from "./shots.js";
 
-/** @import { Room } from "../../net/room.js" */
-/** @import { Point } from "./rules.js" */
+/** @import { Frame, Pose, Room } from "./rules.js" */
 
-/** Turns the controls into one input a tick, and says where the player's own tank is between ticks. */
+/** @typedef {Pose & { drives: boolean, spawnTick: number, terrain: Terrain }} Own `spawnTick` changes with each death. */
+
+/** Turns the controls into inputs, and runs the player's own tank and missiles ahead of the server. */
 export class Pilot {
   #room;
-  #metronome;
-  #correction = new Correction();
   #firedByInput = -Infinity;
 
   /** @param {Room} room @param {number} seat */
   constructor(room, seat) {
     this.#room = room;
-    this.#metronome = new Metronome(room.tickMs);
     this.seat = seat;
-    this.prediction = new Prediction(room.briefing, seat);
-    room.on("frame", (frame) =>
-      this.#correction.hide(this.prediction.reconcile(frame, room.pending), performance.now()),
-    );
+    this.shots = new Shots(room.briefing.rules, seat);
+    this.predictor = new Predictor(room, {
+      read: (frame) => this.#read(frame),
+      step: (own, controls) => (own.drives ? { ...own, ...drive(own, controls, own.terrain) } : own),
+      place: (own) => own,
+      jumps: (before, after) => !before.drives || before.spawnTick !== after.spawnTick,
+    });
+    room.on("frame", (frame) => this.shots.confirm(frame));
   }
 
   /**
@@ -31,32 +34,27 @@ export class Pilot {
    * @param {number} shownTick The room tick at which the others are drawn now.
    */
   advance(now, readControls, shownTick) {
-    const [room, prediction] = [this.#room, this.prediction];
-    const due = this.#metronome.take(now);
-    if (due === 0) return;
-    for (let count = 0; count < due; count++) {
-      let controls = readControls();
-      prediction.previous = prediction.pose;
-      if (!room.takesInput) continue;
-      // The server may finish reloading a little later than predicted, and must not miss a tap that was shown to fire.
-      const slack = Math.min(SHOT_SLACK_INPUTS, room.briefing.rules.reload_ticks / 2);
-      if (room.lastInput + 1 - this.#firedByInput < slack) controls |= FIRE;
-      // The input's step is drawn over the coming tick, and so are the others.
-      const input = room.addInput(controls, Math.round(shownTick) + 1);
-      prediction.apply(input);
-      if (prediction.lastShotInput === input.number) this.#firedByInput = input.number;
-    }
-    room.flush();
+    const [room, { predictor, shots }] = [this.#room, this];
+    // The server may finish reloading a little later than predicted, and must not miss a tap that was shown to fire.
+    const slack = Math.min(SHOT_SLACK_INPUTS, room.briefing.rules.reload_ticks / 2);
+    const read = () => readControls() | (room.lastInput + 1 - this.#firedByInput < slack ? FIRE : 0);
+    // The input's step is drawn over the coming tick, and so are the others.
+    predictor.steer(now, read, Math.round(shownTick) + 1, (input) => {
+      if (predictor.state?.drives) shots.apply(input, predictor.state);
+      if (shots.lastInput === input.number) this.#firedByInput = input.number;
+    });
   }
 
   /** The number of the input being drawn, with its fraction. @param {number} now */
   clock(now) {
-    return this.#room.lastInput - 1 + (this.#room.takesInput ? this.#metronome.share(now) : 1);
+    return this.#room.lastInput - 1 + this.predictor.share(now);
   }
 
-  /** @param {number} now @returns {Point} */
-  position(now) {
-    const { previous, pose } = this.prediction;
-    return this.#correction.between(previous, pose, this.#metronome.share(now), now);
+  /** @param {Frame} frame @returns {Own | undefined} */
+  #read(frame) {
+    const [tank, crew] = [tanksOf(frame).get(this.seat), crewsOf(frame).get(this.seat)];
+    if (!tank || !crew) return undefined;
+    const drives = tank.hp > 0 && roundOf(frame).stage === Stage.PLAYING;
+    return { ...tank, drives, spawnTick: crew.spawn_tick, terrain: new Terrain(this.#room.briefing, frame) };
   }
 }

@@ -106,9 +106,9 @@ export class Scene {
         figure.drift = { x: (drift.x + onPath.x - revised.x) * left, y: (drift.y + onPath.y - revised.y) * left };
         const { x, y, dir } = (figure.onPath = this.#pathAt(id, tick, tank));
         figure.move({ x: x + figure.drift.x, y: y + figure.drift.y, dir }, seconds);
-      } else if (this.#pilot.prediction.spawnTick === crew.spawn_tick) {
+      } else if (this.#pilot.predictor.state?.spawnTick === crew.spawn_tick) {
         // Otherwise the prediction already knows of a death that the playhead has yet to reach.
-        figure.move({ ...this.#pilot.position(now), dir: this.#pilot.prediction.pose.dir }, seconds);
+        figure.move({ ...this.#pilot.predictor.state, ...this.#pilot.predictor.place(now) }, seconds);
       }
       figure.crew = crew;
       figure.health = tank.hp / tank_hp;
@@ -158,7 +158,7 @@ export class Scene {
     }
     if (this.#pilot && ownNumber) {
       const clock = this.#pilot.clock(now);
-      for (const shot of this.#pilot.prediction.shots) fly(shot, shot, ownNumber, clock - shot.input + 1, figures);
+      for (const shot of this.#pilot.shots.flying) fly(shot, shot, ownNumber, clock - shot.input + 1, figures);
     }
     for (const [key, flight] of this.flights) {
       if (!flights.has(key) && !flight.spent) this.effects.strike(flight.position, flight.team);

@@ -222,3 +222,9 @@ fn a_match_pays_for_place_and_frags_but_not_for_idling() {
     // The second has beaten nobody who played.
     assert_eq!([0, 1, 2].map(|player| meta.balance(player, SCRAP)), [70, 30, 0]);
 }
+
+/// `PULSEGATE_REMAKE=1 cargo test` writes them again.
+#[test]
+fn the_page_has_the_types_of_the_wire() {
+    pulsegate::schema::check_page(&modes(), "arena", std::path::Path::new(file!()).with_file_name("page"));
+}

@@ -1,6 +1,5 @@
 import { FIRE, stepOf } from "../../controls/bits.js";
-import { Metronome } from "../../net/metronome.js";
-import { between } from "../plane.js";
+import { Predictor } from "../../net/predictor.js";
 import { isPlaced, placeOf } from "./shapes.js";
 
 /** @import { InputField } from "../../net/protocol.js" */
@@ -10,49 +9,37 @@ import { isPlaced, placeOf } from "./shapes.js";
 /** Sends one input a tick, and with a mode's `predict` runs the player's own row ahead of the server. */
 export class Pilot {
   #room;
-  #predict;
-  #metronome;
-  /** The own row before the newest input. @type {any} */
-  #previous;
+  #predictor;
 
   /** @param {Room} room @param {Extras["predict"]} predict */
   constructor(room, predict) {
     this.#room = room;
-    this.#predict = predict;
-    this.#metronome = new Metronome(room.tickMs);
+    const seat = room.seat ?? -1;
+    this.#predictor = new Predictor(room, {
+      read(frame) {
+        const kind = room.layout.find((each) => isPlaced(each) && frame.rows(each.name).has(seat));
+        return predict && kind && frame.rows(kind.name).get(seat);
+      },
+      step: (row, controls) => ({ ...row, ...predict?.(row, controls, room) }),
+      place: placeOf,
+    });
   }
 
   /** @param {number} now @param {() => number} readControls @param {number} shownTick */
   steer(now, readControls, shownTick) {
-    const inputs = this.#room.takesInput ? this.#metronome.take(now) : 0;
-    for (let count = 0; count < inputs; count++) {
-      this.#previous = this.ahead();
-      const [pad, fields] = [readControls(), this.#room.inputFields];
-      this.#room.addInput(fields ? typedInput(fields, pad) : pad, Math.round(shownTick));
-    }
-    if (inputs > 0) this.#room.flush();
+    const fields = this.#room.inputFields;
+    const read = fields ? () => typedInput(fields, readControls()) : readControls;
+    this.#predictor.steer(now, read, Math.round(shownTick));
   }
 
-  /** The seat's first row with a place, after every input that is on its way. It starts from the server's word each time. */
+  /** The seat's first row with a place, after every input that is on its way. */
   ahead() {
-    const [room, predict] = [this.#room, this.#predict];
-    const { latest, seat } = room;
-    if (!predict || !latest || seat === undefined) return undefined;
-    const kind = room.layout.find((each) => isPlaced(each) && latest.rows(each.name).has(seat))?.name;
-    if (!kind) return undefined;
-    const step = (/** @type {any} */ row, /** @type {any} */ controls) => ({
-      ...row,
-      ...predict(row, controls, room),
-    });
-    return room.pending.map(({ controls }) => controls).reduce(step, latest.rows(kind).get(seat));
+    return this.#predictor.state;
   }
 
-  /** Where to draw it, between two inputs. @param {number} now */
+  /** Where to draw it. @param {number} now */
   place(now) {
-    const row = this.ahead();
-    if (!row) return undefined;
-    const [from, share] = [this.#previous ?? row, this.#room.takesInput ? this.#metronome.share(now) : 1];
-    return { row, ...between(placeOf(from), placeOf(row), share) };
+    return this.ahead() && { row: this.ahead(), ...this.#predictor.place(now) };
   }
 }
 

@@ -1,36 +1,33 @@
 import { DRIVE, FIRE as TRIGGER, OFFSETS } from "../../../controls/bits.js";
 import { Pad } from "../../../controls/pad.js";
-import { Metronome } from "../../../net/metronome.js";
-import { Prediction } from "./prediction.js";
-import { DOWN, FIRE, LEFT, MINE, POSITION_SCALE, RIGHT, UP } from "./rules.js";
+import { Predictor } from "../../../net/predictor.js";
+import { Controls } from "../schema.js";
+import { POSITION_SCALE, drift, thrust } from "./rules.js";
 
 /** @import { Point } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
-/** @typedef {Point & { vx: number, vy: number, owner: number, hull: number, hull_max: number, target: number, mining: number }} Sighting */
+/** @typedef {import("../schema.js").VesselRow} Sighting In zone units. */
+
+const { UP, DOWN, LEFT, RIGHT, FIRE, MINE } = Controls;
 
 /** A course ends this near its goal on both axes, in zone units. */
 const ARRIVED_UNITS = 40;
 /** A ship that stops thrusting drifts as far as it would fly in this time. */
 const COAST_SECONDS = 0.4;
 
-/** A vessel's row in zone units, part of the way from an earlier one. @param {any} row @param {any} before @param {number} share @returns {Sighting} */
-function sighting(row, before, share) {
-  const [x, y, vx, vy] = ["x", "y", "vx", "vy"].map(
-    (it) => (before[it] + (row[it] - before[it]) * share) / POSITION_SCALE,
-  );
+/** @param {Sighting} row @returns {Sighting} */
+function inZoneUnits(row) {
+  const [x, y, vx, vy] = [row.x, row.y, row.vx, row.vy].map((parts) => parts / POSITION_SCALE);
   return { ...row, x, y, vx, vy };
 }
 
 /** A zone's vessels at the playhead, and the player's own as predicted. @param {Universe} universe @param {number} star @param {number} now */
 export function sightings({ timeline, helm, shipUnit }, star, now) {
   timeline.advance(now);
-  const { from, to, share } = timeline.around(timeline.tick);
+  const vessels = timeline.rows("vessel", (from, to) => from.star !== to.star, ["x", "y", "vx", "vy"]);
   /** @type {Map<number, Sighting>} */
   const seen = new Map();
-  for (const [unit, row] of to.rows("vessel")) {
-    const before = from.rows("vessel").get(unit);
-    if (row.star === star) seen.set(unit, sighting(row, before?.star === star ? before : row, Math.min(1, share)));
-  }
+  for (const [unit, row] of vessels) if (row.star === star) seen.set(unit, inZoneUnits(row));
   const own = helm?.vessel;
   return own && shipUnit ? seen.set(shipUnit, own) : seen;
 }
@@ -41,15 +38,24 @@ export class Helm {
   /** Where the ship is flying by itself, until the player steers. @type {Point | undefined} */
   course;
   #universe;
-  #metronome;
   #pad;
   #sent = 0;
 
   /** @param {Universe} universe @param {number} star @param {AbortSignal} signal */
   constructor(universe, star, signal) {
     this.#universe = universe;
-    this.prediction = new Prediction(universe, star, signal);
-    this.#metronome = new Metronome(universe.room.tickMs);
+    const { room } = universe;
+    this.predictor = new Predictor(room, {
+      read(frame) {
+        const row = frame.rows("vessel").get(universe.shipUnit ?? 0);
+        return row?.star === star ? { at: { x: row.x, y: row.y }, velocity: { x: row.vx, y: row.vy } } : undefined;
+      },
+      step(motion, controls) {
+        const radius = universe.chart.stars[star]?.radius ?? 0;
+        return drift(motion, thrust(controls, universe.ship?.speed ?? 0), radius, room.tickRate);
+      },
+      place: (motion) => motion.at,
+    }, signal);
     this.#pad = new Pad((now) => this.#steer(now), signal);
     this.element = this.#pad.element;
     addEventListener("keydown", (event) => this.#press(event), { signal });
@@ -58,8 +64,13 @@ export class Helm {
   /** The player's ship, where it is predicted to be. @returns {Sighting | undefined} */
   get vessel() {
     const row = this.#universe.rows("vessel").get(this.#universe.shipUnit ?? 0);
-    const now = performance.now();
-    return row && { ...row, ...this.prediction.sighting(this.#metronome.share(now), now) };
+    const [at, velocity] = [this.predictor.place(performance.now()), this.predictor.state?.velocity];
+    return row && at && velocity && inZoneUnits({ ...row, x: at.x, y: at.y, vx: velocity.x, vy: velocity.y });
+  }
+
+  get isMoving() {
+    const velocity = this.predictor.state?.velocity;
+    return Boolean(velocity?.x || velocity?.y);
   }
 
   /** @param {KeyboardEvent} event */
@@ -70,18 +81,13 @@ export class Helm {
 
   /** @param {number} now */
   #steer(now) {
-    const { room, timeline } = this.#universe;
-    const due = room.takesInput ? this.#metronome.take(now) : 0;
-    for (let count = 0; count < due; count++) {
-      const controls = this.#read();
-      // At rest, one empty input lets go of the controls. More would only lengthen the journal.
-      if (controls || this.#sent || this.prediction.isMoving) {
-        room.addInput(controls, Math.round(timeline.tick));
-        this.prediction.apply(controls);
-      } else this.prediction.rest();
+    const read = () => {
+      const [before, controls] = [this.#sent, this.#read()];
       this.#sent = controls;
-    }
-    if (due > 0 && room.pending.length > 0) room.flush();
+      // At rest, one empty input lets go of the controls. More would only lengthen the journal.
+      return controls || before || this.isMoving ? controls : undefined;
+    };
+    this.predictor.steer(now, read, Math.round(this.#universe.timeline.tick));
   }
 
   #read() {
@@ -89,8 +95,8 @@ export class Helm {
     if (pressed & DRIVE) this.course = undefined;
     if (this.mines && this.#universe.cargo >= this.#universe.rules.hold) this.mines = false;
     const [x, y] = pressed & DRIVE ? OFFSETS[pressed % OFFSETS.length] : this.#followCourse();
-    const thrust = (x < 0 ? LEFT : x > 0 ? RIGHT : 0) | (y < 0 ? UP : y > 0 ? DOWN : 0);
-    return thrust | (pressed & TRIGGER ? FIRE : 0) | (this.mines ? MINE : 0);
+    const way = (x < 0 ? LEFT : x > 0 ? RIGHT : 0) | (y < 0 ? UP : y > 0 ? DOWN : 0);
+    return way | (pressed & TRIGGER ? FIRE : 0) | (this.mines ? MINE : 0);
   }
 
   #followCourse() {

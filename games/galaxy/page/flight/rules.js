@@ -1,12 +1,13 @@
-// How a ship moves, as `shared/src/galaxy/flight.rs` has it. Places and velocities are whole numbers of parts.
+// How a ship moves, as `src/wire/flight.rs` has it. Places and velocities are whole numbers of parts.
+
+import { Controls } from "../schema.js";
 
 /** @import { Point } from "../types.js" */
 /** @typedef {{ at: Point, velocity: Point }} Motion */
 
 /** The parts of a zone unit. */
 export const POSITION_SCALE = 256;
-/** The bits of an input. */
-export const [UP, DOWN, LEFT, RIGHT, FIRE, MINE] = [1, 2, 4, 8, 16, 32];
+const { UP, DOWN, LEFT, RIGHT } = Controls;
 const AGILITY = 3;
 
 /** Towards zero. @param {number} dividend @param {number} divisor */

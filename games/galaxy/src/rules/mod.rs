@@ -36,6 +36,7 @@ use pulsegate::catalog::Loader;
 use pulsegate::files;
 use pulsegate::world::{Brought, ConsoleCall, Lifetime, Mode, ModeApp, Phase, Room, RoomWorld, Spec, ToolEntry};
 use pulsegate_wire::brain::BrainKind;
+use pulsegate_wire::numbers;
 use pulsegate_wire::protocol::login::MapOffer;
 
 use crate::wire::{Bulletin, MODE, Task, controls};

@@ -19,6 +19,7 @@ use pulsegate::catalog::Loader;
 use pulsegate::files;
 use pulsegate::world::{Brought, Mode, ModeApp, Side, Spec};
 use pulsegate_wire::brain::BrainKind;
+use pulsegate_wire::numbers;
 use pulsegate_wire::protocol::login::{HeroOffer, QueueOffer};
 
 use crate::wire::{Effect, MODE, Special};

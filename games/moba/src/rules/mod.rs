@@ -27,6 +27,7 @@ use pulsegate::catalog::Loader;
 use pulsegate::files;
 use pulsegate::world::{Brought, Mode, ModeApp, Phase, Room, Spec};
 use pulsegate_wire::brain::BrainKind;
+use pulsegate_wire::numbers;
 use pulsegate_wire::protocol::login::{HeroOffer, MapOffer, QueueOffer};
 
 pub use self::body::Body;

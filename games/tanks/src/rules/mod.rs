@@ -17,6 +17,7 @@ use pulsegate::files;
 use pulsegate::meta::Meta;
 use pulsegate::world::{Brought, Mode, ModeApp, Spec};
 use pulsegate_wire::brain::BrainKind;
+use pulsegate_wire::numbers;
 use pulsegate_wire::protocol::login::MapOffer;
 
 use crate::wire::{Briefing, MODE, Rules, Stage};

@@ -79,7 +79,7 @@ fn describe_one(modes: &Modes, entry: &ModeEntry, is_alone: bool) -> Mode {
     mode.requests.sort_by_key(|message| (message.module, message.name));
     mode.events.sort_by_key(|message| (message.module, message.name));
     mode.events.dedup_by_key(|message| (message.module, message.name));
-    mode.name_the_rest(&parts[0].0);
+    mode.name_the_rest(&parts[0].0, parts.iter().flat_map(|(part, _)| &part.numbers));
     mode
 }
 
@@ -118,7 +118,7 @@ impl Mode {
     }
 
     /// Rows, the input and numbers share one space of names with the types.
-    fn name_the_rest(&mut self, part: &Declared) {
+    fn name_the_rest<'a>(&mut self, part: &Declared, numbers: impl Iterator<Item = &'a declared::Numbers>) {
         let mut taken: Vec<_> = self.types.iter().map(|(name, _)| name.clone()).collect();
         taken.extend(RESERVED.map(String::from));
         let mut name_for = |path: &str, suffix: &str| {
@@ -130,7 +130,7 @@ impl Mode {
         };
         self.rows = part.rows.iter().map(|of| row(of, name_for(of.rust_name, "Row"))).collect();
         self.input = part.input.map(|(path, fields)| (name_for(path, "Input"), fields));
-        for set in &part.numbers {
+        for set in numbers {
             let values = set.values.iter().map(|&(name, value)| (shouted(name), value)).collect();
             self.numbers.push(Numbers { name: name_for(set.name, "Code"), values });
         }

@@ -1,7 +1,9 @@
 //! The messages that no handler or `sends` declares, since the server itself answers or sends them.
 
+use pulsegate_wire::numbers;
+use pulsegate_wire::protocol::login::Goodbye;
 use pulsegate_wire::protocol::{
-    Refusal, account, chat, friends, guilds, inbox, login, matches, moderation, parties, player_data, profile, queues,
+    Refusal, account, chat, friends, guilds, inbox, login, matches, moderation, module, parties, player_data, profile, queues,
 };
 use pulsegate_wire::schema::{Declared, Message, Probe};
 
@@ -45,8 +47,12 @@ pub fn declared() -> [(Declared, bool); 2] {
         Message::event::<matches::Playback>(),
     ];
     let follow = vec![Message::request::<matches::Follow>()];
+    let numbers = vec![
+        numbers!(module: LOGIN, USER, MATCH, SELECT, FIGHT, WATCH),
+        numbers!(Goodbye: Quit, Superseded, SignedOut, Full, Misbehaved, TooSlow, TimedOut, Stopping, BadTicket, Removed),
+    ];
     [
-        (Declared { requests, events, ..Declared::default() }, false),
+        (Declared { requests, events, numbers, ..Declared::default() }, false),
         (Declared { requests: follow, events: of_rooms, ..Declared::default() }, true),
     ]
 }
