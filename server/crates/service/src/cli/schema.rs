@@ -27,6 +27,9 @@ struct Language {
     /// The named numbers of `--ts` as JavaScript, for a page without a build step
     #[arg(long)]
     js: bool,
+    /// C#, for Unity and Godot
+    #[arg(long)]
+    csharp: bool,
 }
 
 impl SchemaCommand {
@@ -39,6 +42,7 @@ impl SchemaCommand {
         let write = match self.language {
             Language { ts: true, .. } => schema::typescript,
             Language { js: true, .. } => schema::javascript,
+            Language { csharp: true, .. } => schema::csharp,
             _ => schema::json_schema,
         };
         say(write(&described).trim_end())

@@ -1,5 +1,6 @@
 //! The types of a build's messages, rows and records, in other languages.
 
+mod csharp;
 mod json;
 pub mod model;
 mod server;
@@ -15,6 +16,7 @@ use pulsegate_wire::schema::{self as declared, Declared, Probe, RowType};
 use pulsegate_wire::snapshot::{Field, FieldKind};
 use pulsegate_world::world::{Lifetime, ModeEntry, Modes};
 
+pub use self::csharp::csharp;
 pub use self::json::json_schema;
 use self::model::{Message, Mode, Numbers, Row, RowField, Type, pascal};
 use self::trace::{RESERVED, Sender, integer, trace};
