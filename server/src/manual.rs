@@ -21,6 +21,7 @@ pages! {
     modes: "modes.md",
     player_data: "player-data.md",
     boards: "boards.md",
+    schema: "schema.md",
     server_api: "server-api.md",
     bots: "modes/bots.md",
     input: "modes/input.md",

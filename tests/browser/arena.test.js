@@ -34,9 +34,9 @@ test("it is predicted, is played with a mouse and with thumbs, outlives a crash,
     const steer = pilot.steer.bind(pilot);
     globalThis.misses = [];
     pilot.steer = (...args) => {
-      const states = steer(...args);
-      if (states.length > 0) predicted.set(room.lastInput, pilot.own.at);
-      return states;
+      const before = room.lastInput;
+      steer(...args);
+      if (room.lastInput > before && pilot.state) predicted.set(room.lastInput, pilot.state.at);
     };
     room.on("frame", (frame) => {
       const [guess, { at }] = [predicted.get(frame.lastInput), frame.rows("body").get(room.seat)];

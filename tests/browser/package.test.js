@@ -11,11 +11,55 @@ import { PATIENCE_MS } from "./kit/wait.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const MISUSE = `
+import { Client, Module, Timeline } from "pulsegate-client";
+
 // @ts-expect-error
-client.on("no such event", () => {});
-// @ts-expect-error
-client.room?.addInput("fire", 0);
+new Client("").on("no such event", () => {});
 export type Named = import("pulsegate-client").Welcome["account"]["name"];
+
+const loose = new Client("");
+loose.on("entered", (room) => room.latest?.rows("any kind").get(0).anyField);
+await loose.request(4, "any command", { at: 1 }, 7);
+// @ts-expect-error
+loose.room?.addInput("fire", 0);
+
+const typed = new Client<import("./schema.js").Schema>("");
+typed.on("entered", async (room) => {
+  if (room.mode === "galaxy") room.on("event", ({ message }) => message.alarm satisfies boolean);
+  if (room.mode !== "moba" || !room.latest) return;
+  const me = room.latest.rows("body").get(1)!;
+  me.hp satisfies number;
+  await room.request("move", { to: [1, 2] });
+  await room.request("stop");
+  // @ts-expect-error
+  room.latest.rows("figther");
+  // @ts-expect-error
+  room.latest.rows("tank");
+  // @ts-expect-error
+  me.hitpoints;
+  // @ts-expect-error
+  new Timeline(room).rows("body").get(1)?.hitpoints;
+  // @ts-expect-error
+  await room.request("mvoe", { to: [1, 2] });
+  // @ts-expect-error
+  await room.request("move", { to: 1 });
+  // @ts-expect-error
+  await room.request("move");
+  // @ts-expect-error
+  room.briefing.arena;
+});
+(await typed.request(Module.MATCH, "play", { mode: "tanks" })).area satisfies number;
+// @ts-expect-error
+(await typed.request(Module.MATCH, "play", { mode: "tanks" })).room;
+// @ts-expect-error
+await typed.request(Module.USER, "play", { mode: "tanks" });
+// @ts-expect-error
+typed.data.records.lokcer;
+typed.on("event", (event) => {
+  if (event.command === "said") event.message.from.name satisfies string;
+  // @ts-expect-error
+  if (event.command === "said") event.message.sender;
+});
 `;
 
 /** Gives its standard output, and fails with it. */
@@ -46,11 +90,15 @@ test("the npm package installs into an empty folder, where its README's example 
   assert.ok((await readFile(join(ROOT, "Cargo.toml"), "utf8")).includes(`\nversion = "${version}"`));
 
   const [, example] = (await installed("README.md")).match(/```js\n(.*?)```/s);
-  await writeFile(join(project, "typed.ts"), example + MISUSE);
-  const strictly = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2023"];
-  await run(project, join(ROOT, "node_modules/.bin/tsc"), ...strictly, "typed.ts");
-
+  assert.ok(example.split("\n").length < 40);
   const server = await startServer(t);
+  await writeFile(join(project, "schema.ts"), await run(project, server.binary, "schema", "--ts"));
   await writeFile(join(project, "play.js"), example.replace("http://127.0.0.1:8080", server.url));
-  assert.match(await run(project, process.execPath, "play.js"), /#\d+ sees 10 tanks/);
+  await writeFile(join(project, "misuse.ts"), MISUSE);
+  const strictly = ["--strict", "--noEmit", "--allowJs", "--checkJs", "--module", "nodenext", "--target", "es2023"];
+  await run(project, join(ROOT, "node_modules/.bin/tsc"), ...strictly, "play.js", "misuse.ts");
+
+  const lines = await run(project, process.execPath, "play.js");
+  const places = [...lines.matchAll(/y = (-?\d+), among 10 tanks/g)].map(([, y]) => Number(y));
+  assert.ok(Math.max(...places) - Math.min(...places) > 50, lines);
 });

@@ -242,9 +242,3 @@ fn a_shove_pushes_an_enemy_away_and_needs_a_rest() {
     assert_eq!(game.request(1, &Shove {}).unwrap_err().code, "resting");
     game.check();
 }
-
-/// `PULSEGATE_REMAKE=1 cargo test` writes them again.
-#[test]
-fn the_page_has_the_types_of_the_wire() {
-    pulsegate::schema::check_page(&modes(), "hill", std::path::Path::new(file!()).with_file_name("page"));
-}

@@ -53,13 +53,13 @@ export class Shooter {
     if (!stay?.room.latest) return;
     const { room, timeline, pilot, field, seat } = stay;
     for (const frame of timeline.advance(now)) stay.pass(frame, this.#hud, this.#controls);
-    this.#hud.update(room, timeline.around(timeline.tick).from, seat, pilot.own);
+    this.#hud.update(room, timeline.around(timeline.tick).from, seat, pilot.state);
 
     // The others are a little in the past, and the player's own fighter is ahead.
     stay.bodies = new Map(timeline.rows("body", (from) => from.hp === 0));
     const [at, newest] = [pilot.place(now), room.latest?.rows("body").get(room.seat ?? -1)];
     if (newest && seat !== undefined) {
-      stay.bodies.set(seat, at ? { ...newest, at, turn: this.#controls.aim, weapon: pilot.own?.weapon } : newest);
+      stay.bodies.set(seat, at ? { ...newest, at, turn: this.#controls.aim, weapon: pilot.state?.weapon } : newest);
     }
     const eye = stay.bodies.get(seat ?? -1)?.at;
     const pen = this.#aimCamera(field, eye, Math.max(0, 1 - (now - stay.shakenAt) / SHAKE_MS));
@@ -86,10 +86,12 @@ export class Shooter {
   #steer(now) {
     const { stay } = this;
     if (stay?.room.seat === undefined) return;
-    const isOver = (stay.room.latest?.tick ?? 0) >= stay.room.latest?.rows("clock").get(0)?.ends_tick;
-    for (const { fires, weapon, at } of stay.pilot.steer(now, () => this.#controls.read(), stay.timeline.seenTick)) {
-      if (fires && !isOver) stay.showShot(stay.room.seat, { at, turn: this.#controls.aim, weapon });
-    }
+    const { room, pilot, timeline } = stay;
+    const isOver = (room.latest?.tick ?? 0) >= (room.latest?.rows("clock").get(0)?.ends_tick ?? Infinity);
+    const read = () => this.#controls.read();
+    pilot.steer(now, read, timeline.seenTick, ({ controls }) => {
+      if (pilot.state?.fires && !isOver) stay.showShot(room.seat ?? -1, { ...pilot.state, turn: controls.aim });
+    });
   }
 
   /** Gives a cleared pen in metres. Without an eye it shows the whole map. */
@@ -110,7 +112,7 @@ export class Shooter {
 
   /** @param {Pen} pen @param {Stay} stay @param {Point} at */
   #drawSightLine(pen, { field, bodies, seat, pilot }, at) {
-    const { range } = field.rules.weapons[pilot.own?.weapon ?? 0];
+    const { range } = field.rules.weapons[pilot.state?.weapon ?? 0];
     const { to } = trace(solids(field, bodies, seat), at, this.#controls.aim, range);
     line(pen, "#ffffff1c", 0.05, [at.x, at.y, to.x, to.y]);
     disc(pen, "#ffffff90", to.x, to.y, 0.09);

@@ -2,7 +2,7 @@ import { distance } from "/games/plane.js";
 import { Timeline } from "/net/timeline.js";
 import { Effects } from "./effects.js";
 import { solids } from "./geometry.js";
-import { Pilot } from "./prediction.js";
+import { pilotOf } from "./prediction.js";
 import { BARREL, COLOURS, CRATE, FIGHTER, ITEM_COLOURS, MEDKIT } from "./types.js";
 
 /** @import { Point } from "/games/plane.js" */
@@ -25,7 +25,7 @@ export class Stay {
   constructor(room) {
     this.room = room;
     this.timeline = new Timeline(room);
-    this.pilot = new Pilot(room);
+    this.pilot = pilotOf(room);
     /** @type {Field} */
     this.field = room.briefing;
   }
@@ -84,7 +84,7 @@ export class Stay {
     const best = gained.at(-1);
     if (best !== undefined) {
       this.#tell(gained.map((item) => `+${has[item] - had[item]} ${nameOf(item)}`).join("  "), ITEM_COLOURS[best]);
-      if (best !== MEDKIT && !this.pilot.own?.weapon) controls.weapon = best;
+      if (best !== MEDKIT && !this.pilot.state?.weapon) controls.weapon = best;
     }
     // When a weapon runs dry, the best that is left.
     if (controls.weapon > 0 && has[controls.weapon] === 0)

@@ -24,7 +24,20 @@ pub use self::typescript::{javascript, typescript};
 /// alone have no prefix. Panics where a mode could not start.
 pub fn describe(modes: &Modes, names: &[&str]) -> Vec<Mode> {
     let chosen = modes.iter().filter(|mode| names.is_empty() || names.contains(&mode.name));
-    chosen.map(|entry| describe_one(modes, entry, names.len() == 1)).collect()
+    let mut described: Vec<Mode> = Vec::new();
+    for entry in chosen {
+        let prefix = match pascal(entry.name) {
+            _ if entry.lifetime == Lifetime::Lobby || names.len() == 1 => String::new(),
+            name if name.starts_with(char::is_alphabetic) => name,
+            name => format!("Mode{name}"),
+        };
+        // The `Tag` of a mode `guild` must not be the lobby's `GuildTag`.
+        let is_free =
+            |mode: &Mode| !described.iter().flat_map(Mode::names).any(|taken| mode.names().any(|name| name == taken));
+        let mut tries = (0..).map(|count| describe_one(modes, entry, prefix.clone() + &"Mode".repeat(count)));
+        described.extend(tries.find(is_free));
+    }
+    described
 }
 
 /// For a test: panics unless `schema.ts` in `folder` is what `schema --ts --mode NAME` prints, and likewise `schema.js`
@@ -57,13 +70,8 @@ pub fn check_file(path: &Path, text: &str) {
     fs::write(path, text).unwrap_or_else(|why| panic!("cannot write {}: {why}", path.display()));
 }
 
-fn describe_one(modes: &Modes, entry: &ModeEntry, is_alone: bool) -> Mode {
+fn describe_one(modes: &Modes, entry: &ModeEntry, prefix: String) -> Mode {
     let is_lobby = entry.lifetime == Lifetime::Lobby;
-    let prefix = match pascal(entry.name) {
-        _ if is_lobby || is_alone => String::new(),
-        name if name.starts_with(char::is_alphabetic) => name,
-        name => format!("Mode{name}"),
-    };
     let mut mode = Mode { name: entry.name, prefix, ..Mode::default() };
     let mut parts = vec![(modes.declared(entry), !is_lobby), (modes.meta().declared(Some(entry.name)), false)];
     if is_lobby {
@@ -84,6 +92,11 @@ fn describe_one(modes: &Modes, entry: &ModeEntry, is_alone: bool) -> Mode {
 }
 
 impl Mode {
+    fn names(&self) -> impl Iterator<Item = &String> {
+        let types = self.types.iter().map(|(name, _)| name).chain(self.rows.iter().map(|row| &row.type_name));
+        types.chain(self.input.iter().map(|(name, _)| name)).chain(self.numbers.iter().map(|set| &set.name))
+    }
+
     fn trace(&mut self, probe: Probe, sender: Sender) -> Type {
         trace(probe, sender, &self.prefix, &mut self.types)
     }
@@ -119,8 +132,7 @@ impl Mode {
 
     /// Rows, the input and numbers share one space of names with the types.
     fn name_the_rest<'a>(&mut self, part: &Declared, numbers: impl Iterator<Item = &'a declared::Numbers>) {
-        let mut taken: Vec<_> = self.types.iter().map(|(name, _)| name.clone()).collect();
-        taken.extend(RESERVED.map(String::from));
+        let mut taken: Vec<_> = self.names().cloned().chain(RESERVED.map(String::from)).collect();
         let mut name_for = |path: &str, suffix: &str| {
             let mut name = format!("{}{}", self.prefix, pascal(path.rsplit("::").next().unwrap_or(path)));
             while taken.contains(&name) {

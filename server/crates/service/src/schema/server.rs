@@ -3,7 +3,8 @@
 use pulsegate_wire::numbers;
 use pulsegate_wire::protocol::login::Goodbye;
 use pulsegate_wire::protocol::{
-    Refusal, account, chat, friends, guilds, inbox, login, matches, moderation, module, parties, player_data, profile, queues,
+    Refusal, account, chat, friends, guilds, inbox, login, matches, moderation, module, parties, player_data, profile,
+    queues,
 };
 use pulsegate_wire::schema::{Declared, Message, Probe};
 

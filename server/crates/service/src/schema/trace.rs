@@ -307,7 +307,12 @@ impl Tracer<'_> {
                 Sender::Client => !object.needs(name),
                 Sender::Server => written.is_some_and(|keys| !keys.iter().any(|key| key == name)),
             };
-            fields.push(Field { name: (*name).into(), of: found.of.clone(), optional });
+            let of = match &found.of {
+                // It is left out in place of being null.
+                Type::Nullable(inner) if optional && self.sender == Sender::Server => inner,
+                of => of,
+            };
+            fields.push(Field { name: (*name).into(), of: of.clone(), optional });
         }
         // Beside `flatten`, a field that is not needed shows only when it is written.
         let unseen = written.into_iter().flatten().filter(|key| !names.contains(&key.as_str()) && !object.needs(key));

@@ -1,0 +1,3 @@
+// Written by `pulsegate schema`. Do not edit.
+
+export const Stage = { PLAYING: 0, SCOREBOARD: 1 };
