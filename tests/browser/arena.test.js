@@ -34,9 +34,9 @@ test("it is predicted, is played with a mouse and with thumbs, outlives a crash,
     const steer = pilot.steer.bind(pilot);
     globalThis.misses = [];
     pilot.steer = (...args) => {
-      const before = room.lastInput;
+      const sent = room.lastInput;
       steer(...args);
-      if (room.lastInput > before && pilot.state) predicted.set(room.lastInput, pilot.state.at);
+      if (room.lastInput > sent && pilot.state) predicted.set(room.lastInput, pilot.state.at);
     };
     room.on("frame", (frame) => {
       const [guess, { at }] = [predicted.get(frame.lastInput), frame.rows("body").get(room.seat)];

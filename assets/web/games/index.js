@@ -3,10 +3,10 @@
 import { BROUGHT } from "./brought.js";
 import { plainMode } from "./plain/mode.js";
 
-/** @import { Hero } from "../lobby/types.js" */
 /** @import { ModeOffer } from "../net/protocol.js" */
 /** @import { Room } from "../net/room.js" */
 /** @import { App } from "../shell/app.js" */
+/** @import { HeroOffer } from "../net/schema.js" */
 
 /**
  * A game being played or watched. One instance serves room after room of its mode.
@@ -24,7 +24,7 @@ import { plainMode } from "./plain/mode.js";
  * @property {() => Element} cover Its card's picture, twice as wide as high.
  * @property {(app: App, offer: ModeOffer, signal: AbortSignal) => Element} [actions] Its card's own buttons.
  * @property {(signal: AbortSignal) => HTMLCanvasElement} [backdrop] Scenery for the home screen.
- * @property {(hero: Hero) => HTMLCanvasElement} [portrait] A hero's square picture, for the lobby.
+ * @property {(hero: HeroOffer) => HTMLCanvasElement} [portrait] A hero's square picture, for the lobby.
  * @property {() => Promise<unknown>} [load] Fetches what `start` needs, which is not called until this is done.
  * @property {(app: App, signal: AbortSignal) => Game} start The signal ends the game.
  */

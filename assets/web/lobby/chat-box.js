@@ -6,7 +6,8 @@ import { openPlayerMenu } from "./player-menu.js";
 import { isInFreeForAll } from "./shapes.js";
 
 /** @import { App } from "../shell/app.js" */
-/** @import { Channel, Line, Player } from "./types.js" */
+/** @import { Line } from "./types.js" */
+/** @import { Channel, Player } from "../net/schema.js" */
 /** @typedef {{ label: string, channel: Channel, to?: number }} Audience */
 
 const TEXT_CHARS_MAX = 300;

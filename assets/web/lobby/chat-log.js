@@ -1,4 +1,5 @@
-/** @import { Line, Player, Said } from "./types.js" */
+/** @import { Line } from "./types.js" */
+/** @import { Player, Said } from "../net/schema.js" */
 
 const STORAGE_KEY = "pulsegate.chat";
 const LINES_MAX = 200;

@@ -8,7 +8,7 @@ import { actions, includes, lineForm, linkButton, presenceNote, section } from "
 import { playerPlate } from "./player-menu.js";
 
 /** @import { App, Screen } from "../shell/app.js" */
-/** @import { Friend, Player } from "./types.js" */
+/** @import { Friend, Player } from "../net/schema.js" */
 
 /** Friends, requests in both directions, and blocked players. @type {Screen} */
 export const friendsScreen = {
@@ -82,7 +82,8 @@ function friendRow(app, friend, together) {
 /**
  * A section of players, shown while it has any.
  * @param {App} app @param {AbortSignal} signal @param {string} title @param {() => Player[]} read
- * @param {Record<string, string>} commands By the label of their button. Of two, the first is the likely one.
+ * @param {Record<string, "add_friend" | "remove_friend" | "unblock" | "invite_to_guild" | "kick_from_guild">} commands
+ *   By the label of their button. Of two, the first is the likely one.
  */
 export function pending(app, signal, title, read, commands) {
   const row = (/** @type {Player} */ player) => {

@@ -4,7 +4,7 @@ import { answered, live, liveList } from "./live.js";
 import { actions, avatar, banner, lineForm, nameplate, section } from "./parts.js";
 
 /** @import { App } from "../shell/app.js" */
-/** @import { Guild, GuildSummary, GuildTag } from "./types.js" */
+/** @import { Guild, GuildSummary, GuildTag } from "../net/schema.js" */
 
 export const ROLES = { member: "Member", officer: "Officer", leader: "Leader" };
 const TYPING_PAUSE_MS = 250;
@@ -12,7 +12,7 @@ const TYPING_PAUSE_MS = 250;
 /** For a player with no guild: invitations, applications, the search, and founding one. @param {App} app @param {AbortSignal} signal */
 export function guildFinder(app, signal) {
   const { lobby } = app;
-  const ask = (/** @type {string} */ command, /** @type {GuildTag} */ { id }) => lobby.user(command, { guild: id });
+  const ask = (/** @type {"apply_to_guild" | "decline_guild"} */ command, /** @type {GuildTag} */ { id }) => lobby.user(command, { guild: id });
 
   /** @param {string} title @param {"invitations" | "applications"} list @param {(guild: GuildTag) => HTMLElement[]} buttons */
   const waiting = (title, list, buttons) => {

@@ -8,7 +8,7 @@ import { playerPlate } from "./player-menu.js";
 import { teamRooms } from "./team-rooms.js";
 
 /** @import { App, Screen } from "../shell/app.js" */
-/** @import { Guild, GuildMember } from "./types.js" */
+/** @import { Guild, GuildMember } from "../net/schema.js" */
 
 /** The server tells of friends' presence as it changes, but of guildmates' only when asked. */
 const PRESENCE_REFRESH_MS = 5000;

@@ -1,7 +1,7 @@
 import { h, setText } from "../shell/dom.js";
 import { heroSigil } from "./parts.js";
 
-/** @import { Hero } from "./types.js" */
+/** @import { HeroOffer } from "../net/schema.js" */
 
 /** Fewer are quicker to look through than to search. */
 const SEARCH_HEROES_MIN = 16;
@@ -13,9 +13,9 @@ const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCa
 export class HeroGrid {
   #tiles;
 
-  /** @param {Hero[]} heroes @param {(hero: Hero) => boolean} owns @param {(hero: Hero) => unknown} chosen */
+  /** @param {HeroOffer[]} heroes @param {(hero: HeroOffer) => boolean} owns @param {(hero: HeroOffer) => unknown} chosen */
   constructor(heroes, owns, chosen) {
-    const lockedUntil = (/** @type {Hero} */ hero) => (owns(hero) ? 0 : hero.unlock_level);
+    const lockedUntil = (/** @type {HeroOffer} */ hero) => (owns(hero) ? 0 : hero.unlock_level);
     this.#tiles = heroes
       .toSorted((a, b) => lockedUntil(a) - lockedUntil(b) || a.name.localeCompare(b.name))
       .map((hero) => {

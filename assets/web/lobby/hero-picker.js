@@ -5,14 +5,15 @@ import { follow, live } from "./live.js";
 import { heroSigil, nameplate } from "./parts.js";
 
 /** @import { App } from "../shell/app.js" */
-/** @import { Hero, Seat, Select } from "./types.js" */
+/** @import { Select } from "./types.js" */
+/** @import { HeroOffer, SelectSeat } from "../net/schema.js" */
 
-/** The heroes to choose from, the player's pick, and Ready. @param {App} app @param {Hero[]} heroes @param {() => Select} current @param {() => Seat} ownSeat @param {AbortSignal} signal */
+/** The heroes to choose from, the player's pick, and Ready. @param {App} app @param {HeroOffer[]} heroes @param {() => Select} current @param {() => SelectSeat} ownSeat @param {AbortSignal} signal */
 export function heroPicker(app, heroes, current, ownSeat, signal) {
   const { lobby } = app;
   const { level, team } = ownSeat();
   const owned = lobby.known.profile?.heroes ?? [];
-  const pick = (/** @type {Hero} */ { code }) => attempt(() => lobby.inSelect("pick", { hero: code }));
+  const pick = (/** @type {HeroOffer} */ { code }) => attempt(() => lobby.inSelect("pick", { hero: code }));
   const grid = new HeroGrid(heroes, (hero) => hero.unlock_level <= level || owned.includes(hero.code), pick);
 
   const picks = () => {

@@ -6,7 +6,7 @@ import { answered } from "./live.js";
 import { section } from "./parts.js";
 
 /** @import { App } from "../shell/app.js" */
-/** @import { History, PastMatch } from "./types.js" */
+/** @import { History, PastMatch } from "../net/schema.js" */
 
 const OUTCOMES = { won: "Victory", lost: "Defeat", drew: "Draw", escaped: "Escaped" };
 const NOT_PLAYED = "It counts for nothing: you or the other side played too little.";

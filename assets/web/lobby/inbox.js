@@ -5,18 +5,7 @@ import { amountsText, coin, pageButtons, singleButton, whenText } from "./money.
 import { actions } from "./parts.js";
 
 /** @import { App, Screen } from "../shell/app.js" */
-
-/**
- * @typedef {object} Notice
- * @property {number} id
- * @property {string} title
- * @property {string} text
- * @property {number} sent_unix_s
- * @property {number | null} expires_unix_s
- * @property {boolean} read
- * @property {{ currencies: Record<string, number>, items: string[] } | null} gift
- * @property {boolean} claimed
- */
+/** @import { InboxNotice } from "../net/schema.js" */
 
 /** Notices and their gifts. What is shown counts as read. @type {Screen} */
 export const inboxScreen = {
@@ -28,7 +17,7 @@ export const inboxScreen = {
     /** They keep their mark for as long as the screen is open. @type {Set<number>} */
     const fresh = new Set();
     const ask = async () => {
-      /** @type {{ notices: Notice[], more: boolean }} */
+      /** @type {{ notices: InboxNotice[], more: boolean }} */
       const { notices, more } = await lobby.user("inbox", { before: starts.at(-1) });
       const unread = notices.filter(({ read }) => !read);
       for (const { id } of unread) fresh.add(id);
@@ -46,7 +35,7 @@ export const inboxScreen = {
   },
 };
 
-/** @param {App} app @param {Notice} notice */
+/** @param {App} app @param {InboxNotice} notice */
 function row({ lobby }, { id, title, text, sent_unix_s, expires_unix_s, read, gift, claimed }) {
   const claim = async () => {
     const { currencies, items } = await lobby.user("claim_gift", { notice: id });

@@ -8,7 +8,7 @@ import { playerPlate } from "./player-menu.js";
 import { scoreBoard } from "./score-board.js";
 
 /** @import { App, Screen } from "../shell/app.js" */
-/** @import { BoardOffer, Leaderboard, Standing } from "./types.js" */
+/** @import { BoardOffer, Leaderboard, Standing } from "../net/schema.js" */
 
 const GUILDS = "guilds";
 /** In an address, it keeps a board's name apart from a mode's. */

@@ -7,7 +7,7 @@ import { queueOffer } from "./shapes.js";
 
 /** @import { App } from "../shell/app.js" */
 /** @import { Child } from "../shell/dom.js" */
-/** @import { Hero, Player, Presence } from "./types.js" */
+/** @import { HeroOffer, Player, Presence } from "../net/schema.js" */
 
 /** In degrees. Steps of it keep neighbouring numbers' colours far apart. */
 const GOLDEN_ANGLE = 137.5;
@@ -33,7 +33,7 @@ export const avatar = ({ account, name }) => emblem("of-player", account, name);
 /** @param {{ id: number, name: string }} guild */
 export const banner = ({ id, name }) => emblem("of-guild", id, name);
 
-/** @param {Hero | undefined} hero */
+/** @param {HeroOffer | undefined} hero */
 export function heroSigil(hero) {
   if (!hero) return emblem("of-none", 0, "?");
   const portrait = sharedArt("portrait")?.(hero);

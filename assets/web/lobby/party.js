@@ -8,7 +8,7 @@ import { queueOffer, shapeOf, shapeText, teamClass } from "./shapes.js";
 
 /** @import { QueueOffer } from "../net/protocol.js" */
 /** @import { App, Screen } from "../shell/app.js" */
-/** @import { Party, PartyMember } from "./types.js" */
+/** @import { Party, PartyMember } from "../net/schema.js" */
 
 const VACANCIES_SHOWN_MAX = 5;
 const TITLES = { plain: "Party", team_room: "Team room", private: "Private match" };

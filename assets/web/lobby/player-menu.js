@@ -4,7 +4,7 @@ import { avatar, includes, nameplate } from "./parts.js";
 
 /** @import { App } from "../shell/app.js" */
 /** @import { Child } from "../shell/dom.js" */
-/** @import { Player } from "./types.js" */
+/** @import { Player, Role } from "../net/schema.js" */
 /** @typedef {[label: string, work: () => unknown, done?: string]} Deed */
 
 const RANKS = ["member", "officer", "leader"];
@@ -44,7 +44,7 @@ export function openPlayerMenu(app, player) {
 /** @param {App} app @param {Player} player @returns {(Deed | false)[]} */
 function socialDeeds({ lobby }, { account, name }) {
   const { friends, incoming, outgoing, blocked } = lobby.known.contacts;
-  const ask = (/** @type {string} */ command) => () => lobby.user(command, { account });
+  const ask = (/** @type {"add_friend" | "remove_friend" | "join_friend" | "block" | "unblock"} */ command) => () => lobby.user(command, { account });
   if (includes(blocked, account)) return [];
   const isFriend = includes(friends, account);
   // The chat takes the focus, which a modal dialog would hold on to.
@@ -66,7 +66,7 @@ function socialDeeds({ lobby }, { account, name }) {
 
 /** @param {App} app @param {Player} player @returns {(Deed | false)[]} */
 function partyDeeds({ lobby }, { account }) {
-  const ask = (/** @type {string} */ command) => () => lobby.match(command, { account });
+  const ask = (/** @type {"invite" | "kick" | "promote"} */ command) => () => lobby.match(command, { account });
   if (!includes(lobby.known.party?.members, account)) return [["Invite to party", ask("invite"), "Invitation sent."]];
   return [
     lobby.leadsParty && ["Make party leader", ask("promote")],
@@ -80,7 +80,7 @@ function guildDeeds({ lobby }, { account }) {
   if (!guild || !role || role === "member") return [];
   const theirs = guild.members.find((member) => member.account === account)?.role;
   if (!theirs) return [["Invite to guild", () => lobby.user("invite_to_guild", { account }), "Invitation sent."]];
-  const appoint = (/** @type {string} */ to) => () => lobby.user("set_guild_role", { account, role: to });
+  const appoint = (/** @type {Role} */ to) => () => lobby.user("set_guild_role", { account, role: to });
   const leads = role === "leader";
   return [
     leads && (theirs === "member" ? ["Make officer", appoint("officer")] : ["Make member", appoint("member")]),

@@ -10,7 +10,7 @@ import { openPlayerMenu } from "./player-menu.js";
 import { accountSection } from "./security.js";
 
 /** @import { App, Screen } from "../shell/app.js" */
-/** @import { Hero, Profile } from "./types.js" */
+/** @import { HeroOffer, Profile } from "../net/schema.js" */
 
 /** The player's profile, or at `#/profile/ACCOUNT` another's. @type {Screen} */
 export const profileScreen = {
@@ -89,8 +89,8 @@ function summary(app, profile) {
 /** Every mode's heroes, owned and locked. @param {App} app @param {Profile} profile @param {AbortSignal} signal */
 function collection(app, profile, signal) {
   const owned = new Set(profile.heroes);
-  const owns = (/** @type {Hero} */ { code }) => owned.has(code);
-  /** @param {Hero} hero */
+  const owns = (/** @type {HeroOffer} */ { code }) => owned.has(code);
+  /** @param {HeroOffer} hero */
   const describe = (hero) => {
     const roles = Object.entries(app.lobby.heroes).flatMap(([mode, heroes]) =>
       heroes.filter(({ code }) => code === hero.code).map(({ about }) => ({ title: modeNamed(mode).title, about })),

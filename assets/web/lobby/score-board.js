@@ -8,12 +8,7 @@ import { counted } from "./parts.js";
 import { playerPlate } from "./player-menu.js";
 
 /** @import { App } from "../shell/app.js" */
-/** @import { BoardOffer } from "./types.js" */
-
-/**
- * @typedef {{ rank: number, account: number, name: string, score: number }} Row
- * @typedef {{ rows: Row[], mine: Row | null, total: number, ends_unix_s: number | null }} Page
- */
+/** @import { BoardOffer, BoardPage, BoardRow, BoardView } from "../net/schema.js" */
 
 /** @type {Record<string, [now: string, before: string] | undefined>} */
 const PERIODS = {
@@ -22,7 +17,7 @@ const PERIODS = {
   season: ["This season", "Last season"],
 };
 
-/** @type {[string, string][]} */
+/** @type {[string, BoardView][]} */
 const VIEWS = [
   ["Top", "top"],
   ["Around me", "around_me"],
@@ -31,7 +26,7 @@ const VIEWS = [
 
 /** @param {App} app @param {BoardOffer} offer @param {HTMLElement} tabs @param {AbortSignal} signal */
 export function scoreBoard(app, offer, tabs, signal) {
-  const question = { board: offer.name, view: "top", periods_ago: 0 };
+  const question = { board: offer.name, view: /** @type {BoardView} */ ("top"), periods_ago: 0 };
   const ask = async () => ({ ...question, page: await app.lobby.user("board", { ...question }) });
   const { element, refresh } = answered(app, signal, ask, ({ page, ...asked }) => table(app, offer, page, asked));
   const change = (/** @type {object} */ changes) => {
@@ -48,9 +43,9 @@ export function scoreBoard(app, offer, tabs, signal) {
   return [h("section", { class: "panel stack" }, tabs, choices, element), prizes(offer)];
 }
 
-/** @param {App} app @param {BoardOffer} offer @param {Page} page @param {{ view: string, periods_ago: number }} asked */
+/** @param {App} app @param {BoardOffer} offer @param {BoardPage} page @param {{ view: string, periods_ago: number }} asked */
 function table(app, { unit }, { rows, mine, total, ends_unix_s }, { view, periods_ago }) {
-  const row = (/** @type {Row} */ { rank, account, name, score }) =>
+  const row = (/** @type {BoardRow} */ { rank, account, name, score }) =>
     h(
       "tr",
       { class: account === mine?.account && "own" },

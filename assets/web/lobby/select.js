@@ -8,7 +8,8 @@ import { avatar, confirmFirst, heroSigil, nameplate, plainButton, queueTitle } f
 import { queueOffer, shapeOf, teamClass } from "./shapes.js";
 
 /** @import { App, Panel } from "../shell/app.js" */
-/** @import { Hero, Seat, Select } from "./types.js" */
+/** @import { Select } from "./types.js" */
+/** @import { HeroOffer, SelectSeat } from "../net/schema.js" */
 
 /** @typedef {{ title: string, teams: number[] }} Side */
 
@@ -137,7 +138,7 @@ function teamList(app, current, { title, teams }, signal) {
   );
 }
 
-/** @param {App} app @param {string} mode @param {Seat} seat @param {Select["stage"]} stage @param {Hero | undefined} hero */
+/** @param {App} app @param {string} mode @param {SelectSeat} seat @param {Select["stage"]} stage @param {HeroOffer | undefined} hero */
 function seatCard({ lobby }, mode, { account, name, team, level, done, away }, stage, hero) {
   const mark = away ? "Away" : MARKS[stage][Number(done)];
   const hasHeroes = lobby.heroes[mode]?.length !== 0;
@@ -163,7 +164,7 @@ function tally(app, current, signal, verb) {
   ]);
 }
 
-/** @param {App} app @param {() => Select} current @param {() => Seat} ownSeat @param {AbortSignal} signal */
+/** @param {App} app @param {() => Select} current @param {() => SelectSeat} ownSeat @param {AbortSignal} signal */
 function entering(app, current, ownSeat, signal) {
   const step = (/** @type {boolean} */ done) =>
     done
@@ -178,7 +179,7 @@ function entering(app, current, ownSeat, signal) {
   );
 }
 
-/** Loads the game and says so, also on a new link if the server has not heard. @param {App} app @param {() => Select} current @param {() => Seat} ownSeat @param {AbortSignal} signal */
+/** Loads the game and says so, also on a new link if the server has not heard. @param {App} app @param {() => Select} current @param {() => SelectSeat} ownSeat @param {AbortSignal} signal */
 function loading(app, current, ownSeat, signal) {
   const mode = modeNamed(current().mode);
   const confirm = async () => {

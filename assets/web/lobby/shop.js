@@ -6,12 +6,7 @@ import { amountsText, coin, pageButtons, singleButton, whenText } from "./money.
 import { heroSigil, nameplate, section } from "./parts.js";
 
 /** @import { App, Screen } from "../shell/app.js" */
-/** @import { Hero } from "./types.js" */
-
-/**
- * @typedef {{ daily_coins: number, next_daily_unix_s: number, heroes: { hero: number, price: number }[] }} Shop
- * @typedef {{ id: number, currency: string, change: number, balance: number, reason: string, at: number }} Entry
- */
+/** @import { HeroOffer, LedgerEntry, Shop } from "../net/schema.js" */
 
 /** So that a page which stays open offers the next day's reward. */
 const REFRESH_MS = 60_000;
@@ -85,7 +80,7 @@ function heroes(app, shop, signal) {
     });
     return all.length > 0 && offers.sort((a, b) => a.price - b.price);
   };
-  const row = (/** @type {{ hero: Hero, price: number, lacks: number }} */ { hero, price, lacks }) => {
+  const row = (/** @type {{ hero: HeroOffer, price: number, lacks: number }} */ { hero, price, lacks }) => {
     const label = h("span", { class: "price" }, coin(), price.toLocaleString("en"));
     const buy = singleButton(label, () => confirmPurchase(app, hero, price), lacks ? "" : "primary");
     [buy.ariaLabel, buy.disabled] = [`Buy ${hero.name} for ${amountsText({ coins: price })}`, lacks > 0];
@@ -96,7 +91,7 @@ function heroes(app, shop, signal) {
   return live(app, signal, forSale, (offers) => offers && section("Heroes", h("ul", list, ...offers.map(row))));
 }
 
-/** @param {App} app @param {Hero} hero @param {number} price */
+/** @param {App} app @param {HeroOffer} hero @param {number} price */
 function confirmPurchase({ lobby }, hero, price) {
   const buy = async () => {
     await lobby.user("buy_hero", { hero: hero.code });
@@ -113,7 +108,7 @@ function ledger(app, signal) {
     Object.values(app.lobby.heroes)
       .flat()
       .find(({ code }) => reason === `hero ${code}`)?.name;
-  const row = (/** @type {Entry} */ { currency, change, balance, reason, at }) =>
+  const row = (/** @type {LedgerEntry} */ { currency, change, balance, reason, at }) =>
     h(
       "li",
       {},
@@ -138,7 +133,7 @@ function ledger(app, signal) {
     () => app.lobby.user("ledger", { before: starts.at(-1) }),
     ({ entries, more }) => [
       h("ul", { class: "list", "data-empty": "Nothing has been earned or spent yet." }, ...entries.map(row)),
-      pageButtons(starts, more && entries.at(-1).id, page.refresh),
+      pageButtons(starts, more && entries[entries.length - 1].id, page.refresh),
     ],
   );
   app.client.data.on("wallet", page.refresh, signal);

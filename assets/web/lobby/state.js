@@ -4,8 +4,18 @@ import { attempt } from "../shell/widgets.js";
 import { ChatLog } from "./chat-log.js";
 
 /** @import { Client } from "../net/client.js" */
-/** @import { Envelope } from "../net/protocol.js" */
-/** @import { Activity, Contacts, Hero, Invitation, MyGuild, Party, PastMatch, Player, Profile, Select } from "./types.js" */
+/** @import { MessageOf, RequestOf } from "../net/protocol.js" */
+/** @import { Select } from "./types.js" */
+/** @import { Activity, Contacts, HeroOffer, Invitation, MyGuild, Party, PastMatch, Player, Profile, Schema } from "../net/schema.js" */
+
+/** @typedef {Schema["lobby"]} Mode */
+
+/**
+ * Makes a request of one module.
+ * @template Type
+ * @typedef {<Command extends RequestOf<Mode, Type>["command"]>(command: Command,
+ *   ...message: MessageOf<RequestOf<Mode, Type, Command>>) => Promise<RequestOf<Mode, Type, Command>["reply"]>} Ask
+ */
 
 /**
  * @typedef {object} LobbyEvents
@@ -49,14 +59,15 @@ export class Lobby extends Emitter {
   chat = new ChatLog(0);
   /** The account's id. */
   me = 0;
-  /** By mode, of those with queues. @type {Record<string, Hero[]>} */
+  /** By mode, of those with queues. @type {Record<string, HeroOffer[]>} */
   heroes = {};
+  /** @type {Client} */
   #client;
   #activityAt = 0;
   /** Whether the server has loaded the profile since the latest welcome. */
   #loaded = false;
 
-  /** @param {Client} client */
+  /** @param {Client<Schema>} client */
   constructor(client) {
     super();
     this.#client = client;
@@ -93,20 +104,12 @@ export class Lobby extends Emitter {
     return this.known.activity.state === "selecting" ? this.known.activity : undefined;
   }
 
-  /** @param {string} command @param {object} [message] */
-  user(command, message) {
-    return this.#request(Module.USER, command, message);
-  }
-
-  /** @param {string} command @param {object} [message] */
-  match(command, message) {
-    return this.#request(Module.MATCH, command, message);
-  }
-
-  /** @param {string} command @param {object} [message] */
-  inSelect(command, message) {
-    return this.#request(Module.SELECT, command, message);
-  }
+  /** @type {Ask<typeof Module.USER>} */
+  user = (command, ...message) => this.#request(Module.USER, command, message[0]);
+  /** @type {Ask<typeof Module.MATCH>} */
+  match = (command, ...message) => this.#request(Module.MATCH, command, message[0]);
+  /** @type {Ask<typeof Module.SELECT>} */
+  inSelect = (command, ...message) => this.#request(Module.SELECT, command, message[0]);
 
   /** @param {Player} player */
   whisperTo(player) {
@@ -130,7 +133,7 @@ export class Lobby extends Emitter {
     this.emit("changed", undefined);
   }
 
-  /** @param {number} type @param {string} command @param {object} [message] */
+  /** @param {number} type @param {string} command @param {unknown} message */
   async #request(type, command, message) {
     if (!this.#loaded) {
       const patience = AbortSignal.timeout(PROFILE_WAIT_MS);
@@ -142,47 +145,47 @@ export class Lobby extends Emitter {
     return this.#client.request(type, command, message);
   }
 
-  /** @param {Envelope} envelope @returns {boolean} Whether it was the lobby's. */
-  #note({ type, command, message }) {
+  /** @param {Mode["events"]} envelope @returns {boolean} Whether it was the lobby's. */
+  #note({ command, message }) {
     const { known } = this;
-    switch (`${type} ${command}`) {
-      case `${Module.LOGIN} welcome`:
+    switch (command) {
+      case "welcome":
         this.#loaded = false;
         break;
-      case `${Module.USER} profile`:
+      case "profile":
         known.profile = message;
         if (this.#loaded) break;
         this.#loaded = true;
         this.#fetchAllHeroes();
         this.emit("stale", undefined);
         break;
-      case `${Module.USER} modes`:
+      case "modes":
         this.#client.modes = message.modes;
         this.#fetchAllHeroes();
         break;
-      case `${Module.USER} result`:
+      case "result":
         [known.result, known.resultSeen] = [message, false];
         this.emit("stale", undefined);
         break;
-      case `${Module.USER} contacts`:
+      case "contacts":
         known.contacts = message;
         break;
-      case `${Module.USER} presence`:
+      case "presence":
         known.contacts.friends = known.contacts.friends.map((old) => (old.account === message.account ? message : old));
         break;
-      case `${Module.USER} guild`:
+      case "guild":
         known.guilds = message;
         break;
-      case `${Module.USER} said`:
+      case "said":
         this.chat.add(message);
         break;
-      case `${Module.MATCH} party`:
+      case "party":
         [known.party, known.invitations] = [message.party, message.invitations];
         break;
-      case `${Module.MATCH} team_rooms`:
+      case "team_rooms":
         known.teamRooms = message.rooms;
         break;
-      case `${Module.MATCH} activity`:
+      case "activity":
         // An edit of the data may have changed them since the last select.
         if (message.state === "selecting" && message.id !== this.select?.id) this.#fetchHeroes(message.mode);
         if (message.state === "selecting") known.lastSelect = message;

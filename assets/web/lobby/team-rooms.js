@@ -6,7 +6,7 @@ import { joinParty } from "./party.js";
 import { actions, avatar, includes, linkButton, nameplate, queueTitle, section } from "./parts.js";
 
 /** @import { App } from "../shell/app.js" */
-/** @import { Party } from "./types.js" */
+/** @import { Party } from "../net/schema.js" */
 
 /** The guild's team rooms, and a button to open one for each queue that takes them. @param {App} app @param {AbortSignal} signal */
 export function teamRooms(app, signal) {

@@ -13,7 +13,7 @@ export type Presence =
 export type GuildMember = { account: number, name: string, role: Role, presence: Presence };
 export type Guild = { id: number, name: string, members_max: number, members: GuildMember[], applicants: Player[], invited: Player[] };
 export type Rating = { points: number, rank: number, matches: number };
-export type Profile = { account: number, name: string, level: number, experience: number, level_experience: number, next_level_experience: number | null, wins: number, losses: number, escapes: number, heroes: number[], ratings: { [key: string]: Rating }, guild: GuildTag | null, wallet?: { [key: string]: number } | null };
+export type Profile = { account: number, name: string, level: number, experience: number, level_experience: number, next_level_experience: number | null, wins: number, losses: number, escapes: number, heroes: number[], ratings: { [key: string]: Rating }, guild: GuildTag | null, wallet?: { [key: string]: number } };
 export type HeroOffer = { code: number, name: string, about: string, unlock_level: number };
 export type Heroes = { heroes: HeroOffer[] };
 export type Outcome = "won" | "lost" | "drew" | "escaped";
@@ -50,7 +50,7 @@ export type SignedIn = { account: Identity, token: string, ticket: Ticket };
 export type Refusal = { code: string, reason: string };
 export type Daily = { gift_from_day: number, paid: number, paid_day: number };
 export type MapOffer = { name: string, title: string, seats: number, in_rotation: boolean };
-export type QueueOffer = { name: string, title: string, map: string, team_seats: number, guild_teams: boolean, teams?: number, teams_min?: number | null, team_seats_min?: number | null, backfill?: boolean };
+export type QueueOffer = { name: string, title: string, map: string, team_seats: number, guild_teams: boolean, teams?: number, teams_min?: number, team_seats_min?: number, backfill?: boolean };
 export type MatchOption =
   | { kind: "toggle", name: string, title: string, default: any }
   | { kind: "number", name: string, title: string, default: any, min: number, max: number }
@@ -82,7 +82,7 @@ export type Purpose =
   | { kind: "private", mode: string, queue: string, code: string };
 export type PartyMember = { account: number, name: string, away: boolean, ready: boolean, team: number };
 export type MatchSettings = { options: { [key: string]: any }, fill: boolean };
-export type Party = { id: number, purpose: Purpose, seats: number, members: PartyMember[], settings?: MatchSettings | null };
+export type Party = { id: number, purpose: Purpose, seats: number, members: PartyMember[], settings?: MatchSettings };
 export type Invitation = { party: number, from: Player };
 export type MyParty = { party: Party | null, invitations: Invitation[] };
 export type TeamRooms = { rooms: Party[] };

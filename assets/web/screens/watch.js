@@ -4,7 +4,7 @@ import { Module } from "../net/protocol.js";
 import { clockText, fill, h, setText } from "../shell/dom.js";
 import { actionButton, attempt, toast } from "../shell/widgets.js";
 
-/** @import { Listing, MatchList } from "../net/protocol.js" */
+/** @import { Listing, MessageOf, RequestOf, Schema } from "../net/protocol.js" */
 /** @import { App, Screen } from "../shell/app.js" */
 
 const REFRESH_MS = 2000;
@@ -12,10 +12,18 @@ const REFRESH_MS = 2000;
 /** The server looks in its archive for one request of a link at a time. @type {Promise<any> | undefined} */
 let asking;
 
-/** @param {App} app @param {string} command @param {object} [message] */
-async function ask(app, command, message) {
+/**
+ * @template {RequestOf<Schema["lobby"], typeof Module.WATCH>["command"]} Command
+ * @param {App} app
+ * @param {Command} command
+ * @param {MessageOf<RequestOf<Schema["lobby"], typeof Module.WATCH, Command>>} message
+ * @returns {Promise<RequestOf<Schema["lobby"], typeof Module.WATCH, Command>["reply"]>}
+ */
+async function ask(app, command, ...message) {
+  /** @type {import("../net/client.js").Client} */
+  const client = app.client;
   while (asking) await Promise.allSettled([asking]);
-  return (asking = app.client.request(Module.WATCH, command, message).finally(() => (asking = undefined)));
+  return (asking = client.request(Module.WATCH, command, message[0]).finally(() => (asking = undefined)));
 }
 
 /**
@@ -42,7 +50,6 @@ export const watch = {
           await ask(app, "spectate", { area: Number(area) });
         });
       }
-      /** @type {MatchList} */
       const list = await ask(app, "list");
       setText(problem, "");
       live.show(list.live);

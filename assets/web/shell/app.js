@@ -5,6 +5,8 @@ import { reloadForNewNodes } from "./policy.js";
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 
+/** @import { Schema } from "../net/schema.js" */
+
 /**
  * A page of the lobby. One is open at a time, and none while a game is on the stage.
  * @typedef {object} Screen
@@ -21,6 +23,7 @@ import { Stage } from "./stage.js";
 
 /** What every screen, panel and game is handed. */
 export class App {
+  /** It knows the lobby. A game's own requests go through its room. @type {Client<Schema>} */
   client = new Client(location.origin);
   session = new Session(this.client);
   lobby = new Lobby(this.client);

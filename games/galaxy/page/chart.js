@@ -1,12 +1,12 @@
 import { attempt } from "../../shell/widgets.js";
 
-/** @import { Star } from "./types.js" */
+/** @import { ChartStar } from "./schema.js" */
 
 const RETRY_MS = 2000;
 
 /** The stars of one epoch, which come a page at a time. */
 export class Chart {
-  /** @type {Star[]} */
+  /** @type {ChartStar[]} */
   stars = [];
   /** The items that each star's richness lists. @type {number[]} */
   resources = [];
@@ -25,7 +25,7 @@ export class Chart {
     return this.size > 0 && this.stars.length === this.size;
   }
 
-  /** Fetches the missing pages, unless that is under way. @param {(page: number) => Promise<any>} ask */
+  /** Fetches the missing pages, unless that is under way. @param {(page: number) => Promise<import("./schema.js").ChartPage>} ask */
   async fetch(ask) {
     if (this.isWhole || performance.now() < this.#dueAt) return;
     this.#dueAt = Infinity;

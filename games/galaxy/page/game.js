@@ -1,4 +1,3 @@
-import { Module } from "../../net/protocol.js";
 import { fill, h } from "../../shell/dom.js";
 import { toast } from "../../shell/widgets.js";
 import { flightScreen } from "./flight/screen.js";
@@ -15,10 +14,9 @@ import { researchScreen } from "./screens/research.js";
 import { FULL, Universe } from "./universe.js";
 import { count } from "./words.js";
 
-/** @import { Room } from "../../net/room.js" */
-/** @import { App } from "../../shell/app.js" */
 /** @import { Game } from "../index.js" */
 /** @import { View } from "./parts.js" */
+/** @import { Room } from "./types.js" */
 
 const REFRESH_MS = 100;
 
@@ -46,13 +44,10 @@ export class GalaxyGame {
   #scope;
   #stay = new AbortController();
   #refreshedAt = 0;
-  #client;
 
-  /** @param {App} app @param {AbortSignal} signal */
-  constructor({ client }, signal) {
-    this.#client = client;
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
     signal.addEventListener("abort", () => this.#stay.abort());
-    client.on("event", (envelope) => this.#hear(envelope), signal);
   }
 
   /** @param {Room} room */
@@ -60,7 +55,8 @@ export class GalaxyGame {
     this.#stay.abort();
     this.#stay = new AbortController();
     const before = this.universe;
-    const universe = (this.universe = new Universe(this.#client, room));
+    const universe = (this.universe = new Universe(room));
+    room.on("event", ({ message }) => toast(message.text, message.alarm ? "error" : "info"));
     // A reconnection or an edit of the data enters the same room again.
     if (before?.room.area === room.area) {
       const { chart, tab, chosen, good, camera } = before;
@@ -86,11 +82,6 @@ export class GalaxyGame {
       toast("The last colony has fallen, and a new galaxy is born. The richest are in the hall of fame.");
     }
     this.#scope?.refresh();
-  }
-
-  /** @param {import("../../net/protocol.js").Envelope} envelope */
-  #hear({ type, command, message }) {
-    if (type === Module.FIGHT && command === "bulletin") toast(message.text, message.alarm ? "error" : "info");
   }
 }
 

@@ -30,5 +30,5 @@ export default {
     );
   },
   load: async () => (game = await import("./game.js")),
-  start: (app, signal) => new game.GalaxyGame(app, signal),
+  start: (_, signal) => new game.GalaxyGame(signal),
 };

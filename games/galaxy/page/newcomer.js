@@ -27,11 +27,12 @@ const PILOT_STEPS = [
 export function firstSteps(universe, scope) {
   const read = () => {
     const steps = universe.ship && !universe.science ? PILOT_STEPS : STEPS;
+    /** @type {Record<string, number | undefined>} */
     const done = { found: universe.me, ...universe.rows("steps").get(universe.me ?? 0) };
     const at = universe.chart.isWhole ? steps.findIndex(({ command }) => !done[command]) : -1;
     return at >= 0 && { ...steps[at], place: `${at + 1}/${steps.length}`, isThere: universe.tab === steps[at].tab };
   };
-  const skip = () => attempt(() => universe.ask("skip_steps"));
+  const skip = () => attempt(() => universe.room.request("skip_steps"));
   return scope.part(
     read,
     (step) =>
@@ -50,7 +51,7 @@ export function firstSteps(universe, scope) {
 /** @param {Universe} universe */
 export function foundCard(universe) {
   const found = async (/** @type {Record<string, string>} */ { name }) => {
-    await universe.ask("found", { name });
+    await universe.room.request("found", { name });
     [universe.chosen, universe.camera.scale] = [undefined, 0];
     scrollToTop();
   };
@@ -73,7 +74,7 @@ export function foundCard(universe) {
 /** @param {Universe} universe */
 export function enlistCard(universe) {
   const enlist = async () => {
-    await universe.ask("enlist");
+    await universe.room.request("enlist");
     universe.tab = "Flight";
   };
   return card(

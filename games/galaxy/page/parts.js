@@ -6,6 +6,7 @@ import { count } from "./words.js";
 
 /** @import { Child } from "../../shell/dom.js" */
 /** @import { Scope } from "./scope.js" */
+/** @import { Mode } from "./types.js" */
 /** @import { Universe } from "./universe.js" */
 /** @typedef {(universe: Universe, scope: Scope) => HTMLElement} View */
 
@@ -74,27 +75,29 @@ export function placePicker(universe, scope, label, star, options) {
   return element;
 }
 
-/** A form whose fields are all numbers. @param {string} label @param {(values: Record<string, number>) => unknown} submit @param {Child[]} content */
+/** A form whose fields are all numbers. @template Values @param {string} label @param {(values: Values) => unknown} submit @param {Child[]} content */
 export function numberForm(label, submit, ...content) {
   const numbers = (/** @type {Record<string, string>} */ values) =>
     Object.fromEntries(Object.entries(values).map(([name, value]) => [name, Number(value)]));
-  return form(label, (values) => submit(numbers(values)), ...content);
+  return form(label, (values) => submit(/** @type {Values} */ (numbers(values))), ...content);
 }
 
 /**
  * A line for each unit of a kind.
- * @param {Universe} universe @param {Scope} scope @param {string} kind @param {string} empty
- * @param {(row: () => any, unit: number, scope: Scope) => Child} render @param {(row: any) => unknown} [wanted]
+ * @template {keyof Mode["rows"]} Kind
+ * @param {Universe} universe @param {Scope} scope @param {Kind} kind @param {string} empty
+ * @param {(row: () => Mode["rows"][Kind], unit: number, scope: Scope) => Child} render
+ * @param {(row: Mode["rows"][Kind]) => unknown} [wanted]
  */
 export const unitList = (universe, scope, kind, empty, render, wanted) =>
   scope.part(
     () => universe.units(kind, wanted),
-    (units, inner) => units.map((unit) => render(() => universe.rows(kind).get(unit), unit, inner)),
+    (units, inner) => units.map((unit) => render(() => universe.row(kind, unit), unit, inner)),
     list(empty),
   );
 
 /** @param {Universe} universe @param {number} unit */
-export const cancelButton = (universe, unit) => actionButton("Cancel", () => universe.ask("cancel", { unit }));
+export const cancelButton = (universe, unit) => actionButton("Cancel", () => universe.room.request("cancel", { unit }));
 
 /** @param {Universe} universe @param {Scope} scope @param {() => Map<number, number>} stock */
 export function goodsGrid(universe, scope, stock) {

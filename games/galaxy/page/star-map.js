@@ -1,8 +1,8 @@
 import { everyFrame, h } from "../../shell/dom.js";
 import { drawStars } from "./art/stars.js";
 
-/** @import { Point } from "./types.js" */
 /** @import { Universe } from "./universe.js" */
+/** @import { Point } from "./types.js" */
 
 const [TAP_PIXELS, PICK_PIXELS, KEY_PIXELS] = [6, 28, 60];
 /** How long a usual link is drawn, when the map goes to a star and when it is zoomed in all the way. */

@@ -1,11 +1,8 @@
-import { Module } from "../../net/protocol.js";
 import { Timeline } from "../../net/timeline.js";
 import { Chart } from "./chart.js";
 import { count, duration } from "./words.js";
 
-/** @import { Client } from "../../net/client.js" */
-/** @import { Room } from "../../net/room.js" */
-/** @import { Amounts, Briefing, Named } from "./types.js" */
+/** @import { Amounts, Mode, Named, Room } from "./types.js" */
 
 export const GRADES = 3;
 /** Hostility, integrity, life and richness count up to this. */
@@ -29,15 +26,12 @@ export class Universe {
   camera = { x: 0, y: 0, scale: 0 };
   /** Of the flight that was last on show. @type {import("./flight/helm.js").Helm | undefined} */
   helm;
-  #client;
   #frameAt = performance.now();
 
-  /** @param {Client} client @param {Room} room */
-  constructor(client, room) {
-    this.#client = client;
+  /** @param {Room} room */
+  constructor(room) {
     this.room = room;
     this.timeline = new Timeline(room);
-    /** @type {Briefing} */
     this.rules = room.briefing;
     room.on("frame", () => (this.#frameAt = performance.now()));
   }
@@ -49,20 +43,23 @@ export class Universe {
     if (number !== this.chart.epoch || stars !== this.chart.size) {
       [this.chart, this.chosen, this.camera.scale] = [new Chart(number, stars), undefined, 0];
     }
-    void this.chart.fetch((page) => this.ask("chart", { page }));
+    void this.chart.fetch((page) => this.room.request("chart", { page }));
   }
 
-  /** @param {string} command @param {object} message @returns {Promise<any>} */
-  ask(command, message = {}) {
-    return this.#client.request(Module.FIGHT, command, message, this.room.area);
-  }
-
-  /** @param {string} kind @returns {Map<number, any>} */
+  /** @template {keyof Mode["rows"]} Kind @param {Kind} kind @returns {Map<number, Mode["rows"][Kind]>} */
   rows(kind) {
     return this.room.latest?.rows(kind) ?? new Map();
   }
 
-  /** The units of a kind, oldest first. @param {string} kind @param {(row: any) => unknown} wanted */
+  /** One that is known to be there. @template {keyof Mode["rows"]} Kind @param {Kind} kind @param {number} unit */
+  row(kind, unit) {
+    return /** @type {Mode["rows"][Kind]} */ (this.rows(kind).get(unit));
+  }
+
+  /**
+   * The units of a kind, oldest first.
+   * @template {keyof Mode["rows"]} Kind @param {Kind} kind @param {(row: Mode["rows"][Kind]) => unknown} wanted
+   */
   units(kind, wanted = () => true) {
     return [...this.rows(kind)].flatMap(([unit, row]) => (wanted(row) ? [unit] : [])).sort((a, b) => a - b);
   }
@@ -92,6 +89,11 @@ export class Universe {
 
   get ship() {
     return this.rows("ship").get(this.shipUnit ?? 0);
+  }
+
+  /** For the screens that are only shown with a ship. */
+  get ownShip() {
+    return this.row("ship", this.shipUnit ?? 0);
   }
 
   /** The player's colony at the chosen star, or else their first. @returns {number | undefined} */

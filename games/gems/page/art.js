@@ -5,7 +5,7 @@ import { TAU, box, disc, penOf } from "../pen.js";
 import { Special } from "./battle.js";
 
 /** @import { Pen } from "../pen.js" */
-/** @import { Colour } from "./battle.js" */
+/** @import { Colour } from "./schema.js" */
 /** @typedef {[x: number, y: number]} Point */
 
 const SPRITE_PIXELS = 160;

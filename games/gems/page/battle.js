@@ -1,30 +1,13 @@
-// A gem room's rows, as `shared/src/gems/rows.rs` describes them, put together by team.
+// A gem room's rows, put together by team.
 
-/** @import { Frame } from "../../net/frame.js" */
-/** @import { Room } from "../../net/room.js" */
+/** @import { BattleRow, GemRow, HeroRow, PlayerRow, TallyRow, TurnRow, VitalsRow } from "./schema.js" */
 
 /**
- * @typedef {"red" | "yellow" | "green" | "blue" | "purple" | "orange" | "white"} Colour
- * @typedef {object} Rules
- * @property {number} columns
- * @property {number} rows
- * @property {Colour[]} colours
- * @property {number} line_min
- * @property {number} bomb_line
- * @property {number} star_line
- * @property {number} bonus_percent
- * @property {number} turn_ticks
- * @property {number} battle_ticks
- *
- * @typedef {{ id: number, cell: number, colour: number, special: number }} Gem
- *
- * @typedef {object} Fighter
- * @property {number} seat
- * @property {{ team: number, name: string, bot: number, away: number }} player
- * @property {{ name: string, colour: number, attack: number, defence: number, health_max: number, skill: string,
- *   effect: number, power: number, charge_max: number }} hero
- * @property {{ health: number, shield: number, charge: number, attacks: number, casts: number }} vitals
- * @property {{ lines: number, gems: number, longest: number, damage: number }} tally
+ * @typedef {import("./schema.js").Schema["gems"]} Mode
+ * @typedef {import("../../net/room.js").Room<Mode>} Room
+ * @typedef {import("../../net/frame.js").Frame<Mode>} Frame
+ * @typedef {Omit<GemRow, "team"> & { id: number }} Gem
+ * @typedef {{ seat: number, player: PlayerRow, hero: HeroRow, vitals: VitalsRow, tally: TallyRow }} Fighter
  *
  * @typedef {object} Team
  * @property {number} number
@@ -35,24 +18,23 @@
  * @property {boolean} reshuffled
  * @property {number[]} drawn The line being drawn, which only its own players are sent.
  * @property {number[] | undefined} weights Its pool rule, which only its own players are sent.
- * @property {{ seat: number, opens_tick: number, ends_tick: number }} turn
+ * @property {TurnRow} turn
  * @property {number} target
  *
  * @typedef {object} Battle
  * @property {[Team, Team]} teams The viewer's own first.
  * @property {Fighter | undefined} me
- * @property {{ starts_tick: number, until_tick: number, over: number, winner: number, timed_out: number }} course
+ * @property {BattleRow} course
  */
 
-export const Special = { PLAIN: 0, BOMB: 1, STAR: 2 };
-export const Effect = { STRIKE: 0, BLAST: 1, DRAIN: 2, HEAL: 3, SHIELD: 4 };
+export { Effect, Special } from "./schema.js";
 
 /** @param {Frame} frame @param {Room} room @returns {Battle | undefined} */
 export function readBattle(frame, room) {
   const course = frame.rows("battle").get(0);
   if (!course) return undefined;
-  /** @type {(kind: string, unit: number) => any} */
-  const row = (kind, unit) => frame.rows(kind).get(unit);
+  /** One that every team or seat has. @template {keyof Mode["rows"]} Kind @param {Kind} kind @param {number} unit */
+  const row = (kind, unit) => /** @type {Mode["rows"][Kind]} */ (frame.rows(kind).get(unit));
   /** @type {(holder?: { line: Int32Array, length: number }) => number[]} */
   const lineOf = (holder) => (holder ? [...holder.line.subarray(0, holder.length)] : []);
   const fighters = [...frame.rows("player")].map(([seat, player]) => {
@@ -61,10 +43,10 @@ export function readBattle(frame, room) {
   const gems = [...frame.rows("gem")].map(([id, gem]) => ({ id, ...gem })).sort((a, b) => a.cell - b.cell);
 
   /** @param {number} number @returns {Team} */
-  function team(number) {
+  const team = (number) => {
     const unit = course.teams[number];
     const board = row("board", unit);
-    const pool = row("pool", unit);
+    const pool = frame.rows("pool").get(unit);
     return {
       number,
       fighters: fighters.filter(({ player }) => player.team === number),
@@ -72,12 +54,12 @@ export function readBattle(frame, room) {
       version: board.version,
       played: lineOf(board),
       reshuffled: Boolean(board.reshuffled),
-      drawn: lineOf(row("trace", unit)),
+      drawn: lineOf(frame.rows("trace").get(unit)),
       weights: pool && [...pool.weights].filter(Boolean),
       turn: row("turn", unit),
       target: row("aim", unit).target,
     };
-  }
+  };
   const me = fighters.find(({ seat }) => seat === room.seat);
   const own = me?.player.team ?? room.playback?.team ?? 0;
   return { teams: [team(own), team(1 - own)], me, course };

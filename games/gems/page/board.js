@@ -5,7 +5,8 @@ import { Special } from "./battle.js";
 
 /** @import { Pen } from "../pen.js" */
 /** @import { Point } from "./art.js" */
-/** @import { Gem, Rules, Team } from "./battle.js" */
+/** @import { Gem, Team } from "./battle.js" */
+/** @import { Rules } from "./schema.js" */
 /** @typedef {{ gem: Gem, from: Point, startsAt: number, ms: number }} Sprite */
 
 /** The frame around the gems, in cells. */

@@ -2,9 +2,9 @@ import { STEERING } from "../../controls/keyboard.js";
 import { fill, h } from "../../shell/dom.js";
 import { Table } from "./table.js";
 
-/** @import { Room } from "../../net/room.js" */
 /** @import { App } from "../../shell/app.js" */
 /** @import { Game } from "../index.js" */
+/** @import { Room } from "./battle.js" */
 
 /**
  * The guild gem battle.

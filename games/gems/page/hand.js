@@ -2,8 +2,9 @@ import { Refusal } from "../../net/protocol.js";
 import { toast } from "../../shell/widgets.js";
 
 /** @import { Point } from "./art.js" */
-/** @import { Rules, Team } from "./battle.js" */
 /** @import { BoardView } from "./board.js" */
+/** @import { Team } from "./battle.js" */
+/** @import { Rules } from "./schema.js" */
 
 /** In cells. Less than half, so that a diagonal stroke slips between the two gems beside it. */
 const REACH = 0.44;
@@ -35,7 +36,7 @@ export class Hand {
   #played = false;
   #tooShortAt = -Infinity;
 
-  /** @param {BoardView} view @param {Rules} rules @param {(command: string, message: object) => Promise<unknown>} ask */
+  /** @param {BoardView} view @param {Rules} rules @param {(command: "link" | "trace", message: import("./schema.js").Link) => Promise<unknown>} ask */
   constructor(view, rules, ask) {
     this.#view = view;
     this.#rules = rules;
@@ -98,7 +99,7 @@ export class Hand {
     }
   }
 
-  /** @param {"link" | "trace"} command @param {object} message @param {number} now */
+  /** @param {"link" | "trace"} command @param {import("./schema.js").Link} message @param {number} now */
   async #send(command, message, now) {
     const { line } = this;
     [this.#asking, this.#askedAt] = [true, now];

@@ -4,7 +4,8 @@ import { calm, h, monogram, setText } from "../../shell/dom.js";
 import { gemPicture, tint } from "./art.js";
 import { Effect } from "./battle.js";
 
-/** @import { Battle, Fighter, Rules } from "./battle.js" */
+/** @import { Battle, Fighter } from "./battle.js" */
+/** @import { Rules } from "./schema.js" */
 
 const FLIGHT_MS = 380;
 const NUMBER_MS = 1200;

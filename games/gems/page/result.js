@@ -1,7 +1,8 @@
 import { h } from "../../shell/dom.js";
 import { gemPicture } from "./art.js";
 
-/** @import { Battle, Fighter, Rules, Team } from "./battle.js" */
+/** @import { Battle, Fighter, Team } from "./battle.js" */
+/** @import { Rules } from "./schema.js" */
 
 /** @param {Team} team */
 export const healthOf = (team) => team.fighters.reduce((sum, { vitals }) => sum + vitals.health, 0);

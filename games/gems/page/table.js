@@ -1,4 +1,3 @@
-import { Module } from "../../net/protocol.js";
 import { clockText, fill, h, setText } from "../../shell/dom.js";
 import { actionButton, attempt } from "../../shell/widgets.js";
 import { gemPicture } from "./art.js";
@@ -8,9 +7,9 @@ import { Hand } from "./hand.js";
 import { HeroCard } from "./heroes.js";
 import { healthOf, resultPanel, teamName } from "./result.js";
 
-/** @import { Room } from "../../net/room.js" */
 /** @import { App } from "../../shell/app.js" */
-/** @import { Battle, Fighter, Rules, Team } from "./battle.js" */
+/** @import { Battle, Fighter, Room, Team } from "./battle.js" */
+/** @import { Rules } from "./schema.js" */
 
 const URGENT_TURN_S = 3;
 const URGENT_BATTLE_S = 30;
@@ -46,7 +45,7 @@ export class Table {
     this.#rules = room.briefing;
     this.#clock = new Clock(room);
     this.boards = [new BoardView(this.#rules), new BoardView(this.#rules)];
-    this.hand = new Hand(this.boards[0], this.#rules, (command, message) => this.#ask(command, message));
+    this.hand = new Hand(this.boards[0], this.#rules, (command, message) => room.request(command, message));
     room.on("frame", (frame) => {
       const battle = readBattle(frame, room);
       if (battle) this.#show(battle, performance.now());
@@ -55,7 +54,7 @@ export class Table {
 
   cast() {
     const { me, course } = this.battle ?? {};
-    if (me && !course?.over) void attempt(() => this.#ask("cast", {}));
+    if (me && !course?.over) void attempt(() => this.#room.request("cast"));
   }
 
   /** Makes the next living enemy the team's target. */
@@ -63,7 +62,7 @@ export class Table {
     if (!this.battle?.me || this.battle.course.over) return;
     const [{ target }, { fighters }] = this.battle.teams;
     const living = fighters.filter(({ vitals }) => vitals.health > 0).map(({ seat }) => seat);
-    void attempt(() => this.#ask("aim", { target: living[(living.indexOf(target) + 1) % living.length] }));
+    void attempt(() => this.#room.request("aim", { target: living[(living.indexOf(target) + 1) % living.length] }));
   }
 
   /** @param {number} now */
@@ -94,10 +93,6 @@ export class Table {
     this.#time.classList.toggle("urgent", seconds <= URGENT_BATTLE_S);
   }
 
-  /** @param {string} command @param {object} message */
-  #ask(command, message) {
-    return this.#app.client.request(Module.FIGHT, command, message, this.#room.area);
-  }
 
   /** @param {Battle} battle @param {number} now */
   #show(battle, now) {
@@ -123,7 +118,7 @@ export class Table {
     const { teams, me } = battle;
     /** @param {Fighter} fighter */
     const card = (fighter) => {
-      const aim = () => attempt(() => this.#ask("aim", { target: fighter.seat }));
+      const aim = () => attempt(() => this.#room.request("aim", { target: fighter.seat }));
       const isEnemy = me && fighter.player.team !== me.player.team;
       const made = new HeroCard(fighter, this.#rules, fighter === me ? () => this.cast() : isEnemy ? aim : undefined);
       this.#cards.set(fighter.seat, made);

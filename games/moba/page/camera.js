@@ -1,6 +1,7 @@
 import { between, clamp, distance } from "../plane.js";
 
-/** @import { MapInfo, Point } from "./types.js" */
+/** @import { MapInfo } from "./schema.js" */
+/** @import { Point } from "./types.js" */
 
 /** Every screen shows about the same area: a square with this side, in map units. */
 const VIEW_UNITS = 1800;

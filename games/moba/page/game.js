@@ -9,9 +9,9 @@ import { Kind } from "./rules.js";
 import { Scene } from "./scene.js";
 import { Renderer } from "./view/renderer.js";
 
-/** @import { Room } from "../../net/room.js" */
 /** @import { App } from "../../shell/app.js" */
 /** @import { Game } from "../index.js" */
+/** @import { Room } from "./types.js" */
 
 const FRAME_S_MAX = 0.25;
 
@@ -50,7 +50,7 @@ export class MobaGame {
     if (focus === undefined) this.camera = new Camera();
     this.scene = new Scene(new Match(room));
     this.scene.focus ??= focus;
-    this.pilot = room.seat === undefined ? undefined : new Pilot(this.app.client, this.scene);
+    this.pilot = room.seat === undefined ? undefined : new Pilot(this.scene);
     this.hud = undefined;
     this.element.classList.toggle("watching", !this.pilot);
   }

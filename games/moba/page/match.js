@@ -1,32 +1,30 @@
 import { Timeline } from "../../net/timeline.js";
 import { distance } from "../plane.js";
-import { Kind, NEUTRAL, pointOf, rowsOf } from "./rules.js";
+import { Kind, NEUTRAL, pointOf } from "./rules.js";
 
-/** @import { Frame } from "../../net/frame.js" */
-/** @import { Room } from "../../net/room.js" */
-/** @import { Body, Briefing, Champion, Hero, Player, Progress } from "./types.js" */
+/** @import { BodyRow, HeroInfo, HeroRow, PlayerRow } from "./schema.js" */
+/** @import { Champion, Frame, Mode, Room } from "./types.js" */
 
 /** One stay in a MOBA room: its briefing and rows, read from the viewer's side. */
 export class Match {
   /** Whose sight this is: the player's team, or the one that a replay was sent for. @type {number | undefined} */
   team;
-  /** Each hero's level and items when it was last seen. @type {Map<number, Progress>} */
+  /** Each hero's level and items when it was last seen. @type {Map<number, HeroRow>} */
   lastSeen = new Map();
-  /** @type {Map<number, Hero>} */
+  /** @type {Map<number, HeroInfo>} */
   #heroes = new Map();
 
   /** @param {Room} room */
   constructor(room) {
     this.room = room;
-    /** @type {Briefing} */
     this.briefing = room.briefing;
     this.timeline = new Timeline(room);
     this.items = new Map(this.briefing.items.map((item) => [item.code, item]));
     const byCode = new Map(this.briefing.heroes.map((hero) => [hero.code, hero]));
     room.on("frame", (frame) => {
-      for (const [id, progress] of rowsOf(frame, "hero")) this.lastSeen.set(id, progress);
-      for (const [id, player] of rowsOf(frame, "player")) {
-        this.#heroes.set(id, /** @type {Hero} */ (byCode.get(player.hero)));
+      for (const [id, progress] of frame.rows("hero")) this.lastSeen.set(id, progress);
+      for (const [id, player] of frame.rows("player")) {
+        this.#heroes.set(id, /** @type {HeroInfo} */ (byCode.get(player.hero)));
         if (frame.rows("own").has(id)) this.team ??= player.team;
       }
     });
@@ -46,17 +44,19 @@ export class Match {
   champion(id) {
     const frame = this.room.latest;
     if (id === undefined || !frame?.rows("own").has(id)) return undefined;
-    const kinds = ["body", "player", "hero", "own", "stats", "task", "route"];
-    const [body, player, progress, own, stats, task, route] = kinds.map((kind) => frame.rows(kind).get(id));
+    /** @template {keyof Mode["rows"]} Name @param {Name} kind */
+    const row = (kind) => /** @type {Mode["rows"][Name]} */ (frame.rows(kind).get(id));
+    const [body, player, progress, own] = [row("body"), row("player"), row("hero"), row("own")];
+    const [stats, task, route] = [row("stats"), row("task"), row("route")];
     return { id, hero: this.heroOf(id), body, player, progress, own, stats, task, route };
   }
 
   /** @param {number} id Of a hero's unit. */
   heroOf(id) {
-    return /** @type {Hero} */ (this.#heroes.get(id));
+    return /** @type {HeroInfo} */ (this.#heroes.get(id));
   }
 
-  /** Bots' own names don't tell them apart. @param {number} id @param {Player} player */
+  /** Bots' own names don't tell them apart. @param {number} id @param {PlayerRow} player */
   nameOf(id, player) {
     return player.bot ? `${this.heroOf(id).name} bot` : player.name;
   }
@@ -66,7 +66,7 @@ export class Match {
     return team === NEUTRAL ? NEUTRAL : team ^ (this.team ?? 0);
   }
 
-  /** Its ranges, without items and skills. @param {number} id @param {Body} body */
+  /** Its ranges, without items and skills. @param {number} id @param {BodyRow} body */
   rangesOf(id, body) {
     return body.kind === Kind.HERO ? this.heroOf(id) : this.briefing.units[body.kind];
   }

@@ -1,12 +1,11 @@
-import { Module } from "../../net/protocol.js";
 import { attempt } from "../../shell/widgets.js";
 import { between, distance, towards } from "../plane.js";
 import { Prediction } from "./prediction.js";
 import { admits, lacksMana, onMap, rankIndex } from "./rules.js";
 
-/** @import { Client } from "../../net/client.js" */
+/** @import { MessageOf, Module, RequestOf } from "../../net/protocol.js" */
 /** @import { Scene } from "./scene.js" */
-/** @import { Point } from "./types.js" */
+/** @import { Mode, Point } from "./types.js" */
 
 /** What the next click will do: a skill's slot, or an attack-move. @typedef {number | "attack_move"} Armed */
 
@@ -24,13 +23,11 @@ export class Pilot {
   marker;
   /** Why the last order was refused. */
   refusal = { text: "", at: -Infinity };
-  #client;
   #scene;
   #match;
 
-  /** @param {Client} client @param {Scene} scene */
-  constructor(client, scene) {
-    this.#client = client;
+  /** @param {Scene} scene */
+  constructor(scene) {
     this.#scene = scene;
     this.#match = scene.match;
     this.prediction = new Prediction(scene.match);
@@ -102,15 +99,20 @@ export class Pilot {
     return towards(from, { x: from.x + pull.x * range, y: from.y + pull.y * range }, range);
   }
 
-  /** @param {string} command @param {object} [message] @returns {Promise<boolean>} Whether the server accepted it. */
-  async order(command, message) {
+  /**
+   * @template {RequestOf<Mode, typeof Module.FIGHT>["command"]} Command
+   * @param {Command} command
+   * @param {MessageOf<RequestOf<Mode, typeof Module.FIGHT, Command>>} message
+   * @returns {Promise<boolean>} Whether the server accepted it.
+   */
+  async order(command, ...message) {
     const { room } = this.#match;
     let accepted = false;
     // Orders that waited for a lost link would be carried out long after they made sense.
     if (!room.open) return accepted;
     await attempt(
       async () => {
-        await this.#client.request(Module.FIGHT, command, message, room.area);
+        await room.request(command, ...message);
         accepted = true;
       },
       (text) => (this.refusal = { text, at: performance.now() }),

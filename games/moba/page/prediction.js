@@ -1,5 +1,5 @@
 import { clamp, distance, towards } from "../plane.js";
-import { Doing, Ending, Flag, contestOf, isOpen, rowsOf } from "./rules.js";
+import { Doing, Ending, Flag, contestOf, isOpen } from "./rules.js";
 
 /** @import { Match } from "./match.js" */
 /** @import { Champion, Point } from "./types.js" */
@@ -95,7 +95,7 @@ export class Prediction {
     const { room, briefing } = this.#match;
     const { count, points } = route;
     const target = task.doing === Doing.ATTACKING || task.doing === Doing.ATTACK_MOVING ? task.target : 0;
-    const prey = room.latest && rowsOf(room.latest, "body").get(target);
+    const prey = room.latest && room.latest.rows("body").get(target);
     if (prey && count === 1) return [towards(prey, body, stats.attack_range + briefing.units[prey.kind].radius)];
     return Array.from({ length: count }, (_, at) => ({ x: points[2 * at], y: points[2 * at + 1] }));
   }

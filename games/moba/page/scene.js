@@ -1,11 +1,11 @@
 import { bearing, between, distance } from "../plane.js";
-import { Kind, Shape, isStructure, rowsOf } from "./rules.js";
+import { Kind, Shape, isStructure } from "./rules.js";
 
-/** @import { Frame } from "../../net/frame.js" */
 /** @import { Match } from "./match.js" */
-/** @import { Body, Point, Spell, Strike } from "./types.js" */
+/** @import { BodyRow, SpellRow, StrikeRow } from "./schema.js" */
+/** @import { Frame, Point } from "./types.js" */
 
-/** @typedef {Point & { row: Spell, angle: number, sinceTick: number }} Magic A spell as it is drawn. */
+/** @typedef {Point & { row: SpellRow, angle: number, sinceTick: number }} Magic A spell as it is drawn. */
 /** @typedef {Point & { unit: number, amount: number, kind: "hurt" | "dealt" | "healed" | "gold" | "level", atMs: number }} Floater */
 
 export const FLOATER_MS = 1000;
@@ -26,10 +26,10 @@ export class Figure {
   walked = 0;
   hurtAtMs = -Infinity;
   diedAtMs = -Infinity;
-  /** @type {Strike | undefined} */
+  /** @type {StrikeRow | undefined} */
   strike;
 
-  /** @param {Match} match @param {number} id @param {Body} body */
+  /** @param {Match} match @param {number} id @param {BodyRow} body */
   constructor(match, id, body) {
     this.id = id;
     this.body = body;
@@ -86,7 +86,7 @@ export class Scene {
     const { from, to, share } = timeline.around(this.tick);
     /** @type {(kind: "body" | "spell", id: number, last: Point) => Point} */
     const blend = (kind, id, last) => {
-      const [before, after] = [rowsOf(from, kind).get(id), rowsOf(to, kind).get(id)];
+      const [before, after] = [from.rows(kind).get(id), to.rows(kind).get(id)];
       return before && after && distance(before, after) < JUMP_UNITS
         ? between(before, after, Math.min(1, share))
         : last;
@@ -110,7 +110,7 @@ export class Scene {
 
   /**
    * The living unit that is nearest to a point, if the point is on it or within `slack` of it.
-   * @param {Point} at @param {number} slack @param {(body: Body) => boolean} wanted
+   * @param {Point} at @param {number} slack @param {(body: BodyRow) => boolean} wanted
    */
   pick(at, slack, wanted) {
     let [best, least] = [/** @type {Figure | undefined} */ (undefined), slack];
@@ -126,7 +126,7 @@ export class Scene {
 
   /** @param {Frame} frame */
   #reach(frame) {
-    const [bodies, spells] = [rowsOf(frame, "body"), rowsOf(frame, "spell")];
+    const [bodies, spells] = [frame.rows("body"), frame.rows("spell")];
     for (const id of this.figures.keys()) if (!bodies.has(id)) this.figures.delete(id);
     for (const [id, body] of bodies) {
       const figure = this.figures.get(id) ?? new Figure(this.match, id, body);
@@ -134,7 +134,7 @@ export class Scene {
       if (body.hp !== figure.body.hp) this.#noteHealth(figure, body);
       figure.body = body;
     }
-    for (const figure of this.figures.values()) figure.strike = rowsOf(frame, "strike").get(figure.id);
+    for (const figure of this.figures.values()) figure.strike = frame.rows("strike").get(figure.id);
 
     for (const id of this.spells.keys()) if (!spells.has(id)) this.spells.delete(id);
     for (const [id, row] of spells) {
@@ -147,7 +147,7 @@ export class Scene {
     this.frame = frame;
   }
 
-  /** @param {Figure} figure @param {Body} body */
+  /** @param {Figure} figure @param {BodyRow} body */
   #noteHealth(figure, body) {
     const lost = figure.body.hp - body.hp;
     if (body.hp === 0) figure.diedAtMs = this.ms;
@@ -169,11 +169,11 @@ export class Scene {
   #noteGains(before, after) {
     const figure = this.figures.get(this.focus ?? 0);
     if (!figure) return;
-    const own = rowsOf(after, "own").get(figure.id);
-    if (own?.bounty && own.bounty_tick !== rowsOf(before, "own").get(figure.id)?.bounty_tick) {
+    const own = after.rows("own").get(figure.id);
+    if (own?.bounty && own.bounty_tick !== before.rows("own").get(figure.id)?.bounty_tick) {
       this.#float(figure, own.bounty, "gold");
     }
-    const [was, is] = [before, after].map((frame) => rowsOf(frame, "hero").get(figure.id)?.level);
+    const [was, is] = [before, after].map((frame) => frame.rows("hero").get(figure.id)?.level);
     if (was && is && is > was) this.#float(figure, is, "level");
   }
 

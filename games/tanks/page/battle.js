@@ -2,15 +2,13 @@ import { Timeline } from "../../net/timeline.js";
 import { Pilot } from "./pilot.js";
 import { Scene } from "./scene.js";
 
-/** @import { Room } from "../../net/room.js" */
-/** @import { Briefing } from "./rules.js" */
+/** @import { Room } from "./rules.js" */
 
 /** All that the page holds for one stay in a tank room. */
 export class Battle {
   /** @param {Room} room */
   constructor(room) {
     this.room = room;
-    /** @type {Briefing} */
     this.briefing = room.briefing;
     this.timeline = new Timeline(room);
     this.pilot = room.seat === undefined ? undefined : new Pilot(room, room.seat);

@@ -1,6 +1,7 @@
 import { teamOf } from "./rules.js";
 
-/** @import { Crew, Heading } from "./rules.js" */
+/** @import { Heading } from "./rules.js" */
+/** @import { CrewRow } from "./schema.js" */
 
 const HULL_TURN_S = 0.07;
 const TURRET_TURN_S = 0.025;
@@ -18,7 +19,7 @@ export class Figure {
   /** What is left to show of revisions to its path. */
   drift = { x: 0, y: 0 };
 
-  /** @param {Heading} at @param {Pick<Crew, "number" | "name" | "bot" | "away" | "spawn_tick">} crew */
+  /** @param {Heading} at @param {Pick<CrewRow, "number" | "name" | "bot" | "away" | "spawn_tick">} crew */
   constructor({ x, y, dir }, crew) {
     this.x = x;
     this.y = y;

@@ -6,8 +6,8 @@ import { Hud } from "./hud.js";
 import { Renderer } from "./renderer.js";
 import { artScale } from "./rules.js";
 
-/** @import { Room } from "../../net/room.js" */
 /** @import { Game } from "../index.js" */
+/** @import { Room } from "./rules.js" */
 
 /**
  * The tank battle. It outlasts a room, so that keys stay held from one round to the next.

@@ -1,17 +1,17 @@
 import { clockText, h, setText } from "../../shell/dom.js";
-import { Stage, crewsOf, roundOf, tanksOf, teamOf } from "./rules.js";
+import { Stage, roundOf, teamOf } from "./rules.js";
 import { Scoreboard } from "./scoreboard.js";
 import { TEAMS, emblem } from "./teams.js";
 
-/** @import { Frame } from "../../net/frame.js" */
 /** @import { Battle } from "./battle.js" */
-/** @import { Crew } from "./rules.js" */
 /** @import { Kill } from "./scene.js" */
+/** @import { Frame } from "./rules.js" */
+/** @import { CrewRow } from "./schema.js" */
 
 const KILL_SHOWN_S = 6;
 const CLOCK_URGENT_S = 10;
 
-/** @param {Crew} crew */
+/** @param {CrewRow} crew */
 const nameOf = (crew) =>
   h("span", { class: `name team-${teamOf(crew.number)}` }, emblem(teamOf(crew.number)), h("bdi", {}, crew.name));
 
@@ -58,7 +58,7 @@ export class Hud {
   #pinned = false;
   /** @type {Kill[]} */
   #kills = [];
-  /** @type {Crew | undefined} */
+  /** @type {CrewRow | undefined} */
   #crew;
 
   /** @param {Battle} battle @param {Frame} frame @param {boolean} wantsScores @param {number} now */
@@ -76,7 +76,7 @@ export class Hud {
     this.#clock.classList.toggle("urgent", !over && secondsTo(until_tick) <= CLOCK_URGENT_S);
     setText(this.#goal, goal);
 
-    const crew = room.seat === undefined ? undefined : crewsOf(frame).get(room.seat);
+    const crew = room.seat === undefined ? undefined : frame.rows("crew").get(room.seat);
     this.#showKills(
       scene.kills.filter((kill) => timeline.tick - kill.tick < KILL_SHOWN_S * tick_rate),
       crew,
@@ -91,7 +91,7 @@ export class Hud {
 
     this.#respawn.hidden = true;
     if (!crew || !battle.pilot) return;
-    const hp = tanksOf(frame).get(battle.pilot.seat)?.hp ?? 0;
+    const hp = frame.rows("tank").get(battle.pilot.seat)?.hp ?? 0;
     const sinceShot = battle.pilot.clock(now) + 1 - battle.pilot.shots.lastInput;
     this.#health.style.setProperty("--full", `${hp / briefing.rules.tank_hp}`);
     this.#health.classList.toggle("low", hp / briefing.rules.tank_hp <= 0.4);
@@ -101,16 +101,16 @@ export class Hud {
     if (crew !== this.#crew) this.#showCrew(crew, frame);
   }
 
-  /** @param {Crew} crew @param {Frame} frame */
+  /** @param {CrewRow} crew @param {Frame} frame */
   #showCrew(crew, frame) {
     this.#crew = crew;
     const team = teamOf(crew.number);
     this.#team.replaceChildren(emblem(team), `Team ${TEAMS[team].name}`);
-    const killer = [...crewsOf(frame).values()].find((other) => other.number === crew.killed_by);
+    const killer = [...frame.rows("crew").values()].find((other) => other.number === crew.killed_by);
     this.#killer.replaceChildren(...(killer ? ["Destroyed by ", nameOf(killer)] : ["Destroyed"]));
   }
 
-  /** @param {Kill[]} kills @param {Crew | undefined} own */
+  /** @param {Kill[]} kills @param {CrewRow | undefined} own */
   #showKills(kills, own) {
     if (kills.length === this.#kills.length && kills.at(-1) === this.#kills.at(-1)) return;
     this.#kills = kills;

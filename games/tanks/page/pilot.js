@@ -1,6 +1,6 @@
 import { FIRE } from "../../controls/bits.js";
 import { Predictor } from "../../net/predictor.js";
-import { Terrain, crewsOf, drive, roundOf, tanksOf } from "./rules.js";
+import { Terrain, drive, roundOf } from "./rules.js";
 import { Stage } from "./schema.js";
 import { SHOT_SLACK_INPUTS, Shots } from "./shots.js";
 
@@ -52,7 +52,7 @@ export class Pilot {
 
   /** @param {Frame} frame @returns {Own | undefined} */
   #read(frame) {
-    const [tank, crew] = [tanksOf(frame).get(this.seat), crewsOf(frame).get(this.seat)];
+    const [tank, crew] = [frame.rows("tank").get(this.seat), frame.rows("crew").get(this.seat)];
     if (!tank || !crew) return undefined;
     const drives = tank.hp > 0 && roundOf(frame).stage === Stage.PLAYING;
     return { ...tank, drives, spawnTick: crew.spawn_tick, terrain: new Terrain(this.#room.briefing, frame) };

@@ -1,58 +1,23 @@
-// The tank battle's rows and the rules that a client predicts. They must match `shared/src/tanks` to the unit.
+// The tank battle's rows and the rules that a client predicts. They must match `src/wire` to the unit.
 
 import { DRIVE, OFFSETS } from "../../controls/bits.js";
 
-/** @import { Frame } from "../../net/frame.js" */
+/** @import { Briefing, RoundRow, Rules } from "./schema.js" */
 
 /**
- * @typedef {object} Rules
- * @property {number} tick_rate
- * @property {number} tank_speed
- * @property {number} tank_radius
- * @property {number} tank_hp
- * @property {number} missile_speed
- * @property {number} hit_radius
- * @property {number} brick_hits
- * @property {number} reload_ticks
- * @property {number} respawn_ticks
- * @property {number} shield_ticks
- * @property {number} score_limit
- */
-
-/**
- * @typedef {object} Crew
- * @property {number} number
- * @property {string} name
- * @property {number} bot
- * @property {number} away
- * @property {number} kills
- * @property {number} deaths
- * @property {number} killed_by
- * @property {number} spawn_tick
- */
-
-/**
- * @typedef {{ title: string, cell: number, columns: number, rows: number, tiles: string }} Arena
- * @typedef {{ arena: Arena, rules: Rules }} Briefing
+ * @typedef {import("./schema.js").Schema["tanks"]} Mode
+ * @typedef {import("../../net/room.js").Room<Mode>} Room
+ * @typedef {import("../../net/frame.js").Frame<Mode>} Frame
  * @typedef {{ x: number, y: number }} Point
  * @typedef {Point & { dir: number }} Heading
  * @typedef {Heading & { stride: number }} Pose
- * @typedef {Pose & { hp: number }} Tank
- * @typedef {Heading & { owner: number, launch_tick: number }} Missile
- * @typedef {{ scores: Int32Array, stage: number, until_tick: number }} Round
  */
 
+export { Stage } from "./schema.js";
 export const Tile = { GROUND: ".", BRICK: "#", STEEL: "@", WATER: "~", SPAWNS: "12" };
-export const Stage = { PLAYING: 0, SCOREBOARD: 1 };
 
-/** @type {(frame: Frame) => Map<number, Tank>} */
-export const tanksOf = (frame) => frame.rows("tank");
-/** @type {(frame: Frame) => Map<number, Crew>} */
-export const crewsOf = (frame) => frame.rows("crew");
-/** @type {(frame: Frame) => Map<number, Missile>} */
-export const missilesOf = (frame) => frame.rows("missile");
-/** @type {(frame: Frame) => Round} */
-export const roundOf = (frame) => frame.rows("round").get(0);
+/** @param {Frame} frame */
+export const roundOf = (frame) => /** @type {RoundRow} */ (frame.rows("round").get(0));
 
 /** Odd numbers are team 0, even numbers team 1. @param {number} number */
 export const teamOf = (number) => 1 - (number % 2);

@@ -3,13 +3,13 @@ import { between } from "../plane.js";
 import { Effects } from "./art/effects.js";
 import { Figure } from "./figure.js";
 import { Flight } from "./flight.js";
-import { Terrain, Tile, crewsOf, drive, flightUnits, missilesOf, tanksOf, teamOf } from "./rules.js";
+import { Terrain, Tile, drive, flightUnits, teamOf } from "./rules.js";
 
-/** @import { Frame } from "../../net/frame.js" */
 /** @import { Timeline } from "../../net/timeline.js" */
 /** @import { Pilot } from "./pilot.js" */
-/** @import { Briefing, Crew, Heading, Pose } from "./rules.js" */
-/** @typedef {{ tick: number, victim: Crew, killer: Crew | undefined }} Kill */
+/** @import { Frame, Heading, Pose } from "./rules.js" */
+/** @import { Briefing, CrewRow } from "./schema.js" */
+/** @typedef {{ tick: number, victim: CrewRow, killer: CrewRow | undefined }} Kill */
 
 /** The time in which a revision to another tank's path fades to about a third. */
 const REVISION_FADE_S = 0.09;
@@ -65,10 +65,10 @@ export class Scene {
 
   /** @param {Frame} before @param {Frame} frame */
   #showChanges(before, frame) {
-    const crews = crewsOf(frame);
+    const crews = frame.rows("crew");
     for (const [id, crew] of crews) {
-      const [figure, was] = [this.figures.get(id), crewsOf(before).get(id)];
-      const hurt = (tanksOf(frame).get(id)?.hp ?? 0) < (tanksOf(before).get(id)?.hp ?? 0);
+      const [figure, was] = [this.figures.get(id), before.rows("crew").get(id)];
+      const hurt = (frame.rows("tank").get(id)?.hp ?? 0) < (before.rows("tank").get(id)?.hp ?? 0);
       if (was && crew.deaths > was.deaths) {
         const killer = [...crews.values()].find((other) => other.number === crew.killed_by);
         this.kills = [...this.kills, { tick: frame.tick, victim: crew, killer }].slice(-KILLS_KEPT);
@@ -90,8 +90,8 @@ export class Scene {
     const { tank_hp, shield_ticks } = this.#briefing.rules;
     const { tick } = this.#timeline;
     const living = new Map();
-    for (const [id, crew] of crewsOf(frame)) {
-      const tank = tanksOf(frame).get(id);
+    for (const [id, crew] of frame.rows("crew")) {
+      const tank = frame.rows("tank").get(id);
       if (!tank || tank.hp === 0) continue;
       let figure = this.figures.get(id);
       if (figure?.crew.spawn_tick !== crew.spawn_tick) figure = undefined;
@@ -127,8 +127,8 @@ export class Scene {
    */
   #pathAt(id, tick, otherwise) {
     const { from, to, share } = this.#timeline.around(tick);
-    const [start, end] = [tanksOf(from).get(id), tanksOf(to).get(id)];
-    if (!start || !end || crewsOf(from).get(id)?.spawn_tick !== crewsOf(to).get(id)?.spawn_tick) return otherwise;
+    const [start, end] = [from.rows("tank").get(id), to.rows("tank").get(id)];
+    if (!start || !end || from.rows("crew").get(id)?.spawn_tick !== to.rows("crew").get(id)?.spawn_tick) return otherwise;
     if (share <= 1) return { ...between(start, end, Math.max(0, share)), dir: end.dir };
     const controls = start.x === end.x && start.y === end.y ? 0 : DRIVE | end.dir;
     /** @type {Pose} */
@@ -151,8 +151,8 @@ export class Scene {
       flights.set(key, flight);
     };
 
-    const ownNumber = this.#pilot && crewsOf(frame).get(this.#pilot.seat)?.number;
-    for (const [id, missile] of missilesOf(frame)) {
+    const ownNumber = this.#pilot && frame.rows("crew").get(this.#pilot.seat)?.number;
+    for (const [id, missile] of frame.rows("missile")) {
       if (missile.owner === ownNumber) continue;
       fly(id, missile, missile.owner, this.#timeline.tick - missile.launch_tick + 1, []);
     }

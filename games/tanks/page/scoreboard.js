@@ -1,9 +1,9 @@
 import { h, setText } from "../../shell/dom.js";
-import { Stage, crewsOf, roundOf, teamOf } from "./rules.js";
+import { Stage, roundOf, teamOf } from "./rules.js";
 import { TEAMS, emblem } from "./teams.js";
 
-/** @import { Frame } from "../../net/frame.js" */
-/** @import { Crew } from "./rules.js" */
+/** @import { Frame } from "./rules.js" */
+/** @import { CrewRow } from "./schema.js" */
 
 /** Both teams' kills and deaths, and at the end of a round who won. */
 export class Scoreboard {
@@ -17,8 +17,8 @@ export class Scoreboard {
   /** @param {Frame} frame @param {number | undefined} seat @param {string} title @param {string} note */
   show(frame, seat, title, note) {
     const { scores, stage } = roundOf(frame);
-    const crews = [...crewsOf(frame).values()].sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);
-    const own = seat === undefined ? undefined : crewsOf(frame).get(seat);
+    const crews = [...frame.rows("crew").values()].sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);
+    const own = seat === undefined ? undefined : frame.rows("crew").get(seat);
     const over = stage === Stage.SCOREBOARD;
     this.element.classList.toggle("final", over);
     setText(this.#headline, over ? verdict(scores, own) : title);
@@ -31,7 +31,7 @@ export class Scoreboard {
   }
 }
 
-/** @param {Int32Array} scores @param {Crew | undefined} own */
+/** @param {Int32Array} scores @param {CrewRow | undefined} own */
 function verdict(scores, own) {
   if (scores[0] === scores[1]) return "Draw";
   const winner = Number(scores[1] > scores[0]);
@@ -39,9 +39,9 @@ function verdict(scores, own) {
   return teamOf(own.number) === winner ? "Victory" : "Defeat";
 }
 
-/** @param {number} team @param {number} score @param {Crew[]} crews @param {Crew | undefined} own */
+/** @param {number} team @param {number} score @param {CrewRow[]} crews @param {CrewRow | undefined} own */
 function table(team, score, crews, own) {
-  const row = (/** @type {Crew} */ crew) => {
+  const row = (/** @type {CrewRow} */ crew) => {
     const tag = crew === own ? "you" : crew.bot ? "bot" : crew.away ? "away" : "";
     const name = h("div", {}, h("bdi", {}, crew.name), tag && h("small", {}, tag));
     const cells = [name, `${crew.kills}`, `${crew.deaths}`].map((cell) => h("td", {}, cell));

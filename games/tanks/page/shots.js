@@ -1,9 +1,8 @@
 import { FIRE } from "../../controls/bits.js";
-import { crewsOf, missilesOf } from "./rules.js";
 
 /** @import { Input } from "../../net/inputs.js" */
-/** @import { Frame, Heading } from "./rules.js" */
 /** @import { Rules } from "./schema.js" */
+/** @import { Frame, Heading } from "./rules.js" */
 
 /**
  * One of the player's own missiles.
@@ -37,8 +36,8 @@ export class Shots {
 
   /** @param {Frame} frame */
   confirm(frame) {
-    const number = crewsOf(frame).get(this.#seat)?.number;
-    const missiles = missilesOf(frame);
+    const number = frame.rows("crew").get(this.#seat)?.number;
+    const missiles = frame.rows("missile");
     for (const [id, { x, y, dir, owner, launch_tick }] of missiles) {
       if (owner !== number || id <= this.#newestMissile) continue;
       this.#newestMissile = id;

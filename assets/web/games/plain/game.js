@@ -1,6 +1,5 @@
 import { FIRE } from "../../controls/bits.js";
 import { Pad } from "../../controls/pad.js";
-import { Module } from "../../net/protocol.js";
 import { Timeline } from "../../net/timeline.js";
 import { fill, h } from "../../shell/dom.js";
 import { attempt } from "../../shell/widgets.js";
@@ -10,7 +9,6 @@ import { Pilot } from "./pilot.js";
 import { drawShape, shapesOf } from "./shapes.js";
 
 /** @import { Room } from "../../net/room.js" */
-/** @import { App } from "../../shell/app.js" */
 /** @import { Game } from "../index.js" */
 /** @import { Extras } from "./mode.js" */
 /** @import { Shape } from "./shapes.js" */
@@ -24,7 +22,6 @@ const MARGIN = { x: 20, y: 64 };
  * @implements {Game}
  */
 export class PlainGame {
-  #app;
   #extras;
   #canvas = h("canvas", { role: "img", "aria-label": "The field" });
   #facts = new Facts();
@@ -35,9 +32,8 @@ export class PlainGame {
   stay;
   #field = { left: 0, top: 0, right: 1, bottom: 1 };
 
-  /** @param {App} app @param {Extras} extras @param {AbortSignal} signal */
-  constructor(app, extras, signal) {
-    this.#app = app;
+  /** @param {Extras} extras @param {AbortSignal} signal */
+  constructor(extras, signal) {
     this.#extras = extras;
     this.#pad = new Pad((now) => this.stay?.pilot.steer(now, () => this.#read(), this.stay.timeline.tick), signal);
     this.#pad.label = labelOf(extras.trigger ?? "act");
@@ -121,7 +117,7 @@ export class PlainGame {
 
   /** @param {string | undefined} command */
   #order(command) {
-    const area = this.stay?.room.area;
-    if (command) void attempt(() => this.#app.client.request(Module.FIGHT, command, {}, area));
+    const room = this.stay?.room;
+    if (command && room) void attempt(() => room.request(command));
   }
 }

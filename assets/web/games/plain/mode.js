@@ -28,6 +28,6 @@ export function plainMode(name, extras = {}) {
       { action: "Show every row", keys: ["Tab"], touch: "" },
     ],
     cover: () => h("div", { class: "plain-cover" }, h("i"), h("i"), h("i")),
-    start: (app, signal) => new PlainGame(app, extras, signal),
+    start: (_, signal) => new PlainGame(extras, signal),
   };
 }

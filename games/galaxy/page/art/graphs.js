@@ -2,7 +2,8 @@ import { freshPen } from "../../pen.js";
 import { count, duration } from "../words.js";
 import { INK, caption, disc, trace } from "./ink.js";
 
-/** @import { Gear, History } from "../types.js" */
+/** @import { Gear } from "../schema.js" */
+/** @import { History } from "../types.js" */
 
 const MARGIN = { left: 44, right: 12, top: 10, bottom: 22 };
 const VOLUME_PIXELS = 30;

@@ -2,9 +2,10 @@ import { freshPen } from "../../pen.js";
 import { FULL } from "../universe.js";
 import { INK, caption, dart, disc, glow, ring, scatter, trace } from "./ink.js";
 
-/** @import { Point, Star } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
-/** @typedef {((star: Star) => number) | undefined} Layer A value up to `FULL` for each star, or none for starlight. */
+/** @import { ChartStar } from "../schema.js" */
+/** @import { Point } from "../types.js" */
+/** @typedef {((star: ChartStar) => number) | undefined} Layer A value up to `FULL` for each star, or none for starlight. */
 
 const STARLIGHT = ["#cfe0ff", "#9dc0ff", "#fff3d6", "#ffd9b0"];
 /** From a layer's least to its most, as in the legend. */
@@ -68,7 +69,7 @@ export function drawStars(canvas, universe, layer) {
     trace(pen, [start, end], `${INK.good}88`);
     disc(pen, { x: start.x + (end.x - start.x) * share, y: start.y + (end.y - start.y) * share }, 4, INK.good);
   }
-  const berth = places[universe.ship?.star];
+  const berth = places[universe.ship?.star ?? -1];
   if (berth) dart(pen, { x: berth.x + 24, y: berth.y - 4 }, -0.8, 8, INK.own);
 }
 

@@ -4,9 +4,10 @@ import { GRADES } from "../universe.js";
 import { INK, caption, dart, disc, glow, ring, scatter, trace } from "./ink.js";
 
 /** @import { Sighting } from "../flight/helm.js" */
-/** @import { Body, Point, Survey } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
 /** @import { Pen } from "./ink.js" */
+/** @import { Body, Survey } from "../schema.js" */
+/** @import { Point } from "../types.js" */
 
 /** The zone units across the shorter side of the view. */
 const VIEW_UNITS = 850;

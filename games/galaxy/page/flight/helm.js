@@ -4,8 +4,8 @@ import { Predictor } from "../../../net/predictor.js";
 import { Controls } from "../schema.js";
 import { POSITION_SCALE, drift, thrust } from "./rules.js";
 
-/** @import { Point } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
+/** @import { Point } from "../types.js" */
 /** @typedef {import("../schema.js").VesselRow} Sighting In zone units. */
 
 const { UP, DOWN, LEFT, RIGHT, FIRE, MINE } = Controls;

@@ -22,12 +22,12 @@ const GLOWING_DEGREES = 250;
 const gearOf = (universe, good) => coded(universe.rules.items, itemOf(good))?.gear;
 
 /** @param {Universe} universe */
-export const hasMiner = (universe) => [...universe.ship.gear].some((good) => gearOf(universe, good)?.kind === "miner");
+export const hasMiner = (universe) => [...universe.ownShip.gear].some((good) => gearOf(universe, good)?.kind === "miner");
 
 /** The hardpoints as they lie on the ship, in two columns from the bow. @type {import("../parts.js").View} */
 export function loadoutCard(universe, scope) {
   /** @type {() => number[]} */
-  const fitted = () => [...universe.ship.gear];
+  const fitted = () => [...universe.ownShip.gear];
   return card(
     "Loadout",
     scope.part(
@@ -42,7 +42,7 @@ export function loadoutCard(universe, scope) {
 /** @param {Universe} universe @param {Scope} scope @param {number} at @param {number} good */
 function hardpoint(universe, scope, at, good) {
   const [gear, curve] = [gearOf(universe, good), h("canvas")];
-  const state = () => phrases(`${universe.ship.degrees[at]}°`, good > 0 && `${universe.ship.performance[at]}% power`);
+  const state = () => phrases(`${universe.ownShip.degrees[at]}°`, good > 0 && `${universe.ownShip.performance[at]}% power`);
   const element = h(
     "button",
     { class: "hardpoint", onclick: () => refit(universe, at) },
@@ -51,7 +51,7 @@ function hardpoint(universe, scope, at, good) {
     curve,
   );
   scope.keep(() => {
-    const { degrees, performance } = universe.ship;
+    const { degrees, performance } = universe.ownShip;
     element.style.setProperty("--heat", `${Math.min(100, (100 * degrees[at]) / GLOWING_DEGREES)}%`);
     if (gear) drawCurve(curve, gear, degrees[at], performance[at]);
   });
@@ -60,9 +60,9 @@ function hardpoint(universe, scope, at, good) {
 
 /** @param {Universe} universe @param {number} at */
 function refit(universe, at) {
-  const { star, docked, gear: fitted } = universe.ship;
+  const { star, docked, gear: fitted } = universe.ownShip;
   const fit = (/** @type {number} */ good) => () =>
-    universe.ask("fit", { hardpoint: at, good }).then(() => dialog.close());
+    universe.room.request("fit", { hardpoint: at, good }).then(() => dialog.close());
   const spares = list("You have no spare gear here. Make some, or buy it on the market.");
   for (const good of universe.atHand(star).keys()) {
     const gear = gearOf(universe, good);
@@ -83,7 +83,7 @@ export function holdCard(universe, scope, star, isDocked) {
     const [aboard, ashore] = [() => hold().get(good) ?? 0, () => universe.depot(star).get(good) ?? 0];
     // Asking for one unit when none can move gets the server's reason.
     const move = (/** @type {number} */ units, /** @type {boolean} */ on) =>
-      universe.ask("load", { good, amount: Math.max(1, units), aboard: on });
+      universe.room.request("load", { good, amount: Math.max(1, units), aboard: on });
     return entry(
       universe.goodName(good),
       [inner.text(() => `${count(aboard())} aboard · ${count(ashore())} in depot`)],

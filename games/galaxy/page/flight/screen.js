@@ -9,21 +9,21 @@ import { Helm, sightings } from "./helm.js";
 import { hasMiner, holdCard, loadoutCard } from "./loadout.js";
 
 /** @import { Scope } from "../scope.js" */
-/** @import { Survey } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
+/** @import { Survey } from "../schema.js" */
 
 /** The ship's zone, or without a ship the chosen star's. @type {import("../parts.js").View} */
 export function flightScreen(universe, scope) {
   const situation = () => {
     const { ship } = universe;
-    return { star: ship?.star ?? universe.star ?? 0, hasShip: ship !== undefined, isDocked: ship?.docked > 0 };
+    return { star: ship?.star ?? universe.star ?? 0, hasShip: ship !== undefined, isDocked: Boolean(ship?.docked) };
   };
   return scope.part(
     situation,
     ({ star, hasShip, isDocked }, inner) => {
       /** @type {Promise<Survey> | undefined} */
       let asked;
-      const look = () => universe.ask("watch", { star }).then(() => universe.ask("zone", { star }));
+      const look = () => universe.room.request("watch", { star }).then(() => universe.room.request("zone", { star }));
       /** @type {() => Promise<Survey>} A zone never changes, so it is only asked for again after a refusal. */
       const ask = () => (asked = asked?.catch(look) ?? look());
       const survey = inner.reading(ask);
@@ -69,7 +69,7 @@ export function flightScreen(universe, scope) {
 function shipGauges(universe, scope, helm) {
   const hull = () => (helm?.vessel ? helm.vessel.hull / helm.vessel.hull_max : 1);
   const status = () => {
-    const { jump_tick, jump_star } = universe.ship;
+    const { jump_tick, jump_star } = universe.ownShip;
     if (!helm) return "Docked";
     if (jump_tick) return `Jumping to ${universe.starName(jump_star)} in ${universe.timeUntil(jump_tick)}`;
     if (universe.cargo >= universe.rules.hold) return "The hold is full";
@@ -96,7 +96,7 @@ function shipGauges(universe, scope, helm) {
       ),
       figure(
         "Kills",
-        scope.text(() => count(universe.ship.kills)),
+        scope.text(() => count(universe.ownShip.kills)),
       ),
     ),
   );
@@ -104,7 +104,7 @@ function shipGauges(universe, scope, helm) {
 
 /** @param {Universe} universe @param {number} star */
 const dockControls = (universe, star) => [
-  actionButton("Launch", () => universe.ask("launch"), "primary"),
+  actionButton("Launch", () => universe.room.request("launch"), "primary"),
   button("Open market", () => ([universe.chosen, universe.tab] = [star, "Market"])),
 ];
 
@@ -115,10 +115,10 @@ function flightControls(universe, scope, helm, survey) {
   const mine = button("Mine", () => (helm.mines = !helm.mines));
   const toBelt = button("Fly to belt", () => (helm.course = helm.vessel && nearestBelt(survey, helm.vessel)));
   const toDock = button("Fly to dock", () => (helm.course = port));
-  const dock = button("Dock", () => attempt(() => universe.ask("dock")));
+  const dock = button("Dock", () => attempt(() => universe.room.request("dock")));
   toBelt.hidden = !survey.bodies.some(({ belt }) => belt);
   scope.keep(() => {
-    const hasDock = universe.settlementAt(universe.ship.star) !== undefined;
+    const hasDock = universe.settlementAt(universe.ownShip.star) !== undefined;
     mine.ariaPressed = `${helm.mines}`;
     [dock.hidden, toDock.hidden] = [!hasDock || !isNear(), !hasDock || Boolean(isNear())];
   });
@@ -140,7 +140,7 @@ function flightControls(universe, scope, helm, survey) {
 function jumpCard(universe, scope, from) {
   const jump = (/** @type {number} */ star) => {
     const label = scope.text(() => phrases(universe.starName(star), universe.settlementAt(star) && "colony"));
-    return actionButton(label, () => universe.ask("jump", { star }));
+    return actionButton(label, () => universe.room.request("jump", { star }));
   };
   return card("Jump to", h("div", { class: "buttons small" }, ...universe.chart.stars[from].links.map(jump)));
 }

@@ -8,9 +8,9 @@ import { rolesCard } from "./roles.js";
 
 /** @import { View } from "../parts.js" */
 /** @import { Scope } from "../scope.js" */
-/** @import { Building } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
-/** @typedef {{ unit: number, star: number, row: () => any }} Colony */
+/** @import { Building } from "../schema.js" */
+/** @typedef {{ unit: number, star: number, row: () => import("../schema.js").ColonyRow }} Colony */
 
 /** A screen about one of the player's colonies. @param {(universe: Universe, scope: Scope, colony: Colony) => HTMLElement} render @returns {View} */
 export const aboutColony = (render) => (universe, scope) =>
@@ -18,7 +18,7 @@ export const aboutColony = (render) => (universe, scope) =>
     () => universe.colony,
     (unit, inner) => {
       if (unit === undefined) return h("div", { class: "alone" }, foundCard(universe));
-      const row = () => universe.rows("colony").get(unit);
+      const row = () => universe.row("colony", unit);
       /** @type {() => [number, string][]} */
       const places = () => [...universe.rows("colony").values()].map(({ star }) => [star, universe.starName(star)]);
       const cycle = note(inner.text(() => `Next cycle in ${universe.timeUntil(row().next_cycle_tick)}`));
@@ -117,7 +117,7 @@ function buildingEntry(universe, scope, { unit, row }, building) {
     defence > 0 && `+${defence} defence`,
     ...boosts.map((percent, task) => percent > 0 && `+${percent}% ${TASKS[task].toLowerCase()}`),
   );
-  const build = () => universe.ask("build", { colony: unit, building: code });
+  const build = () => universe.room.request("build", { colony: unit, building: code });
   return scope.part(
     () => ({ next: row().levels[code] + 1, lacking: universe.lacking(building.technology) }),
     ({ next, lacking }) => {

@@ -5,8 +5,8 @@ import { count, phrases, plural } from "../words.js";
 
 /** @import { Child } from "../../../shell/dom.js" */
 /** @import { Scope } from "../scope.js" */
-/** @import { Terms } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
+/** @import { Terms } from "../types.js" */
 
 /** @param {Universe} universe @param {Scope} scope @param {() => Terms} terms @param {Child} action */
 function contractEntry(universe, scope, terms, action, distance = "") {
@@ -22,7 +22,7 @@ export function postCard(universe, scope, colony) {
   /** @type {[number, string][]} */
   const deliveries = universe.rules.items.map(({ code, name }) => [code * GRADES, `Deliver ${name}`]);
   const task = picker(scope, "Task", "good", () => [[0, "Kill aliens"], ...deliveries]);
-  const post = (/** @type {object} */ values) => universe.ask("post", { colony: colony.unit, ...values });
+  const post = (/** @type {Omit<import("../schema.js").Post, "colony">} */ values) => universe.room.request("post", { colony: colony.unit, ...values });
   return card(
     "Hire pilots",
     numberForm(
@@ -51,10 +51,10 @@ export function postCard(universe, scope, colony) {
 /** A pilot's contracts, and those on offer nearby. @param {Universe} universe @param {Scope} scope @param {number} star */
 export function contractsCard(universe, scope, star) {
   /** @type {() => Promise<{ contracts: (Terms & { contract: number, poster: number, links: number })[] }>} */
-  const ask = () => universe.ask("contracts", { star });
+  const ask = () => universe.room.request("contracts", { star });
   const offers = scope.reading(ask);
   const deliver = (/** @type {number} */ contract) =>
-    actionButton("Deliver", () => universe.ask("deliver", { contract }));
+    actionButton("Deliver", () => universe.room.request("deliver", { contract }));
   return card(
     "Contracts",
     unitList(
@@ -71,7 +71,7 @@ export function contractsCard(universe, scope, star) {
       (all, inner) =>
         all.map((offer) => {
           const take = actionButton("Take", () =>
-            universe.ask("take", { contract: offer.contract }).finally(offers.again),
+            universe.room.request("take", { contract: offer.contract }).finally(offers.again),
           );
           return contractEntry(
             universe,

@@ -20,7 +20,7 @@ export const freightScreen = (universe, scope) =>
     () => universe.colony === undefined && universe.units("depot").length + universe.units("haul").length > 0,
     (onlyHauls, inner) => {
       if (!onlyHauls) return colonyFreight(universe, inner);
-      const [depot, haul] = ["depot", "haul"].map((kind) => [...universe.rows(kind).values()][0]);
+      const [depot, haul] = [[...universe.rows("depot").values()][0], [...universe.rows("haul").values()][0]];
       return h("div", { class: "alone" }, haulCard(universe, inner, depot?.star ?? haul.from));
     },
   );
@@ -41,7 +41,7 @@ export function marketsAmong(universe, nearby) {
     .filter(([star], at) => at < DESTINATIONS_MAX || owners.get(star) === me)
     .map(([star, links]) => [
       star,
-      phrases(universe.starName(star), universe.traderName(owners.get(star)), links > 0 && plural(links, "link")),
+      phrases(universe.starName(star), universe.traderName(owners.get(star) ?? 0), links > 0 && plural(links, "link")),
     ]);
 }
 
@@ -68,7 +68,7 @@ function haulCard(universe, scope, home) {
       if (!links) return `There is no other colony within ${haul_links_max} links.`;
       return `Takes ${universe.timeOf(links * haul_cycles)}, and ${count(links * haul_credits)} credits for each ${FEE_UNITS} units.`;
     };
-    const send = (/** @type {object} */ values) => universe.ask("haul", { from, ...values });
+    const send = (/** @type {Omit<import("../schema.js").Haul, "from">} */ values) => universe.room.request("haul", { from, ...values });
     return numberForm(
       "Send",
       send,
@@ -101,7 +101,7 @@ export const settlingCost = ({ rules }) =>
 /** @param {Universe} universe @param {number} colony @param {number} star */
 export const settleButton = (universe, colony, star) =>
   actionButton("Settle", async () => {
-    await universe.ask("settle", { colony, star });
+    await universe.room.request("settle", { colony, star });
     toast(`You have settled ${universe.starName(star)}. Give its people their roles.`);
   });
 

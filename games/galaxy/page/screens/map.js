@@ -9,8 +9,8 @@ import { settleButton, settlingCost } from "./freight.js";
 
 /** @import { Layer } from "../art/stars.js" */
 /** @import { Scope } from "../scope.js" */
-/** @import { Star } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
+/** @import { ChartStar } from "../schema.js" */
 
 /** @type {import("../parts.js").View} */
 export function mapScreen(universe, scope) {
@@ -60,11 +60,11 @@ export function mapScreen(universe, scope) {
   );
 }
 
-/** @param {Universe} universe @returns {[string, (star: Star) => number][]} */
+/** @param {Universe} universe @returns {[string, (star: ChartStar) => number][]} */
 function layersOf(universe) {
   const { stars, resources } = universe.chart;
   const widest = stars.reduce((most, { radius }) => Math.max(most, radius), 1);
-  /** @type {(item: number, at: number) => [string, (star: Star) => number]} */
+  /** @type {(item: number, at: number) => [string, (star: ChartStar) => number]} */
   const resource = (item, at) => [universe.goodName(item * GRADES), ({ richness }) => richness[at]];
   return [["Life", ({ life }) => life], ["Size", ({ radius }) => (FULL * radius) / widest], ...resources.map(resource)];
 }
@@ -75,7 +75,7 @@ function starCard(universe, scope, id, map) {
   const holder = () => {
     const { owner, raided } = universe.settlementAt(id) ?? {};
     return owner
-      ? phrases(`Colony of ${universe.traderName(owner)}`, raided > 0 && "under attack")
+      ? phrases(`Colony of ${universe.traderName(owner)}`, Boolean(raided) && "under attack")
       : "Nobody has settled here.";
   };
   const options = () => ({
@@ -85,7 +85,7 @@ function starCard(universe, scope, id, map) {
     hasShip: universe.ship !== undefined,
   });
   const open = (/** @type {string} */ tab) => () => ([universe.chosen, universe.tab] = [id, tab]);
-  const jump = () => universe.ask("jump", { star: id }).then(open("Flight"));
+  const jump = () => universe.room.request("jump", { star: id }).then(open("Flight"));
   const gauges = layersOf(universe).map(([name, read]) =>
     figure(
       name,
@@ -101,8 +101,8 @@ function starCard(universe, scope, id, map) {
       h(
         "div",
         { class: "buttons" },
-        owner && owner === universe.me && button("Manage colony", open("Colony")),
-        owner && button("Open market", open("Market")),
+        owner !== undefined && owner === universe.me && button("Manage colony", open("Colony")),
+        owner !== undefined && button("Open market", open("Market")),
         !owner && neighbour !== undefined && settleButton(universe, neighbour, id),
         isFlyingNear && actionButton("Jump here", jump),
         !hasShip && button("View zone", open("Flight")),

@@ -20,8 +20,9 @@ import { count } from "../words.js";
 import { marketsAmong } from "./freight.js";
 
 /** @import { Scope } from "../scope.js" */
-/** @import { Book, Offers, Quote } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
+/** @import { Book, Quote } from "../schema.js" */
+/** @import { Offers } from "../types.js" */
 
 const BOOK_LINES = 6;
 
@@ -44,7 +45,7 @@ function market(universe, scope, star) {
   const nearby = universe.chart.nearby(star, universe.rules.haul_links_max);
   for (const own of [universe.home, universe.ship?.star]) if (own !== undefined && !nearby.has(own)) nearby.set(own, 0);
   /** @type {() => Promise<{ quotes: Quote[] }>} */
-  const ask = () => universe.ask("market", { star });
+  const ask = () => universe.room.request("market", { star });
   const quotes = scope.reading(ask);
   const goods = () => {
     const all = [...universe.rules.items.map(({ code }) => code * GRADES), ...universe.atHand(star).keys()];
@@ -103,7 +104,7 @@ function market(universe, scope, star) {
 /** @param {Universe} universe @param {Scope} scope @param {number} star @param {number} good @param {() => void} traded */
 function tradingDesk(universe, scope, star, good, traded) {
   /** @type {() => Promise<Book>} */
-  const ask = () => universe.ask("book", { star, good });
+  const ask = () => universe.room.request("book", { star, good });
   const book = scope.reading(ask);
   const chart = h("canvas", { class: "prices", role: "img", "aria-label": "Price history" });
   scope.keep(() => book.answer && drawPrices(chart, book.answer.history, universe.tick, universe.room.tickRate));
@@ -124,12 +125,12 @@ function tradingDesk(universe, scope, star, good, traded) {
     if (!isPriced) priceInput.value = `${best}`;
   });
   const receipt = h("p", { class: "gain", role: "status" });
-  const trade = async (/** @type {Record<string, number>} */ values) => {
+  const trade = async (/** @type {{ amount: number, price: number }} */ values) => {
     fill(receipt);
     const verb = side === "sell" ? "Sold" : "Bought";
-    const { amount: units, credits, order } = await universe.ask("trade", { star, good, side, ...values });
+    const { amount: units, credits, order } = await universe.room.request("trade", { star, good, side, ...values });
     const deal = units > 0 && `${verb} ${count(units)} ${universe.goodName(good)} for ${count(credits)} credits. `;
-    fill(receipt, deal, order && `Your order for ${count(values.amount - units)} waits in the book.`);
+    fill(receipt, deal, order !== null && `Your order for ${count(values.amount - units)} waits in the book.`);
     book.again();
     traded();
   };

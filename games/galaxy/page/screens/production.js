@@ -6,9 +6,9 @@ import { TASKS, count } from "../words.js";
 import { aboutColony, depotCard } from "./colony.js";
 
 /** @import { Scope } from "../scope.js" */
-/** @import { Blueprint } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
 /** @import { Colony } from "./colony.js" */
+/** @import { Blueprint } from "../schema.js" */
 
 const CRAFT = TASKS.indexOf("Craft");
 
@@ -19,7 +19,7 @@ export const productionScreen = aboutColony((universe, scope, colony) => {
   const input = /** @type {HTMLInputElement} */ (amount.lastElementChild);
   const make = (/** @type {Blueprint} */ { code }) =>
     input.reportValidity() &&
-    universe.ask("produce", { colony: colony.unit, blueprint: code, batches: input.valueAsNumber, grade });
+    universe.room.request("produce", { colony: colony.unit, blueprint: code, batches: input.valueAsNumber, grade });
   const yieldOf = (/** @type {Blueprint} */ { makes, work }) => {
     const { work_percent, worth_percent } = grades[grade];
     const worth = Math.floor(((coded(items, makes)?.price ?? 0) * worth_percent) / 100);

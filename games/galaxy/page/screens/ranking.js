@@ -3,12 +3,12 @@ import { card, columns, note } from "../parts.js";
 import { count, duration } from "../words.js";
 
 /** @import { Scope } from "../scope.js" */
-/** @import { Ranking, Standing } from "../types.js" */
+/** @import { Ranking, Standing } from "../schema.js" */
 
 /** @type {import("../parts.js").View} */
 export function rankingScreen(universe, scope) {
   /** @type {() => Promise<Ranking>} */
-  const ask = () => universe.ask("ranking");
+  const ask = () => universe.room.request("ranking");
   const ranking = scope.reading(ask);
   const richest = scope.part(
     () => ranking.answer && { all: ranking.answer.richest, place: ranking.answer.place },

@@ -6,8 +6,8 @@ import { coded } from "../universe.js";
 import { TASKS, count } from "../words.js";
 
 /** @import { Scope } from "../scope.js" */
-/** @import { Technology } from "../types.js" */
 /** @import { Universe } from "../universe.js" */
+/** @import { Technology } from "../schema.js" */
 
 /** @param {Universe} universe */
 const workEachCycle = (universe) =>
@@ -44,15 +44,16 @@ function tiersOf(technologies) {
 function technologyCard(universe, scope, { code, name, work, requires }) {
   const { blueprints, buildings } = universe.rules;
   const unlocks = [...blueprints, ...buildings].filter(({ technology }) => technology === code).map((it) => it.name);
-  const done = () => (universe.science.known[code] ? work : universe.science.work[code]);
+  const science = () => universe.row("science", universe.me ?? 0);
+  const done = () => (science().known[code] ? work : science().work[code]);
   const progress = () => {
     const pace = workEachCycle(universe);
     const time = pace > 0 ? universe.timeOf((work - done()) / pace) : "no scientists";
     return `${count(done())} of ${count(work)} work · ${time}`;
   };
   const state = () => ({
-    isKnown: universe.science.known[code] > 0,
-    isCurrent: universe.science.researching === code,
+    isKnown: science().known[code] > 0,
+    isCurrent: science().researching === code,
     lacking: requires.flatMap((required) => universe.lacking(required) ?? []),
   });
   return card(
@@ -61,7 +62,7 @@ function technologyCard(universe, scope, { code, name, work, requires }) {
     scope.meter(name, () => done() / work),
     scope.part(state, ({ isKnown, isCurrent, lacking }, inner) => {
       if (isKnown) return h("b", { class: "gain" }, "Known");
-      const start = actionButton("Research", () => universe.ask("research", { technology: code }), "primary");
+      const start = actionButton("Research", () => universe.room.request("research", { technology: code }), "primary");
       const status = lacking.length > 0 ? note(`Needs ${lacking.join(" and ")}`) : start;
       return [note(inner.text(progress)), isCurrent ? h("b", { class: "credits" }, "Researching…") : status];
     }),

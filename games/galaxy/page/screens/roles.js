@@ -7,7 +7,8 @@ import { TASKS, phrases } from "../words.js";
 /** @import { Scope } from "../scope.js" */
 /** @import { Universe } from "../universe.js" */
 /** @import { Colony } from "./colony.js" */
-/** @typedef {{ slot: number, name: string, effort: Iterable<number>, resource: number }} Role */
+/** @import { DefineRole, RoleRow } from "../schema.js" */
+/** @typedef {Omit<RoleRow, "effort"> & { effort: Iterable<number> }} Role */
 
 /** @param {Colony} colony */
 export const idleAt = ({ row }) => [...row().assigned].reduce((rest, people) => rest - people, row().people);
@@ -44,7 +45,7 @@ function headcount(universe, scope, { unit, row }, role) {
   const { slot } = role();
   input.addEventListener("change", () => {
     if (!input.reportValidity()) return;
-    void attempt(() => universe.ask("assign", { colony: unit, slot, people: input.valueAsNumber }));
+    void attempt(() => universe.room.request("assign", { colony: unit, slot, people: input.valueAsNumber }));
   });
   scope.keep(() => {
     input.ariaLabel = `People as ${role().name}`;
@@ -58,8 +59,8 @@ function editRole(universe, scope, { slot, name, effort, resource }) {
   /** @type {[number, string][]} */
   const resources = universe.rules.items.filter((item) => item.resource).map((item) => [item.code, item.name]);
   const save = async (/** @type {Record<string, string>} */ values) => {
-    const shares = TASKS.map((task) => Number(values[task]));
-    await universe.ask("define_role", { slot, name: values.name, effort: shares, resource: Number(values.resource) });
+    const shares = /** @type {DefineRole["effort"]} */ (TASKS.map((task) => Number(values[task])));
+    await universe.room.request("define_role", { slot, name: values.name, effort: shares, resource: Number(values.resource) });
     dialog.close();
   };
   const shares = [...effort].map((percent, task) => amountField(TASKS[task], TASKS[task], percent, 0, 100));

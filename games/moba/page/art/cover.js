@@ -6,7 +6,7 @@ import { lookOf } from "./heroes.js";
 import { SIDES, oval, shape } from "./ink.js";
 import { drawUnit } from "./units.js";
 
-/** @import { MapInfo } from "../types.js" */
+/** @import { MapInfo } from "../schema.js" */
 
 const [WIDTH, HEIGHT] = [840, 420];
 
@@ -17,7 +17,8 @@ const MAP = {
   columns: 12,
   rows: 7,
   tiles: "###.....####".padEnd(12 * 7, "."),
-  fountains: [],
+  // A real map has two, which this picture does not show.
+  fountains: /** @type {any} */ ([]),
   lanes: [[[-200, 330], [1040, 220]]], // prettier-ignore
   camps: [],
 };

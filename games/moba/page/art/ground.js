@@ -5,7 +5,7 @@ import { Kind, isOpen, pointOf } from "../rules.js";
 import { SIDES, regular, stroke } from "./ink.js";
 
 /** @import { Pen } from "../../pen.js" */
-/** @import { MapInfo } from "../types.js" */
+/** @import { MapInfo } from "../schema.js" */
 /** @typedef {{ left: number, top: number, right: number, bottom: number }} Area In map units. */
 /** @typedef {{ map: MapInfo, fountainRadius: number, sides: number[] }} Board `sides` is by team. */
 

@@ -2,7 +2,7 @@
 
 import { picture, stroke } from "./ink.js";
 
-/** @import { Item, Skill } from "../types.js" */
+/** @import { ItemInfo, SkillInfo } from "../schema.js" */
 
 const ICON_PIXELS = 96;
 
@@ -42,6 +42,7 @@ const STATS = {
 };
 
 /** What says most about a skill comes first. */
+/** @type {SkillInfo["effects"]} */
 const TELLING_EFFECTS = ["dash", "over_time", "projectile", "heal", "shield", "area", "stun", "damage", "slow", "stat"];
 
 /** A large glyph, and small ones along its right. @param {[glyph: string, colour: string][]} glyphs */
@@ -60,7 +61,7 @@ function icon([first, ...others]) {
   });
 }
 
-/** @param {Skill} skill @param {string} colour */
+/** @param {SkillInfo} skill @param {string} colour */
 export function skillIcon({ effects, aim }, colour) {
   const telling = TELLING_EFFECTS.filter((effect) => effects.includes(effect));
   // A skill that hurts should not look like a cure.
@@ -72,7 +73,7 @@ export function skillIcon({ effects, aim }, colour) {
   return icon([[first, colour], ...small.slice(0, 1)]);
 }
 
-/** @param {string[]} stats Names, as in {@link Item}. */
+/** @param {string[]} stats Names, as in {@link ItemInfo}. */
 export const statIcon = (stats) =>
   icon((stats.length > 0 ? stats : [""]).map((stat) => STATS[stat] ?? ["spark", "#fff"]));
 

@@ -4,11 +4,10 @@ import { orderIcon, statIcon } from "../art/icons.js";
 import { Gauge, Slot, setShare } from "./parts.js";
 import { SkillButton } from "./skill.js";
 
-/** @import { Frame } from "../../../net/frame.js" */
 /** @import { MobaGame } from "../game.js" */
 /** @import { Match } from "../match.js" */
-/** @import { Champion } from "../types.js" */
 /** @import { Tooltip } from "./parts.js" */
+/** @import { Champion, Frame } from "../types.js" */
 
 /** A hero's health, skills, items and gold. In a replay it shows the hero that is followed, and gives no orders. */
 export class Dock {

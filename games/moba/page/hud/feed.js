@@ -1,10 +1,9 @@
 import { h } from "../../../shell/dom.js";
 import { portrait } from "../art/heroes.js";
-import { rowsOf } from "../rules.js";
 
-/** @import { Frame } from "../../../net/frame.js" */
 /** @import { Match } from "../match.js" */
-/** @import { Feed } from "../types.js" */
+/** @import { FeedRow } from "../schema.js" */
+/** @import { Frame } from "../types.js" */
 
 const LINE_S = 9;
 const LINES_MAX = 4;
@@ -23,7 +22,7 @@ export class KillFeed {
 
   /** @param {Frame} frame */
   update(frame) {
-    const feed = rowsOf(frame, "feed").get(0);
+    const feed = frame.rows("feed").get(0);
     if (!feed) return;
     const indexOf = (/** @type {number} */ number) => number % feed.ticks.length;
     const isShown = (/** @type {number} */ number) =>
@@ -37,10 +36,10 @@ export class KillFeed {
     }
   }
 
-  /** @param {Frame} frame @param {Feed} feed @param {number} at */
+  /** @param {Frame} frame @param {FeedRow} feed @param {number} at */
   #line(frame, { victims, killers, causes, helpers }, at) {
     const { briefing, room } = this.#match;
-    const [players, fallen] = [rowsOf(frame, "player"), rowsOf(frame, "body").get(victims[at])];
+    const [players, fallen] = [frame.rows("player"), frame.rows("body").get(victims[at])];
     /** A hero, or else a unit of this kind. @type {(id: number, kind: number, team?: number) => HTMLElement} */
     const party = (id, kind, team) => {
       const player = players.get(id);

@@ -1,6 +1,6 @@
 import { h, setText } from "../../../shell/dom.js";
 import { actionButton } from "../../../shell/widgets.js";
-import { Doing, Ending, contestOf, rowsOf } from "../rules.js";
+import { Doing, Ending, contestOf } from "../rules.js";
 import { Dock } from "./dock.js";
 import { KillFeed } from "./feed.js";
 import { Minimap } from "./minimap.js";
@@ -9,10 +9,9 @@ import { Score } from "./score.js";
 import { Scoreboard } from "./scoreboard.js";
 import { Shop } from "./shop.js";
 
-/** @import { Frame } from "../../../net/frame.js" */
 /** @import { MobaGame } from "../game.js" */
 /** @import { Scene } from "../scene.js" */
-/** @import { Champion } from "../types.js" */
+/** @import { Champion, Frame } from "../types.js" */
 
 const REFUSAL_MS = 2200;
 const NOTE_MS = 8000;
@@ -130,7 +129,7 @@ export class Hud {
     if (!me || !pilot) return "";
     if (pilot.armed === "attack_move") return "Choose where to fight your way to";
     if (pilot.armed !== undefined) return `Aim ${me.hero.skills[pilot.armed].name}`;
-    const votes = [...rowsOf(frame, "own").values()].filter((own) => own.surrenders).length;
+    const votes = [...frame.rows("own").values()].filter((own) => own.surrenders).length;
     if (votes > 0) return `${votes} of your team voted to surrender. Vote on the scoreboard.`;
     const canBuy = match.canShop(me) && me.own.gold >= briefing.items[0]?.price;
     if (me.body.hp === 0) return canBuy ? "You can shop while you wait" : "";

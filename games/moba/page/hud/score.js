@@ -1,11 +1,11 @@
 import { clockText, h, setText } from "../../../shell/dom.js";
 import { portrait } from "../art/heroes.js";
-import { contestOf, rowsOf } from "../rules.js";
+import { contestOf } from "../rules.js";
 import { setShare } from "./parts.js";
 
-/** @import { Frame } from "../../../net/frame.js" */
 /** @import { MobaGame } from "../game.js" */
 /** @import { Match } from "../match.js" */
+/** @import { Frame } from "../types.js" */
 
 /** The top of the screen: kills, the clock, and each hero's health or time to respawn. */
 export class Score {
@@ -17,7 +17,7 @@ export class Score {
   /** @param {MobaGame} game @param {Match} match @param {Frame} frame */
   constructor(game, match, frame) {
     this.#match = match;
-    this.#heroes = [...rowsOf(frame, "player")].map(([id, player]) => {
+    this.#heroes = [...frame.rows("player")].map(([id, player]) => {
       const [hero, wait] = [match.heroOf(id), h("b")];
       const title = match.nameOf(id, player);
       const button = h("button", { title, "aria-label": title, onclick: () => game.follow(id) }, portrait(hero), wait);
@@ -45,7 +45,7 @@ export class Score {
     kills.forEach((count, team) => setText(this.#kills[this.#match.sideOf(team)], `${count}`));
     setText(this.#clock, clockText((end_tick || frame.tick) / this.#match.room.tickRate));
     for (const { id, button, wait } of this.#heroes) {
-      const [body, respawnTick] = [rowsOf(frame, "body").get(id), rowsOf(frame, "player").get(id)?.respawn_tick];
+      const [body, respawnTick] = [frame.rows("body").get(id), frame.rows("player").get(id)?.respawn_tick];
       setText(wait, respawnTick && !end_tick ? `${Math.ceil(this.#match.secondsUntil(frame, respawnTick))}` : "");
       setShare(button, body ? body.hp / body.hp_max : 0);
       button.classList.toggle("absent", !body?.hp);

@@ -3,13 +3,13 @@ import { actionButton, form, iconButton, openDialog } from "../../../shell/widge
 import { portrait } from "../art/heroes.js";
 import { statIcon } from "../art/icons.js";
 import { SIDES } from "../art/ink.js";
-import { Ending, NEUTRAL, contestOf, rowsOf } from "../rules.js";
+import { Ending, NEUTRAL, contestOf } from "../rules.js";
 import { Slot } from "./parts.js";
 
-/** @import { Frame } from "../../../net/frame.js" */
 /** @import { MobaGame } from "../game.js" */
 /** @import { Match } from "../match.js" */
-/** @import { Contest, Player } from "../types.js" */
+/** @import { MatchRow, PlayerRow } from "../schema.js" */
+/** @import { Frame } from "../types.js" */
 
 const SURRENDER_WARNING = "Your team loses at once when more than half of its people agree. Bots don't vote.";
 
@@ -49,7 +49,7 @@ export class Scoreboard {
       this.element.classList.toggle(`side-${side}`, isOver && this.#match.sideOf(contest.winner) === side);
     }
 
-    const players = [...rowsOf(frame, "player")].sort(([a], [b]) => a - b);
+    const players = [...frame.rows("player")].sort(([a], [b]) => a - b);
     const progress = [...lastSeen.values()].map(({ level, items, last_hits }) => [level, items, last_hits]);
     const teams = [0, 1].sort((a, b) => this.#match.sideOf(a) - this.#match.sideOf(b));
     this.#teams.show([players, progress, contest.kills], () =>
@@ -82,12 +82,13 @@ export class Scoreboard {
     });
   }
 
-  /** @param {Contest} contest */
+  /** @param {MatchRow} contest */
   #verdict({ winner, ending, end_tick }) {
     const after = `after ${clockText(end_tick / this.#match.room.tickRate)}`;
     if (winner === NEUTRAL) return ["Draw", `Neither team was ahead ${after}.`];
     const side = this.#match.sideOf(winner);
     const [won, lost] = [SIDES[side].name, SIDES[1 - side].name];
+    /** @type {Record<number, string>} */
     const how = {
       [Ending.BASE]: `${won} destroyed the base ${after}.`,
       [Ending.SURRENDER]: `${lost} surrendered ${after}.`,
@@ -96,7 +97,7 @@ export class Scoreboard {
     return [this.#game.pilot ? ["Victory", "Defeat"][side] : `${won} wins`, how[ending]];
   }
 
-  /** @param {number} team @param {number} kills @param {[number, Player][]} players */
+  /** @param {number} team @param {number} kills @param {[number, PlayerRow][]} players */
   #table(team, kills, players) {
     const side = this.#match.sideOf(team);
     const headings = [`${SIDES[side].name} · ${kills}`, "Level", "K / D / A", "Last hits", "Items"];
@@ -108,7 +109,7 @@ export class Scoreboard {
     );
   }
 
-  /** @param {number} id @param {Player} player */
+  /** @param {number} id @param {PlayerRow} player */
   #row(id, player) {
     const { bot, away, kills, deaths, assists, respawn_tick } = player;
     const { lastSeen, items, room } = this.#match;

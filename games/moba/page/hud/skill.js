@@ -4,10 +4,9 @@ import { skillIcon } from "../art/icons.js";
 import { SKILL_KEYS, canRaise, lacksMana, rankIndex } from "../rules.js";
 import { setShare } from "./parts.js";
 
-/** @import { Frame } from "../../../net/frame.js" */
 /** @import { Match } from "../match.js" */
 /** @import { Pilot } from "../pilot.js" */
-/** @import { Champion } from "../types.js" */
+/** @import { Champion, Frame } from "../types.js" */
 
 /** One skill in the dock: its cooldown, cost and rank, and the button that raises it. */
 export class SkillButton {

@@ -3,13 +3,13 @@
 import { box, polygon } from "../../pen.js";
 import { GOLD, INK, OWN, SIDES, label } from "../art/ink.js";
 import { heightOf } from "../art/units.js";
-import { Flag, Kind, isStructure, rowsOf } from "../rules.js";
+import { Flag, Kind, isStructure } from "../rules.js";
 import { FLOATER_MS } from "../scene.js";
 
-/** @import { Frame } from "../../../net/frame.js" */
 /** @import { Pen } from "../../pen.js" */
 /** @import { Camera } from "../camera.js" */
 /** @import { Figure, Scene } from "../scene.js" */
+/** @import { Frame } from "../types.js" */
 
 const HP_PER_NOTCH = 200;
 const NOTCHES_MAX = 20;
@@ -71,7 +71,7 @@ function drawHealth(pen, { body, trailingHp }, colour, width, height, y) {
 
 /** @param {Pen} pen @param {Frame} frame @param {Figure} figure @param {string} colour */
 function drawHeroBar(pen, frame, figure, colour) {
-  const [progress, player] = [rowsOf(frame, "hero").get(figure.id), rowsOf(frame, "player").get(figure.id)];
+  const [progress, player] = [frame.rows("hero").get(figure.id), frame.rows("player").get(figure.id)];
   if (!progress || !player) return;
   const letters = [...player.name];
   const name = letters.length > NAME_LETTERS_MAX ? `${letters.slice(0, NAME_LETTERS_MAX - 1).join("")}…` : player.name;

@@ -21,7 +21,7 @@ export const isOnGround = ({ row }) => row.shape !== Shape.PROJECTILE && row.sha
 export function drawSpell(pen, scene, magic) {
   const { shape, caster, radius, until_tick } = magic.row;
   const { colour } = lookOf(scene.match.heroOf(caster));
-  const border = SIDES[scene.match.sideOf(scene.frame?.rows("player").get(caster).team)].main;
+  const border = SIDES[scene.match.sideOf(scene.frame?.rows("player").get(caster)?.team ?? 0)].main;
   const age = clamp((scene.tick - magic.sinceTick) / Math.max(1, until_tick - magic.sinceTick), 0, 1);
   pen.save();
   pen.translate(magic.x, magic.y - (isOnGround(magic) ? 0 : LIFT));

@@ -6,8 +6,9 @@ import { MUZZLE, drawWreck } from "./tank.js";
 import { BRICKS } from "./tiles.js";
 
 /** @import { Figure } from "../figure.js" */
-/** @import { Point, Rules } from "../rules.js" */
 /** @import { Pen } from "../../pen.js" */
+/** @import { Point } from "../rules.js" */
+/** @import { Rules } from "../schema.js" */
 
 /**
  * Something short-lived. `draw` gets the share of its life that has passed, and draws around the origin.

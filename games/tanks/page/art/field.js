@@ -2,8 +2,8 @@ import { box, dice, penOf } from "../../pen.js";
 import { Tile, isWall } from "../rules.js";
 import * as tiles from "./tiles.js";
 
-/** @import { Terrain } from "../rules.js" */
 /** @import { Pen } from "../../pen.js" */
+/** @import { Terrain } from "../rules.js" */
 
 const { CELL } = tiles;
 

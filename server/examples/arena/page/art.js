@@ -6,7 +6,7 @@ import { FULL_HP, ITEM_COLOURS, MEDKIT } from "./types.js";
 
 /** @import { Pen } from "/games/pen.js" */
 /** @import { Point } from "/games/plane.js" */
-/** @import { Field, Wall } from "./types.js" */
+/** @import { Field, Wall } from "./schema.js" */
 
 export const NIGHT = "#070a10";
 const TILE = 2;

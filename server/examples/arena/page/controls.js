@@ -7,7 +7,7 @@ import { h } from "/shell/dom.js";
 import { along, capped } from "./geometry.js";
 
 /** @import { Point } from "/games/plane.js" */
-/** @import { Pad } from "./types.js" */
+/** @import { Pad } from "./schema.js" */
 
 /** In CSS pixels from where the thumb came down. */
 const STICK_REACH = 44;

@@ -7,7 +7,7 @@ import { ITEM_COLOURS } from "./types.js";
 /** @import { Pen } from "/games/pen.js" */
 /** @import { Point } from "/games/plane.js" */
 /** @import { Solid } from "./geometry.js" */
-/** @import { Field } from "./types.js" */
+/** @import { Field } from "./schema.js" */
 
 /** In case nothing is drawn for long, as in a hidden tab. */
 const EFFECTS_MAX = 400;

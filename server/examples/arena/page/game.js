@@ -13,8 +13,8 @@ import { CRATE, FIGHTER, shownName } from "./types.js";
 
 /** @import { Pen } from "/games/pen.js" */
 /** @import { Point } from "/games/plane.js" */
-/** @import { Room } from "/net/room.js" */
-/** @import { Body, Field } from "./types.js" */
+/** @import { BodyRow, Field } from "./schema.js" */
+/** @import { Room } from "./types.js" */
 
 /** Often enough for the fastest tick rate, so that inputs leave evenly however seldom the screen is drawn. */
 const POLL_MS = 8;
@@ -59,7 +59,7 @@ export class Shooter {
     stay.bodies = new Map(timeline.rows("body", (from) => from.hp === 0));
     const [at, newest] = [pilot.place(now), room.latest?.rows("body").get(room.seat ?? -1)];
     if (newest && seat !== undefined) {
-      stay.bodies.set(seat, at ? { ...newest, at, turn: this.#controls.aim, weapon: pilot.state?.weapon } : newest);
+      stay.bodies.set(seat, at ? { ...newest, at, turn: this.#controls.aim, weapon: pilot.state?.weapon ?? 0 } : newest);
     }
     const eye = stay.bodies.get(seat ?? -1)?.at;
     const pen = this.#aimCamera(field, eye, Math.max(0, 1 - (now - stay.shakenAt) / SHAKE_MS));
@@ -118,7 +118,7 @@ export class Shooter {
     disc(pen, "#ffffff90", to.x, to.y, 0.09);
   }
 
-  /** @param {Pen} pen @param {Stay} stay @param {number} id @param {Body} body */
+  /** @param {Pen} pen @param {Stay} stay @param {number} id @param {BodyRow} body */
   #drawBody(pen, stay, id, { kind, at, turn, hp, weapon, until_tick }) {
     const [{ radius }, colour] = [stay.field, stay.colourOf(id)];
     if (kind !== FIGHTER)

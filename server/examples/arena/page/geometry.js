@@ -4,7 +4,7 @@ import { clamp } from "/games/plane.js";
 import { CRATE } from "./types.js";
 
 /** @import { Point } from "/games/plane.js" */
-/** @import { Body, Field } from "./types.js" */
+/** @import { BodyRow, Field } from "./schema.js" */
 
 /** A box with half sizes and a turn, rounded by `round`. A disc is a box of no size. */
 /** @typedef {Point & { halfX: number, halfY: number, round: number, turn: number }} Solid */
@@ -29,7 +29,7 @@ function turned({ x, y }, angle) {
 
 /**
  * All that stands in one unit's way.
- * @param {Field} field @param {Map<number, Body>} bodies @param {number | undefined} own @returns {Solid[]}
+ * @param {Field} field @param {Map<number, BodyRow>} bodies @param {number | undefined} own @returns {Solid[]}
  */
 export function solids({ map, radius }, bodies, own) {
   const walls = map.walls.map(({ x, y, width, height }) => ({ x, y, halfX: width / 2, halfY: height / 2 }));

@@ -3,11 +3,10 @@
 import { clockText, fill, h, setText } from "/shell/dom.js";
 import { COLOURS, ITEM_COLOURS, MEDKIT, shownName } from "./types.js";
 
-/** @import { Frame } from "/net/frame.js" */
-/** @import { Room } from "/net/room.js" */
 /** @import { Controls } from "./controls.js" */
 /** @import { Own } from "./prediction.js" */
-/** @import { Field, Score } from "./types.js" */
+/** @import { Field, ScoreRow } from "./schema.js" */
+/** @import { Frame, Room } from "./types.js" */
 
 const NEWS_MS = 5000;
 const NEWS_MAX = 4;
@@ -15,7 +14,7 @@ const NEWS_MAX = 4;
 /** @type {<Tag extends HTMLElement>(element: Tag, colour: string) => Tag} */
 const tinted = (element, colour) => (element.style.setProperty("--tint", colour), element);
 
-/** @param {Score} score */
+/** @param {ScoreRow} score */
 const nameOf = (score) => tinted(h("bdi", {}, shownName(score)), COLOURS[score.team]);
 
 export class Hud {
@@ -50,7 +49,7 @@ export class Hud {
     this.#bag.hidden = seat === undefined;
   }
 
-  /** @param {Score} fallen @param {Score | undefined} killer */
+  /** @param {ScoreRow} fallen @param {ScoreRow | undefined} killer */
   report(fallen, killer) {
     const parts = killer && killer !== fallen ? [nameOf(killer), " ▸ ", nameOf(fallen)] : [nameOf(fallen), " blew up"];
     const news = h("p", {}, ...parts);
@@ -60,14 +59,14 @@ export class Hud {
 
   /** @param {Room} room @param {Frame} frame @param {number | undefined} seat @param {Own | undefined} own */
   update(room, frame, seat, own) {
-    const { rules } = /** @type {Field} */ (room.briefing);
+    const { rules } = room.briefing;
     const secondsTo = (/** @type {number} */ tick) => Math.max(0, Math.ceil((tick - frame.tick) / room.tickRate));
     const left = secondsTo(frame.rows("clock").get(0)?.ends_tick ?? Infinity);
     setText(this.#clock, `${clockText(left)} · first to ${rules.frags_to_win}`);
 
-    /** @type {[number, Score][]} */
+    /** @type {[number, ScoreRow][]} */
     const scores = [...frame.rows("score")].sort(([, a], [, b]) => b.frags - a.frags || a.team - b.team);
-    const placeOf = (/** @type {Score} */ score) => 1 + scores.findIndex(([, other]) => other.frags === score.frags);
+    const placeOf = (/** @type {ScoreRow} */ score) => 1 + scores.findIndex(([, other]) => other.frags === score.frags);
     const shown = JSON.stringify([seat, scores]);
     if (shown !== this.#shownScores) {
       const lines = scores.map(([id, score]) =>

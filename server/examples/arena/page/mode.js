@@ -14,7 +14,7 @@ function cover() {
   const pen = penOf(canvas);
   pen.transform(60, 0, 0, 60, 480, 240);
   box(pen, art.NIGHT, -8, -4, 16, 8);
-  art.drawFloor(pen, { width: 16, height: 8, walls: [], spawns: [] });
+  art.drawFloor(pen, { width: 16, height: 8, walls: [], spawns: [], crates: [], barrels: [] });
   art.drawWalls(pen, [{ x: -1, y: -2.6, width: 5, height: 1 }]);
   line(pen, "#8fd8ff", 0.1, [-4, 1, 3.6, -0.7]);
   placed(pen, { x: -4, y: 1 }, -0.22, 0.6, () => art.drawFighter(pen, COLOURS[0], 3));

@@ -5,22 +5,27 @@ import { fill, h } from "/shell/dom.js";
 import { actionButton, openDialog } from "/shell/widgets.js";
 
 /** @import { App } from "/shell/app.js" */
-
-/** @typedef {{ name: string, price: number, items: number[] }} Offer */
+/** @import { Client } from "/net/client.js" */
+/** @import { Schema } from "./schema.js" */
 
 const ITEM_NAMES = ["medkit", "repeater shots", "scatter shots", "rail shots"];
 
 /** @param {App} app @param {string} mode */
-export async function openShop({ client }, mode) {
-  /** @type {(command: string, message?: object) => Promise<any>} */
-  const ask = (command, message = {}) => client.request(Module.USER, command, message);
-  /** @type {[Offer[], { choice: { kit: string | null } }, unknown]} */
-  const [offers, { choice }] = await Promise.all([ask("list_kits"), ask("get_choice", { mode }), client.data.loaded]);
+export async function openShop(app, mode) {
+  /** @type {Client<Schema>} */
+  const client = /** @type {Client} */ (app.client);
+  const [offers, chosen] = await Promise.all([
+    client.request(Module.USER, "list_kits"),
+    client.request(Module.USER, "get_choice", { mode }),
+    client.data.loaded,
+  ]);
+  /** @type {Schema["arena"]["choice"]} */
+  const choice = chosen.choice;
   const [purse, list] = [h("p", { class: "muted", role: "status" }), h("ul", { class: "list" })];
 
   /** @param {string | null} kit */
   const choose = async (kit) => {
-    await ask("choose", { mode, choice: { kit } });
+    await client.request(Module.USER, "choose", { mode, choice: { kit } });
     choice.kit = kit;
     draw();
   };
@@ -28,9 +33,9 @@ export async function openShop({ client }, mode) {
   // The new wallet and locker reach `client.data` before the answer does.
   function draw() {
     const { wallet, records } = client.data;
-    const row = (/** @type {Offer} */ { name, price, items }) => {
+    const row = (/** @type {(typeof offers)[number]} */ { name, price, items }) => {
       const contents = items.flatMap((count, item) => (count ? `${count} ${ITEM_NAMES[item]}` : []));
-      const buy = () => ask("buy_kit", { kit: name }).then(() => choose(name));
+      const buy = () => client.request(Module.USER, "buy_kit", { kit: name }).then(() => choose(name));
       let button = actionButton(price ? `Buy for ${price}` : "Take", buy, price <= wallet.scrap ? "primary" : "");
       if (name === choice.kit) button = actionButton("Put away", () => choose(null));
       else if (records.locker.kits.includes(name)) button = actionButton("Use", () => choose(name));

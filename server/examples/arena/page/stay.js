@@ -6,16 +6,15 @@ import { pilotOf } from "./prediction.js";
 import { BARREL, COLOURS, CRATE, FIGHTER, ITEM_COLOURS, MEDKIT } from "./types.js";
 
 /** @import { Point } from "/games/plane.js" */
-/** @import { Frame } from "/net/frame.js" */
-/** @import { Room } from "/net/room.js" */
 /** @import { Controls } from "./controls.js" */
 /** @import { Hud } from "./hud.js" */
-/** @import { Body, Field, Score } from "./types.js" */
+/** @import { BodyRow } from "./schema.js" */
+/** @import { Frame, Room } from "./types.js" */
 
 /** One stay in a room: its timeline, its prediction, and the effects that its snapshots give. */
 export class Stay {
   effects = new Effects();
-  /** The bodies as they were last drawn. @type {Map<number, Body>} */
+  /** The bodies as they were last drawn. @type {Map<number, BodyRow>} */
   bodies = new Map();
   shakenAt = -Infinity;
   /** @type {Frame | undefined} */
@@ -26,7 +25,6 @@ export class Stay {
     this.room = room;
     this.timeline = new Timeline(room);
     this.pilot = pilotOf(room);
-    /** @type {Field} */
     this.field = room.briefing;
   }
 
@@ -50,7 +48,7 @@ export class Stay {
     const [before, { effects, field, seat }] = [this.#passed, this];
     this.#passed = frame;
     if (!before || frame.tick > before.tick + this.room.tickRate) return;
-    for (const [id, body] of /** @type {Map<number, Body>} */ (frame.rows("body"))) {
+    for (const [id, body] of frame.rows("body")) {
       const [old, at] = [before.rows("body").get(id), this.bodies.get(id)?.at ?? body.at];
       if (!old) continue;
       // The player's own shots were shown when they were predicted.
@@ -73,8 +71,8 @@ export class Stay {
       else if (body.kind === BARREL) effects.blast(at, "#ff9a3d", field.rules.blast_radius);
       else effects.blast(at, this.colourOf(id), 2.5);
     }
-    for (const [id, score] of /** @type {Map<number, Score>} */ (frame.rows("score"))) {
-      if (!(score.deaths > before.rows("score").get(id)?.deaths)) continue;
+    for (const [id, score] of frame.rows("score")) {
+      if (score.deaths <= (before.rows("score").get(id)?.deaths ?? Infinity)) continue;
       hud.report(score, frame.rows("score").get(score.killer));
       if (score.killer === seat && id !== seat) this.#tell("Frag!", "#ffb627");
     }
