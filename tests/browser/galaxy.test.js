@@ -58,9 +58,7 @@ test("a newcomer founds a corporation, makes and sells an item, and flies a ship
     { from: start.x, way: sign },
   );
   await page.keyboard.up(key);
-  await player.until(
-    ({ client, stage }) => !stage.game.universe.helm.isMoving && !client.room.pending.length,
-  );
+  await player.until(({ client, stage }) => !stage.game.universe.helm.isMoving && !client.room.pending.length);
   const { state: motion, corrections } = await player.read(({ stage }) => ({ ...stage.game.universe.helm.predictor }));
   t.diagnostic(`corrections: ${JSON.stringify(corrections)}`);
   const { x, y } = await ownVessel(player);

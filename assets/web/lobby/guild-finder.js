@@ -12,7 +12,8 @@ const TYPING_PAUSE_MS = 250;
 /** For a player with no guild: invitations, applications, the search, and founding one. @param {App} app @param {AbortSignal} signal */
 export function guildFinder(app, signal) {
   const { lobby } = app;
-  const ask = (/** @type {"apply_to_guild" | "decline_guild"} */ command, /** @type {GuildTag} */ { id }) => lobby.user(command, { guild: id });
+  const ask = (/** @type {"apply_to_guild" | "decline_guild"} */ command, /** @type {GuildTag} */ { id }) =>
+    lobby.user(command, { guild: id });
 
   /** @param {string} title @param {"invitations" | "applications"} list @param {(guild: GuildTag) => HTMLElement[]} buttons */
   const waiting = (title, list, buttons) => {

@@ -44,7 +44,8 @@ export function openPlayerMenu(app, player) {
 /** @param {App} app @param {Player} player @returns {(Deed | false)[]} */
 function socialDeeds({ lobby }, { account, name }) {
   const { friends, incoming, outgoing, blocked } = lobby.known.contacts;
-  const ask = (/** @type {"add_friend" | "remove_friend" | "join_friend" | "block" | "unblock"} */ command) => () => lobby.user(command, { account });
+  const ask = (/** @type {"add_friend" | "remove_friend" | "join_friend" | "block" | "unblock"} */ command) => () =>
+    lobby.user(command, { account });
   if (includes(blocked, account)) return [];
   const isFriend = includes(friends, account);
   // The chat takes the focus, which a modal dialog would hold on to.

@@ -276,7 +276,12 @@ export class Client extends Emitter {
         if (from) from.enter();
         else this.#endVisit();
         this.#closeRoom();
-        this.#room = new Room(area, message, (frame) => (from?.link ?? this.#link)?.send(frame), (module, name, body) => this.#request(module, name, body, area));
+        this.#room = new Room(
+          area,
+          message,
+          (frame) => (from?.link ?? this.#link)?.send(frame),
+          (module, name, body) => this.#request(module, name, body, area),
+        );
         // A seek enters the same replay again.
         [this.#room.playback, this.#room.following] = [room?.playback, room?.following];
         this.#room.on("mismatch", () => this.viewMismatches++);

@@ -93,7 +93,6 @@ export class Table {
     this.#time.classList.toggle("urgent", seconds <= URGENT_BATTLE_S);
   }
 
-
   /** @param {Battle} battle @param {number} now */
   #show(battle, now) {
     // Besides the first frame, edited data can bring other heroes to a practice room.

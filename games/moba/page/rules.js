@@ -13,7 +13,6 @@ export const SKILL_KEYS = ["Q", "W", "E", "R"];
 /** A unit that reaches further shoots. */
 export const MELEE_RANGE_MAX = 250;
 
-
 /** @param {Frame} frame */
 export const contestOf = (frame) => /** @type {MatchRow} */ (frame.rows("match").get(0));
 

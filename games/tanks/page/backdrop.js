@@ -40,7 +40,11 @@ const BRIEFING = {
     respawn_ticks: 0,
     shield_ticks: 0,
     score_limit: 0,
-    seats: 0, missile_damage: 0, lag_compensation_ticks: 0, round_ticks: 0, scoreboard_ticks: 0,
+    seats: 0,
+    missile_damage: 0,
+    lag_compensation_ticks: 0,
+    round_ticks: 0,
+    scoreboard_ticks: 0,
   },
 };
 

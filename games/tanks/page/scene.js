@@ -128,7 +128,8 @@ export class Scene {
   #pathAt(id, tick, otherwise) {
     const { from, to, share } = this.#timeline.around(tick);
     const [start, end] = [from.rows("tank").get(id), to.rows("tank").get(id)];
-    if (!start || !end || from.rows("crew").get(id)?.spawn_tick !== to.rows("crew").get(id)?.spawn_tick) return otherwise;
+    if (!start || !end || from.rows("crew").get(id)?.spawn_tick !== to.rows("crew").get(id)?.spawn_tick)
+      return otherwise;
     if (share <= 1) return { ...between(start, end, Math.max(0, share)), dir: end.dir };
     const controls = start.x === end.x && start.y === end.y ? 0 : DRIVE | end.dir;
     /** @type {Pose} */

@@ -45,17 +45,21 @@ export class Helm {
   constructor(universe, star, signal) {
     this.#universe = universe;
     const { room } = universe;
-    this.predictor = new Predictor(room, {
-      read(frame) {
-        const row = frame.rows("vessel").get(universe.shipUnit ?? 0);
-        return row?.star === star ? { at: { x: row.x, y: row.y }, velocity: { x: row.vx, y: row.vy } } : undefined;
+    this.predictor = new Predictor(
+      room,
+      {
+        read(frame) {
+          const row = frame.rows("vessel").get(universe.shipUnit ?? 0);
+          return row?.star === star ? { at: { x: row.x, y: row.y }, velocity: { x: row.vx, y: row.vy } } : undefined;
+        },
+        step(motion, controls) {
+          const radius = universe.chart.stars[star]?.radius ?? 0;
+          return drift(motion, thrust(controls, universe.ship?.speed ?? 0), radius, room.tickRate);
+        },
+        place: (motion) => motion.at,
       },
-      step(motion, controls) {
-        const radius = universe.chart.stars[star]?.radius ?? 0;
-        return drift(motion, thrust(controls, universe.ship?.speed ?? 0), radius, room.tickRate);
-      },
-      place: (motion) => motion.at,
-    }, signal);
+      signal,
+    );
     this.#pad = new Pad((now) => this.#steer(now), signal);
     this.element = this.#pad.element;
     addEventListener("keydown", (event) => this.#press(event), { signal });

@@ -22,7 +22,8 @@ const GLOWING_DEGREES = 250;
 const gearOf = (universe, good) => coded(universe.rules.items, itemOf(good))?.gear;
 
 /** @param {Universe} universe */
-export const hasMiner = (universe) => [...universe.ownShip.gear].some((good) => gearOf(universe, good)?.kind === "miner");
+export const hasMiner = (universe) =>
+  [...universe.ownShip.gear].some((good) => gearOf(universe, good)?.kind === "miner");
 
 /** The hardpoints as they lie on the ship, in two columns from the bow. @type {import("../parts.js").View} */
 export function loadoutCard(universe, scope) {
@@ -42,7 +43,8 @@ export function loadoutCard(universe, scope) {
 /** @param {Universe} universe @param {Scope} scope @param {number} at @param {number} good */
 function hardpoint(universe, scope, at, good) {
   const [gear, curve] = [gearOf(universe, good), h("canvas")];
-  const state = () => phrases(`${universe.ownShip.degrees[at]}°`, good > 0 && `${universe.ownShip.performance[at]}% power`);
+  const state = () =>
+    phrases(`${universe.ownShip.degrees[at]}°`, good > 0 && `${universe.ownShip.performance[at]}% power`);
   const element = h(
     "button",
     { class: "hardpoint", onclick: () => refit(universe, at) },

@@ -22,7 +22,8 @@ export function postCard(universe, scope, colony) {
   /** @type {[number, string][]} */
   const deliveries = universe.rules.items.map(({ code, name }) => [code * GRADES, `Deliver ${name}`]);
   const task = picker(scope, "Task", "good", () => [[0, "Kill aliens"], ...deliveries]);
-  const post = (/** @type {Omit<import("../schema.js").Post, "colony">} */ values) => universe.room.request("post", { colony: colony.unit, ...values });
+  const post = (/** @type {Omit<import("../schema.js").Post, "colony">} */ values) =>
+    universe.room.request("post", { colony: colony.unit, ...values });
   return card(
     "Hire pilots",
     numberForm(

@@ -68,7 +68,8 @@ function haulCard(universe, scope, home) {
       if (!links) return `There is no other colony within ${haul_links_max} links.`;
       return `Takes ${universe.timeOf(links * haul_cycles)}, and ${count(links * haul_credits)} credits for each ${FEE_UNITS} units.`;
     };
-    const send = (/** @type {Omit<import("../schema.js").Haul, "from">} */ values) => universe.room.request("haul", { from, ...values });
+    const send = (/** @type {Omit<import("../schema.js").Haul, "from">} */ values) =>
+      universe.room.request("haul", { from, ...values });
     return numberForm(
       "Send",
       send,

@@ -60,7 +60,12 @@ function editRole(universe, scope, { slot, name, effort, resource }) {
   const resources = universe.rules.items.filter((item) => item.resource).map((item) => [item.code, item.name]);
   const save = async (/** @type {Record<string, string>} */ values) => {
     const shares = /** @type {DefineRole["effort"]} */ (TASKS.map((task) => Number(values[task])));
-    await universe.room.request("define_role", { slot, name: values.name, effort: shares, resource: Number(values.resource) });
+    await universe.room.request("define_role", {
+      slot,
+      name: values.name,
+      effort: shares,
+      resource: Number(values.resource),
+    });
     dialog.close();
   };
   const shares = [...effort].map((percent, task) => amountField(TASKS[task], TASKS[task], percent, 0, 100));

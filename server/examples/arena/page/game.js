@@ -59,7 +59,10 @@ export class Shooter {
     stay.bodies = new Map(timeline.rows("body", (from) => from.hp === 0));
     const [at, newest] = [pilot.place(now), room.latest?.rows("body").get(room.seat ?? -1)];
     if (newest && seat !== undefined) {
-      stay.bodies.set(seat, at ? { ...newest, at, turn: this.#controls.aim, weapon: pilot.state?.weapon ?? 0 } : newest);
+      stay.bodies.set(
+        seat,
+        at ? { ...newest, at, turn: this.#controls.aim, weapon: pilot.state?.weapon ?? 0 } : newest,
+      );
     }
     const eye = stay.bodies.get(seat ?? -1)?.at;
     const pen = this.#aimCamera(field, eye, Math.max(0, 1 - (now - stay.shakenAt) / SHAKE_MS));
