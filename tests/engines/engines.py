@@ -112,14 +112,18 @@ class Engines(unittest.TestCase):
         log = store / "log"
         listening = until(lambda: re.search(r"connections on (\S+)\n", log.read_text()) if log.exists() else None)
         cluster = ["--cluster", f"nats://{listening[1]}", "--role"]
-        _, lobby = self.serve(self.folder(round_seconds=6), *cluster, "lobby")
+        _, lobby = self.serve(self.folder(round_seconds=8), *cluster, "lobby")
         nodes = [self.serve(self.folder(), *cluster, "rooms") for _ in range(2)]
         until(lambda: metric(lobby, "cluster_nodes") == len(nodes))
 
         commands: list[Command] = [[PROGRAMS / "match", lobby, "open", "ws"], [PROGRAMS / "match++", lobby]]
         players = [Program(self, command) for command in commands]
         seats = [player.line(r"in room \d+ as unit \d+")[0] for player in players]
-        until(lambda: next((node for node, url in nodes if metric(url, "matches")), None)).kill()
+        node, url = until(lambda: next((it for it in nodes if metric(it[1], "matches")), None))
+        # A second's play brings the seats to NATS.
+        ticks = metric(url, "tick_seconds_count")
+        until(lambda: metric(url, "tick_seconds_count") > ticks + 30)
+        node.kill()
         for player, seat in zip(players, seats, strict=True):
             self.assertRegex(player.output(), rf'^({seat}\n)+\d+ to \d+, with \d+ kills by \w.*"why":"finished"')
 

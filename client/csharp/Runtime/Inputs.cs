@@ -31,14 +31,14 @@ namespace Pulsegate
         }
 
         /// <summary>Those that the newest snapshot does not include, oldest first, exactly as the server's rules will see them.</summary>
-        public ReadOnlySpan<T> Pending()
+        public ArraySegment<T> Pending()
         {
             while (true)
             {
                 fixed (ulong* words = buffer.Words)
                 {
                     var count = Native.pg_pending_inputs(Client.Handle, buffer.Shape, words, (uint)buffer.Items.Length);
-                    if (buffer.Take(Interop.Check(count))) return new ReadOnlySpan<T>(buffer.Items, 0, count);
+                    if (buffer.Take(Interop.Check(count))) return new ArraySegment<T>(buffer.Items, 0, count);
                 }
             }
         }

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 using System.Threading.Tasks;
 using static Pulsegate.Interop;
 using static Pulsegate.Native;
@@ -164,7 +165,9 @@ namespace Pulsegate
         /// <summary>Gives an offline client a snapshot. False if it was not taken.</summary>
         public bool Feed(ReadOnlySpan<byte> snapshot)
         {
-            fixed (byte* bytes = snapshot) return Check(pg_feed_snapshot(Handle, bytes, (uint)snapshot.Length)) == 1;
+            // Mono 6 cannot call the indexer of a ReadOnlySpan, or pin one, from code that was built for .NET Standard.
+            fixed (byte* bytes = &MemoryMarshal.GetReference(snapshot))
+                return Check(pg_feed_snapshot(Handle, bytes, (uint)snapshot.Length)) == 1;
         }
 
         /// <summary>Ends the session and gives up the seat.</summary>

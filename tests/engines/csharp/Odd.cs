@@ -36,7 +36,7 @@ namespace Pulsegate.Odd
         public (sbyte, ushort) Value;
     }
 
-    public sealed class StepPaint_ : Step
+    public sealed class StepPaintVariant : Step
     {
         public StepPaint Value;
     }
@@ -95,7 +95,7 @@ namespace Pulsegate.Odd
                 "Wait" => new StepWait(),
                 "Say" => new StepSay { Value = json["Say"].AsString },
                 "Go" => new StepGo { Value = ((sbyte)json["Go"][0].AsLong, (ushort)json["Go"][1].AsLong) },
-                "Paint" => new StepPaint_ { Value = ReadStepPaint(json["Paint"]) },
+                "Paint" => new StepPaintVariant { Value = ReadStepPaint(json["Paint"]) },
                 _ => new Step(),
             };
         public static Pg::Json Write(Step value) =>
@@ -104,7 +104,7 @@ namespace Pulsegate.Odd
                 StepWait _ => (Pg::Json)"Wait",
                 StepSay one => Pg::Json.Object().With("Say", one.Value),
                 StepGo one => Pg::Json.Object().With("Go", Pg::Json.Array((int)one.Value.Item1, (int)one.Value.Item2)),
-                StepPaint_ one => Pg::Json.Object().With("Paint", Write(one.Value)),
+                StepPaintVariant one => Pg::Json.Object().With("Paint", Write(one.Value)),
                 _ => Pg::Json.Null,
             };
         public static Plan ReadPlan(Pg::Json json) =>
