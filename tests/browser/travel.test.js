@@ -7,12 +7,12 @@ import { press } from "./kit/lobby.js";
 import { startNats } from "./kit/nats.js";
 
 const go = (player, to) =>
-  player.read(({ client }, to) => client.request(4, "go", { to, all: false }, client.room.area), to);
+  player.read(({ client }, land) => client.request(4, "go", { to: land, all: false }, client.room.area), to);
 
 /** Waits until the stage shows this map, and gives the player's coins. */
 async function coinsIn(player, land) {
-  const coins = ({ stage: { room } }, land) =>
-    room?.open && room.briefing.land === land && room.latest?.rows("purse").get(room.seat);
+  const coins = ({ stage: { room } }, wanted) =>
+    room?.open && room.briefing.land === wanted && room.latest?.rows("purse").get(room.seat);
   return (await eventually(() => player.read(coins, land), land)).coins;
 }
 

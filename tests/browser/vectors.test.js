@@ -13,6 +13,7 @@ import { Room } from "../../assets/web/net/room.js";
 import { importPage } from "./kit/pages.js";
 import { vectors } from "./kit/vectors.js";
 
+const { Controls } = await importPage("galaxy", "schema.js");
 const flight = await importPage("galaxy", "flight/rules.js");
 const { Prediction } = await importPage("moba", "prediction.js");
 const { Ending, pointOf } = await importPage("moba", "rules.js");
@@ -155,7 +156,7 @@ test("a MOBA hero is predicted up to half a second ahead, within the rounding of
 test("a ship flies as the server has it, to the part", () => {
   const { position_scale, controls, flights } = vectors("galaxy-flight");
   assert.equal(flight.POSITION_SCALE, position_scale);
-  for (const [name, bit] of Object.entries(controls)) assert.equal(flight[name], bit, name);
+  for (const [name, bit] of Object.entries(controls)) assert.equal(Controls[name], bit, name);
   for (const { from, speed, radius, tick_rate, steps } of flights) {
     let motion = { at: from, velocity: { x: 0, y: 0 } };
     for (const [pressed, x, y, vx, vy] of steps) {

@@ -12,18 +12,19 @@ export const wordsPerValue = (field) => WORDS[field.shape ?? "word"];
 /**
  * A number, a `{ x, y }` or `{ x, y, z }`, a BigInt for 64 bits, or a string. A list of small integers is an
  * `Int32Array`, and any other list an array.
- * @param {Field} field @param {Int32Array} words
+ * @param {Field} field @param {Int32Array} words A whole row's. @param {number} at Where the field begins.
  * @returns {any}
  */
-export function valueOf(field, words) {
+export function valueOf(field, words, at) {
   if (field.kind === "text") {
-    const end = words.indexOf(0);
-    return String.fromCodePoint(...(end < 0 ? words : words.subarray(0, end)));
+    const letters = words.subarray(at, at + field.len);
+    return String.fromCodePoint(...(letters.includes(0) ? letters.subarray(0, letters.indexOf(0)) : letters));
   }
-  if (!field.shape && !isFloat(field)) return field.kind === "list" ? words : words[0];
+  // A `subarray` costs far more than all the rest of a row, so only lists and texts take one.
+  if (!field.shape && !isFloat(field)) return field.kind === "list" ? words.subarray(at, at + field.len) : words[at];
   const size = wordsPerValue(field);
-  if (field.kind !== "list" && field.len === size) return itemAt(field, words, 0);
-  return Array.from({ length: field.len / size }, (_, index) => itemAt(field, words, index * size));
+  if (field.kind !== "list" && field.len === size) return itemAt(field, words, at);
+  return Array.from({ length: field.len / size }, (_, index) => itemAt(field, words, at + index * size));
 }
 
 /** @param {Field} field */

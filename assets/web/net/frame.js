@@ -3,9 +3,6 @@ import { valueOf } from "./fields.js";
 /** @import { Kind, ModeTypes } from "./protocol.js" */
 /** @import { Row, View } from "./view.js" */
 
-/** @type {WeakMap<Row, object>} */
-const records = new WeakMap();
-
 /**
  * Everything that one client sees of a room at one tick.
  * @template {ModeTypes} [Mode=any]
@@ -39,8 +36,10 @@ export class Frame {
     let table = this.#tables.get(name);
     if (!table) {
       const at = this.#layout.findIndex((kind) => kind.name === name);
-      const rows = [...this.views.values()].flatMap((view) => view[at] ?? []);
-      table = new Map(rows.map((row) => [row.id, recordOf(this.#layout[at], row)]));
+      table = new Map();
+      for (const view of this.views.values()) {
+        for (const row of view[at] ?? []) table.set(row.id, (row.record ??= recordOf(this.#layout[at], row)));
+      }
       this.#tables.set(name, table);
     }
     return table;
@@ -49,12 +48,12 @@ export class Frame {
 
 /** @param {Kind} kind @param {Row} row */
 function recordOf(kind, row) {
-  let record = records.get(row);
-  if (!record) {
-    let at = 0;
-    const entries = kind.fields.map((field) => [field.name, valueOf(field, row.words.subarray(at, (at += field.len)))]);
-    record = /** @type {object} */ (Object.fromEntries(entries));
-    records.set(row, record);
+  /** @type {Record<string, unknown>} */
+  const record = {};
+  let at = 0;
+  for (const field of kind.fields) {
+    record[field.name] = valueOf(field, row.words, at);
+    at += field.len;
   }
   return record;
 }

@@ -9,7 +9,7 @@ import { wrap } from "./quantise.js";
 
 /**
  * Rows and tables never change once decoded, so views share those that stayed the same.
- * @typedef {{ id: number, words: Int32Array }} Row
+ * @typedef {{ id: number, words: Int32Array, record?: object }} Row A `Frame` adds its `record`, the words by name.
  * @typedef {Row[][]} View A table for each kind of the layout, each in order of unit id.
  * @typedef {{ tick: number, age: number }} Span When a view is from, and how many ticks older its baseline is.
  */
@@ -89,7 +89,7 @@ function raised(kind, id, words, which, amount) {
     for (let word = 0; field.kind === which && word < field.len; word++) words[at + word] += amount;
     at += field.len;
   }
-  return { id, words };
+  return { id, words, record: undefined };
 }
 
 /** @param {Reader} bits @param {Kind} kind @param {Row} row */
