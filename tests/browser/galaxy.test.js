@@ -82,7 +82,8 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
   await hasCredits(pilot, 300);
   const ask = (command, message) =>
     owner.read(
-      ({ stage: { game } }, [it, fields]) => game.universe.ask(it, { colony: game.universe.colony, ...fields }),
+      ({ stage: { game } }, [it, fields]) =>
+        game.universe.room.request(it, { colony: game.universe.colony, ...fields }),
       [command, message],
     );
   // Without guards, the raiders wait for the pilot.
