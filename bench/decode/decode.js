@@ -1,4 +1,4 @@
-// Times the JavaScript client on the streams that `main.rs` has written: `node decode.js FOLDER`.
+// Takes the JavaScript client's CPU time on the streams that `main.rs` has written: `node decode.js FOLDER`.
 
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
@@ -13,10 +13,11 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith(".snapshot
   const [rows, bytes, snapshots] = [parseInt(file), readFileSync(join(folder, file)), []];
   for (let at = 0; at < bytes.length;) snapshots.push(bytes.subarray(at + 4, (at += 4 + bytes.readUInt32LE(at))));
   const run = () => {
-    const [receiver, start] = [new Receiver(layout, incarnation), performance.now()];
+    const [receiver, start] = [new Receiver(layout, incarnation), process.cpuUsage()];
     for (const snapshot of snapshots) assert.equal(receiver.receive(snapshot).rows("body").size, rows);
-    return performance.now() - start;
+    const { user, system } = process.cpuUsage(start);
+    return user + system;
   };
-  const fastestMs = Math.min(...Array.from({ length: RUNS }, run));
-  console.log(`JavaScript, ${rows} rows: ${((fastestMs * 1000) / snapshots.length).toFixed(2)} us`);
+  const fastestUs = Math.min(...Array.from({ length: RUNS }, run));
+  console.log(`JavaScript, ${rows} rows: ${(fastestUs / snapshots.length).toFixed(2)} us`);
 }
