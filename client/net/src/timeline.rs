@@ -119,7 +119,7 @@ mod tests {
         // Three draws a tick. Every third snapshot comes two draws late.
         for draw in 6..600 {
             let tick: u32 = draw / 3;
-            if draw % 3 == if tick % 3 == 0 { 2 } else { 0 } {
+            if draw % 3 == if tick.is_multiple_of(3) { 2 } else { 0 } {
                 session.receive_snapshot(&snapshot(tick, &tank(0))).unwrap();
             }
             timeline.advance(start + Duration::from_secs(draw.into()) / 90, session.room());
