@@ -42,7 +42,7 @@ test("a newcomer founds a corporation, makes and sells an item, and flies a ship
   await player.read(({ client, stage }) => {
     const { universe } = stage.game;
     client.room.on("frame", () => {
-      const lead = universe.helm.prediction.motion.at.x - universe.rows("vessel").get(universe.shipUnit).x;
+      const lead = universe.helm.predictor.state.at.x - universe.rows("vessel").get(universe.shipUnit).x;
       window.lead = Math.max(window.lead ?? 0, Math.abs(lead));
     });
   });
@@ -58,10 +58,8 @@ test("a newcomer founds a corporation, makes and sells an item, and flies a ship
     { from: start.x, way: sign },
   );
   await page.keyboard.up(key);
-  await player.until(
-    ({ client, stage }) => !stage.game.universe.helm.prediction.isMoving && !client.room.pending.length,
-  );
-  const { motion, corrections } = await player.read(({ stage }) => ({ ...stage.game.universe.helm.prediction }));
+  await player.until(({ client, stage }) => !stage.game.universe.helm.isMoving && !client.room.pending.length);
+  const { state: motion, corrections } = await player.read(({ stage }) => ({ ...stage.game.universe.helm.predictor }));
   t.diagnostic(`corrections: ${JSON.stringify(corrections)}`);
   const { x, y } = await ownVessel(player);
   assert.deepEqual(motion.at, { x, y });
@@ -84,7 +82,8 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
   await hasCredits(pilot, 300);
   const ask = (command, message) =>
     owner.read(
-      ({ stage: { game } }, [it, fields]) => game.universe.ask(it, { colony: game.universe.colony, ...fields }),
+      ({ stage: { game } }, [it, fields]) =>
+        game.universe.room.request(it, { colony: game.universe.colony, ...fields }),
       [command, message],
     );
   // Without guards, the raiders wait for the pilot.

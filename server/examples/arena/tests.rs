@@ -35,7 +35,7 @@ fn place(game: &mut Game, unit: UnitId, at: Vec2) {
 }
 
 fn change<T: Component<Mutability = bevy_ecs::component::Mutable>>(game: &mut Game, unit: UnitId, to: impl Fn(&mut T)) {
-    game.edit(|world, room| to(&mut (&mut *world, room).edit::<T>(unit)));
+    game.edit(|world, room| to((&mut *world, room).edit::<T>(unit)));
 }
 
 fn of<T: Component + Clone>(game: &Game, player: u32) -> T {
@@ -228,4 +228,10 @@ fn a_match_pays_for_place_and_frags_but_not_for_idling() {
     meta.finish(&MatchResult { mode: "arena".into(), players, ..MatchResult::by_places(&[1, 2, 3]) });
     // The second has beaten nobody who played.
     assert_eq!([0, 1, 2].map(|player| meta.balance(player, SCRAP)), [70, 30, 0]);
+}
+
+/// `PULSEGATE_REMAKE=1 cargo test` writes them again.
+#[test]
+fn the_page_has_the_types_of_the_wire() {
+    pulsegate::schema::check_page(&modes(), "arena", std::path::Path::new(file!()).with_file_name("page"));
 }

@@ -36,9 +36,10 @@ use pulsegate::catalog::Loader;
 use pulsegate::files;
 use pulsegate::world::{Brought, ConsoleCall, Lifetime, Mode, ModeApp, Phase, Room, RoomWorld, Spec, ToolEntry};
 use pulsegate_wire::brain::BrainKind;
+use pulsegate_wire::numbers;
 use pulsegate_wire::protocol::login::MapOffer;
 
-use crate::wire::MODE;
+use crate::wire::{Bulletin, MODE, Task, controls};
 use atlas::MapTable;
 use data::{GalaxyData, Map};
 use index::{Index, Key, Kind, Owned};
@@ -85,7 +86,9 @@ impl Mode for Galaxy {
     }
 
     fn plugin(app: &mut App) {
-        app.brief(|setup: &Setup| setup.data.briefing(setup.map));
+        app.brief(|setup: &Setup| setup.data.briefing(setup.map)).sends::<Bulletin>();
+        app.name_numbers(numbers!(controls: UP, DOWN, LEFT, RIGHT, FIRE, MINE));
+        app.name_numbers(numbers!(Task: Gather, Build, Research, Craft, Guard));
         app.add_plugins((index::plugin, ledger::plugin, atlas::plugin, epoch::plugin, traders::plugin));
         app.add_plugins((colonies::plugin, science::plugin, industry::plugin, markets::plugin, hauls::plugin));
         app.add_plugins((contracts::plugin, ships::plugin, flight::plugin));

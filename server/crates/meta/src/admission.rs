@@ -9,6 +9,7 @@ use pulsegate_store::store::Sql;
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::player_data::{Choose, GetChoice};
 use pulsegate_wire::protocol::{AccountId, Refusal, decode, encode};
+use pulsegate_wire::schema::Probe;
 use rusqlite::params;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -100,6 +101,7 @@ impl Meta {
             equip: |seat, loadout| decode::<L>(loadout).map(|loadout| _ = seat.insert(loadout)),
         };
         assert!(self.admissions.insert(mode, admission).is_none(), "{mode} admits players twice");
+        self.declaring().choice = Some(Probe::of::<C>());
         self
     }
 

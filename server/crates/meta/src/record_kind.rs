@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId, type_name};
 
+use pulsegate_wire::schema::Probe;
 use serde::de::{DeserializeOwned, Visitor};
 use serde::{Deserializer, Serialize, forward_to_deserialize_any};
 use serde_json::{Map, Value};
@@ -32,6 +33,7 @@ impl Meta {
     /// Gives each account a `T`, under a name that must never change. Its owner's client can read it, and is told
     /// when it changes. It is deleted with the account.
     pub fn record<T: Record>(&mut self, name: &'static str) -> &mut RecordKind {
+        self.declaring().records.push((name, Probe::of::<T>()));
         self.add_record(TypeId::of::<T>(), type_name::<T>(), RecordKind::of::<T>(name, false))
     }
 
