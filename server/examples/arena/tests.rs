@@ -35,7 +35,7 @@ fn place(game: &mut Game, unit: UnitId, at: Vec2) {
 }
 
 fn change<T: Component<Mutability = bevy_ecs::component::Mutable>>(game: &mut Game, unit: UnitId, to: impl Fn(&mut T)) {
-    game.edit(|world, room| to(&mut (&mut *world, room).edit::<T>(unit)));
+    game.edit(|world, room| to((&mut *world, room).edit::<T>(unit)));
 }
 
 fn of<T: Component + Clone>(game: &Game, player: u32) -> T {

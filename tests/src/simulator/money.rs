@@ -145,7 +145,7 @@ fn audit(server: &mut TestServer) {
             _ => 0..=entries,
         };
         assert!(
-            allowed.contains(&found) && found % entries == 0,
+            allowed.contains(&found) && found.is_multiple_of(entries),
             "`{reason}` has {found} entries, and was answered {:?}",
             answer()
         );

@@ -122,8 +122,8 @@ impl LobbyWorld<'_> {
 
     /// The persistent room of this mode that a person had set out for when they left, if it takes them now.
     pub fn unreached_world(&mut self, account: AccountId, mode: &str) -> Option<AreaId> {
-        let held = self.parcels_of(account).into_iter().map(|held| self.of::<Held>(held));
-        let to = held.filter(|held| held.to.mode == mode && held.parcel.refusal.is_none()).last()?.to.clone();
+        let mut held = self.parcels_of(account).into_iter().map(|held| self.of::<Held>(held));
+        let to = held.rfind(|held| held.to.mode == mode && held.parcel.refusal.is_none())?.to.clone();
         self.directory().offer(mode).ok().filter(|offer| offer.lifetime == Lifetime::Persistent)?;
         self.room_at(&to, 1, self.room().area()).ok()
     }
