@@ -4,7 +4,7 @@
 //! `cargo run --release -p pulsegate-tests --example galaxy-bench -- [STARS] [CORPORATIONS] [SECONDS]`
 //!
 //! It runs the real gateway and host on a network and a disk in memory. A tick's time includes hashes, checkpoints and
-//! the journal, and also what a real server leaves to others: its errands, and the work of nine clients.
+//! the journal, and also what a real server leaves to others: its background jobs, and the work of nine clients.
 
 use std::process::ExitCode;
 use std::time::{Duration, Instant};

@@ -1,4 +1,4 @@
-// An input of the eight-way pad, as `Controls` in `shared/src/pad.rs` reads it.
+// An input of the eight-way pad, as `Controls` in `shared/wire/src/pad.rs` reads it.
 
 /** An input's bits, above the three of its direction. */
 export const DRIVE = 8;

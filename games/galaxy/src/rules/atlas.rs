@@ -95,9 +95,15 @@ impl Atlas {
     pub fn nearby(&self, from: StarId, links_max: u32) -> Vec<(StarId, u32)> {
         let (mut found, mut seen, mut next) = (vec![(from, 0)], BTreeSet::from([from]), 0);
         while let Some(&(star, links)) = found.get(next).filter(|(_, links)| *links < links_max) {
-            let new = self.links[star as usize].iter().filter(|linked| seen.insert(**linked));
-            found.extend(new.map(|linked| (*linked, links + 1)));
-            next = if found.len() < NEARBY_MAX { next + 1 } else { usize::MAX };
+            for &linked in &self.links[star as usize] {
+                if seen.insert(linked) {
+                    found.push((linked, links + 1));
+                }
+            }
+            if found.len() >= NEARBY_MAX {
+                break;
+            }
+            next += 1;
         }
         found
     }

@@ -38,7 +38,7 @@ pub struct Party {
     /// A team room's.
     pub guild: Option<GuildId>,
     /// The leader first. Never empty.
-    pub places: Vec<Place>,
+    pub places: Vec<Membership>,
     /// They stay out until the leader invites them.
     pub kicked: Vec<AccountId>,
     /// A private match's.
@@ -52,7 +52,7 @@ fn is_unset(settings: &MatchSettings) -> bool {
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Place {
+pub struct Membership {
     pub account: AccountId,
     pub ready: bool,
     pub team: u8,
@@ -86,7 +86,7 @@ impl Party {
     /// To the smallest of so many teams.
     pub fn add(&mut self, account: AccountId, teams: u8) {
         let team = (0..teams).min_by_key(|team| self.on_team(*team)).unwrap_or(0);
-        self.places.push(Place { account, ready: false, team });
+        self.places.push(Membership { account, ready: false, team });
     }
 
     pub fn clear_marks(&mut self) {
@@ -235,7 +235,7 @@ impl LobbyWorld<'_> {
 
     pub fn party_view(&self, party: Entity) -> PartyView {
         let Party { purpose, seats, places, .. } = self.of(party);
-        let member = |&Place { account, ready, team }| PartyMember {
+        let member = |&Membership { account, ready, team }| PartyMember {
             account,
             name: self.name(account),
             away: !self.is_online(account),

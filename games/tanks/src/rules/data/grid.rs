@@ -103,8 +103,11 @@ impl Grid {
             let right = (column + 1 < self.columns).then_some(cell + 1);
             let below = Some(cell + self.columns).filter(|below| *below < self.symbols.len());
             let neighbours = [left, right, cell.checked_sub(self.columns), below].into_iter().flatten();
-            let open = neighbours.filter(|next| !matches!(self.tile(*next), Tile::Steel | Tile::Water));
-            frontier.extend(open.filter(|next| reached.insert(*next)));
+            for next in neighbours.filter(|next| !matches!(self.tile(*next), Tile::Steel | Tile::Water)) {
+                if reached.insert(next) {
+                    frontier.push(next);
+                }
+            }
         }
         reached
     }
@@ -143,7 +146,10 @@ fn check_rows(rows: &[Row], columns: usize, file: &Table<MapFile>, loader: &mut 
     for row in rows {
         let is_unknown = |symbol: char| u8::try_from(symbol).ok().and_then(Tile::from_symbol).is_none();
         let mut unknown = row.text.char_indices().take(SIDE_CELLS_MAX).filter(|(_, symbol)| is_unknown(*symbol));
-        for (at, symbol) in unknown.clone().filter(|(_, symbol)| reported.insert(*symbol)) {
+        for (at, symbol) in unknown.clone() {
+            if !reported.insert(symbol) {
+                continue;
+            }
             let place = file.at_text("grid", row.start + at..row.start + at + symbol.len_utf8());
             loader.report(place.fault(format!("`{symbol}` is not a map symbol")).allowed(SYMBOLS));
         }

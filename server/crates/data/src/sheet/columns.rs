@@ -56,7 +56,10 @@ fn add_fields(shape: &Shape, path: &str, is_required: bool, columns: &mut Vec<Co
     let variants = shape.clone().take_choice().unwrap_or_default();
     let mut added = BTreeSet::new();
     for owner in [shape].into_iter().chain(&variants) {
-        for name in owner.required().chain(owner.fields().map(|(name, _)| name)).filter(|name| added.insert(*name)) {
+        for name in owner.required().chain(owner.fields().map(|(name, _)| name)) {
+            if !added.insert(name) {
+                continue;
+            }
             let Some(field) = owner.field(name) else { continue };
             let is_required = is_required && shape.required().any(|required| required == name);
             let (is_shared, name) = (shape.field(name).is_none(), join(path, name));

@@ -92,7 +92,8 @@ impl Host {
             held,
             Held::Effect(Posted(_, _, Effect::Write(_))) | Held::Post(_, Outbound::Effect(_, Effect::Write(_)))
         );
-        self.durability.held.push_back((self.steps + u64::from(is_write), held));
+        let durable_after = if is_write { self.steps + 1 } else { self.steps };
+        self.durability.held.push_back((durable_after, held));
     }
 
     /// Before the shards step, so that nobody is sent what a crash could take back.

@@ -96,11 +96,12 @@ impl Host {
 
 /// `stepped` if the span's last tick is the one that panicked.
 fn rebuild(rerun: &mut Rerun, span: &LogSpan, data: &GameData, stepped: bool) -> Result<Rebuilt, Unrunnable> {
-    let tick = span.last_tick() - u32::from(stepped);
+    let tick = if stepped { span.last_tick() - 1 } else { span.last_tick() };
     rerun.load(&span.checkpoint, data)?;
     rerun.run(span, tick)?;
     let checkpoint = span.checkpoint.next(tick, rerun.state()?);
-    let Some((_, items)) = span.ticks().last().filter(|_| stepped) else {
+    let panicked_tick = if stepped { span.ticks().last() } else { None };
+    let Some((_, items)) = panicked_tick else {
         return Ok(Rebuilt { checkpoint, kept: Vec::new(), dropped: Vec::new() });
     };
     let mut attempt = |items: &[&[u8]]| {

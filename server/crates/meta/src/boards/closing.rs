@@ -49,7 +49,7 @@ pub struct Unsettled {
 }
 
 /// A row of `board_periods`.
-struct Stage {
+struct PeriodRow {
     id: i64,
     starts: i64,
     ends: i64,
@@ -61,7 +61,7 @@ struct Stage {
     listed: Option<Position>,
 }
 
-impl Stage {
+impl PeriodRow {
     fn all(db: &Connection, board: &Board) -> rusqlite::Result<Vec<Self>> {
         db.rows("SELECT * FROM board_periods WHERE board = ? ORDER BY ends", [board.name], |row| {
             Ok(Self {
@@ -186,20 +186,20 @@ impl Board {
 
     fn settle(&self, tx: &mut Tx) -> Result<(), Refusal> {
         let now = tx.now;
-        let stages = tx.sql(|db| {
-            let mut open = Stage::all(db, self)?.into_iter().filter(|stage| stage.closed_run.is_none());
-            open.try_for_each(|stage| stage.watch(db, self, now))?;
-            Stage::all(db, self)
+        let periods = tx.sql(|db| {
+            let mut open = PeriodRow::all(db, self)?.into_iter().filter(|period| period.closed_run.is_none());
+            open.try_for_each(|period| period.watch(db, self, now))?;
+            PeriodRow::all(db, self)
         });
-        for stage in stages? {
-            let Some(closed_run) = stage.closed_run else { continue };
-            if let Some(from) = stage.listed {
+        for period in periods? {
+            let Some(closed_run) = period.closed_run else { continue };
+            if let Some(from) = period.listed {
                 let through_rank = self.last_paid_rank(tx);
-                tx.sql(|db| stage.list_winners(db, from, through_rank))?;
-            } else if (now.run_s - closed_run) / i64::from(PERIODS_KEPT) >= stage.ends - stage.starts {
-                tx.sql(|db| stage.delete_some(db))?;
+                tx.sql(|db| period.list_winners(db, from, through_rank))?;
+            } else if (now.run_s - closed_run) / i64::from(PERIODS_KEPT) >= period.ends - period.starts {
+                tx.sql(|db| period.delete_some(db))?;
             }
-            stage.pay_some(tx, self)?;
+            period.pay_some(tx, self)?;
         }
         Ok(())
     }
@@ -221,12 +221,12 @@ impl Tx<'_> {
         let (mut all, boards, now) = (Vec::new(), &self.meta().boards, self.now);
         let sql = "SELECT count(*), max(problem) FROM (SELECT problem FROM board_winners WHERE period = ? LIMIT 10000)";
         for board in boards {
-            for stage in self.sql(|db| Stage::all(db, board))? {
-                let (unpaid, problem) = self.sql(|db| db.query_one(sql, [stage.id], |row| row.try_into()))?;
-                let waits = stage.closed_run.is_none() && now.unix_s >= stage.ends;
-                let closes_in_s = waits.then(|| stage.closes_run(now) - now.run_s);
+            for period in self.sql(|db| PeriodRow::all(db, board))? {
+                let (unpaid, problem) = self.sql(|db| db.query_one(sql, [period.id], |row| row.try_into()))?;
+                let waits = period.closed_run.is_none() && now.unix_s >= period.ends;
+                let closes_in_s = waits.then(|| period.closes_run(now) - now.run_s);
                 if waits || unpaid > 0 {
-                    all.push(Unsettled { board: board.name, ends_unix_s: stage.ends, closes_in_s, unpaid, problem });
+                    all.push(Unsettled { board: board.name, ends_unix_s: period.ends, closes_in_s, unpaid, problem });
                 }
             }
         }
@@ -237,9 +237,9 @@ impl Tx<'_> {
     pub fn close_periods(&mut self, board: &str) -> Result<usize, Refusal> {
         let (board, now) = (self.meta().board_named(board)?, self.now);
         self.sql(|db| {
-            let mut over = Stage::all(db, board)?;
-            over.retain(|stage| stage.closed_run.is_none() && now.unix_s >= stage.ends);
-            over.iter().try_for_each(|stage| stage.close(db, now)).map(|()| over.len())
+            let mut over = PeriodRow::all(db, board)?;
+            over.retain(|period| period.closed_run.is_none() && now.unix_s >= period.ends);
+            over.iter().try_for_each(|period| period.close(db, now)).map(|()| over.len())
         })
     }
 }

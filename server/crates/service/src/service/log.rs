@@ -91,7 +91,7 @@ fn for_each_crate(filter: &str) -> String {
     for rest in filter.split(',').filter_map(|directive| directive.trim().strip_prefix("pulsegate::")) {
         directives
             .extend(["world", "store", "gateway", "host", "service"].map(|name| format!("pulsegate_{name}::{rest}")));
-        for (module, name) in [("catalog", "data"), ("cluster::nats", "nats")] {
+        for (module, name) in [("catalog", "data"), ("cluster::nats", "nats"), ("meta", "meta"), ("modes::", "")] {
             directives.extend(rest.strip_prefix(module).map(|rest| format!("pulsegate_{name}{rest}")));
         }
         directives.extend(rest.strip_prefix("cluster=").map(|level| format!("pulsegate_nats={level}")));
@@ -137,5 +137,19 @@ pub struct FlushOnDrop;
 impl Drop for FlushOnDrop {
     fn drop(&mut self) {
         flush();
+    }
+}
+
+#[test]
+fn a_filter_reaches_the_crate_that_holds_the_module() {
+    for (module, target) in [
+        ("store", "pulsegate_store::store"),
+        ("catalog::watch", "pulsegate_data::watch"),
+        ("cluster", "pulsegate_nats"),
+        ("meta", "pulsegate_meta"),
+        ("modes::galaxy", "pulsegate_galaxy"),
+    ] {
+        let filter = for_each_crate(&format!("warn, pulsegate::{module}=debug"));
+        assert!(filter.split(',').any(|directive| directive == format!("{target}=debug")), "{filter}");
     }
 }
