@@ -15,7 +15,8 @@ export LD_LIBRARY_PATH=$library${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 dotnet_root=$(dirname "$(realpath "$(command -v dotnet)")")
 
 mkdir -p "$out"
-dotnet build client/csharp/Dotnet~ --configuration Release --disable-build-servers --verbosity quiet --artifacts-path "$out/build"
+dotnet build client/csharp/Dotnet~ --configuration Release --disable-build-servers --verbosity quiet --artifacts-path "$out/build" \
+  -property:RestoreConfigFile="$PWD/tests/engines/nuget.config"
 cp "$out/build/bin/Pulsegate/release/Pulsegate.dll" "$out"
 
 # native_program NAME COMPILER ARGUMENT...

@@ -41,7 +41,10 @@ async function originRefusal(server) {
   if (page && page !== new URL(server).origin && !answered.has(server)) {
     const probe = fetch(new URL("/healthz", server), { mode: "no-cors", signal: AbortSignal.timeout(CALL_TIMEOUT_MS) });
     const [{ status }] = await Promise.allSettled([probe]);
-    const reason = `The server does not answer pages from ${page}. If it is running, start it with --allow-origin ${page}`;
+    const reason =
+      page === "null" || page === "file://"
+        ? "The server does not answer a page without an origin, such as a file. Serve the page over HTTP."
+        : `The server does not answer pages from ${page}. If it is running, start it with --allow-origin ${page}`;
     if (status === "fulfilled") return new Refusal("cross_origin", reason);
   }
   return undefined;

@@ -24,10 +24,10 @@ pub extern "C" fn pg_abi_version() -> u32 {
     PG_ABI_VERSION
 }
 
-/// Why this thread's last call that gave an error did so. It is never null, and lasts until the next error.
+/// Why this thread's last call that gave an error did so. It is never null, and the next error writes over it.
 #[unsafe(no_mangle)]
 pub extern "C" fn pg_last_error() -> *const c_char {
-    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST_ERROR.with(|last| last.as_ptr().cast())
 }
 
 /// Begins to sign in, and sets `client` to a handle, which is never 0. Requests can be made at once.
@@ -208,7 +208,7 @@ pub unsafe extern "C" fn pg_feed_snapshot(client: u64, snapshot: *const c_void, 
 
 unsafe fn parse(json: *const c_char) -> Result<Value> {
     let Some(json) = (unsafe { optional_text(json, "json") })? else { return Ok(Map::new().into()) };
-    serde_json::from_str(json).map_err(|why| bad(format!("`json` cannot be read: {why}")))
+    pulsegate_wire::lenient_json::parse(json.as_bytes()).map_err(|why| bad(format!("`json` cannot be read: {why}")))
 }
 
 /// For lag compensation, the player is taken to see what the playhead shows.

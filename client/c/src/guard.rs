@@ -16,12 +16,15 @@ pub struct Error(pub i32, pub String);
 
 pub type Result<T> = std::result::Result<T, Error>;
 
+const ERROR_BYTES_MAX: usize = 511;
+
 /// Handles are numbers and are never reused, so one that is stale or made up is an error and not a crash.
 static CLIENTS: Mutex<BTreeMap<u64, Arc<Mutex<Client>>>> = Mutex::new(BTreeMap::new());
 static NEXT_HANDLE: AtomicU64 = AtomicU64::new(1);
 
 thread_local! {
-    pub static LAST_ERROR: RefCell<CString> = RefCell::default();
+    /// Text and a zero. It never moves, so a pointer that was taken before the failing call is still good.
+    pub static LAST_ERROR: RefCell<[u8; ERROR_BYTES_MAX + 1]> = const { RefCell::new([0; _]) };
 }
 
 fn clients() -> MutexGuard<'static, BTreeMap<u64, Arc<Mutex<Client>>>> {
@@ -49,8 +52,8 @@ pub fn guarded(call: impl FnOnce() -> Result<i32>) -> i32 {
         Err(Error(PG_PANICKED, format!("the library has a bug: {}", said.unwrap_or("it has panicked"))))
     });
     outcome.unwrap_or_else(|Error(code, why)| {
-        // A thread that is ending may have lost its locals.
-        _ = LAST_ERROR.try_with(|last| last.replace(c_string(why)));
+        let why = c_string(&why[..why.floor_char_boundary(ERROR_BYTES_MAX)]);
+        LAST_ERROR.with_borrow_mut(|last| last[..=why.count_bytes()].copy_from_slice(why.as_bytes_with_nul()));
         code
     })
 }
@@ -125,13 +128,13 @@ impl<T> Out<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{pg_close, pg_reconnect};
+    use crate::{pg_close, pg_last_error, pg_reconnect};
 
     #[test]
     fn a_panic_is_an_error_that_ends_only_its_own_client() {
         let (broken, other) = (add(Client::default()), add(Client::default()));
         assert_eq!(with_client(broken, |_| panic!("on purpose")), PG_PANICKED);
-        assert_eq!(LAST_ERROR.take().to_str(), Ok("the library has a bug: on purpose"));
+        assert_eq!(unsafe { CStr::from_ptr(pg_last_error()) }, c"the library has a bug: on purpose");
         assert_eq!([pg_reconnect(broken), pg_reconnect(other)], [PG_PANICKED, 0]);
         assert_eq!([pg_close(broken, 0), pg_close(broken, 0)], [0, PG_BAD_HANDLE]);
     }

@@ -1,8 +1,7 @@
 //! A caller's struct as an input, packed by the fields that the server has declared.
 
 use pulsegate_net::session::Room;
-use pulsegate_wire::inputs::{InputField, InputKind, InputValue, Packed, input_bits};
-use pulsegate_wire::quantise::ANGLE_BITS_MAX;
+use pulsegate_wire::inputs::{Axes, InputField, Packed, can_pack};
 
 use crate::PG_NOT_NOW;
 use crate::guard::{Error, Out, Result, bad};
@@ -11,29 +10,11 @@ use crate::shape::{Member, Struct};
 /// A mode without a typed input has this one field.
 const ONE_WORD: &[InputField] = &[InputField::whole::<u32>("controls")];
 
-/// The value of any field.
-#[derive(Clone, Copy, Default)]
-struct Axes([f64; 3]);
-
-impl InputValue for Axes {
-    fn to_axes(self) -> [f64; 3] {
-        self.0
-    }
-
-    fn from_axes(axes: [f64; 3]) -> Self {
-        Self(axes)
-    }
-}
-
 /// Each of the server's fields, with the member of its name.
 fn bind<'a>(room: &'a Room, input: &'a Struct) -> Result<Vec<(&'a InputField, Option<&'a Member<'a>>)>> {
     let declared = &room.entered().input;
     let fields = if declared.is_empty() { ONE_WORD } else { declared };
-    let is_usable = |field: &InputField| {
-        let bits_max = if field.kind == InputKind::Angle { ANGLE_BITS_MAX } else { 32 };
-        field.axes <= 3 && (1..=bits_max).contains(&field.bits) && field.min <= field.max
-    };
-    if !fields.iter().all(is_usable) || input_bits(fields) > Packed::BITS {
+    if !can_pack(fields) {
         return Err(Error(PG_NOT_NOW, "the server has declared an input that cannot be packed".into()));
     }
     let member = |field: &InputField| input.members.iter().find(|member| member.name == field.name);
@@ -42,6 +23,7 @@ fn bind<'a>(room: &'a Room, input: &'a Struct) -> Result<Vec<(&'a InputField, Op
         let names: Vec<_> = fields.iter().map(|field| &*field.name).collect();
         return Err(bad(format!("the shape has no field of this mode's input: {}", names.join(", "))));
     }
+    bound.iter().filter_map(|(_, member)| *member).try_for_each(Member::expect_one_value)?;
     Ok(bound)
 }
 

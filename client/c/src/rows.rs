@@ -43,7 +43,10 @@ impl<'a> Rows<'a> {
             PG_AFTER => playhead.map(|between| still(between.after)),
             other => return Err(bad(format!("{other} is no value of `when`"))),
         };
-        Ok(between.and_then(|between| Self::bind(between, name, target)))
+        let Some(rows) = between.and_then(|between| Self::bind(between, name, target)) else { return Ok(None) };
+        let mut single = rows.bindings.iter().filter(|binding| binding.words.len() == binding.field.shape.words());
+        single.try_for_each(|binding| binding.member.expect_one_value())?;
+        Ok(Some(rows))
     }
 
     fn bind(between: Between<'a>, name: &str, target: &'a Struct) -> Option<Self> {

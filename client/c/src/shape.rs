@@ -46,9 +46,11 @@ impl Struct<'_> {
                 PG_BOOL | PG_I8 | PG_U8 | PG_TEXT => (1, 1),
                 PG_I16 | PG_U16 => (2, 1),
                 PG_I32 | PG_U32 | PG_F32 => (4, 1),
-                PG_I64 | PG_U64 => (8, 1),
+                PG_I64 | PG_U64 | PG_F64 => (8, 1),
                 PG_VEC2 => (4, 2),
                 PG_VEC3 => (4, 3),
+                PG_DVEC2 => (8, 2),
+                PG_DVEC3 => (8, 3),
                 other => return Err(bad(format!("`{name}` has the kind {other}, which does not exist"))),
             };
             let bytes = field.offset as usize..field.offset.saturating_add(field.size) as usize;
@@ -72,7 +74,16 @@ impl Struct<'_> {
 
 impl Member<'_> {
     pub fn is_float(&self) -> bool {
-        matches!(self.kind, PG_F32 | PG_VEC2 | PG_VEC3)
+        matches!(self.kind, PG_F32 | PG_VEC2 | PG_VEC3 | PG_F64 | PG_DVEC2 | PG_DVEC3)
+    }
+
+    /// For a field that is no list. It catches a `double` that was declared as a `float`, which looks like two.
+    pub fn expect_one_value(&self) -> Result<()> {
+        let (name, len, fits) = (self.name, self.bytes.len(), self.width * self.axes);
+        if len == fits || self.kind == PG_TEXT {
+            return Ok(());
+        }
+        Err(bad(format!("`{name}` has {len} bytes, but its kind has {fits} and the field is no list")))
     }
 
     /// Fills one number's bytes. An integer that does not fit keeps its low bits.
@@ -89,10 +100,10 @@ impl Member<'_> {
 
     #[inline]
     pub fn put(&self, value: f64, out: &mut [u8]) {
-        if self.is_float() {
-            out.copy_from_slice(&(value as f32).to_ne_bytes());
-        } else {
-            self.put_integer(value.round() as i64, out);
+        match (self.is_float(), self.width) {
+            (true, 4) => out.copy_from_slice(&(value as f32).to_ne_bytes()),
+            (true, _) => out.copy_from_slice(&value.to_ne_bytes()),
+            (false, _) => self.put_integer(value.round() as i64, out),
         }
     }
 
@@ -112,6 +123,7 @@ impl Member<'_> {
             PG_U32 => read!(u32),
             PG_I64 => read!(i64),
             PG_U64 => read!(u64),
+            PG_F64 | PG_DVEC2 | PG_DVEC3 => read!(f64),
             _ => read!(f32),
         }
     }

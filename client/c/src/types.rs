@@ -76,6 +76,12 @@ pub const PG_VEC2: u32 = 11;
 pub const PG_VEC3: u32 = 12;
 /// A `char` array of UTF-8 that ends with a zero. What does not fit is cut between characters.
 pub const PG_TEXT: u32 = 13;
+/// A `double`.
+pub const PG_F64: u32 = 14;
+/// Two doubles.
+pub const PG_DVEC2: u32 = 15;
+/// Three doubles, as in Unreal's `FVector`.
+pub const PG_DVEC3: u32 = 16;
 
 /// How to connect. With all but `url` zero, it is a new guest over UDP.
 #[repr(C)]

@@ -29,6 +29,13 @@ namespace Pulsegate
         uint Id { get; set; }
     }
 
+    /// <summary>A row of one mode. In another mode's room there are none, even if it has a kind of the same name.</summary>
+    public interface IModeRow : IRow
+    {
+        /// <summary>As in <see cref="PulsegateClient.Mode"/>.</summary>
+        string Mode { get; }
+    }
+
     /// <summary>Walks over a struct's members, to describe, fill or send them without reflection.</summary>
     public unsafe ref struct Fields
     {

@@ -102,7 +102,7 @@ namespace Pulsegate
             }
         }
 
-        /// <summary>Receives, runs the callbacks and sends. If a callback throws, the next call goes on behind it.</summary>
+        /// <summary>Receives, runs the callbacks and sends. If a callback throws, the next call goes on with the next event.</summary>
         public void Poll()
         {
             if (isPolling) throw new InvalidOperationException("Poll was called from one of its own callbacks.");
@@ -198,10 +198,12 @@ namespace Pulsegate
         {
             // Without RunContinuationsAsynchronously, what awaits it goes on inside Poll.
             var source = new TaskCompletionSource<T>();
-            waiting[Check(request)] = new Waiting
+            void Reply(string text)
             {
-                Reply = reply => source.SetResult(read(reply)), Refuse = source.SetException, Cancel = source.SetCanceled,
-            };
+                try { source.SetResult(read(Json.Parse(text))); }
+                catch (Exception unreadable) when (!source.Task.IsCompleted) { source.SetException(unreadable); }
+            }
+            waiting[Check(request)] = new Waiting { Reply = Reply, Refuse = source.SetException, Cancel = source.SetCanceled };
             return source.Task;
         }
 
@@ -212,7 +214,7 @@ namespace Pulsegate
             else if (news.kind == PG_ENDED) Ended?.Invoke(new RefusedException(Text(news.name), Text(news.reason)));
             else if (waiting.Remove(news.request, out var request))
             {
-                if (news.kind == PG_REPLY) request.Reply(Json.Parse(Text(news.json)));
+                if (news.kind == PG_REPLY) request.Reply(Text(news.json));
                 else request.Refuse(new RefusedException(Text(news.name), Text(news.reason)));
             }
         }
@@ -234,7 +236,7 @@ namespace Pulsegate
 
         private struct Waiting
         {
-            public Action<Json> Reply;
+            public Action<string> Reply;
             public Action<Exception> Refuse;
             public Action Cancel;
         }

@@ -21,6 +21,7 @@ namespace Pulsegate
         private readonly PulsegateClient client;
         private readonly When when;
         private readonly Buffer<T> buffer = new Buffer<T>();
+        private readonly string mode = (default(T) as IModeRow)?.Mode;
         private long version;
 
         /// <summary>It reads the rows when they are asked for and may have changed.</summary>
@@ -61,6 +62,11 @@ namespace Pulsegate
 
         private void Refresh()
         {
+            if (mode != null && mode != client.Mode)
+            {
+                (buffer.Count, version) = (0, 0);
+                return;
+            }
             var present = when == When.Newest ? (long)client.State.stay << 32 | client.State.snapshots : client.Version;
             if (present == version) return;
             version = present;

@@ -1,8 +1,10 @@
 //! The input frame: a client's snapshot acknowledgement and its unacknowledged inputs.
 
+mod by_name;
 mod field;
 mod typed;
 
+pub use by_name::{Axes, can_pack, repack};
 pub use field::{InputField, InputKind};
 pub use typed::{InputValue, TypedInput, WrongInput, input_bits};
 

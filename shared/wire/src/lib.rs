@@ -5,6 +5,7 @@
 pub mod brain;
 pub mod bytes;
 pub mod inputs;
+pub mod lenient_json;
 pub mod link;
 pub mod pad;
 pub mod protocol;

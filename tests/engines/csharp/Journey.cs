@@ -51,6 +51,14 @@ internal sealed class Journey
         second.client.Dispose();
     }
 
+    private struct AnotherModesBag : IModeRow
+    {
+        public uint Id { get; set; }
+        public string Mode => "another";
+        public string Kind => "bag";
+        public void Bind(ref Fields fields) { }
+    }
+
     private async Task BuyQueuePlayAndResume()
     {
         var (scrap, kits, queue) = (0ul, new List<string>(), "");
@@ -65,6 +73,8 @@ internal sealed class Journey
         var medic = (await client.Request(new ArenaListKits())).Find(kit => kit.Name == "Medic");
         await Check.Refused("not_enough", client.Request(new ArenaBuyKit { Kit = medic.Name }));
         Check.Equal(thread, Environment.CurrentManagedThreadId);
+        var unreadable = client.Request<int>(1, "get_wallet", false, null, _ => throw new FormatException());
+        await Until(() => unreadable.Exception?.InnerException is FormatException);
         Console.WriteLine($"pay {client.Account}");
         await Until(() => scrap == 100);
         await client.Request(new ArenaBuyKit { Kit = medic.Name });
@@ -74,6 +84,7 @@ internal sealed class Journey
         await client.Request(new JoinQueue { Mode = "arena", Queue = queue, Practice = true });
         await Until(() => bags.Count == 1 && scores.TryGet(client.Seat, out var own) && own.Name == "Zoë");
         Check.Equal(string.Join(" ", medic.Items), string.Join(" ", bags[0].Items));
+        Check.Equal(0, new Rows<AnotherModesBag>(client).Count);
         Check.Equal(7.5f, client.GetArenaBriefing().Rules.Speed);
         await Move();
         await SteadyFramesAllocateNothing();

@@ -33,7 +33,7 @@ fn connect(options: PgOptions) -> u64 {
 fn in_room(layout: &Value, input: &Value) -> u64 {
     let client = connect(PgOptions { sign_in: PG_OFFLINE, ..PgOptions::default() });
     let message = json!({
-        "mode": "m", "map": "m", "incarnation": 258, "seat": 7, "last_input": 0, "tick_rate": 3000,
+        "mode": "m", "map": "m", "incarnation": 258.0, "seat": 7, "last_input": 0, "tick_rate": 3000,
         "layout": layout, "input": input, "briefing": null,
     });
     let envelope = json!({ "type": 2, "area": 1, "command": "entered", "message": message }).to_string();
@@ -183,6 +183,27 @@ fn an_old_struct_reads_new_rows_merged_by_id_and_within_its_capacity() {
     let old = |id| Old { id, hp: -40, at: [1.5, -2.0], turn: 0.0, gone: 0, name: *b"Zo\0\0" };
     assert_eq!(rows, [old(1), old(3), untouched]);
     assert_eq!(unsafe { pg_rows(client, &old_shape(), PG_NEWEST, null_mut(), 0) }, 3);
+}
+
+#[test]
+fn doubles_are_filled_and_are_refused_as_floats() {
+    #[repr(C)]
+    #[derive(Debug, Default, PartialEq)]
+    struct Wide {
+        id: u32,
+        hp: f64,
+        at: [f64; 3],
+    }
+    let (client, mut row) = (in_room(&json!([Kind::of::<New>()]), &json!([])), Wide::default());
+    feed(client, &snapshot(1, &New { at: Vec3::new(1.5, -2.0, 8.0), hp: 20, ..New::default() }, &[&[3]]));
+    let read = [
+        shape!(c"unit".as_ptr(), Wide { hp: PG_F32 }),
+        shape!(c"unit".as_ptr(), Wide { at: PG_VEC3 }),
+        shape!(c"unit".as_ptr(), Wide { hp: PG_F64, at: PG_DVEC3 }),
+    ]
+    .map(|shape| unsafe { pg_row(client, &shape, PG_NEWEST, 3, (&raw mut row).cast()) });
+    assert_eq!(read, [PG_BAD_ARGUMENT, PG_BAD_ARGUMENT, 1]);
+    assert_eq!(row, Wide { id: 3, hp: 20.0, at: [1.5, -2.0, 8.0] });
 }
 
 #[test]

@@ -9,7 +9,26 @@ use super::{CALL_WAIT, Server, first_reached};
 
 pub(super) enum Stream {
     Plain(TcpStream),
-    Encrypted(Box<StreamOwned<ClientConnection, TcpStream>>),
+    Encrypted(Box<StreamOwned<ClientConnection, Unvectored>>),
+}
+
+/// Keeps rustls from `writev`, which raises SIGPIPE on a closed socket and so kills a host that is not written in Rust.
+pub(super) struct Unvectored(TcpStream);
+
+impl Read for Unvectored {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl Write for Unvectored {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 impl Stream {
@@ -19,7 +38,7 @@ impl Stream {
         tcp.set_nodelay(true)?;
         tcp.set_read_timeout(Some(CALL_WAIT))?;
         match server.tls() {
-            Some(tls) => Ok(Self::Encrypted(Box::new(tls.open(tcp)?))),
+            Some(tls) => Ok(Self::Encrypted(Box::new(tls.open(Unvectored(tcp))?))),
             None => Ok(Self::Plain(tcp)),
         }
     }
@@ -27,7 +46,7 @@ impl Stream {
     pub fn tcp(&self) -> &TcpStream {
         match self {
             Self::Plain(tcp) => tcp,
-            Self::Encrypted(stream) => &stream.sock,
+            Self::Encrypted(stream) => &stream.sock.0,
         }
     }
 }

@@ -239,8 +239,9 @@ impl Session {
             room.playback = Some(playback);
         } else if let Some((changed, welcome)) = event.read::<ModesChanged>()?.zip(self.welcome.as_mut()) {
             welcome.modes = changed.modes;
-        } else {
-            self.lobby.follow(&event)?;
+        } else if self.lobby.follow(&event).is_err() {
+            // A newer server's variant. The caller may read it more loosely, so it is still handed on.
+            self.counts.unreadable_messages += 1;
         }
         if self.events.len() == EVENTS_WAITING_MAX {
             self.events.pop_front();

@@ -1,6 +1,6 @@
 //! One stay in a room, from an `entered` event until the next one, a `left` or the end of the link.
 
-use pulsegate_wire::inputs::{Input, InputFrame, Packed, TypedInput, WrongInput};
+use pulsegate_wire::inputs::{Input, InputFrame, Packed, TypedInput, WrongInput, can_pack, repack};
 use pulsegate_wire::protocol::matches::{Entered, Paused, Playback};
 use pulsegate_wire::protocol::{AreaId, UnitId};
 use pulsegate_wire::snapshot::{Frame, Receiver, Rejected};
@@ -89,8 +89,18 @@ impl Room {
 
     /// Like [`Room::pending`], for a typed input, with the values that the server's rules will see.
     pub fn pending_as<I: TypedInput>(&self) -> Result<impl Iterator<Item = Input<I>>, WrongInput> {
-        I::check(&self.entered.input)?;
-        Ok(self.packed.iter().map(|input| input.map(I::unpack)))
+        self.check_input::<I>()?;
+        Ok(self.packed.iter().map(|input| self.unpack(*input)))
+    }
+
+    fn check_input<I: TypedInput>(&self) -> Result<(), WrongInput> {
+        let declared = &self.entered.input;
+        let shares_a_field = declared.iter().any(|field| I::FIELDS.iter().any(|own| own.name == field.name));
+        if shares_a_field && can_pack(declared) { Ok(()) } else { I::check(declared) }
+    }
+
+    fn unpack<I: TypedInput>(&self, input: Input<Packed>) -> Input<I> {
+        input.map(|packed| I::unpack(repack(packed, &self.entered.input, I::FIELDS)))
     }
 
     /// Like [`Room::pending`], with a typed input's fields side by side. Empty if the controls are one word.
@@ -117,8 +127,8 @@ impl Room {
         self.add_input(controls.into(), seen_tick).map(|input| input.map(|_| controls))
     }
 
-    /// Like [`Room::input`], for a typed input. Gives it back as the server's rules will see it. Fails if the mode
-    /// declares other fields, as when this client is older than the server.
+    /// Like [`Room::input`], for a typed input. Gives it back as the server's rules will see it. Fields are bound by
+    /// name, and those that `I` lacks are sent as zero. Fails if it has none of the mode's.
     pub fn send_input<I: TypedInput>(&mut self, input: I) -> Result<Option<Input<I>>, WrongInput> {
         self.send_input_seeing(input, self.frame().map_or(0, |frame| frame.tick))
     }
@@ -129,8 +139,9 @@ impl Room {
         input: I,
         seen_tick: u32,
     ) -> Result<Option<Input<I>>, WrongInput> {
-        I::check(&self.entered.input)?;
-        Ok(self.add_input(input.pack(), seen_tick).map(|input| input.map(I::unpack)))
+        self.check_input::<I>()?;
+        let packed = repack(input.pack(), I::FIELDS, &self.entered.input);
+        Ok(self.add_input(packed, seen_tick).map(|input| self.unpack(input)))
     }
 
     /// Like [`Room::input_seeing`], for controls that are packed as [`Entered::input`] says.

@@ -1,6 +1,7 @@
 use pulsegate_wire::inputs::Ack;
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::matches::{Announcement, Parting, Placed, Play};
+use pulsegate_wire::protocol::module::MATCH;
 
 use super::*;
 use crate::script::*;
@@ -168,4 +169,14 @@ fn unread_events_and_garbage_are_bounded_and_counted() {
     }
     assert_eq!(session.next_event().unwrap().get(), Some(Announcement { text: "1".into() }));
     assert_eq!(session.counts(), Counts { unreadable_messages: 1, events_dropped: 1, ..Counts::default() });
+}
+
+#[test]
+fn a_lobby_event_with_an_unknown_variant_is_counted_and_handed_on() {
+    let mut session = Session::default();
+    let message = serde_json::json!({ "state": "on_holiday" });
+    let envelope = serde_json::json!({ "type": MATCH, "area": 0, "command": "activity", "message": message });
+    session.receive_envelope(pulsegate_wire::protocol::encode(&envelope));
+    assert_eq!(session.next_event().unwrap().command, "activity");
+    assert_eq!(session.counts().unreadable_messages, 1);
 }

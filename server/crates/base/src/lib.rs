@@ -6,7 +6,6 @@ pub mod call;
 pub mod clock;
 pub mod durable;
 pub mod http;
-pub mod lenient_json;
 pub mod names;
 pub mod result;
 pub mod secret;

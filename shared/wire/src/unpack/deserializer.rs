@@ -44,7 +44,7 @@ impl<'de> Deserializer<'de> for &mut Tokens<'de> {
 
     /// Nil, a flag or a number.
     fn deserialize_unit<V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
-        match self.next()? {
+        match self.next_scalar()? {
             Token::Nil => visitor.visit_unit(),
             Token::Bool(value) => visitor.visit_bool(value),
             Token::Unsigned(value) => visitor.visit_u64(value),
@@ -221,7 +221,10 @@ impl<'de> MapAccess<'de> for Entries<'_, 'de> {
     type Error = Unreadable;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<Option<S::Value>> {
-        self.next_element_seed(seed)
+        self.tokens.in_key = true;
+        let key = self.next_element_seed(seed);
+        self.tokens.in_key = false;
+        key
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Read<S::Value> {

@@ -112,6 +112,14 @@ fn a_list_of_numbers_may_come_as_bytes() {
 }
 
 #[test]
+fn integer_keys_may_come_as_text_as_they_do_from_json() {
+    let read = |value: Value| unpack::<BTreeMap<i16, u8>>(&encode(&value)).ok();
+    assert_eq!(read(json!({"7": 1, "-2": 3})), Some([(7, 1), (-2, 3)].into()));
+    assert_eq!([json!({"seven": 1}), json!({"7": "1"}), json!({"70000": 1})].map(read), [None, None, None]);
+    assert_eq!(unpack::<BTreeMap<String, u8>>(&encode(&json!({"7": 1}))).unwrap(), [("7".into(), 1)].into());
+}
+
+#[test]
 fn what_does_not_fit_its_type_is_refused_with_the_reason() {
     let reason = |value: Value| unpack::<Order>(&encode(&value)).unwrap_err().to_string();
     assert_eq!(reason(json!({"Follow": "me"})), "invalid type: string \"me\", expected u16");

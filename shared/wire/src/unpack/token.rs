@@ -46,16 +46,28 @@ pub(super) struct Tokens<'a> {
     rest: &'a [u8],
     /// Comes before the rest.
     pub ahead: Option<Token<'a>>,
+    /// Whether a map's key is being read.
+    pub in_key: bool,
     depth_left: usize,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(bytes: &'a [u8], depth_max: usize) -> Self {
-        Self { rest: bytes, ahead: None, depth_left: depth_max }
+        Self { rest: bytes, ahead: None, in_key: false, depth_left: depth_max }
     }
 
     pub fn next(&mut self) -> Result<Token<'a>, Unreadable> {
         self.ahead.take().or_else(|| self.read()).ok_or_else(|| Unreadable::custom("it is cut short or damaged"))
+    }
+
+    /// For a type that wants no text. JSON has to write a map's integer keys as text, so those are parsed.
+    pub fn next_scalar(&mut self) -> Result<Token<'a>, Unreadable> {
+        Ok(match self.next()? {
+            key @ Token::Text(text) if self.in_key => {
+                text.parse().map(Token::Unsigned).or_else(|_| text.parse().map(Token::Signed)).unwrap_or(key)
+            }
+            other => other,
+        })
     }
 
     /// Takes the next token only if it is nil.

@@ -10,7 +10,8 @@ use super::{Body, BodyRow, Gallery, Pad, modes};
 const PAD: Pad =
     Pad { stick: Vec2::new(0.333, -7.0), aim: 4.0, cursor: Vec3::new(1234.3, -0.2, 5000.0), weapon: 2, fire: false };
 
-input! { struct OtherPad { stick: Vec2 = Fixed(0.1) } }
+input! { struct OtherPad { wheel: Vec2 = Fixed(0.1) } }
+input! { struct OldPad { gone: bool, stick: Vec2 = Fixed(0.5) } }
 
 fn server() -> TestServer {
     let mut server = Setup::without_games(modes()).start();
@@ -86,6 +87,16 @@ fn a_typed_brain_plays_in_the_server_and_as_a_client() {
     let bot = server.bot(Wish { mode: "gallery".into(), map: None }).unwrap();
     server.run_seconds(3);
     assert_eq!((own_row(&server, bot).cursor.z, own_row(&server, bot).weapon), (1999.5, 3));
+}
+
+#[test]
+fn an_older_input_is_bound_by_name() {
+    let mut server = server();
+    let room = server.players[0].connection.session.room_mut().unwrap();
+    let sent = room.send_input(OldPad { gone: true, stick: Vec2::X }).unwrap().unwrap().controls;
+    assert_eq!((sent.gone, sent.stick), (false, Vec2::X));
+    let pending = room.pending_as::<Pad>().unwrap().last().unwrap().controls;
+    assert_eq!(pending, Pad { stick: Vec2::X, ..Pad::default() }.quantised());
 }
 
 #[test]

@@ -7,9 +7,9 @@ use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use pulsegate_base::lenient_json;
 use pulsegate_gateway::gateway::http::{Answer, ConsoleCall, FORBIDDEN, OnAnswer, Rate, Role, bad_token};
 use pulsegate_lobby::checked_line;
+use pulsegate_wire::lenient_json;
 use pulsegate_wire::protocol::Refusal;
 use pulsegate_world::offline::catching;
 use serde::de::DeserializeOwned;

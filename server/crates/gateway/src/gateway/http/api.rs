@@ -100,7 +100,7 @@ pub async fn read_body(request: HttpRequest, bytes_max: usize, shared: &Shared) 
 impl Post {
     /// Ignores the content type, which people leave out with curl, and the byte order mark that editors add to files.
     pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
-        pulsegate_base::lenient_json::parse(self.body.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.body))
+        pulsegate_wire::lenient_json::parse(self.body.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.body))
             .map_err(|error| {
                 Refusal::new(Refusal::MALFORMED, format!("The body is not the JSON that this call takes: {error}"))
             })

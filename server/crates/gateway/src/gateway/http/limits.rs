@@ -78,7 +78,7 @@ impl PerAddress {
         Self {
             connections_max: 7 * players,
             connects: each(20, 1000),
-            requests: each(500, 200),
+            requests: each(700, 200),
             sign_ins: each(4, 150_000),
             resumes: each(10, 1000),
             guesses: each(1, 3_000_000),

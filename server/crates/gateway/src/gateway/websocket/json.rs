@@ -1,6 +1,6 @@
 //! Envelopes between a browser's JSON and the logic's MessagePack.
 
-use pulsegate_base::lenient_json;
+use pulsegate_wire::lenient_json;
 use pulsegate_wire::protocol::{REQUEST_BYTES_MAX, Refusal, decode, encode};
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};

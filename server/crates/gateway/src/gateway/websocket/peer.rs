@@ -4,8 +4,8 @@ use std::io::{self, ErrorKind};
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use pulsegate_base::lenient_json;
 use pulsegate_base::stream::Conn;
+use pulsegate_wire::lenient_json;
 use pulsegate_wire::link::{CLIENT_SILENCE_MAX, CLOSE_CODE_BASE, QUEUE_BYTES_MAX, STALL_MAX};
 use pulsegate_wire::protocol::login::{Goodbye, Unreadable};
 use pulsegate_wire::protocol::{Envelope, LOBBY};

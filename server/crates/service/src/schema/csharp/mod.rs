@@ -52,7 +52,7 @@ impl File<'_> {
         for (name, definition) in &mode.types {
             self.define(name, definition);
         }
-        self.types.extend(mode.rows.iter().map(row));
+        self.types.extend(mode.rows.iter().map(|kind| row(mode.name, kind)));
         self.types.extend(mode.input.iter().map(|(name, fields)| input(name, fields)));
         self.types.extend(mode.numbers.iter().map(numbers));
         mode.requests.iter().for_each(|request| self.request(mode, request));

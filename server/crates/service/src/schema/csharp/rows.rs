@@ -7,7 +7,7 @@ use super::expressions::primitive;
 use super::text::{Names, block, quote, summary};
 use crate::schema::model::{Numbers, Row, Type};
 
-pub(super) fn row(Row { name, type_name, doc, fields }: &Row) -> String {
+pub(super) fn row(mode: &str, Row { name, type_name, doc, fields }: &Row) -> String {
     let mut names = Names::beside([type_name.as_str(), "Id"]);
     let (mut members, mut binds) = (vec!["public uint Id { get; set; }".to_string()], Vec::new());
     for field in fields {
@@ -28,8 +28,9 @@ pub(super) fn row(Row { name, type_name, doc, fields }: &Row) -> String {
             _ => format!("fields.Value({key}, ref {member});"),
         });
     }
+    members.push(format!("string Pg::IModeRow.Mode => {};", quote(mode)));
     members.extend([format!("string Pg::IRow.Kind => {};", quote(name)), bind(binds)]);
-    summary(doc) + &block(&format!("public struct {type_name} : Pg::IRow"), members)
+    summary(doc) + &block(&format!("public struct {type_name} : Pg::IModeRow"), members)
 }
 
 pub(super) fn input(name: &str, fields: &[InputField]) -> String {
