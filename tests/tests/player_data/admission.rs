@@ -2,11 +2,11 @@
 
 use pulsegate::prelude::json;
 use pulsegate::store::Sql;
-use pulsegate_shared::protocol::LOBBY;
-use pulsegate_shared::protocol::matches::{Left, Play};
+use pulsegate_shared::protocol::matches::{Leave, Left, Play};
 use pulsegate_shared::protocol::parties::{InviteToParty, JoinParty};
 use pulsegate_shared::protocol::player_data::{Choose, GetChoice};
 use pulsegate_shared::protocol::queues::{Activity, JoinQueue, Loaded};
+use pulsegate_shared::protocol::{Envelope, LOBBY};
 use pulsegate_tests::mine::{self, Dig, FEE, GOLD, LampRow, NUGGET, PRIZE, ROUND_SECONDS, ReceiptsRow, WriteDiary};
 use pulsegate_tests::steps::area_of;
 use pulsegate_tests::{TestServer, set};
@@ -186,4 +186,24 @@ fn a_room_s_write_counts_once_and_is_heard_once_whatever_is_down() {
         server.run_seconds(5);
         server.set_store_down(false);
     });
+}
+
+#[test]
+fn a_request_that_is_repeated_after_leaving_and_coming_back_counts_once() {
+    for mode in ["pit", "vault"] {
+        let mut server = mine::setup().start();
+        // The first keeps the room open.
+        let [_, digger] = [FEE, 2 * FEE].map(|gold| guest_with(&mut server, gold));
+        let area = server.call(0, LOBBY, &play(mode)).unwrap().area;
+        for _ in 0..2 {
+            assert_eq!(server.call(digger, LOBBY, &play(mode)).unwrap().area, area);
+            lamp(&mut server, digger);
+            server.players[digger].link.send_message(&Envelope::request(area, 100, &Dig { number: 1 })).unwrap();
+            server.run_ticks(5);
+            server.call(digger, LOBBY, &Leave {}).unwrap();
+            server.run_until("leaving", 5, |server| server.players[digger].area().is_none());
+        }
+        server.run_seconds(1);
+        assert_eq!(gold(&mut server, digger), NUGGET, "{mode}");
+    }
 }

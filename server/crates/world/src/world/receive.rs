@@ -14,7 +14,7 @@ use super::arrivals::Unpackers;
 use super::departed::OwnRollCall;
 use super::inputs::digest;
 use super::lobby::LobbyNotice;
-use super::request::{Handlers, Requests, refuse_unseated};
+use super::request::{Handlers, refuse_unseated};
 use super::seat::LastInput;
 use super::{Effect, Item, Lifetime, News, Note, Output, Person, Room, RoomMessage, Seat, Units, Views};
 
@@ -189,7 +189,8 @@ impl Reception {
         state.away = false;
         state.name.clone_from(&who.name);
         if !resumed {
-            world.entity_mut(seat).insert(Requests::default());
+            let requests = room_mut(world, room).leavers.take(who.id, who.session);
+            world.entity_mut(seat).insert(requests);
         }
         self.notify(world, room, Notice::Connected { seat, who, greeting, resumed });
     }

@@ -16,6 +16,8 @@ use super::{Output, Person, Room, Seat, SeatChange, Told, Units};
 
 /// Longer answers are not remembered. They come from reading, which a client can simply do again.
 const REMEMBERED_ANSWER_BYTES_MAX: usize = 512;
+/// Past this, the earliest make way. A client repeats a request within seconds of its return.
+const LEAVERS_MAX: usize = 1024;
 
 /// The input of a handler registered with [`ModeApp::handle`](super::ModeApp::handle).
 #[derive(Debug)]
@@ -34,6 +36,41 @@ pub struct Request<C> {
 pub(super) struct Requests {
     last: u32,
     answers: VecDeque<(u32, ByteBuf)>,
+}
+
+/// The last request of each who has left a room. One who comes back gets a new seat, and may still repeat a request
+/// whose answer was lost.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Leavers(VecDeque<Leaver>);
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Leaver {
+    account: AccountId,
+    session: u32,
+    last: u32,
+}
+
+impl Leavers {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Call it while the seat is still its person's.
+    pub fn note(world: &mut World, room: Entity, seat: Entity) {
+        let (holder, requests) = world.entity(seat).components::<(&Seat, &Requests)>();
+        let Some(account) = holder.account().filter(|_| requests.last > 0) else { return };
+        let leaver = Leaver { account, session: holder.session, last: requests.last };
+        let leavers = &mut world.get_mut::<Room>(room).expect("a room").into_inner().leavers.0;
+        leavers.push_back(leaver);
+        leavers.drain(..leavers.len().saturating_sub(LEAVERS_MAX));
+    }
+
+    /// What a seat starts with when this session first connects to it.
+    pub fn take(&mut self, account: AccountId, session: u32) -> Requests {
+        let earlier = self.0.iter().position(|leaver| leaver.account == account).and_then(|at| self.0.remove(at));
+        let last = earlier.filter(|leaver| leaver.session == session).map_or(0, |leaver| leaver.last);
+        Requests { last, ..Requests::default() }
+    }
 }
 
 /// A request that is answered in a later tick, through [`Room::answer`]. Keep it in saved state until then.

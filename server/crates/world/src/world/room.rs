@@ -16,6 +16,7 @@ use super::effect::Outbox;
 use super::inputs::Inputs;
 use super::lobby::LobbyRoom;
 use super::random::{Drawn, RoomRng};
+use super::request::Leavers;
 use super::{Effect, Effort, Lifetime, Output, Pending, RoomMessage, Seat, Spec, Told, Unit, Units};
 
 /// The start of a room's random stream. It is recorded, so that a replay rolls the same numbers.
@@ -43,6 +44,8 @@ pub struct Room {
     #[serde(skip_serializing_if = "Backfill::is_unused")]
     pub(super) backfill: Backfill,
     pub(super) departed: Departed,
+    #[serde(skip_serializing_if = "Leavers::is_empty")]
+    pub(super) leavers: Leavers,
     pub(super) outbox: Outbox,
     #[serde(skip_serializing_if = "Newcomers::is_empty")]
     pub(super) newcomers: Newcomers,

@@ -7,6 +7,7 @@ use pulsegate_base::result::MatchResult;
 use pulsegate_wire::protocol::AccountId;
 
 use super::receive::{Reception, room_mut, units};
+use super::request::Leavers;
 use super::{Lifetime, Notice, Person, Room, Seat, Slot};
 
 impl Reception {
@@ -28,6 +29,7 @@ impl Reception {
         if self.lifetime == Lifetime::Match {
             leaving.iter().for_each(|(account, seat)| note_departure(world, room, *account, *seat));
         }
+        leaving.iter().for_each(|(_, seat)| Leavers::note(world, room, *seat));
         if has_lineup {
             // Also before, for one who had no link when the last opponent left.
             note_forfeit(world, room);
