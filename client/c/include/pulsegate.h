@@ -93,6 +93,12 @@ extern "C" {
 #define PG_VEC3 12
 // A `char` array of UTF-8 that ends with a zero. What does not fit is cut between characters.
 #define PG_TEXT 13
+// A `double`.
+#define PG_F64 14
+// Two doubles.
+#define PG_DVEC2 15
+// Three doubles, as in Unreal's `FVector`.
+#define PG_DVEC3 16
 
 // How to connect. With all but `url` zero, it is a new guest over UDP.
 typedef struct PgOptions {
@@ -195,7 +201,7 @@ typedef struct PgShape {
 // The `PG_ABI_VERSION` of the library that was loaded.
 uint32_t pg_abi_version(void);
 
-// Why this thread's last call that gave an error did so. It is never null, and lasts until the next error.
+// Why this thread's last call that gave an error did so. It is never null, and the next error writes over it.
 const char *pg_last_error(void);
 
 // Begins to sign in, and sets `client` to a handle, which is never 0. Requests can be made at once.

@@ -47,6 +47,9 @@ namespace Pulsegate
         public const uint PG_VEC2 = 11;
         public const uint PG_VEC3 = 12;
         public const uint PG_TEXT = 13;
+        public const uint PG_F64 = 14;
+        public const uint PG_DVEC2 = 15;
+        public const uint PG_DVEC3 = 16;
 
         public struct PgOptions
         {

@@ -12,7 +12,8 @@ const FRAME_MS = 60;
 
 function drawSeldom(frameMs) {
   const nextFrame = globalThis.requestAnimationFrame.bind(globalThis);
-  globalThis.requestAnimationFrame = (draw) => setTimeout(() => nextFrame(draw), frameMs - (performance.now() % frameMs));
+  globalThis.requestAnimationFrame = (draw) =>
+    setTimeout(() => nextFrame(draw), frameMs - (performance.now() % frameMs));
 }
 
 let browser;
