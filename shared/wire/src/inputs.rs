@@ -4,7 +4,7 @@ mod by_name;
 mod field;
 mod typed;
 
-pub use by_name::{Axes, can_pack, repack};
+pub use by_name::{Axes, can_pack, repack, value_named};
 pub use field::{InputField, InputKind};
 pub use typed::{InputValue, TypedInput, WrongInput, input_bits};
 

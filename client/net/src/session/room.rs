@@ -100,7 +100,7 @@ impl Room {
     }
 
     fn unpack<I: TypedInput>(&self, input: Input<Packed>) -> Input<I> {
-        input.map(|packed| I::unpack(repack(packed, &self.entered.input, I::FIELDS)))
+        input.map(|packed| I::unpack_from(packed, &self.entered.input))
     }
 
     /// Like [`Room::pending`], with a typed input's fields side by side. Empty if the controls are one word.

@@ -33,14 +33,13 @@ pub fn repack(packed: Packed, from: &[InputField], to: &[InputField]) -> Packed 
     }
     let (mut repacked, mut at) = (0, 0);
     for wanted in to {
-        let (mut rest, mut value) = (packed, Axes::default());
-        for field in from {
-            let axes = field.unpack(&mut rest);
-            if field.name == wanted.name {
-                value = axes;
-            }
-        }
-        wanted.pack(value, &mut repacked, &mut at);
+        wanted.pack(value_named::<Axes>(packed, from, &wanted.name), &mut repacked, &mut at);
     }
     repacked
+}
+
+/// Zero if there is no such field.
+pub fn value_named<T: InputValue>(mut packed: Packed, fields: &[InputField], name: &str) -> T {
+    let mut values = fields.iter().map(|field| (field, field.unpack::<Axes>(&mut packed)));
+    T::from_axes(values.find(|(field, _)| field.name == name).map_or([0.0; 3], |(_, value)| value.0))
 }

@@ -15,6 +15,9 @@ pub trait TypedInput: Copy + 'static {
     /// The inverse of [`TypedInput::pack`]. Any bits give fields within their limits.
     fn unpack(packed: Packed) -> Self;
 
+    /// Reads an input that was packed with other fields, such as a newer server's, by name and with no more rounding.
+    fn unpack_from(packed: Packed, fields: &[InputField]) -> Self;
+
     /// Exactly what the server's rules see when this is sent, and so what to predict with.
     fn quantised(&self) -> Self {
         Self::unpack(self.pack())
@@ -176,6 +179,10 @@ macro_rules! input {
             fn unpack(mut packed: $crate::inputs::Packed) -> Self {
                 let mut fields = Self::FIELDS.iter();
                 Self { $($field: fields.next().expect("a field").unpack(&mut packed),)+ }
+            }
+
+            fn unpack_from(packed: $crate::inputs::Packed, fields: &[$crate::inputs::InputField]) -> Self {
+                Self { $($field: $crate::inputs::value_named(packed, fields, stringify!($field)),)+ }
             }
         }
 

@@ -97,6 +97,9 @@ fn an_older_input_is_bound_by_name() {
     assert_eq!((sent.gone, sent.stick), (false, Vec2::X));
     let pending = room.pending_as::<Pad>().unwrap().last().unwrap().controls;
     assert_eq!(pending, Pad { stick: Vec2::X, ..Pad::default() }.quantised());
+    // The server's value lies between the older type's steps.
+    room.send_input(PAD).unwrap();
+    assert_eq!(room.pending_as::<OldPad>().unwrap().last().unwrap().controls.stick, PAD.quantised().stick);
 }
 
 #[test]
