@@ -214,6 +214,7 @@ impl Reception {
     pub(super) fn notify_leaving(&self, world: &mut World, room: Entity, seat: Entity) {
         let account = world.get::<Seat>(seat).and_then(Seat::account);
         self.notify_even_if_closed(world, room, Notice::Leaving(seat));
+        super::request::answer_leaver(world, room, seat);
         room_mut(world, room).traffic.departing.retain(|departing| Some(*departing) != account);
     }
 

@@ -36,6 +36,8 @@ pub struct Request<C> {
 pub(super) struct Requests {
     last: u32,
     answers: VecDeque<(u32, ByteBuf)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    put_off: Vec<Pending>,
 }
 
 /// The last request of each who has left a room. One who comes back gets a new seat, and may still repeat a request
@@ -85,12 +87,18 @@ pub struct Pending {
 }
 
 impl Pending {
+    /// `None` for a bot.
+    fn of<T>(seat: &Seat, header: &Envelope<T>) -> Option<Self> {
+        let (module, command, id) = (header.module, header.command.to_string(), header.id);
+        Some(Self { account: seat.account()?, session: seat.session, module, command, id })
+    }
+
     pub(super) fn header(&self, area: AreaId) -> Envelope<'_, ()> {
         Envelope { module: self.module, area, command: self.command.as_str().into(), message: (), id: self.id }
     }
 
     /// A session that has since been replaced gets nothing.
-    pub(super) fn deliver(self, world: &mut World, room: Entity, answer: Vec<u8>) {
+    fn deliver(self, world: &mut World, room: Entity, answer: Vec<u8>) {
         let Some(seat) = world.get::<Units>(room).and_then(|units| units.seat_of(self.account)) else { return };
         if world.get::<Seat>(seat).is_some_and(|seat| seat.session == self.session) {
             world.get_mut::<Requests>(seat).expect("a seat has requests").remember(self.id, &answer);
@@ -133,9 +141,8 @@ impl Handlers {
     ) {
         self.insert::<C>(move |world, request, header| {
             let seat = world.get::<Seat>(request.seat).expect("a seat");
-            let account = seat.account().ok_or(Refusal::new(Refusal::UNKNOWN_COMMAND, "Only people can ask this."))?;
-            let pending =
-                Pending { account, session: seat.session, module: C::MODULE, command: C::NAME.into(), id: header.id };
+            let pending = Pending::of(seat, &header)
+                .ok_or(Refusal::new(Refusal::UNKNOWN_COMMAND, "Only people can ask this."))?;
             Ok(handler(world, request, pending)?.map_or(PUT_OFF, |reply| header.answer(Ok(reply))))
         });
     }
@@ -168,7 +175,11 @@ impl Handlers {
         let requests = world.get::<Requests>(seat).expect("a seat has requests");
         let answer = if header.id > requests.last {
             let answer = self.carry_out(world, &header, request).unwrap_or_else(|why| refuse(world, &header, why));
-            world.get_mut::<Requests>(seat).expect("a handler leaves its seat in place").remember(header.id, &answer);
+            let holder = world.get::<Seat>(seat).expect("a handler leaves its seat in place");
+            let put_off = if answer == PUT_OFF { Pending::of(holder, &header) } else { None };
+            let mut requests = world.get_mut::<Requests>(seat).expect("a seat has requests");
+            requests.remember(header.id, &answer);
+            requests.put_off.extend(put_off);
             answer
         } else if let Some((_, answer)) = requests.answers.iter().find(|(id, _)| *id == header.id) {
             answer.to_vec()
@@ -209,6 +220,24 @@ pub(super) fn refuse_unseated(world: &mut World, room: Entity, seat: UnitId, env
     }
 }
 
+/// For a seat that its person is about to lose: sends the answers that are ready, and refuses what is still put off.
+pub(super) fn answer_leaver(world: &mut World, room: Entity, seat: Entity) {
+    deliver_late_answers(world, room);
+    let area = world.get::<Room>(room).expect("a room").area();
+    let reason = "You left the room, or it closed, before it answered.";
+    for pending in std::mem::take(&mut world.get_mut::<Requests>(seat).expect("a seat has requests").put_off) {
+        let answer = pending.header(area).refuse(Refusal::new(Refusal::OUTCOME_UNKNOWN, reason));
+        pending.deliver(world, room, answer);
+    }
+}
+
+pub(super) fn deliver_late_answers(world: &mut World, room: Entity) {
+    let mut state = world.get_mut::<Room>(room).expect("a room");
+    for (pending, answer) in std::mem::take(&mut state.bypass_change_detection().late_answers) {
+        pending.deliver(world, room, answer);
+    }
+}
+
 fn send(world: &mut World, room: Entity, seat: Entity, answer: Vec<u8>) {
     let told = world.get::<Seat>(seat).expect("a handler leaves its seat in place").address(answer);
     world.get_mut::<Room>(room).expect("a room").told.extend(told);
@@ -223,7 +252,9 @@ impl Requests {
     fn remember(&mut self, id: u32, answer: &[u8]) {
         self.last = self.last.max(id);
         // A client sends a request only once those this far behind it are answered.
-        self.answers.retain(|(old, _)| *old != id && self.last - old < REQUESTS_IN_FLIGHT_MAX as u32);
+        let is_kept = |old: u32| old != id && self.last - old < REQUESTS_IN_FLIGHT_MAX as u32;
+        self.answers.retain(|(old, _)| is_kept(*old));
+        self.put_off.retain(|old| is_kept(old.id));
         if answer.len() <= REMEMBERED_ANSWER_BYTES_MAX {
             self.answers.push_back((id, ByteBuf::from(answer)));
         }

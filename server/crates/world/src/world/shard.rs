@@ -190,10 +190,7 @@ impl Shard {
         }
         for loaded in self.rooms.values() {
             let Installed { world, entry, .. } = &mut self.modes[loaded.mode];
-            let mut room = world.get_mut::<Room>(loaded.entity).expect("a room");
-            for (pending, answer) in std::mem::take(&mut room.bypass_change_detection().late_answers) {
-                pending.deliver(world, loaded.entity, answer);
-            }
+            super::request::deliver_late_answers(world, loaded.entity);
             let mut room = world.get_mut::<Room>(loaded.entity).expect("a room");
             room.bypass_change_detection().hand_over(entry.lifetime, &mut output);
             let tick = room.tick;

@@ -1,8 +1,13 @@
-//! `Notice::Leaving` comes once for each person, however they lose their seat.
+//! `Notice::Leaving` comes once for each person, however they lose their seat, and their requests are answered.
+
+use pulsegate::world::Pending;
 
 use super::*;
 
-message! { struct End {} }
+saved! { struct Waiter { first: Option<Pending> } }
+
+message! { struct End {} struct Wait {} }
+command!(Wait, FIGHT, "wait", Empty);
 command!(End, FIGHT, "end", Empty);
 
 fn plugin(app: &mut App) {
@@ -44,4 +49,41 @@ fn it_comes_when_a_handler_closes_the_room_and_when_the_last_person_goes() {
     let mut game = scenario(plugin).players(1).start();
     assert_eq!(notes(game.leave(0).run_ticks(3)), [1]);
     assert!(game.is_closed());
+}
+
+fn keep_first(In((request, pending)): In<(Request<Wait>, Pending)>, mut commands: Commands) -> Result<(), Refusal> {
+    commands.entity(request.seat).insert_if_new(Waiter { first: Some(pending) });
+    Ok(())
+}
+
+fn answer_first(
+    In((room, notice)): In<(Entity, Notice)>,
+    mut waiters: Query<&mut Waiter>,
+    mut rooms: Query<&mut Room>,
+) {
+    if let Notice::Leaving(seat) = notice
+        && let Some(pending) = waiters.get_mut(seat).ok().and_then(|mut waiter| waiter.first.take())
+    {
+        rooms.get_mut(room).unwrap().answer(pending, Ok(Empty {}));
+    }
+}
+
+#[test]
+fn requests_that_were_put_off_are_answered_when_the_seat_goes() {
+    fn waiting(app: &mut App) {
+        app.save::<Waiter>("waiter").handle_later(keep_first).on_notice(answer_first);
+        app.add_rules(Phase::Conclude, time_out);
+    }
+    for leaves in [true, false] {
+        let lineup = scenario(waiting).player(0, None).player(1, None).fill_teams(2);
+        for scenario in [scenario(waiting).players(2), lineup] {
+            let mut game = scenario.start();
+            let [kept, dropped] = [(); 2].map(|()| game.send(0, &Wait {}));
+            assert!(game.run_ticks(2).answer::<Wait>(dropped).is_none());
+            _ = if leaves { game.leave(0).run_ticks(1) } else { game.run_ticks(20) };
+            assert!(game.answer::<Wait>(kept).unwrap().is_ok());
+            assert_eq!(game.answer::<Wait>(dropped).unwrap().unwrap_err().code, "outcome_unknown");
+            game.check_every_tick();
+        }
+    }
 }
