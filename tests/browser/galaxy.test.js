@@ -110,8 +110,12 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
   }
 
   await pilot.click("Open market");
-  await part(pilot, "Iron").getByRole("radio", { name: "Buy" }).check();
   await part(pilot, "Order book").locator(".loss", { hasText: "20" }).waitFor();
+  const priceOnChoosing = (radio) => {
+    radio.click();
+    return radio.getRootNode().querySelector("input[name=price]").value;
+  };
+  assert.equal(await part(pilot, "Iron").getByRole("radio", { name: "Buy" }).evaluate(priceOnChoosing), "20");
   await part(pilot, "Iron").getByLabel("Units").fill("3");
   await press(part(pilot, "Iron"), "Buy");
   await pilot.sees("Bought 3 Iron for 60 credits.");

@@ -120,10 +120,11 @@ function tradingDesk(universe, scope, star, good, traded) {
   const priceInput = /** @type {HTMLInputElement} */ (price.lastElementChild);
   // It follows the best offer until the player takes it in hand.
   priceInput.addEventListener("focus", () => (isPriced = true));
-  scope.keep(() => {
+  const followBest = () => {
     const best = (side === "sell" ? bids() : asks())[0]?.[0] ?? usual;
     if (!isPriced) priceInput.value = `${best}`;
-  });
+  };
+  scope.keep(followBest);
   const receipt = h("p", { class: "gain", role: "status" });
   const trade = async (/** @type {{ amount: number, price: number }} */ values) => {
     fill(receipt);
@@ -142,6 +143,8 @@ function tradingDesk(universe, scope, star, good, traded) {
   ];
   const sidePicker = choice("Side", sides, (chosen) => {
     [side, isPriced] = [chosen, false];
+    // At once, or a quick hand would trade at the other side's price.
+    followBest();
     ticket.querySelector("button")?.replaceChildren(chosen === "sell" ? "Sell" : "Buy");
   });
   const advice = () =>
