@@ -1,6 +1,7 @@
 // The console's frame: the way in, the bar, and the screen that the address names.
 
 import { fill, h } from "../shell/dom.js";
+import { ignoreDoublePresses } from "../shell/presses.js";
 import { field, form, toasts } from "../shell/widgets.js";
 import { call, hasToken, poll, signIn, signOut } from "./api.js";
 import { balanceScreen } from "./balance.js";
@@ -103,3 +104,4 @@ function showConsole(audiences) {
 
 if (hasToken()) enter();
 else showDoor();
+ignoreDoublePresses();

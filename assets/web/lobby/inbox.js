@@ -1,7 +1,7 @@
 import { h } from "../shell/dom.js";
-import { toast } from "../shell/widgets.js";
+import { actionButton, toast } from "../shell/widgets.js";
 import { answered } from "./live.js";
-import { amountsText, coin, pageButtons, singleButton, whenText } from "./money.js";
+import { amountsText, coin, pageButtons, whenText } from "./money.js";
 import { actions } from "./parts.js";
 
 /** @import { App, Screen } from "../shell/app.js" */
@@ -56,8 +56,8 @@ function row({ lobby }, { id, title, text, sent_unix_s, expires_unix_s, read, gi
     actions(
       claimed && h("span", { class: "badge good" }, "Claimed"),
       gift && !claimed
-        ? singleButton("Claim", claim, "primary")
-        : singleButton("Delete", () => lobby.user("delete_notice", { notice: id })),
+        ? actionButton("Claim", claim, "primary")
+        : actionButton("Delete", () => lobby.user("delete_notice", { notice: id })),
     ),
   );
 }

@@ -3,8 +3,6 @@
 import { h } from "../shell/dom.js";
 import { actionButton } from "../shell/widgets.js";
 
-/** @import { Child } from "../shell/dom.js" */
-
 /** Such as "1,200 coins and 3 gems". @param {Record<string, number>} currencies @param {string[]} [items] */
 export const amountsText = (currencies, items = []) =>
   new Intl.ListFormat("en").format([
@@ -19,24 +17,13 @@ export const whenText = (unixSeconds) =>
   new Date(unixSeconds * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /**
- * An `actionButton` that takes no notice of the second half of a double click. The server can answer between the two,
- * and another button can have taken the first one's place by then.
- * @param {Child} label @param {() => unknown} work @param {string} [classes]
- */
-export function singleButton(label, work, classes) {
-  const button = actionButton(label, work, classes);
-  button.addEventListener("click", (click) => click.detail > 1 && click.stopImmediatePropagation(), { capture: true });
-  return button;
-}
-
-/**
  * Buttons for a list that the server gives a page at a time, the newest first.
  * @param {(number | undefined)[]} starts Where each page began, up to the one on show. The buttons change it.
  * @param {number | false} next @param {() => unknown} refresh
  */
 export function pageButtons(starts, next, refresh) {
   const turn = (/** @type {string} */ label, /** @type {() => unknown} */ move) =>
-    singleButton(label, () => (move(), refresh()));
+    actionButton(label, () => (move(), refresh()));
   const buttons = [
     starts.length > 1 && turn("Newer", () => starts.pop()),
     next !== false && turn("Older", () => starts.push(next)),

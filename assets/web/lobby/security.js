@@ -1,9 +1,8 @@
 import { Refusal } from "../net/protocol.js";
 import { openAccount } from "../panels/account.js";
 import { h } from "../shell/dom.js";
-import { field, form, openDialog, toast } from "../shell/widgets.js";
+import { actionButton, field, form, openDialog, toast } from "../shell/widgets.js";
 import { live } from "./live.js";
-import { singleButton } from "./money.js";
 import { actions, plainButton, section } from "./parts.js";
 
 /** @import { App } from "../shell/app.js" */
@@ -21,7 +20,7 @@ export function accountSection(app, signal) {
         guest
           ? plainButton("Register", () => openAccount(app), "primary")
           : plainButton("Change password", () => changePassword(app)),
-        singleButton("Export my data", () => exportData(app)),
+        actionButton("Export my data", () => exportData(app)),
         plainButton("Delete account", () => deleteAccount(app, guest), "danger"),
       ),
     );

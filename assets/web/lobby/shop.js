@@ -1,8 +1,8 @@
 import { Refusal } from "../net/protocol.js";
 import { h } from "../shell/dom.js";
-import { form, openDialog, toast } from "../shell/widgets.js";
+import { actionButton, form, openDialog, toast } from "../shell/widgets.js";
 import { answered, live } from "./live.js";
-import { amountsText, coin, pageButtons, singleButton, whenText } from "./money.js";
+import { amountsText, coin, pageButtons, whenText } from "./money.js";
 import { heroSigil, nameplate, section } from "./parts.js";
 
 /** @import { App, Screen } from "../shell/app.js" */
@@ -63,7 +63,7 @@ function daily({ lobby }, { daily_coins, next_daily_unix_s }, offers) {
       "div",
       { class: "offer" },
       nameplate(coin(), amountsText({ coins: daily_coins }), note),
-      ready ? singleButton("Claim", claim, "primary") : h("span", { class: "badge good" }, "Claimed"),
+      ready ? actionButton("Claim", claim, "primary") : h("span", { class: "badge good" }, "Claimed"),
     ),
   );
 }
@@ -82,7 +82,7 @@ function heroes(app, shop, signal) {
   };
   const row = (/** @type {{ hero: HeroOffer, price: number, lacks: number }} */ { hero, price, lacks }) => {
     const label = h("span", { class: "price" }, coin(), price.toLocaleString("en"));
-    const buy = singleButton(label, () => confirmPurchase(app, hero, price), lacks ? "" : "primary");
+    const buy = actionButton(label, () => confirmPurchase(app, hero, price), lacks ? "" : "primary");
     [buy.ariaLabel, buy.disabled] = [`Buy ${hero.name} for ${amountsText({ coins: price })}`, lacks > 0];
     const note = `Free at level ${hero.unlock_level}${lacks ? ` · ${lacks.toLocaleString("en")} short` : ""}`;
     return h("li", {}, nameplate(heroSigil(hero), hero.name, note), buy);

@@ -2,6 +2,7 @@ import { Lobby } from "../lobby/state.js";
 import { Client } from "../net/client.js";
 import { fill, h } from "./dom.js";
 import { reloadForNewNodes } from "./policy.js";
+import { ignoreDoublePresses } from "./presses.js";
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 
@@ -41,6 +42,7 @@ export class App {
     this.stage.on("opened", () => this.#route());
     this.stage.on("closed", () => this.#route());
     this.#route();
+    ignoreDoublePresses();
     reloadForNewNodes(this.client);
     void this.session.start();
   }

@@ -55,16 +55,20 @@ export async function attempt(work, show = (/** @type {string} */ reason) => toa
   }
 }
 
+/** Not `disabled`, which would take the focus from it. @param {HTMLElement} button @param {() => Promise<void>} work */
+async function offDuring(button, work) {
+  if (button.hasAttribute("aria-disabled")) return;
+  button.setAttribute("aria-disabled", "true");
+  await work().finally(() => button.removeAttribute("aria-disabled"));
+}
+
 /**
  * A button that asks the server for something, and is off until it has the answer.
  * @param {Child} label @param {() => unknown} work @param {string} [classes]
  */
 export function actionButton(label, work, classes = "") {
   const button = h("button", { type: "button", class: `button ${classes}` }, label);
-  button.addEventListener("click", async () => {
-    button.disabled = true;
-    await attempt(work).finally(() => (button.disabled = false));
-  });
+  button.addEventListener("click", () => offDuring(button, () => attempt(work)));
   return button;
 }
 
@@ -81,10 +85,9 @@ export function form(label, submit, ...fields) {
   element.addEventListener("submit", async (event) => {
     event.preventDefault();
     const values = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(element)));
-    button.disabled = true;
     setText(problem, "");
     const show = (/** @type {string} */ reason) => setText(problem, reason);
-    await attempt(() => submit(values), show).finally(() => (button.disabled = false));
+    await offDuring(button, () => attempt(() => submit(values), show));
   });
   return element;
 }

@@ -36,7 +36,7 @@ export class HeroCard {
     this.portrait = h("span", { class: "portrait" }, gemPicture(this.#colour), h("b", {}, monogram(hero.name)));
     this.element = h(
       "button",
-      { class: "hero", type: "button", title, disabled: !onclick, onclick },
+      { class: "hero", type: "button", title, "data-rapid": true, disabled: !onclick, onclick },
       this.portrait,
       h("span", { class: "names" }, h("strong", {}, hero.name), this.#player),
       h("span", { class: "meter health" }, this.#health),

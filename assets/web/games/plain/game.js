@@ -56,7 +56,8 @@ export class PlainGame {
     /** @type {(order: string, at: number) => HTMLElement} */
     const button = (order, at) => {
       const key = at < 9 && h("kbd", { "aria-hidden": "true" }, `${at + 1}`);
-      return h("button", { type: "button", class: "button", onclick: () => this.#order(order) }, key, labelOf(order));
+      const onclick = () => this.#order(order);
+      return h("button", { type: "button", class: "button", "data-rapid": true, onclick }, key, labelOf(order));
     };
     fill(this.#buttons, ...orders.map(button));
   }

@@ -20,7 +20,11 @@ export function mapScreen(universe, scope) {
   const layers = [["Stars", undefined], ...layersOf(universe)];
   const show = (/** @type {Layer} */ layer) => ([map.layer, legend.hidden] = [layer, !layer]);
   const zoom = (/** @type {string} */ sign, /** @type {string} */ label, /** @type {number} */ factor) =>
-    h("button", { class: "button square", "aria-label": label, onclick: () => map.zoom(factor) }, sign);
+    h(
+      "button",
+      { class: "button square", "aria-label": label, "data-rapid": true, onclick: () => map.zoom(factor) },
+      sign,
+    );
   return h(
     "div",
     { class: "split" },

@@ -49,7 +49,7 @@ export class Dock {
 
     /** @type {(name: string, key: string, icon: Parameters<typeof orderIcon>[0], onclick: () => unknown) => HTMLElement} */
     const order = (name, key, icon, onclick) =>
-      h("button", { "aria-label": name, title: name, onclick }, orderIcon(icon), h("kbd", {}, key));
+      h("button", { "aria-label": name, title: name, "data-rapid": true, onclick }, orderIcon(icon), h("kbd", {}, key));
     this.#attackMove = order("Attack-move", "A", "damage", () => {
       if (pilot) pilot.armed = pilot.armed === "attack_move" ? undefined : "attack_move";
     });

@@ -31,7 +31,11 @@ export class SkillButton {
       this.#cost,
     );
     const onclick = () => pilot?.order("raise", { slot });
-    this.#raise = h("button", { class: "raise", "aria-label": `Raise ${skill.name}`, onclick }, "+");
+    this.#raise = h(
+      "button",
+      { class: "raise", "data-rapid": true, "aria-label": `Raise ${skill.name}`, onclick },
+      "+",
+    );
     this.#ranks = skill.mana.map(() => h("i"));
     const ranks = h("div", { class: "ranks" }, ...this.#ranks);
     this.element = h("div", { class: "skill" }, pilot && this.#raise, this.button, ranks);

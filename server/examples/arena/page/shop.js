@@ -1,9 +1,8 @@
 // The dialog in which a player buys kits and chooses one. `shop.rs` answers it.
 
-import { singleButton } from "/lobby/money.js";
 import { Module } from "/net/protocol.js";
 import { fill, h } from "/shell/dom.js";
-import { openDialog } from "/shell/widgets.js";
+import { actionButton, openDialog } from "/shell/widgets.js";
 
 /** @import { App } from "/shell/app.js" */
 /** @import { Client } from "/net/client.js" */
@@ -37,10 +36,10 @@ export async function openShop(app, mode) {
     const row = (/** @type {(typeof offers)[number]} */ { name, price, items }) => {
       const contents = items.flatMap((count, item) => (count ? `${count} ${ITEM_NAMES[item]}` : []));
       const buy = () => client.request(Module.USER, "buy_kit", { kit: name }).then(() => choose(name));
-      let button = singleButton(price ? `Buy for ${price}` : "Take", buy, "primary");
+      let button = actionButton(price ? `Buy for ${price}` : "Take", buy, "primary");
       button.disabled = price > wallet.scrap;
-      if (name === choice.kit) button = singleButton("Put away", () => choose(null));
-      else if (records.locker.kits.includes(name)) button = singleButton("Use", () => choose(name));
+      if (name === choice.kit) button = actionButton("Put away", () => choose(null));
+      else if (records.locker.kits.includes(name)) button = actionButton("Use", () => choose(name));
       const title = h("b", {}, name === choice.kit ? `${name} (in use)` : name);
       return h("li", {}, h("div", {}, title, h("small", {}, contents.join(", "))), button);
     };
