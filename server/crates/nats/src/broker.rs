@@ -1,8 +1,7 @@
 //! Pulsegate's stream, bucket and subjects in NATS, and the few calls that it makes on them.
 
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context as _, ensure};
 use async_nats::Client;
@@ -10,16 +9,12 @@ use async_nats::connection::State;
 use async_nats::jetstream::message::{PublishMessage, StreamMessage};
 use async_nats::jetstream::stream::{self, RawMessageError, RawMessageErrorKind, Stream};
 use async_nats::jetstream::{self, Context};
-use futures_util::StreamExt;
-use pulsegate_host::cluster::Board;
-use pulsegate_host::cluster::{Heard, LobbyKey, NodeId};
-use pulsegate_wire::protocol::encode;
-use pulsegate_wire::unpack::unpack;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use futures_util::future::BoxFuture;
+use futures_util::stream::BoxStream;
+use futures_util::{FutureExt, StreamExt};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
-use super::data::Stock;
+use super::{Bus, Call, Entry, Stored};
 
 const LOGS: &str = "PULSEGATE";
 const LOG_SUBJECTS: &str = "pulsegate.log";
@@ -30,44 +25,32 @@ const BUCKET_STREAM: &str = "KV_pulsegate";
 const BUCKET_AGE_MAX: Duration = Duration::from_secs(60);
 /// With more keys than this, the rest are not seen.
 const BUCKET_KEYS_MAX: usize = 1024;
-pub const LOBBY_KEY: &str = "lobby";
 
 const ANSWER_WAIT: Duration = Duration::from_secs(2);
-/// How often the bucket is read, and a failed call is made again.
-pub const ROUND: Duration = Duration::from_millis(500);
 /// Past this, messages are dropped. Each is repeated.
 const UNSENT_MAX: usize = 1 << 14;
 
-/// Cheap to clone.
-#[derive(Clone)]
+/// The real [`Bus`].
 pub struct Broker {
-    pub board: Arc<Board>,
-    pub logs: Stream<()>,
-    pub stock: Arc<Stock>,
     client: Client,
     jetstream: Context,
+    logs: Stream<()>,
     bucket: Stream<()>,
-    host: Sender<Heard>,
     unsent: Sender<(String, Vec<u8>)>,
+    started: Instant,
 }
 
-pub struct Entry {
-    pub key: String,
-    pub revision: u64,
-    value: bytes::Bytes,
-}
-
-impl Entry {
-    /// None if the key was deleted by hand, or is not ours.
-    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
-        serde_json::from_slice(&self.value).ok()
+impl From<StreamMessage> for Stored {
+    fn from(message: StreamMessage) -> Self {
+        let age = SystemTime::from(message.time).elapsed().unwrap_or_default();
+        Self { sequence: message.sequence, payload: message.payload.into(), age }
     }
 }
 
 impl From<StreamMessage> for Entry {
     fn from(message: StreamMessage) -> Self {
         let key = message.subject.strip_prefix(&key_subject("")).unwrap_or_default().into();
-        Self { key, revision: message.sequence, value: message.payload }
+        Self { key, revision: message.sequence, value: message.payload.into() }
     }
 }
 
@@ -75,19 +58,11 @@ fn key_subject(key: &str) -> String {
     format!("$KV.{BUCKET}.{key}")
 }
 
-pub fn log_subject(lobby: LobbyKey, name: std::fmt::Arguments) -> String {
-    format!("{LOG_SUBJECTS}.{}.{name}", lobby.name())
+fn log_subject(log: &str) -> String {
+    format!("{LOG_SUBJECTS}.{log}")
 }
 
-pub fn lobby_subject(lobby: LobbyKey) -> String {
-    format!("pulsegate.lobby.{}", lobby.name())
-}
-
-pub fn node_subject(node: NodeId) -> String {
-    format!("pulsegate.node.{node:016x}")
-}
-
-pub fn unless_absent(found: Result<StreamMessage, RawMessageError>) -> anyhow::Result<Option<StreamMessage>> {
+fn unless_absent(found: Result<StreamMessage, RawMessageError>) -> anyhow::Result<Option<StreamMessage>> {
     match found {
         Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
         found => Ok(Some(found?)),
@@ -95,33 +70,18 @@ pub fn unless_absent(found: Result<StreamMessage, RawMessageError>) -> anyhow::R
 }
 
 impl Broker {
-    pub async fn new(client: Client, board: Arc<Board>, host: Sender<Heard>) -> Self {
+    pub async fn new(client: Client) -> Self {
         let mut jetstream = jetstream::new(client.clone());
         jetstream.set_timeout(ANSWER_WAIT);
         let handle = async |name: &str| jetstream.get_stream_no_info(name).await.expect("a valid name");
         let (logs, bucket) = (handle(LOGS).await, handle(BUCKET_STREAM).await);
         let (unsent, queue) = channel(UNSENT_MAX);
         tokio::spawn(send_all(client.clone(), queue));
-        Self { board, logs, stock: Arc::default(), client, jetstream, bucket, host, unsent }
-    }
-
-    /// Changes whenever NATS has been away.
-    pub fn connection(&self) -> u64 {
-        self.client.statistics().connects.load(Ordering::Relaxed)
-    }
-
-    /// Calls that are made while NATS is away would wait in the client, and all arrive when they are stale.
-    pub fn check_connected(&self) -> anyhow::Result<()> {
-        ensure!(self.client.connection_state() == State::Connected, "NATS cannot be reached");
-        Ok(())
-    }
-
-    pub fn message_bytes_max(&self) -> usize {
-        self.client.max_payload()
+        Self { client, jetstream, logs, bucket, unsent, started: Instant::now() }
     }
 
     /// Leaves a stream or a bucket that is there as it is, so that an operator can give it replicas and limits.
-    pub async fn prepare(&self) -> anyhow::Result<()> {
+    async fn make_what_is_missing(&self) -> anyhow::Result<()> {
         let subjects = vec![format!("{LOG_SUBJECTS}.>")];
         let logs = stream::Config { name: LOGS.into(), subjects, max_age: LOG_AGE_MAX, ..Default::default() };
         self.jetstream.get_or_create_stream(logs).await.context("JetStream cannot be used (is it turned on?)")?;
@@ -142,25 +102,15 @@ impl Broker {
     }
 
     /// Gives the message's sequence. With `after`, it is refused unless that is its subject's last.
-    pub async fn store(&self, subject: String, payload: Vec<u8>, after: Option<u64>) -> anyhow::Result<u64> {
+    async fn store(&self, subject: String, payload: Vec<u8>, after: Option<u64>) -> anyhow::Result<u64> {
         self.check_connected()?;
         let message = PublishMessage::build().payload(payload.into());
         let message = after.into_iter().fold(message, PublishMessage::expected_last_subject_sequence);
         Ok(self.jetstream.send_publish(subject, message).await?.await?.sequence)
     }
 
-    /// As JSON, so that people can read the bucket.
-    pub async fn put(&self, key: &str, value: &impl Serialize, revision: Option<u64>) -> anyhow::Result<()> {
-        self.store(key_subject(key), serde_json::to_vec(value)?, revision).await.map(drop)
-    }
-
-    pub async fn get(&self, key: &str) -> anyhow::Result<Option<Entry>> {
-        self.check_connected()?;
-        Ok(unless_absent(self.bucket.get_last_raw_message_by_subject(&key_subject(key)).await)?.map(Entry::from))
-    }
-
     /// Every key's newest entry. A key that is written meanwhile is met again further on.
-    pub async fn entries(&self) -> anyhow::Result<Vec<Entry>> {
+    async fn read_bucket(&self) -> anyhow::Result<Vec<Entry>> {
         self.check_connected()?;
         let (mut entries, mut from) = (std::collections::BTreeMap::new(), 1);
         for _ in 0..BUCKET_KEYS_MAX {
@@ -172,30 +122,7 @@ impl Broker {
         Ok(entries.into_values().collect())
     }
 
-    /// Never waits, and may lose the message.
-    pub fn send(&self, subject: String, message: &impl Serialize) {
-        if self.check_connected().is_ok() {
-            _ = self.unsent.try_send((subject, encode(message)));
-        }
-    }
-
-    /// Tells the host of each message on a subject. The client subscribes again after an outage.
-    pub async fn listen<T: DeserializeOwned>(self, subject: String, heard: impl Fn(T) -> Option<Heard>) {
-        let mut messages = self.client.subscribe(subject).await.expect("a valid subject, and an open client");
-        while let Some(message) = messages.next().await {
-            match unpack(&message.payload).map(&heard) {
-                Ok(Some(heard)) => self.tell(heard).await,
-                Ok(None) => {}
-                Err(error) => tracing::warn!("a message on {} cannot be read: {error}", message.subject),
-            }
-        }
-    }
-
-    pub async fn tell(&self, heard: Heard) {
-        _ = self.host.send(heard).await;
-    }
-
-    pub async fn finish(self) {
+    pub async fn finish(&self) {
         let send_the_rest = async {
             // There is room for all once the last has been taken.
             _ = self.unsent.reserve_many(UNSENT_MAX).await;
@@ -204,6 +131,91 @@ impl Broker {
         if self.check_connected().is_ok() {
             _ = tokio::time::timeout(ANSWER_WAIT, send_the_rest).await;
         }
+    }
+}
+
+impl Bus for Broker {
+    fn connection(&self) -> u64 {
+        self.client.statistics().connects.load(Ordering::Relaxed)
+    }
+
+    fn check_connected(&self) -> anyhow::Result<()> {
+        ensure!(self.client.connection_state() == State::Connected, "NATS cannot be reached");
+        Ok(())
+    }
+
+    fn message_bytes_max(&self) -> usize {
+        self.client.max_payload()
+    }
+
+    fn prepare(&self) -> Call<'_, ()> {
+        self.make_what_is_missing().boxed()
+    }
+
+    fn append<'a>(&'a self, log: &'a str, payload: Vec<u8>, after: u64) -> Call<'a, u64> {
+        self.store(log_subject(log), payload, Some(after)).boxed()
+    }
+
+    fn last<'a>(&'a self, log: &'a str) -> Call<'a, Option<Stored>> {
+        Box::pin(async move {
+            self.check_connected()?;
+            Ok(unless_absent(self.logs.get_last_raw_message_by_subject(&log_subject(log)).await)?.map(Stored::from))
+        })
+    }
+
+    fn at<'a>(&'a self, log: &'a str, sequence: u64) -> Call<'a, Option<Stored>> {
+        Box::pin(async move {
+            self.check_connected()?;
+            let found = unless_absent(self.logs.get_raw_message(sequence).await)?;
+            Ok(found.filter(|message| message.subject.as_str() == log_subject(log)).map(Stored::from))
+        })
+    }
+
+    fn purge<'a>(&'a self, log: &'a str) -> Call<'a, ()> {
+        Box::pin(async move { Ok(self.logs.purge().filter(log_subject(log)).await.map(drop)?) })
+    }
+
+    fn put<'a>(&'a self, key: &'a str, value: Vec<u8>, revision: Option<u64>) -> Call<'a, ()> {
+        Box::pin(async move { self.store(key_subject(key), value, revision).await.map(drop) })
+    }
+
+    fn get<'a>(&'a self, key: &'a str) -> Call<'a, Option<Entry>> {
+        Box::pin(async move {
+            self.check_connected()?;
+            Ok(unless_absent(self.bucket.get_last_raw_message_by_subject(&key_subject(key)).await)?.map(Entry::from))
+        })
+    }
+
+    fn entries(&self) -> Call<'_, Vec<Entry>> {
+        self.read_bucket().boxed()
+    }
+
+    fn send(&self, subject: String, payload: Vec<u8>) {
+        if self.check_connected().is_ok() {
+            _ = self.unsent.try_send((subject, payload));
+        }
+    }
+
+    fn subscribe(&self, subject: String) -> BoxStream<'static, Vec<u8>> {
+        let client = self.client.clone();
+        let messages = async move { client.subscribe(subject).await.expect("a valid subject, and an open client") };
+        messages.flatten_stream().map(|message| message.payload.into()).boxed()
+    }
+
+    fn now(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    fn sleep(&self, length: Duration) -> BoxFuture<'static, ()> {
+        tokio::time::sleep(length).boxed()
+    }
+
+    fn spawn(&self, task: BoxFuture<'static, ()>) {
+        tokio::spawn(task);
+    }
+
+    fn spawn_blocking(&self, work: Box<dyn FnOnce() + Send>) {
+        tokio::task::spawn_blocking(work);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Context;
 use pulsegate_data::Files;
@@ -12,8 +12,9 @@ use pulsegate_wire::unpack::unpack;
 use pulsegate_world::world::{GameData, ModeEntry};
 use tokio::sync::Mutex;
 
-use super::broker::{Broker, LOG_AGE_MAX};
+use super::broker::LOG_AGE_MAX;
 use super::log::{Kind, Log};
+use super::machine::Machine;
 
 const CHECK_INTERVAL: Duration = Duration::from_secs(3600);
 const LOADED_MAX: usize = 32;
@@ -22,14 +23,14 @@ const LOADED_MAX: usize = 32;
 #[derive(Default)]
 pub struct Stock {
     /// By lobby and version: over which connection it was last seen in NATS, and when.
-    seen: Mutex<BTreeMap<(String, u64), (u64, Instant)>>,
+    seen: Mutex<BTreeMap<(String, u64), (u64, Duration)>>,
     loaded: Mutex<VecDeque<Arc<GameData>>>,
 }
 
-impl Broker {
+impl Machine {
     pub async fn share_data(&self, lobby: LobbyKey, version: u64, files: &Files) -> anyhow::Result<()> {
-        let (mut seen, connection) = (self.stock.seen.lock().await, self.connection());
-        seen.retain(|_, (over, when)| *over == connection && when.elapsed() < CHECK_INTERVAL);
+        let (mut seen, connection) = (self.stock.seen.lock().await, self.bus.connection());
+        seen.retain(|_, (over, when)| *over == connection && self.bus.now() - *when < CHECK_INTERVAL);
         if seen.contains_key(&(lobby.name(), version)) {
             return Ok(());
         }
@@ -37,7 +38,7 @@ impl Broker {
         if !log.seek_head().await?.is_some_and(|head| head.has_ended && head.age < LOG_AGE_MAX / 2) {
             log.append(Kind::End, &encode(files)).await?;
         }
-        seen.insert((lobby.name(), version), (connection, Instant::now()));
+        seen.insert((lobby.name(), version), (connection, self.bus.now()));
         Ok(())
     }
 
@@ -61,7 +62,7 @@ impl Broker {
         }
         let (files, entry) = (self.fetch_files(lobby, version).await?, mode.clone());
         let load = move || anyhow::Ok(entry.load(&files.context("it is not in JetStream")?, tick_rate)?);
-        let data = tokio::task::spawn_blocking(load).await?;
+        let data = self.compute(load).await?;
         if let Ok(data) = &data {
             loaded.truncate(LOADED_MAX - 1);
             loaded.push_front(data.clone());

@@ -11,8 +11,8 @@ use pulsegate_world::journal::{LogSpan, Replay, Summary};
 use pulsegate_world::world::{ModeEntry, Spec};
 use tokio::sync::mpsc::UnboundedReceiver;
 
-use super::broker::{Broker, ROUND};
 use super::log::{Kind, Log};
+use super::machine::{Machine, ROUND};
 
 /// What one room keeps while NATS is away: about a quarter of an hour of ten tanks. Past it, its replay gets a gap.
 const UNLOGGED_BYTES_MAX: usize = 2 << 20;
@@ -23,7 +23,7 @@ pub enum Chore {
 }
 
 pub struct Keeper {
-    broker: Broker,
+    machine: Machine,
     lobby: LobbyKey,
     node: NodeId,
     area: AreaId,
@@ -40,10 +40,10 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    pub fn new(broker: &Broker, lobby: LobbyKey, node: NodeId, area: AreaId) -> Self {
-        let (broker, log) = (broker.clone(), Log::of_room(broker, lobby, area, node));
+    pub fn new(machine: &Machine, lobby: LobbyKey, node: NodeId, area: AreaId) -> Self {
+        let (machine, log) = (machine.clone(), Log::of_room(machine, lobby, area, node));
         let (is_sure, logged, unlogged, step, data, end) = Default::default();
-        Self { broker, lobby, node, area, log, is_sure, logged, unlogged, step, data, end }
+        Self { machine, lobby, node, area, log, is_sure, logged, unlogged, step, data, end }
     }
 
     /// Takes the room from whoever had it. Gives what the host is to hear.
@@ -55,11 +55,11 @@ impl Keeper {
         self.log.append(Kind::Claim, &[]).await?;
         let history = self.history(Some(Kind::Checkpoint)).await?;
         let version = history.last().map_or(version, |last| last.checkpoint.data);
-        let data = self.broker.fetch_data(self.lobby, mode, version, tick_rate).await?;
+        let data = self.machine.fetch_data(self.lobby, mode, version, tick_rate).await?;
         let found = if history.is_empty() {
             Found::Nothing(spec, data?)
         } else {
-            self.broker.board.adoptions.inc();
+            self.machine.board.adoptions.inc();
             Found::Play(history, data.inspect_err(|error| tracing::warn!("{error:#}")).ok())
         };
         self.is_sure = true;
@@ -77,15 +77,15 @@ impl Keeper {
             std::iter::from_fn(|| chores.try_recv().ok()).for_each(|chore| self.take(chore));
             match self.write().await {
                 Ok(None) => failures = 0,
-                Ok(Some(last_word)) => return self.broker.tell(last_word).await,
+                Ok(Some(last_word)) => return self.machine.tell(last_word).await,
                 Err(error) => {
                     (self.is_sure, failures) = (false, failures + 1);
                     // The first is how a node finds that it has been fenced. An outage is logged once for all rooms.
-                    if failures == 2 && self.broker.check_connected().is_ok() {
+                    if failures == 2 && self.machine.bus.check_connected().is_ok() {
                         tracing::warn!("match {} goes on unprotected, as its log fails: {error:#}", self.area);
                     }
                     if failures > 1 {
-                        tokio::time::sleep(ROUND).await;
+                        self.machine.bus.sleep(ROUND).await;
                     }
                 }
             }
@@ -112,7 +112,7 @@ impl Keeper {
             let expected = self.log.sequence;
             match self.log.seek_head().await? {
                 Some(head) if head.owner != self.node => {
-                    self.broker.board.fenced.inc();
+                    self.machine.board.fenced.inc();
                     return Ok(Some(Heard::Fenced(area)));
                 }
                 Some(head) if head.has_ended => return Ok(Some(Heard::Sealed(area))),
@@ -128,7 +128,7 @@ impl Keeper {
             self.append_unlogged().await?;
         }
         if let Some(step) = self.step.take() {
-            self.broker.tell(Heard::Logged { area, step, sequence: self.log.sequence }).await;
+            self.machine.tell(Heard::Logged { area, step, sequence: self.log.sequence }).await;
         }
         let Some(summary) = self.end.clone() else { return Ok(None) };
         let replay = match summary {
@@ -142,7 +142,7 @@ impl Keeper {
     async fn append_unlogged(&mut self) -> anyhow::Result<()> {
         let kind = if self.unlogged.iter().any(Piece::is_span) { Kind::Checkpoint } else { Kind::Ticks };
         if let Some((version, files)) = self.data.as_ref().filter(|_| kind == Kind::Checkpoint) {
-            self.broker.share_data(self.lobby, *version, files).await?;
+            self.machine.share_data(self.lobby, *version, files).await?;
         }
         self.log.append(kind, &encode(&self.unlogged)).await?;
         let mut history = Vec::from_iter(self.logged.take());
@@ -167,9 +167,9 @@ impl Keeper {
         let (spans, mut data) = (self.history(None).await?, BTreeMap::from_iter(self.data.clone()));
         for version in spans.iter().map(|span| span.checkpoint.data) {
             if !data.contains_key(&version) {
-                data.extend(self.broker.fetch_files(self.lobby, version).await?.map(|files| (version, files)));
+                data.extend(self.machine.fetch_files(self.lobby, version).await?.map(|files| (version, files)));
             }
         }
-        Ok(tokio::task::spawn_blocking(move || Replay { summary, data, spans }.encode()).await?)
+        self.machine.compute(move || Replay { summary, data, spans }.encode()).await
     }
 }

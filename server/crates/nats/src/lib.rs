@@ -6,22 +6,26 @@
 #![warn(missing_docs)]
 
 mod broker;
+mod bus;
 mod connect;
 mod data;
 mod keeper;
 mod lobby;
 mod log;
+mod machine;
 mod node;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use pulsegate_host::cluster::{Address, Board, Heard, LobbyKey, NodeId, Said, Transport};
+use pulsegate_world::journal::Disk;
 use pulsegate_world::world::Modes;
 use tokio::sync::mpsc::{Receiver, UnboundedSender, channel, unbounded_channel};
 
+pub use bus::{Bus, Call, Entry, Stored};
 pub use connect::Access;
+use machine::Machine;
 
 /// Past this, the connection waits for the tick.
 const HEARD_WAITING_MAX: usize = 1 << 16;
@@ -30,14 +34,12 @@ const HEARD_WAITING_MAX: usize = 1 << 16;
 pub enum Member {
     /// The lobby, with the public key that it advertises.
     Lobby(LobbyKey),
-    /// With the file in which it remembers its lobby, for a start while that is away.
-    Node(NodeId, PathBuf),
+    /// A room node, with its state folder.
+    Node(NodeId, Arc<dyn Disk>),
 }
 
 /// What a machine needs to join its cluster.
 pub struct Config {
-    /// How to reach NATS and be let in.
-    pub access: Access,
     /// Whether this is the lobby or a room node.
     pub member: Member,
     /// Where players reach this machine, as the others are told.
@@ -53,30 +55,40 @@ pub struct Config {
 /// Dropping it sends what is left, if that can be done at once.
 pub struct Connection {
     heard: Receiver<Heard>,
-    running: Option<(UnboundedSender<Said>, JoinHandle<()>)>,
+    say: Option<UnboundedSender<Said>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl Connection {
     /// Fails if NATS turns this machine away. If NATS is not there, it goes on trying.
-    pub fn start(config: Config) -> anyhow::Result<Self> {
-        let Config { access, member, address, modes, tick_rate, board } = config;
+    pub fn start(access: &Access, config: Config) -> anyhow::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
-
         let client = runtime.block_on(access.connect())?;
-        let ((say, said), (tell, heard)) = (unbounded_channel(), channel(HEARD_WAITING_MAX));
-
+        let broker = Arc::new(runtime.block_on(broker::Broker::new(client)));
+        let (mut connection, serve) = Self::over(broker.clone(), config);
         let run = async move {
-            let broker = broker::Broker::new(client, board, tell).await;
-            match member {
-                Member::Lobby(key) => lobby::run(&broker, key, address.url, tick_rate, said).await,
-                Member::Node(id, file) => {
-                    node::run(&broker, node::Setup { id, file, address, modes, tick_rate }, said).await
-                }
-            }
+            serve.await;
             broker.finish().await;
         };
-        let thread = std::thread::Builder::new().name("cluster".into()).spawn(move || runtime.block_on(run))?;
-        Ok(Self { heard, running: Some((say, thread)) })
+        connection.thread =
+            Some(std::thread::Builder::new().name("cluster".into()).spawn(move || runtime.block_on(run))?);
+        Ok(connection)
+    }
+
+    /// With no thread. The caller runs the future beside the bus's tasks, and it ends with the connection.
+    pub fn over(bus: Arc<dyn Bus>, config: Config) -> (Self, impl Future<Output = ()> + Send) {
+        let Config { member, address, modes, tick_rate, board } = config;
+        let ((say, said), (host, heard)) = (unbounded_channel(), channel(HEARD_WAITING_MAX));
+        let machine = Machine { bus, board, stock: Arc::default(), host };
+        let serve = async move {
+            match member {
+                Member::Lobby(key) => lobby::run(&machine, key, address.url, tick_rate, said).await,
+                Member::Node(id, disk) => {
+                    node::run(&machine, node::Setup { id, disk, address, modes, tick_rate }, said).await
+                }
+            }
+        };
+        (Self { heard, say: Some(say), thread: None }, serve)
     }
 }
 
@@ -86,16 +98,15 @@ impl Transport for Connection {
     }
 
     fn say(&self, said: Said) {
-        let (say, _) = self.running.as_ref().expect("until dropped");
+        let say = self.say.as_ref().expect("until dropped");
         say.send(said).map_err(drop).expect("the cluster's thread does not panic");
     }
 }
 
 impl Drop for Connection {
     fn drop(&mut self) {
-        let (say, thread) = self.running.take().expect("dropped once");
         self.heard.close();
-        drop(say);
-        _ = thread.join();
+        self.say = None;
+        _ = self.thread.take().map(JoinHandle::join);
     }
 }

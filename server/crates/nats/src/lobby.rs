@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Instant;
 
 use anyhow::{bail, ensure};
 use pulsegate_host::cluster::{Advertisement, Heard, Heartbeat, LEASE_MS, LobbyKey, Lookout, Said};
@@ -10,29 +9,27 @@ use pulsegate_wire::protocol::AreaId;
 use pulsegate_world::world::GameData;
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::sync::watch;
-use tokio::task::JoinHandle;
 
-use super::broker::{Broker, LOBBY_KEY, ROUND, lobby_subject, node_subject};
 use super::log::Log;
+use super::machine::{LOBBY_KEY, Machine, ROUND, Task, lobby_subject, node_subject};
 
-pub async fn run(broker: &Broker, key: LobbyKey, url: String, tick_rate: u32, mut said: UnboundedReceiver<Said>) {
-    tokio::spawn(broker.clone().listen(lobby_subject(key), |(node, message)| Some(Heard::FromNode(node, message))));
+pub async fn run(machine: &Machine, key: LobbyKey, url: String, tick_rate: u32, mut said: UnboundedReceiver<Said>) {
+    machine.spawn(machine.clone().listen(lobby_subject(key), |(node, message)| Some(Heard::FromNode(node, message))));
     let (offer, data) = watch::channel(Vec::new());
     let advertisement = Advertisement { key, url, tick_rate, data: Vec::new() };
-    let rounds =
-        Rounds { broker: broker.clone(), advertisement, data, lookout: Lookout::default(), started: Instant::now() };
-    tokio::spawn(rounds.run());
-    let mut collecting: BTreeMap<AreaId, JoinHandle<()>> = BTreeMap::new();
+    let rounds = Rounds { machine: machine.clone(), advertisement, data, lookout: Lookout::default() };
+    machine.spawn(rounds.run());
+    let mut collecting: BTreeMap<AreaId, Task> = BTreeMap::new();
     while let Some(said) = said.recv().await {
         match said {
-            Said::ToNode(node, message) => broker.send(node_subject(node), &(key, message)),
+            Said::ToNode(node, message) => machine.send(node_subject(node), &(key, message)),
             Said::Data(data) => _ = offer.send_replace(data),
-            Said::Collect(area) if collecting.get(&area).is_none_or(JoinHandle::is_finished) => {
-                collecting.insert(area, tokio::spawn(collect(broker.clone(), key, area)));
+            Said::Collect(area) if collecting.get(&area).is_none_or(Task::is_finished) => {
+                collecting.insert(area, machine.spawn(collect(machine.clone(), key, area)));
             }
             Said::Purge(area) => {
                 collecting.remove(&area);
-                tokio::spawn(Log::of_room(broker, key, area, 0).purge());
+                machine.spawn(Log::of_room(machine, key, area, 0).purge());
             }
             _ => {}
         }
@@ -40,19 +37,18 @@ pub async fn run(broker: &Broker, key: LobbyKey, url: String, tick_rate: u32, mu
 }
 
 /// If it fails, the host asks again.
-async fn collect(broker: Broker, key: LobbyKey, area: AreaId) {
-    match Log::of_room(&broker, key, area, 0).read_end().await {
-        Ok(replay) => broker.tell(Heard::Collected(area, replay)).await,
+async fn collect(machine: Machine, key: LobbyKey, area: AreaId) {
+    match Log::of_room(&machine, key, area, 0).read_end().await {
+        Ok(replay) => machine.tell(Heard::Collected(area, replay)).await,
         Err(error) => tracing::warn!("the replay of match {area} could not be fetched: {error:#}"),
     }
 }
 
 struct Rounds {
-    broker: Broker,
+    machine: Machine,
     advertisement: Advertisement,
     data: watch::Receiver<Vec<Arc<GameData>>>,
     lookout: Lookout,
-    started: Instant,
 }
 
 impl Rounds {
@@ -64,22 +60,22 @@ impl Rounds {
             let round = self.round(is_prepared).await;
             is_prepared = round.is_ok();
             let outcome = round.and_then(|has_node| has_node.then_some(()).ok_or(anyhow::anyhow!(NO_NODE)));
-            self.broker.board.report(outcome.map_err(|error| format!("{error:#}")));
-            tokio::time::sleep(ROUND).await;
+            self.machine.board.report(outcome.map_err(|error| format!("{error:#}")));
+            self.machine.bus.sleep(ROUND).await;
         }
     }
 
     /// Gives whether a node would take a match.
     async fn round(&mut self, is_prepared: bool) -> anyhow::Result<bool> {
-        let (broker, key, connection) = (&self.broker, self.advertisement.key, self.broker.connection());
-        broker.check_connected()?;
+        let (machine, key, connection) = (&self.machine, self.advertisement.key, self.machine.bus.connection());
+        machine.bus.check_connected()?;
         if !is_prepared {
-            broker.prepare().await?;
+            machine.bus.prepare().await?;
         }
-        let entries = broker.entries().await?;
-        ensure!(connection == broker.connection(), "NATS cannot be reached");
+        let entries = machine.bus.entries().await?;
+        ensure!(connection == machine.bus.connection(), "NATS cannot be reached");
         let revisions = entries.iter().map(|entry| (entry.key.as_str(), entry.revision));
-        self.lookout.look(self.started.elapsed().as_millis() as u64, connection, revisions);
+        self.lookout.look(machine.bus.now().as_millis() as u64, connection, revisions);
 
         let entry = entries.iter().find(|entry| entry.key == LOBBY_KEY);
         if let Some(other) =
@@ -90,19 +86,19 @@ impl Rounds {
         }
         let data = self.data.borrow().clone();
         for data in &data {
-            broker.share_data(key, data.version, &data.files).await?;
+            machine.share_data(key, data.version, &data.files).await?;
         }
         self.advertisement.data = data.iter().map(|data| (data.offer.mode.name.clone(), data.version)).collect();
-        broker.put(LOBBY_KEY, &self.advertisement, Some(entry.map_or(0, |entry| entry.revision))).await?;
+        machine.put(LOBBY_KEY, &self.advertisement, Some(entry.map_or(0, |entry| entry.revision))).await?;
 
         let heartbeats = entries.iter().filter_map(|entry| Some((entry.key.as_str(), entry.read::<Heartbeat>()?)));
         let ours: Vec<_> = heartbeats.filter(|(_, beat)| beat.lobby == key).collect();
         // Also of the silent, so that pages which are loaded meanwhile can reach them when they are back.
-        broker.board.notes().node_urls = ours.iter().map(|(_, beat)| beat.address.url.clone()).collect();
+        machine.board.notes().node_urls = ours.iter().map(|(_, beat)| beat.address.url.clone()).collect();
         let census = self.lookout.census(ours.into_iter());
-        broker.board.nodes.set(census.heartbeats().count() as i64);
+        machine.board.nodes.set(census.heartbeats().count() as i64);
         let has_node = census.least_loaded().is_some();
-        broker.tell(Heard::Census(census)).await;
+        machine.tell(Heard::Census(census)).await;
         Ok(has_node)
     }
 }

@@ -5,7 +5,7 @@
 //! server's limit on their size requires.
 
 use std::io::Read;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::Context;
 use pulsegate_host::cluster::{LobbyKey, NodeId};
@@ -15,7 +15,7 @@ use pulsegate_world::journal::Replay;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::broker::{Broker, log_subject, unless_absent};
+use super::machine::Machine;
 
 /// Larger messages would hold up the small ones behind them.
 const PART_BYTES_MAX: usize = 256 << 10;
@@ -55,7 +55,7 @@ pub struct Head {
 }
 
 pub struct Log {
-    broker: Broker,
+    machine: Machine,
     subject: String,
     writer: NodeId,
     /// The last sequence that it has seen or written, or 0.
@@ -63,37 +63,35 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn of_room(broker: &Broker, lobby: LobbyKey, area: AreaId, writer: NodeId) -> Self {
-        Self { broker: broker.clone(), subject: log_subject(lobby, format_args!("room.{area}")), writer, sequence: 0 }
+    pub fn of_room(machine: &Machine, lobby: LobbyKey, area: AreaId, writer: NodeId) -> Self {
+        Self { machine: machine.clone(), subject: format!("{}.room.{area}", lobby.name()), writer, sequence: 0 }
     }
 
-    pub fn of_data(broker: &Broker, lobby: LobbyKey, version: u64) -> Self {
-        let subject = log_subject(lobby, format_args!("data.{version:016x}"));
-        Self { broker: broker.clone(), subject, writer: 0, sequence: 0 }
+    pub fn of_data(machine: &Machine, lobby: LobbyKey, version: u64) -> Self {
+        let subject = format!("{}.data.{version:016x}", lobby.name());
+        Self { machine: machine.clone(), subject, writer: 0, sequence: 0 }
     }
 
     /// Goes to the end, whoever has written that.
     pub async fn seek_head(&mut self) -> anyhow::Result<Option<Head>> {
-        self.broker.check_connected()?;
-        let last = unless_absent(self.broker.logs.get_last_raw_message_by_subject(&self.subject).await)?;
+        let last = self.machine.bus.last(&self.subject).await?;
         self.sequence = last.as_ref().map_or(0, |message| message.sequence);
         let Some(message) = last else { return Ok(None) };
         let Frame { owner, kind, part, parts, .. } = self.frame(&message.payload)?;
-        let age = SystemTime::from(message.time).elapsed().unwrap_or_default();
-        Ok(Some(Head { owner, has_ended: kind == Kind::End && part == parts, age }))
+        Ok(Some(Head { owner, has_ended: kind == Kind::End && part == parts, age: message.age }))
     }
 
     /// Fails if anyone else has appended. After any failure, some of the record or all of it may be there.
     pub async fn append(&mut self, kind: Kind, record: &[u8]) -> anyhow::Result<()> {
         let packed = zstd::bulk::compress(record, COMPRESSION_LEVEL)?;
-        let part_bytes = self.broker.message_bytes_max().saturating_sub(OVERHEAD_BYTES).clamp(1, PART_BYTES_MAX);
-        let (board, parts) = (&self.broker.board, packed.len().div_ceil(part_bytes));
+        let part_bytes = self.machine.bus.message_bytes_max().saturating_sub(OVERHEAD_BYTES).clamp(1, PART_BYTES_MAX);
+        let (board, parts) = (&self.machine.board, packed.len().div_ceil(part_bytes));
         for (part, bytes) in (1..).zip(packed.chunks(part_bytes)) {
             let frame =
                 Frame { owner: self.writer, previous: self.sequence, kind, part, parts, bytes: bytes.to_vec().into() };
             let payload = encode(&frame);
             let payload_bytes = payload.len() as u64;
-            let stored = self.broker.store(self.subject.clone(), payload, Some(self.sequence)).await;
+            let stored = self.machine.bus.append(&self.subject, payload, self.sequence).await;
             self.sequence = stored.inspect_err(|_| _ = board.failed_appends.inc())?;
             board.appends.inc();
             board.appended_bytes.inc_by(payload_bytes);
@@ -105,10 +103,8 @@ impl Log {
     pub async fn read(&self, since: Option<Kind>) -> anyhow::Result<Vec<(Kind, Vec<u8>)>> {
         let (mut records, mut later_parts, mut sequence, mut total_bytes) = (Vec::new(), Vec::new(), self.sequence, 0);
         while sequence > 0 && total_bytes < Replay::BYTES_MAX {
-            self.broker.check_connected()?;
-            let found = unless_absent(self.broker.logs.get_raw_message(sequence).await)?;
             // Older messages may have expired, or have been lost with NATS's files.
-            let Some(message) = found.filter(|message| message.subject.as_str() == self.subject) else { break };
+            let Some(message) = self.machine.bus.at(&self.subject, sequence).await? else { break };
             let Frame { previous, kind, part, parts, bytes, .. } = self.frame(&message.payload)?;
             sequence = previous.min(sequence - 1);
             if part + later_parts.len() != parts {
@@ -139,7 +135,7 @@ impl Log {
     }
 
     pub async fn purge(self) {
-        if let Err(error) = self.broker.logs.purge().filter(&self.subject).await {
+        if let Err(error) = self.machine.bus.purge(&self.subject).await {
             tracing::warn!("{} stays in JetStream until it expires: {error}", self.subject);
         }
     }

@@ -30,11 +30,10 @@ pub fn join(
     use pulsegate_base::secret;
     use pulsegate_host::cluster::{NodeId, Signer};
     use pulsegate_nats::{Access, Config, Connection, Member};
+    use pulsegate_world::journal::Folder;
 
     use super::cluster::CLUSTER_KEY;
     use crate::settings::ClusterRole;
-
-    const LAST_LOBBY: &str = "cluster-lobby";
 
     let Some((urls, role)) = settings.cluster.clone().zip(settings.role) else { return Ok((Role::Alone, None)) };
     let path = state.join(CLUSTER_KEY);
@@ -48,7 +47,7 @@ pub fn join(
         ClusterRole::Rooms => {
             let digest = ring::digest::digest(&ring::digest::SHA256, &secret);
             let id = NodeId::from_le_bytes(*digest.as_ref().first_chunk().expect("32 bytes"));
-            (Role::Rooms(id), Member::Node(id, state.join(LAST_LOBBY)))
+            (Role::Rooms(id), Member::Node(id, Arc::new(Folder(state.into()))))
         }
     };
     let access = Access {
@@ -57,6 +56,6 @@ pub fn join(
         authority: settings.cluster_ca.clone(),
         identity: settings.cluster_cert.clone().zip(settings.cluster_key.clone()),
     };
-    let config = Config { access, member, address, modes: modes.clone(), tick_rate: settings.tick_rate, board };
-    Ok((role, Some(Box::new(Connection::start(config)?))))
+    let config = Config { member, address, modes: modes.clone(), tick_rate: settings.tick_rate, board };
+    Ok((role, Some(Box::new(Connection::start(&access, config)?))))
 }
