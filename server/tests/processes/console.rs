@@ -54,7 +54,8 @@ fn the_console_needs_the_token_and_names_what_is_wrong_with_a_call() {
     for (path, body, status, reason) in [
         ("data/nothing", "{}", 404, "no such call"),
         ("nothing", "{}", 404, "no such call"),
-        ("data/row", "{", 400, "not the JSON"),
+        ("data/row", "{", 400, "not JSON"),
+        ("balance/start", r#"{"mode":"gems","matches":-1}"#, 400, "`matches` must be a whole number from 0 to"),
         ("data/row", r#"{"table":"villains","id":""}"#, 404, "no such table"),
         ("data/row", &" ".repeat((1 << 20) + 1), 413, "1048576 bytes"),
         ("data/save", &copy.to_string(), 400, "pulsegate data init"),

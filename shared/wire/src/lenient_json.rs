@@ -3,14 +3,31 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::misfit::Misfit;
+
 /// Above this, a float no longer tells which whole number was meant.
 const EXACT_MAX: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// With whole floats as integers. A field that wants a float takes those too.
-pub fn parse<T: DeserializeOwned>(text: &[u8]) -> serde_json::Result<T> {
+pub fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T, Misfit> {
+    Misfit::read(&value(text).map_err(not_json)?)
+}
+
+/// What [`parse`] reads its type from.
+pub fn value(text: &[u8]) -> serde_json::Result<Value> {
     let mut value = serde_json::from_slice(text)?;
     make_whole(&mut value);
-    serde_json::from_value(value)
+    Ok(value)
+}
+
+/// Words an error of syntax.
+pub fn not_json(error: serde_json::Error) -> Misfit {
+    match error.is_eof() {
+        true => Misfit::new("this is not JSON: it is empty or cut short"),
+        false => {
+            Misfit::new(format_args!("this is not JSON: look at line {}, column {}", error.line(), error.column()))
+        }
+    }
 }
 
 /// The parser's own depth limit keeps this recursion shallow.

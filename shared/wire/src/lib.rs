@@ -7,6 +7,7 @@ pub mod bytes;
 pub mod inputs;
 pub mod lenient_json;
 pub mod link;
+pub mod misfit;
 pub mod pad;
 pub mod protocol;
 pub mod quantise;

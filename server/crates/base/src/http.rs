@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use pulsegate_wire::lenient_json::not_json;
+use pulsegate_wire::misfit::Misfit;
 use pulsegate_wire::protocol::Refusal;
 use ring::hmac;
 use serde::de::DeserializeOwned;
@@ -93,11 +95,9 @@ impl HttpResponse {
 }
 
 fn read_json<T: DeserializeOwned>(body: &[u8]) -> Result<T, Refusal> {
-    serde_json::from_slice(body).map_err(|error| {
-        Refusal::new(
-            Refusal::MALFORMED,
-            format!("The body is not the JSON that is expected: {:.300}", error.to_string()),
-        )
+    serde_json::from_slice(body).map_err(|error| match serde_json::from_slice::<serde_json::Value>(body) {
+        Ok(value) => Misfit::read::<T>(&value).err().unwrap_or_else(|| Misfit::new(error)).into(),
+        Err(error) => not_json(error).into(),
     })
 }
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use pulsegate_wire::misfit::Misfit;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use serde_path_to_error::Segment;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -37,15 +37,9 @@ impl<'a, T: DeserializeOwned> Table<'a, T> {
         table.tree = table.check(schema, &mut faults).unwrap_or_default();
         if faults.is_empty() {
             // What a schema cannot say, such as a `try_from` conversion, fails here.
-            match serde_path_to_error::deserialize(&table.tree) {
+            match Misfit::read(&table.tree) {
                 Ok(whole) => table.whole = Some(whole),
-                Err(error) => {
-                    let steps = error.path().iter().map(|step| match step {
-                        Segment::Seq { index } => index.to_string(),
-                        named => named.to_string(),
-                    });
-                    faults.push(table.at(&steps.collect::<Vec<_>>().join(".")).fault(error.inner().to_string()));
-                }
+                Err(misfit) => faults.push(table.at(&misfit.field).fault(misfit.to_string())),
             }
         }
         (table, faults)

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::{Component, EntityWorldMut};
 use pulsegate_base::effect;
 use pulsegate_store::store::Sql;
+use pulsegate_wire::misfit::Misfit;
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::player_data::{Choose, GetChoice};
 use pulsegate_wire::protocol::{AccountId, Refusal, decode, encode};
@@ -154,7 +155,7 @@ impl<'a> Tx<'a> {
 
 fn choose(tx: &mut Tx, me: AccountId, Choose { mode, choice }: Choose) -> Result<Empty, Refusal> {
     let choice = (tx.admission(&mode)?.normalise)(Some(&choice));
-    let misfit = |error: serde_json::Error| format!("That is no choice of this mode: {:.200}", error.to_string());
+    let misfit = |error: serde_json::Error| format!("That is no choice of this mode: {}.", Misfit::new(error));
     let choice = choice.map_err(|error| Refusal::new(Refusal::MALFORMED, misfit(error)))?;
     at_most(depth(&choice), RECORD_DEPTH_MAX, "levels in a choice")?;
     tx.sql(|db| db.run("REPLACE INTO choices VALUES (?, ?, ?)", params![me, mode, choice.to_string()]))?;

@@ -2,6 +2,7 @@
 
 use std::any::{Any, TypeId, type_name};
 
+use pulsegate_wire::misfit::Misfit;
 use pulsegate_wire::schema::Probe;
 use serde::de::{DeserializeOwned, Visitor};
 use serde::{Deserializer, Serialize, forward_to_deserialize_any};
@@ -25,7 +26,7 @@ pub struct RecordKind {
     /// `None` unless the type is a struct with named fields.
     fields: Option<&'static [&'static str]>,
     pub(crate) default: fn() -> Box<dyn Any>,
-    pub(crate) decode: fn(&Value) -> serde_json::Result<Box<dyn Any>>,
+    pub(crate) decode: fn(&Value) -> Result<Box<dyn Any>, Misfit>,
     pub(crate) encode: fn(&dyn Any) -> serde_json::Result<Value>,
 }
 
@@ -61,7 +62,8 @@ impl RecordKind {
             steps: Vec::new(),
             fields,
             default: || Box::new(T::default()),
-            decode: |json| Ok(Box::new(T::deserialize(json)?)),
+            // Only a failure pays for finding its field.
+            decode: |json| Ok(Box::new(T::deserialize(json).or_else(|_| Misfit::read::<T>(json))?)),
             encode: |value| serde_json::to_value(value.downcast_ref::<T>().expect("this kind's type")),
         }
     }

@@ -242,7 +242,7 @@ fn to_json(kind: &RecordKind, value: &dyn Any) -> Result<Value, Refusal> {
     (kind.encode)(value).map_err(|error| unwritable(kind, &error))
 }
 
-fn unwritable(kind: &RecordKind, error: &serde_json::Error) -> Refusal {
+fn unwritable(kind: &RecordKind, error: &dyn Display) -> Refusal {
     tracing::error!("a value of the record `{}` cannot be kept as JSON: {error}", kind.name);
     Refusal::new(Refusal::FAILED, format!("The record `{}` cannot hold that.", kind.name))
 }

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{AreaId, MESSAGE_DEPTH_MAX, Refusal};
+use crate::misfit::Misfit;
 use crate::unpack::{Unreadable, unpack_within};
 
 /// The values of an envelope's `type`.
@@ -168,5 +169,5 @@ fn refusal_of(error: Unreadable) -> Refusal {
     if error.is_too_deep() {
         return Refusal::too_deep();
     }
-    Refusal::new(Refusal::MALFORMED, format!("The message could not be read: {:.200}", error.to_string()))
+    Refusal::new(Refusal::MALFORMED, format!("The message could not be read: {}.", Misfit::new(error)))
 }

@@ -1,6 +1,7 @@
 //! The console's call under `galaxy/`: a picture of what the generator's table would make, saved or not.
 
 use anyhow::Context;
+use pulsegate_wire::misfit::Misfit;
 use pulsegate_wire::protocol::Refusal;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -19,8 +20,7 @@ struct Wanted {
 }
 
 pub fn answer(body: Value) -> Result<Value, Refusal> {
-    let wanted = serde_json::from_value(body)
-        .map_err(|error| Refusal::new(Refusal::MALFORMED, format!("{error:.300}", error = error.to_string())))?;
+    let wanted = Misfit::read(&body)?;
     // A table in the midst of an edit often makes no galaxy, so that is no refusal.
     Ok(preview(wanted).unwrap_or_else(|why| json!({ "why": why.to_string() })))
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use pulsegate_base::http::{BODY_BYTES_MAX, HttpRequest, HttpResponse};
+use pulsegate_wire::misfit::Misfit;
 use pulsegate_wire::protocol::Refusal;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::malformed;
 use crate::registry::assert_plain_name;
 use crate::{Meta, Tx};
 
@@ -42,12 +42,7 @@ impl Meta {
         run: impl Fn(&mut Tx, Body) -> Result<Reply, Refusal> + Send + Sync + 'static,
     ) {
         assert_plain_name(name);
-        let call: ConsoleCall = Arc::new(move |tx, body| {
-            let body = serde_json::from_value(body).map_err(|error| {
-                malformed(format!("The body is not the JSON that this call takes: {:.300}", error.to_string()))
-            });
-            Ok(json!(run(tx, body?)?))
-        });
+        let call: ConsoleCall = Arc::new(move |tx, body| Ok(json!(run(tx, Misfit::read(&body)?)?)));
         let path = (self.mode.unwrap_or("game"), name);
         assert!(self.outside.console.insert(path, call).is_none(), "two console calls are named {name}");
     }

@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 use pulsegate_gateway::gateway::http::{Answer, ConsoleCall, FORBIDDEN, OnAnswer, Rate, Role, bad_token};
 use pulsegate_lobby::checked_line;
 use pulsegate_wire::lenient_json;
+use pulsegate_wire::misfit::Misfit;
 use pulsegate_wire::protocol::Refusal;
 use pulsegate_world::offline::catching;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::MetaLine;
 use super::audit::{self, Audit};
@@ -192,10 +193,10 @@ impl Job {
 
 /// Takes only what the audit log can read too. serde would fill a struct from an array, and skip any unknown field.
 pub fn read<T: DeserializeOwned>(body: &str) -> Result<T, Refusal> {
-    serde_json::from_str::<Map<_, _>>(body).and_then(|_| lenient_json::parse(body.as_bytes())).map_err(|error| {
-        let reason = format!("The body is not the JSON that this call takes: {:.300}", error.to_string());
-        Refusal::new(Refusal::MALFORMED, reason)
-    })
+    match lenient_json::value(body.as_bytes()).map_err(lenient_json::not_json)? {
+        fields @ Value::Object(_) => Ok(Misfit::read(&fields)?),
+        _ => Err(Refusal::new(Refusal::MALFORMED, "The body must be a JSON object.")),
+    }
 }
 
 /// An operator's words for players, held to the rules of a chat line.

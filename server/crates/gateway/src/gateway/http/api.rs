@@ -101,9 +101,7 @@ impl Post {
     /// Ignores the content type, which people leave out with curl, and the byte order mark that editors add to files.
     pub(super) fn json<T: DeserializeOwned>(&self) -> Result<T, Refusal> {
         pulsegate_wire::lenient_json::parse(self.body.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.body))
-            .map_err(|error| {
-                Refusal::new(Refusal::MALFORMED, format!("The body is not the JSON that this call takes: {error}"))
-            })
+            .map_err(Refusal::from)
     }
 
     pub(super) fn spend(&self, cost: Cost) -> Result<(), Refusal> {

@@ -9,12 +9,12 @@ use serde_json::{Map, Value};
 pub const TEXT_BYTES_MAX: usize = 4 * REQUEST_BYTES_MAX;
 
 pub fn to_message_pack(text: &str) -> Result<Vec<u8>, Refusal> {
-    let mut envelope: Value = lenient_json::parse(text.as_bytes()).map_err(|error| {
+    let mut envelope = lenient_json::value(text.as_bytes()).map_err(|error| {
         // The parser's depth limit has no error code.
         if error.to_string().contains("recursion limit") {
             return Refusal::too_deep();
         }
-        Refusal::new(Refusal::MALFORMED, format!("The message could not be read as JSON: {error}"))
+        lenient_json::not_json(error).into()
     })?;
     if let Value::Object(fields) = &mut envelope {
         fields.entry("message").or_insert_with(|| Map::new().into());
