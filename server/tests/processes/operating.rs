@@ -140,7 +140,7 @@ fn behind_a_gateway_each_measure_reaches_the_player_outlasts_a_crash_and_is_in_t
 
 #[test]
 fn a_designer_can_edit_data_and_nothing_else_and_a_replaced_token_is_void() {
-    const DESIGN: &str = "tokens/me data/status data/tables data/rows data/row data/check data/save galaxy/preview \
+    const DESIGN: &str = "tokens/me data/status data/tables data/rows data/row data/next_code data/check data/save galaxy/preview \
         versions/list versions/compare versions/roll_back versions/rooms \
         balance/status balance/start balance/stop balance/report";
     let folder = folder(5);

@@ -26,6 +26,9 @@ pub struct Place {
     /// What stands on the line before and after the value.
     #[serde(skip)]
     pub(super) around: (String, String),
+    /// See [`Fault::or_at`].
+    #[serde(skip)]
+    pub(super) rival: Option<Box<(Place, String)>>,
 }
 
 /// One mistake in the game data, worded for the designer who must mend it.
@@ -60,6 +63,12 @@ impl Place {
         Self { field: Some(field.to_owned()), ..self }
     }
 
+    /// Whether it is in the row, or other table, at this dotted path of this file.
+    pub(super) fn is_within(&self, file: &str, path: &str) -> bool {
+        let is_beneath = |field: &String| format!("{field}.").starts_with(&format!("{path}."));
+        self.file == file && (path.is_empty() || self.field.as_ref().is_some_and(is_beneath))
+    }
+
     /// A fault at this place, as yet without a hint or a word on what is allowed.
     pub fn fault(self, message: impl Into<String>) -> Fault {
         Fault { place: self, message: message.into(), allowed: None, hint: None }
@@ -75,6 +84,13 @@ impl Fault {
     /// Suggests a fix.
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: Some(hint.into()), ..self }
+    }
+
+    /// For a clash of two places, such as two rows with one code: the other place, and the message for it. The
+    /// fault is shown there if that is the one which has just been changed.
+    pub fn or_at(mut self, place: Place, message: impl Into<String>) -> Self {
+        self.place.rival = Some(Box::new((place, message.into())));
+        self
     }
 
     /// Hints at the name that `typed` looks like a slip for, if there is one.
@@ -116,7 +132,16 @@ impl Faults {
         self.iter().map(Fault::to_string).chain(more).collect::<Vec<_>>().join("\n\n")
     }
 
-    #[cfg(feature = "sheets")]
+    /// Moves each clash to the one of its two places that has been changed.
+    pub(super) fn blaming(self, is_changed: impl Fn(&Place) -> bool) -> Self {
+        self.map(|fault| match fault.place.rival.as_deref().cloned() {
+            Some((place, message)) if is_changed(&place) && !is_changed(&fault.place) => {
+                Fault { place, message, ..fault.clone() }
+            }
+            _ => fault.clone(),
+        })
+    }
+
     pub(super) fn map(self, change: impl Fn(&Fault) -> Fault) -> Self {
         Self { faults: self.iter().map(change).collect(), ..self }
     }

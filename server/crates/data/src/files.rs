@@ -17,18 +17,63 @@ pub const TOTAL_BYTES_MAX: usize = 64 << 20;
 /// Files and folders of every kind, so that a wrong folder is refused rather than searched.
 pub const ENTRIES_MAX: usize = 20_000;
 pub const FOLDER_DEPTH_MAX: usize = 8;
+const INIT_HINT: &str = "`pulsegate data init DIR` writes the built-in data to a folder";
 
 /// Relative, `/`-separated paths and their text, without byte-order marks and with `\n` line ends. Cheap to clone.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Files(Arc<BTreeMap<String, String>>);
+pub struct Files {
+    texts: Arc<BTreeMap<String, String>>,
+    /// Of the files that had any. They are no part of the data, and serve only to write a file as it was.
+    #[serde(skip)]
+    marks: Arc<BTreeMap<String, Marks>>,
+}
+
+/// What an editor leaves in a file beside its text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Marks {
+    byte_order: bool,
+    crlf: bool,
+}
+
+impl Marks {
+    pub fn of(saved: &str) -> Self {
+        Self { byte_order: saved.starts_with('\u{feff}'), crlf: saved.contains("\r\n") }
+    }
+
+    /// The reverse of [`plain`].
+    pub fn put_in(self, text: &str) -> String {
+        let first = if self.byte_order { "\u{feff}" } else { "" };
+        first.to_owned() + &if self.crlf { text.replace('\n', "\r\n") } else { text.to_owned() }
+    }
+}
+
+impl PartialEq for Files {
+    fn eq(&self, other: &Self) -> bool {
+        self.texts == other.texts
+    }
+}
 
 impl Files {
     /// Reads the TOML files beneath a folder. Its faults name files from `dir` on.
     pub fn read(dir: impl AsRef<Path>) -> Result<Self, Faults> {
+        let files = Self::read_with(dir.as_ref(), read_text)?;
+        if files.texts.is_empty() {
+            return Err(at(dir.as_ref()).fault("this folder holds no .toml files").hint(INIT_HINT).into());
+        }
+        Ok(files)
+    }
+
+    /// For showing and replacing what a folder holds, never for loading it: the folder may be empty, and a file that
+    /// is not UTF-8 gives what can be made out of it.
+    pub fn read_lossy(dir: impl AsRef<Path>) -> Result<Self, Faults> {
+        Self::read_with(dir.as_ref(), |path| Ok(legible(&read_bytes(path)?)))
+    }
+
+    fn read_with(dir: &Path, read: fn(&Path) -> Result<String, Box<Fault>>) -> Result<Self, Faults> {
         let (mut files, mut faults, mut total_bytes) = (Self::default(), Faults::default(), 0);
-        for (name, path) in list(dir.as_ref())? {
-            match read_text(&path) {
+        for (name, path) in list(dir)? {
+            match read(&path) {
                 Ok(text) => {
                     total_bytes += text.len();
                     files.insert(name, text);
@@ -37,7 +82,7 @@ impl Files {
             }
             if total_bytes > TOTAL_BYTES_MAX {
                 let message = format!("the data is larger than {} MiB", TOTAL_BYTES_MAX >> 20);
-                return Err(at(dir.as_ref()).fault(message).into());
+                return Err(at(dir).fault(message).into());
             }
         }
         faults.into_result().map(|()| files)
@@ -60,22 +105,39 @@ impl Files {
 
     /// Adds or replaces a file, in memory only. `path` is relative to the data folder, as in `tanks/rules.toml`.
     pub fn insert(&mut self, path: impl Into<String>, text: impl AsRef<str>) {
-        Arc::make_mut(&mut self.0).insert(path.into(), plain(text.as_ref()));
+        let (path, marks) = (path.into(), Marks::of(text.as_ref()));
+        if marks != Marks::default() {
+            Arc::make_mut(&mut self.marks).insert(path.clone(), marks);
+        }
+        Arc::make_mut(&mut self.texts).insert(path, plain(text.as_ref()));
+    }
+
+    pub(super) fn marks(&self, path: &str) -> Marks {
+        self.marks.get(path).copied().unwrap_or_default()
+    }
+
+    /// By path, each text with its marks.
+    pub(super) fn as_saved(&self) -> BTreeMap<&str, String> {
+        self.iter().map(|(path, text)| (path, self.marks(path).put_in(text))).collect()
+    }
+
+    pub(super) fn has_marks_of(&self, other: &Self) -> bool {
+        self.marks == other.marks
     }
 
     /// Takes a file out, in memory only, and gives its text. `None` if there was no such file.
     pub fn remove(&mut self, path: &str) -> Option<String> {
-        Arc::make_mut(&mut self.0).remove(path)
+        Arc::make_mut(&mut self.texts).remove(path)
     }
 
     /// The text of the file at this path within the data folder, if there is one.
     pub fn get(&self, path: &str) -> Option<&str> {
-        self.0.get(path).map(String::as_str)
+        self.texts.get(path).map(String::as_str)
     }
 
     /// Paths and texts, in the order of the paths.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(path, text)| (path.as_str(), text.as_str()))
+        self.texts.iter().map(|(path, text)| (path.as_str(), text.as_str()))
     }
 
     /// Each path whose text differs, with its text here and in `other`.
@@ -97,10 +159,9 @@ impl Files {
 
 /// The name and the path of each data file beneath a folder.
 pub fn list(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Faults> {
-    let hint = "`pulsegate data init DIR` writes the built-in data to a folder";
     if !dir.is_dir() {
         let message = if dir.is_file() { "this is a file, not a data folder" } else { "there is no such folder" };
-        return Err(at(dir).fault(message).hint(hint).into());
+        return Err(at(dir).fault(message).hint(INIT_HINT).into());
     }
     if dir.join(UNDO_FILE).exists() {
         let fault = at(dir).fault("a write to this folder is under way, or was cut off");
@@ -108,9 +169,6 @@ pub fn list(dir: &Path) -> Result<BTreeMap<String, PathBuf>, Faults> {
     }
     let mut walk = Walk::default();
     walk.folder(dir, "").map_err(|fault| *fault)?;
-    if walk.found.is_empty() {
-        return Err(at(dir).fault("this folder holds no .toml files").hint(hint).into());
-    }
     Ok(walk.found)
 }
 
@@ -148,9 +206,17 @@ impl Walk {
     }
 }
 
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Box<Fault>> {
+    read_bounded(path).map_err(|error| at(path).fault(format!("cannot read this file: {error}")).into())
+}
+
+/// UTF-8 as it is. Of other encodings, the letters that they share with it, which in UTF-16 stand between zeros.
+pub fn legible(bytes: &[u8]) -> String {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).replace('\0', ""), str::to_owned)
+}
+
 fn read_text(path: &Path) -> Result<String, Box<Fault>> {
-    let bytes = read_bounded(path).map_err(|error| at(path).fault(format!("cannot read this file: {error}")))?;
-    String::from_utf8(bytes).map_err(|error| {
+    String::from_utf8(read_bytes(path)?).map_err(|error| {
         let line = Some(error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count());
         let fault = Place { line, ..at(path) }.fault("this file is not UTF-8 text");
         fault.hint("save it again with the encoding UTF-8").into()

@@ -1,5 +1,6 @@
 //! The versions of the data that have been in use, kept in a folder of their own.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{fs, io};
@@ -20,7 +21,7 @@ pub const FOLDERS_MAX: usize = 8;
 /// Holds nothing but its folder's path. Only one thread may record.
 #[derive(Debug, Clone)]
 pub struct History {
-    dir: PathBuf,
+    pub(super) dir: PathBuf,
 }
 
 /// One time that a version came into use.
@@ -71,7 +72,7 @@ impl History {
         let past = self.list().unwrap_or_default();
         let mut past = past.iter().filter_map(|past| self.read(past).ok()).peekable();
         let last_good = past.peek().cloned().unwrap_or_default();
-        match Files::read(data_dir).and_then(|files| check_saved(data_dir, files, &last_good, &check)) {
+        match Files::read(data_dir).and_then(|files| check_saved(data_dir, files, &last_good, Some(self), &check)) {
             Ok(checked) => Ok(Start { checked, faults: None }),
             // A mistyped path is no bad save.
             Err(faults) if !data_dir.is_dir() => Err(faults),
@@ -85,12 +86,16 @@ impl History {
     /// Keeps a version that passed its check, unless it is the newest already, and drops the oldest beyond the limits.
     pub fn record(&self, files: &Files, now: SystemTime) -> io::Result<()> {
         let past = self.list()?;
-        if past.first().is_some_and(|newest| newest.version == files.version() && self.read(newest).is_ok()) {
-            return Ok(());
+        let packed = || zstd::encode_all(serde_json::to_vec(&files.as_saved())?.as_slice(), 0);
+        if let Some(newest) = past.first().filter(|newest| newest.version == files.version())
+            && let Ok(kept) = self.read(newest)
+        {
+            // Other line ends make no new version, but a deleted file is to come back with the last that it had.
+            return if kept.has_marks_of(files) { Ok(()) } else { replace(&self.path(newest), &packed()?) };
         }
         let number = past.first().map_or(1, |newest| newest.number + 1);
         let unix_seconds = now.duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
-        let bytes = zstd::encode_all(serde_json::to_vec(files)?.as_slice(), 0)?;
+        let bytes = packed()?;
         replace(&self.path(&PastVersion { number, unix_seconds, version: files.version() }), &bytes)?;
         let mut total_bytes = bytes.len() as u64;
         for (index, older) in past.iter().enumerate() {
@@ -136,8 +141,17 @@ impl History {
         )
     }
 
+    /// Whether a file has had exactly this text in a version that is kept.
+    pub(super) fn has_held(&self, path: &str, text: &str) -> bool {
+        let past = self.list().unwrap_or_default();
+        past.iter().filter_map(|past| self.read(past).ok()).any(|files| files.get(path) == Some(text))
+    }
+
     fn read(&self, past: &PastVersion) -> io::Result<Files> {
-        let files: Files = serde_json::from_slice(&zstd::decode_all(fs::File::open(self.path(past))?)?)?;
+        let saved: BTreeMap<String, String> =
+            serde_json::from_slice(&zstd::decode_all(fs::File::open(self.path(past))?)?)?;
+        let mut files = Files::default();
+        saved.into_iter().for_each(|(path, text)| files.insert(path, text));
         if files.version() != past.version {
             return Err(io::Error::new(io::ErrorKind::InvalidData, format!("version {} is damaged", past.number)));
         }

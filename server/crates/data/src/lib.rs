@@ -8,6 +8,8 @@
 #![warn(missing_docs)]
 
 mod check;
+mod codes;
+mod comments;
 mod document;
 mod editors;
 mod fault;

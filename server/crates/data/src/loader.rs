@@ -107,7 +107,8 @@ impl<'a> Loader<'a> {
             for key in keys(file) {
                 let (owner, first) = *owners.entry(key).or_insert((name, file));
                 if owner != name {
-                    let fault = file.at(field).fault(format!("`{}` has this {field} too", first.at("").file));
+                    let shared_with = |other: &Table<T>| format!("`{}` has this {field} too", other.at("").file);
+                    let fault = file.at(field).fault(shared_with(first)).or_at(first.at(field), shared_with(file));
                     self.report(fault.hint("no two files of this folder may share it"));
                 }
             }

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::fault::shortened;
 use super::rows::Draft;
 use super::schema::{Shape, listed};
-use super::{Edit, Faults, Files, Loader, Place, SaveError, save};
+use super::{Edit, Fault, Faults, Files, Loader, Place, SaveError, save};
 
 /// The fields by which people know a row, the surest first.
 const KEYS: [&str; 2] = ["code", "name"];
@@ -116,17 +116,21 @@ impl Catalog {
 
     /// What [`Catalog::edit`] would write.
     pub fn edited(&self, before: &Files, table: &str, edit: Edit) -> Result<(String, Files), SaveError> {
-        let mut draft = Draft::open(self.table(table)?, before)?;
+        let (table, is_removal) = (self.table(table)?, matches!(edit, Edit::Remove { .. }));
+        let mut draft = Draft::open(table, before)?;
         let id = draft.edit(edit)?;
         let after = draft.finish();
-        self.check(&after)?;
+        self.check(&after).map_err(|faults| match is_removal {
+            true => faults.map(|fault| as_use_of(&id, fault).unwrap_or_else(|| fault.clone())),
+            false => faults.blaming(|place| place.is_within(&table.file_of(&id), &table.path_of(&id))),
+        })?;
         Ok((id, after))
     }
 
-    /// Makes a data folder hold exactly `files`, as for a roll-back. `seen` is the [`Files::version`] of what the
-    /// folder held when the user last looked.
+    /// Makes a data folder hold exactly `files`, as for a roll-back. `seen` is the [`Files::version`] of what
+    /// [`Files::read_lossy`] gave when the user last looked.
     pub fn restore(&self, dir: &Path, seen: u64, files: &Files) -> Result<(), SaveError> {
-        let before = Files::read(dir)?;
+        let before = Files::read_lossy(dir)?;
         if before.version() != seen {
             return Err(SaveError::Unseen(dir.display().to_string()));
         }
@@ -145,6 +149,17 @@ impl TableInfo {
         let keys = KEYS.into_iter().filter(|key| layout != Layout::Single && row.field(key).is_some()).collect();
         Self { name, place: place.to_owned(), layout, schema: row.standalone(), keys }
     }
+}
+
+/// The check of a removal finds that the row does not exist, which to whoever is looking at it is untrue. None unless
+/// the fault is at a field that names the row.
+fn as_use_of(id: &str, fault: &Fault) -> Option<Fault> {
+    let (path, value) = (fault.place.field.as_deref()?, fault.place.value.as_deref().unwrap_or_default());
+    let is_named = path.rsplit('.').next() == Some(id)
+        || value.split(['"', '\'']).any(|text| text == id)
+        || fault.message.contains(&format!("`{id}`"));
+    let field = path.rsplit('.').find(|step| *step != id && step.parse::<usize>().is_err())?;
+    is_named.then(|| fault.place.clone().fault(format!("`{field}` still uses `{id}`")))
 }
 
 /// The name of the table at a place.

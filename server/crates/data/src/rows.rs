@@ -8,9 +8,11 @@ use toml_edit::DocumentMut;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::check::join;
+use super::comments::{keeping_headings, split_header, with_header};
 use super::document::{assign, bare, to_json};
 use super::editors::{POINTER, pointing};
 use super::fault::shortened;
+use super::files::Marks;
 use super::loader::{name_in, unfit_name};
 use super::source::Source;
 use super::{Faults, Files, Layout, Place, SaveError, TableInfo, syntax};
@@ -45,7 +47,7 @@ pub enum Edit {
     Add {
         /// The new row's id, which must not be taken.
         id: String,
-        /// The [`Row::id`] of the row to copy.
+        /// The [`Row::id`] of the row to copy. If that is gone, `fields` are all that the new row has.
         template: String,
         /// The values in which it differs from the template.
         fields: Map<String, Value>,
@@ -99,10 +101,15 @@ pub struct Draft<'a> {
     files: BTreeMap<String, Parsed>,
 }
 
+#[derive(Default)]
 struct Parsed {
+    /// The comments that open the file, which no edit touches.
+    header: String,
     document: DocumentMut,
     values: Value,
     hash: String,
+    /// What a new file takes from its template.
+    marks: Marks,
 }
 
 impl<'a> Draft<'a> {
@@ -111,10 +118,12 @@ impl<'a> Draft<'a> {
         let (mut files, mut faults) = (BTreeMap::new(), Faults::default());
         let is_ours = |path: &str| path == table.place || name_in(&table.place, path).is_some();
         for (path, text) in before.iter().filter(|(path, _)| is_ours(path)) {
-            match text.parse::<DocumentMut>() {
+            let (header, body) = split_header(text);
+            match body.parse::<DocumentMut>() {
                 Ok(document) => {
                     let (values, hash) = (to_json(document.as_item()), format!("{:016x}", xxh3_64(text.as_bytes())));
-                    files.insert(path.to_owned(), Parsed { document, values, hash });
+                    let (header, marks) = (header.to_owned(), before.marks(path));
+                    files.insert(path.to_owned(), Parsed { header, document, values, hash, marks });
                 }
                 Err(error) => {
                     syntax::mend(&Source::new(path, text), &mut faults);
@@ -163,11 +172,14 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds a row, laid out like `template`, under an id that is free. Returns the id that it got.
-    pub fn add(&mut self, id: &str, template: &Row, fields: Value) -> String {
-        if self.table.layout == Layout::Folder {
-            let mut document = DocumentMut::new();
-            *document.as_item_mut() = bare(self.files[&template.file].document.as_item());
-            self.files.insert(self.table.file_of(id), Parsed { document, values: json!({}), hash: String::new() });
+    pub fn add(&mut self, id: &str, template: Option<&Row>, fields: Value) -> String {
+        let mut new = Parsed { values: json!({}), ..Parsed::default() };
+        if let Some(model) = template.filter(|_| self.table.layout == Layout::Folder).map(|it| &self.files[&it.file]) {
+            (*new.document.as_item_mut(), new.marks) = (bare(model.document.as_item()), model.marks);
+        }
+        self.files.entry(self.table.file_of(id)).or_insert(new);
+        if matches!(self.table.layout, Layout::List { .. }) && !self.holder(id).is_array() {
+            *self.holder(id) = json!([]);
         }
         if let Value::Array(list) = self.holder(id) {
             list.push(fields);
@@ -200,8 +212,10 @@ impl<'a> Draft<'a> {
                     unfit_name(&id, Place::file(&table.place)).map_or(Ok(()), |fault| Err(Faults::from(fault)))?;
                     find(&id).map_or(Ok(()), |_| Err(refusal(format!("`{}` exists already", shortened(&id)))))?;
                 }
-                let template = find(&template).ok_or_else(|| unseen(&template))?;
-                Ok(self.add(&id, template, patched(template, fields)))
+                Ok(match find(&template) {
+                    Some(template) => self.add(&id, Some(template), patched(template, fields)),
+                    None => self.add(&id, rows.first(), fields.into()),
+                })
             }
             Edit::Remove { id, seen } => {
                 let row = find_seen(&id, &seen)?;
@@ -225,12 +239,12 @@ impl<'a> Draft<'a> {
                 after.remove(path);
             }
         }
-        for (path, Parsed { mut document, values, .. }) in self.files {
+        for (path, Parsed { header, mut document, values, marks, .. }) in self.files {
             let is_new = self.before.get(&path).is_none();
             if is_new || to_json(document.as_item()) != values {
-                assign(document.as_item_mut(), &values);
-                let text = document.to_string();
-                after.insert(path, if is_new && has_schemas { pointing(place, &text) } else { text });
+                keeping_headings(&mut document, |document| assign(document.as_item_mut(), &values));
+                let text = with_header(&header, &document.to_string());
+                after.insert(path, marks.put_in(&if is_new && has_schemas { pointing(place, &text) } else { text }));
             }
         }
         after

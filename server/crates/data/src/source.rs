@@ -39,6 +39,7 @@ impl<'a> Source<'a> {
             column: Some(before.chars().count() + 1),
             value: Some(shortened(&self.text[start..end])),
             field: None,
+            rival: None,
             around: (shown, shortened(&self.text[end..line.end])),
         }
     }

@@ -12,7 +12,7 @@ use std::{fs, io};
 
 use super::files::list;
 use super::source::Source;
-use super::{Faults, Files};
+use super::{Faults, Files, History, Place};
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(200);
 /// The further looks that must find the folder the same before a save counts as over.
@@ -42,11 +42,24 @@ impl Watcher {
         in_use: Files,
         faults: Option<Faults>,
         check: impl Fn(&Files) -> Result<D, Faults> + Send + 'static,
+        report: impl FnMut(Result<Checked<D>, Faults>) + Send + 'static,
+    ) -> io::Result<Self> {
+        Self::with_history(dir, None, in_use, faults, check, report)
+    }
+
+    /// Like [`Watcher::spawn`], for a folder whose versions `report` records in `history`. A file that goes back to a
+    /// text that it has had there is never taken for cut off.
+    pub fn with_history<D>(
+        dir: PathBuf,
+        history: Option<History>,
+        in_use: Files,
+        faults: Option<Faults>,
+        check: impl Fn(&Files) -> Result<D, Faults> + Send + 'static,
         mut report: impl FnMut(Result<Checked<D>, Faults>) + Send + 'static,
     ) -> io::Result<Self> {
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().name("data-watcher".into()).spawn(move || {
-            let mut watch = Watch { faults, ..Watch::new(dir, in_use) };
+            let mut watch = Watch { faults, ..Watch::new(dir, history, in_use) };
             while stopped.recv_timeout(LOOK_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 watch.look(&check).into_iter().for_each(&mut report);
             }
@@ -71,6 +84,7 @@ type Stamp = (u64, Option<SystemTime>, Option<SystemTime>);
 /// The watcher without its clock.
 pub(super) struct Watch {
     dir: PathBuf,
+    history: Option<History>,
     in_use: Files,
     stamps: Stamps,
     /// Counts down to the look that reads the folder. None once it is read.
@@ -80,8 +94,8 @@ pub(super) struct Watch {
 
 impl Watch {
     /// Its first read is the chance to catch what was saved since `in_use` was read.
-    pub fn new(dir: PathBuf, in_use: Files) -> Self {
-        Self { stamps: stamps(&dir), dir, in_use, looks_left: Some(QUIET_LOOKS), faults: None }
+    pub fn new(dir: PathBuf, history: Option<History>, in_use: Files) -> Self {
+        Self { stamps: stamps(&dir), dir, history, in_use, looks_left: Some(QUIET_LOOKS), faults: None }
     }
 
     pub fn look<D>(&mut self, check: impl Fn(&Files) -> Result<D, Faults>) -> Option<Result<Checked<D>, Faults>> {
@@ -93,10 +107,18 @@ impl Watch {
             return None;
         }
         let files = Files::read(&self.dir);
-        if self.has_changed() || (files.as_ref() == Ok(&self.in_use) && self.faults.is_none()) {
+        if self.has_changed() {
             return None;
         }
-        let outcome = files.and_then(|files| check_saved(&self.dir, files, &self.in_use, check));
+        if let Some(same) = files.as_ref().ok().filter(|files| **files == self.in_use && self.faults.is_none()) {
+            if let Some(history) = self.history.as_ref().filter(|_| !same.has_marks_of(&self.in_use)) {
+                // A failure costs a roll-back no more than the new line ends.
+                _ = history.record(same, SystemTime::now());
+            }
+            self.in_use = same.clone();
+            return None;
+        }
+        let outcome = files.and_then(|files| check_saved(&self.dir, files, &self.in_use, self.history.as_ref(), check));
         let earlier = std::mem::replace(&mut self.faults, outcome.as_ref().err().cloned());
         match &outcome {
             Ok(checked) => self.in_use = checked.files.clone(),
@@ -122,17 +144,20 @@ fn stamps(dir: &Path) -> Stamps {
 }
 
 /// Checks the files of a folder. Half a file can be sound TOML, as when `hp = 500` is cut to `hp = 5`, so a file
-/// that is the beginning of its last good text, and stops in mid-line, is refused too.
+/// that is the beginning of its last good text, and stops in mid-line, is refused too, unless it has been in use so.
 pub(super) fn check_saved<D>(
     dir: &Path,
     files: Files,
     last_good: &Files,
+    history: Option<&History>,
     check: impl Fn(&Files) -> Result<D, Faults>,
 ) -> Result<Checked<D>, Faults> {
-    let data = check(&files).map_err(|faults| faults.under(dir))?;
+    let is_changed = |place: &Place| files.get(&place.file) != last_good.get(&place.file);
+    let data = check(&files).map_err(|faults| faults.blaming(is_changed).under(dir))?;
     let mut faults = Faults::default();
     for (path, text) in files.iter().filter(|(_, text)| !text.ends_with('\n')) {
-        if last_good.get(path).and_then(|good| good.strip_prefix(text)).is_some_and(|lost| !lost.trim().is_empty()) {
+        let lost = last_good.get(path).and_then(|good| good.strip_prefix(text)).unwrap_or_default();
+        if !lost.trim().is_empty() && !history.is_some_and(|history| history.has_held(path, text)) {
             let fault = Source::new(path, text).place(text.len()..text.len()).fault("this file seems cut off");
             faults.push(fault.hint("save it again; if it is meant to stop here, end its last line with a line break"));
         }

@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use pulsegate_base::durable;
 use serde::{Deserialize, Serialize};
 
-use super::files::{ENTRIES_MAX, FILE_BYTES_MAX, TOTAL_BYTES_MAX, at, plain, read_bounded};
+use super::files::{ENTRIES_MAX, FILE_BYTES_MAX, Marks, TOTAL_BYTES_MAX, at, legible, plain, read_bounded};
 use super::{Faults, Files};
 
 pub const UNDO_FILE: &str = ".unfinished-write.json";
@@ -49,16 +49,34 @@ impl SaveError {
     }
 }
 
-/// A file's exact text before and after. None where there is no file.
+/// A file's exact content before and after. None where there is no file.
 #[derive(Serialize, Deserialize)]
 struct Step {
     path: String,
-    old: Option<String>,
-    new: Option<String>,
+    old: Option<Content>,
+    new: Option<Content>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Content {
+    Text(String),
+    /// Not UTF-8. Only a roll-back replaces such a file.
+    Bytes(Vec<u8>),
+}
+
+impl Content {
+    fn bytes(&self) -> &[u8] {
+        match self {
+            Self::Text(text) => text.as_bytes(),
+            Self::Bytes(bytes) => bytes,
+        }
+    }
 }
 
 /// Writes the files in which `after` differs from `seen`, provided that each still holds what `seen` says. A file
-/// keeps its line ends, byte-order mark and permissions, and a link is written through.
+/// keeps its line ends, byte-order mark and permissions, and a link is written through. A new one gets the line ends
+/// and mark with which it went into `after`.
 pub fn save(dir: &Path, seen: &Files, after: &Files) -> Result<(), SaveError> {
     if seen == after {
         return Ok(());
@@ -71,7 +89,7 @@ pub fn save(dir: &Path, seen: &Files, after: &Files) -> Result<(), SaveError> {
     })?;
     let outcome = match prepare(dir, seen, after, &mut record) {
         Ok(steps) => {
-            let outcome = steps.iter().try_for_each(|step| put(&dir.join(&step.path), step.new.as_deref()));
+            let outcome = steps.iter().try_for_each(|step| put(&dir.join(&step.path), step.new.as_ref()));
             if outcome.is_err() {
                 // If this fails too, the record stays for `recover`.
                 undo(dir, &steps)?;
@@ -119,13 +137,14 @@ fn prepare(dir: &Path, seen: &Files, after: &Files, record: &mut File) -> Result
     let mut steps = Vec::new();
     for (path, seen, new) in seen.differences(after) {
         let old = current(&dir.join(path))?;
-        if old.as_deref().map(plain).as_deref() != seen {
+        if old.as_ref().map(|old| plain(&legible(old.bytes()))).as_deref() != seen {
             return Err(SaveError::Unseen(path.to_owned()));
         }
-        let new = new.map(|new| saved_like(old.as_deref().unwrap_or_default(), new));
+        let marks = if let Some(Content::Text(old)) = &old { Marks::of(old) } else { after.marks(path) };
+        let new = new.map(|new| Content::Text(marks.put_in(new)));
         steps.push(Step { path: path.to_owned(), old, new });
     }
-    let bytes = serde_json::to_vec(&steps).expect("steps are plain text");
+    let bytes = serde_json::to_vec(&steps).expect("steps are plain data");
     record
         .write_all(&bytes)
         .and_then(|()| record.sync_all())
@@ -140,24 +159,20 @@ fn undo(dir: &Path, steps: &[Step]) -> Result<(), SaveError> {
         let path = dir.join(&step.path);
         // Only the file at which a write was cut off has one.
         let _ = fs::remove_file(staged(&path));
-        if current(&path)? == step.new { put(&path, step.old.as_deref()) } else { Ok(()) }
+        if current(&path)? == step.new { put(&path, step.old.as_ref()) } else { Ok(()) }
     })
 }
 
-fn current(path: &Path) -> Result<Option<String>, SaveError> {
-    match read_bounded(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        bytes => Ok(Some(String::from_utf8_lossy(&bytes.map_err(failed_at(path))?).into_owned())),
-    }
+fn current(path: &Path) -> Result<Option<Content>, SaveError> {
+    let bytes = match read_bounded(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        bytes => bytes.map_err(failed_at(path))?,
+    };
+    Ok(Some(String::from_utf8(bytes).map_or_else(|error| Content::Bytes(error.into_bytes()), Content::Text)))
 }
 
-fn saved_like(old: &str, new: &str) -> String {
-    let mark = if old.starts_with('\u{feff}') { "\u{feff}" } else { "" };
-    mark.to_owned() + &if old.contains("\r\n") { new.replace('\n', "\r\n") } else { new.to_owned() }
-}
-
-fn put(path: &Path, text: Option<&str>) -> Result<(), SaveError> {
-    text.map_or_else(|| durable::remove(path), |text| replace(path, text.as_bytes())).map_err(failed_at(path))
+fn put(path: &Path, content: Option<&Content>) -> Result<(), SaveError> {
+    content.map_or_else(|| durable::remove(path), |content| replace(path, content.bytes())).map_err(failed_at(path))
 }
 
 /// Gives a file its content in one step.

@@ -28,6 +28,7 @@ impl Names {
             };
             if let Some((other, _)) = codes.iter().find(|(_, taken)| **taken == code) {
                 let fault = table.at(&format!("{key}.code")).fault(format!("`{other}` has the code {code} too"));
+                let fault = fault.or_at(table.at(&format!("{other}.code")), format!("`{key}` has the code {code} too"));
                 loader.report(fault.hint(format!("give the newer {what} a code that has never been used")));
             }
             codes.insert(key.clone(), code);

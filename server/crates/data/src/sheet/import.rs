@@ -44,6 +44,9 @@ pub struct ImportOptions {
     /// The worksheet, for an xlsx file in which several could be meant
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
+    /// From [`History::highest_code`](crate::History::highest_code). New rows get codes above it.
+    #[arg(skip)]
+    pub highest_past_code: Option<i64>,
 }
 
 fn column_pair(pair: &str) -> Result<(String, String), &'static str> {
@@ -69,6 +72,7 @@ pub fn import(
     let mut lines = read_lines(&sheet, options.decimal, &mut faults);
     lines.iter_mut().for_each(|line| respell(&mut line.fields, vec![Shape::root(&table.schema)]));
     let mut importer = Importer::new(table, &columns, files, &sheet, &lines, options.template.as_deref())?;
+    importer.last_code = importer.last_code.map(|code| code.max(options.highest_past_code.unwrap_or(code)));
     for line in &lines {
         if let Err(fault) = importer.apply(line) {
             faults.push(*fault);
@@ -77,7 +81,8 @@ pub fn import(
     let Importer { draft, origins, mut report, template, index, .. } = importer;
     let after = draft.finish();
     if let Err(found) = catalog.check(&after) {
-        faults.append(found.map(|fault| trace(fault, &origins, &sheet)));
+        let is_changed = |place: &Place| origins.keys().any(|(file, path)| place.is_within(file, path));
+        faults.append(found.blaming(is_changed).map(|fault| trace(fault, &origins, &sheet)));
     }
     faults.into_result()?;
     if let Some(template) = template.filter(|_| !report.added.is_empty()) {
@@ -198,7 +203,7 @@ impl<'a> Importer<'a> {
         if let Some(unfit) = unfit_name(&id, Place::default()) {
             return Err(Fault { allowed: unfit.allowed, ..fault(&unfit.message) }.into());
         }
-        let id = self.draft.add(&id, &template, fields.clone());
+        let id = self.draft.add(&id, Some(&template), fields.clone());
         let row = Row { file: self.table.file_of(&id), id, hash: String::new(), fields };
         let change = self.change(line, &row, changes);
         self.report.added.push(change);

@@ -63,6 +63,48 @@ fn rows_come_and_go_in_every_layout() {
 }
 
 #[test]
+fn a_removed_row_takes_only_its_own_comments() {
+    let game = Game::new();
+    let spell = |id: &str| format!("[{id}]\ncost = 1\neffects = []\n");
+    let [jab, hex, zap] = ["jab", "hex", "zap"].map(spell);
+    let header = "#:schema spells.json\n# All spells.\n";
+    for (before, id, after) in [
+        (format!("{header}\n# Quick.\n{jab}\n# Slow.\n{hex}"), "jab", format!("{header}\n# Slow.\n{hex}")),
+        (format!("{header}{jab}\n# Slow.\n{hex}"), "jab", format!("{header}\n# Slow.\n{hex}")),
+        (format!("{header}\njab = {{ cost = 1, effects = [] }}\n{hex}"), "jab", format!("{header}\n{hex}")),
+        (format!("{jab}\n# -- Dark --\n\n# Slow.\n{hex}\n{zap}"), "hex", format!("{jab}\n# -- Dark --\n\n{zap}")),
+        (format!("{jab}\n# -- Dark --\n\n{hex}"), "hex", format!("{jab}\n# -- Dark --\n\n")),
+    ] {
+        game.write("spells.toml", before);
+        edit(&game, "spells", json!({ "action": "remove", "id": id })).unwrap();
+        assert_eq!(game.text("spells.toml"), after);
+    }
+}
+
+#[test]
+fn a_copy_has_its_originals_line_ends_and_outlives_it() {
+    let game = Game::new();
+    game.write("units/ash.toml", ASH.replace('\n', "\r\n"));
+    edit(&game, "units", json!({ "action": "add", "id": "bo", "template": "ash", "fields": { "code": 3 } })).unwrap();
+    assert!(game.text("units/bo.toml").starts_with("code = 3\r\n"));
+    let fields = json!({ "code": 4, "name": "Cy", "hp": 1, "hp_growth": 0, "role": "carry", "skills": [] });
+    edit(&game, "units", json!({ "action": "add", "id": "cy", "template": "gone", "fields": fields })).unwrap();
+    assert_eq!(game.catalog.table("units").unwrap().row(&game.files(), "cy").unwrap().unwrap().fields, fields);
+}
+
+#[test]
+fn a_code_that_is_taken_is_a_fault_of_the_row_that_was_changed() {
+    let game = Game::new();
+    for (id, code, other) in [("abe", 1, "ash"), ("ash", 2, "abe")] {
+        let refused = edit(&game, "units", json!({ "action": "set", "id": id, "fields": { "code": code } }));
+        let Err(SaveError::Faulty(faults)) = refused else { panic!("{refused:?}") };
+        let fault = super::only(faults);
+        assert_eq!((fault.place.file, fault.place.field), (format!("units/{id}.toml"), Some("code".into())));
+        assert_eq!(fault.message, format!("`units/{other}.toml` has this code too"));
+    }
+}
+
+#[test]
 fn a_faulty_or_blind_edit_writes_nothing() {
     let game = Game::new();
     let before = game.files();

@@ -60,7 +60,8 @@ pub struct Game {
 impl Game {
     pub fn new() -> Self {
         let catalog = Catalog::new(30, &Files::default(), &Files::default(), |loader| {
-            loader.folder::<Unit>("units");
+            let units = loader.folder::<Unit>("units");
+            loader.check_unique(&units, "code", |unit| unit.field::<u32>("code"));
             loader.table::<Shop>("town/shop.toml");
             loader.table::<BTreeMap<String, Spell>>("spells.toml");
         });

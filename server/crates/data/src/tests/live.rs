@@ -22,7 +22,7 @@ fn looks(watch: &mut Watch, game: &Game, count: usize) -> Vec<Result<String, Str
 
 fn watched() -> (Game, Watch) {
     let game = Game::new();
-    let mut watch = Watch::new(game.dir.clone(), game.files());
+    let mut watch = Watch::new(game.dir.clone(), None, game.files());
     assert_eq!(looks(&mut watch, &game, 4), []);
     (game, watch)
 }
@@ -148,4 +148,68 @@ fn a_roll_back_undoes_the_differences_that_were_shown() {
     assert!(matches!(game.catalog.restore(&game.dir, old.version(), &old), Err(SaveError::Unseen(_))));
     game.catalog.restore(&game.dir, new.version(), &old).unwrap();
     assert_eq!(game.files(), old);
+}
+
+#[test]
+fn a_roll_back_to_a_file_with_no_final_newline_comes_into_use() {
+    let game = Game::new();
+    let (history, short) = (History::of(&game.dir, &game.beside("past")), ASH.trim_end());
+    game.write(PATH, short);
+    history.record(&game.files(), UNIX_EPOCH).unwrap();
+    game.write(PATH, format!("{short}0\n"));
+    history.record(&game.files(), UNIX_EPOCH).unwrap();
+    let mut watch = Watch::new(game.dir.clone(), Some(history.clone()), game.files());
+    game.catalog.restore(&game.dir, game.files().version(), &history.files(1).unwrap()).unwrap();
+    assert_eq!(history.start(&game.dir, |files| game.catalog.check(files)).unwrap().faults, None);
+    assert_eq!(looks(&mut watch, &game, 4), [Ok(short.to_owned())]);
+    game.write(PATH, &ASH[..ASH.find("\n\n[look]").unwrap()]);
+    assert_eq!(looks(&mut watch, &game, 4), [Err("this file seems cut off".to_owned())]);
+}
+
+#[test]
+fn a_roll_back_brings_back_the_bytes_of_files_that_are_gone_or_not_utf8() {
+    let game = Game::new();
+    let (history, marked) =
+        (History::of(&game.dir, &game.beside("past")), format!("\u{feff}{}", ASH.replace('\n', "\r\n")));
+    history.record(&game.files(), UNIX_EPOCH).unwrap();
+    let mut watch = Watch::new(game.dir.clone(), Some(history.clone()), game.files());
+    game.write(PATH, &marked);
+    assert_eq!((looks(&mut watch, &game, 4), history.list().unwrap().len()), (vec![], 1));
+    let roll_back =
+        || game.catalog.restore(&game.dir, Files::read_lossy(&game.dir).unwrap().version(), &history.files(1).unwrap());
+    let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let mishaps: [&dyn Fn(); 4] = [
+        &|| fs::remove_file(game.dir.join(PATH)).unwrap(),
+        &|| game.write(PATH, &utf16),
+        &|| game.write("units/new.toml", b"name = 'Zo\xeb'"),
+        &|| fs::remove_dir_all(&game.dir).and_then(|()| fs::create_dir(&game.dir)).unwrap(),
+    ];
+    for mishap in mishaps {
+        mishap();
+        roll_back().unwrap();
+        assert_eq!((game.files(), game.text(PATH)), (history.files(1).unwrap(), marked.clone()));
+    }
+
+    // One that fails half-way puts back what it could not read, too.
+    game.write("spells.toml", b"\xeb");
+    game.write(PATH, "");
+    fs::create_dir(game.dir.join("units/.ash.toml.new")).unwrap();
+    assert!(matches!(roll_back(), Err(SaveError::Disk { .. })));
+    assert_eq!(fs::read(game.dir.join("spells.toml")).unwrap(), b"\xeb");
+}
+
+#[test]
+fn the_highest_code_outlasts_its_row_and_its_version() {
+    let game = Game::new();
+    let (history, units) = (History::of(&game.dir, &game.beside("past")), game.catalog.table("units").unwrap());
+    for code in [7, 40, 3] {
+        game.write(PATH, ASH.replace("code = 1", &format!("code = {code}")));
+        history.record(&game.files(), UNIX_EPOCH).unwrap();
+    }
+    history.keep_codes(game.catalog.tables()).unwrap();
+    for number in 0..VERSIONS_MAX {
+        history.record(&files(&[(PATH, &format!("code = 1 # {number}"))]), UNIX_EPOCH).unwrap();
+    }
+    history.keep_codes(game.catalog.tables()).unwrap();
+    assert_eq!((history.highest_code(units), units.highest_code(&game.files())), (Some(40), Some(3)));
 }

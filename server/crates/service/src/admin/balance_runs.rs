@@ -5,11 +5,13 @@ use std::sync::{Arc, OnceLock};
 use pulsegate_gateway::gateway::http::Role;
 use pulsegate_wire::protocol::Refusal;
 use pulsegate_world::offline::catching;
+use pulsegate_world::world::GameData;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::calls::{act, look};
 use super::console::{failed, read};
+use super::editor::refusal;
 use super::{LiveData, Section};
 use crate::balance::{self, Plan, Progress, Report, Series, Version};
 
@@ -22,6 +24,9 @@ pub struct BalanceRuns {
 struct Run {
     /// Tells one run's report from the next one's.
     id: u32,
+    /// The version of its mode's data that it plays.
+    data_version: Option<u64>,
+    mode: String,
     matches: u32,
     progress: Arc<Progress>,
     outcome: Arc<OnceLock<Result<Report, String>>>,
@@ -45,7 +50,8 @@ impl BalanceRuns {
             look("status", |it: &mut Self, _| Ok(it.status())),
             act("start", |it: &mut Self, body| it.start(read(body)?).map(|()| it.status())),
             act("stop", |it: &mut Self, _| {
-                it.latest = None;
+                // A report that has come out meanwhile stays.
+                it.latest.take_if(|run| run.outcome.get().is_none());
                 Ok(it.status())
             }),
             look("report", |it: &mut Self, _| it.report()),
@@ -67,6 +73,7 @@ impl BalanceRuns {
                 "played": run.progress.played(),
                 "matches": run.matches,
                 "done": outcome.is_some(),
+                "outdated": run.data_version != version_of(&run.mode, &data),
                 "failure": outcome.and_then(|outcome| outcome.as_ref().err()),
             })
         });
@@ -79,14 +86,17 @@ impl BalanceRuns {
         }
         let LiveData { modes, tick_rate, .. } = &*self.live;
         let past = |number| {
-            let data = modes.load(&self.live.past_files(number)?, *tick_rate).map_err(failed)?;
+            let data = modes.load(&self.live.past_files(number)?, *tick_rate);
+            let data = data.map_err(|faults| refusal("This build cannot use that version.", &faults))?;
             Ok::<_, Refusal>(Version { label: format!("version {number}"), data })
         };
-        let now = Version { label: "the data in use".into(), data: self.live.in_use().data };
-        let plan = Plan { mode, queue, matches, seed, tick_rate: *tick_rate };
+        let in_use = self.live.in_use();
+        let data_version = version_of(&mode, &in_use.data);
+        let now = Version { label: self.live.name_of(in_use.version), data: in_use.data };
+        let plan = Plan { mode: mode.clone(), queue, matches, seed, tick_rate: *tick_rate };
         let series = Series::new(modes, plan, now, against.map(past).transpose()?).map_err(failed)?;
-        let run =
-            Run { id: rand::random(), matches: series.matches(), progress: Arc::default(), outcome: Arc::default() };
+        let (id, matches) = (rand::random(), series.matches());
+        let run = Run { id, data_version, mode, matches, progress: Arc::default(), outcome: Arc::default() };
         let (progress, outcome) = (run.progress.clone(), run.outcome.clone());
         // A core is left to the ticks, and the matches give way to them on the others.
         let threads = balance::cores().saturating_sub(1).max(1);
@@ -101,6 +111,10 @@ impl BalanceRuns {
         let report = report.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "There is no report yet."))?;
         Ok(json!({ "article": report.article(), "page": report.page() }))
     }
+}
+
+fn version_of(mode: &str, data: &[Arc<GameData>]) -> Option<u64> {
+    data.iter().find(|data| data.offer.mode.name == mode).map(|data| data.version)
 }
 
 impl Drop for Run {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pulsegate_data::{Catalog, Edit, Faults, Row, SaveError, TableInfo};
+use pulsegate_data::{Edit, Faults, Row, SaveError, TableInfo};
 use pulsegate_gateway::gateway::http::Role;
 use pulsegate_wire::protocol::Refusal;
 use serde::Deserialize;
@@ -17,7 +17,12 @@ const LABELS: [&str; 2] = ["name", "title"];
 
 pub struct Editor {
     live: Arc<LiveData>,
-    catalog: Catalog,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WhichTable {
+    table: String,
 }
 
 #[derive(Deserialize)]
@@ -38,9 +43,10 @@ impl Editor {
     pub fn section(self) -> Section {
         let calls = vec![
             look("status", |it: &mut Self, _| Ok(it.status())),
-            look("tables", |it: &mut Self, _| Ok(json!({ "tables": it.catalog.tables() }))),
+            look("tables", |it: &mut Self, _| Ok(json!({ "tables": it.live.catalog.tables() }))),
             look("rows", |it: &mut Self, _| it.rows()),
             look("row", |it: &mut Self, body| it.row(read(body)?)),
+            look("next_code", |it: &mut Self, body| it.next_code(read(body)?)),
             look("check", |it: &mut Self, body| it.check(read(body)?)),
             act("save", |it: &mut Self, body| it.save(read(body)?)),
         ];
@@ -48,7 +54,7 @@ impl Editor {
     }
 
     pub fn new(live: &Arc<LiveData>) -> Self {
-        Self { live: live.clone(), catalog: live.modes.catalog(live.tick_rate) }
+        Self { live: live.clone() }
     }
 
     fn status(&self) -> Value {
@@ -72,7 +78,7 @@ impl Editor {
             }
             json!({ "id": id, "file": file, "fields": fields })
         };
-        let tables = self.catalog.tables().iter().map(|table| {
+        let tables = self.live.catalog.tables().iter().map(|table| {
             let rows = table.rows(&saved).or_else(|_| table.rows(&in_use)).map_err(failed)?;
             Ok((table.name.clone(), rows.into_iter().map(brief).collect::<Value>()))
         });
@@ -88,19 +94,28 @@ impl Editor {
         })
     }
 
+    /// One above any that the table has or has had. Null if its rows have no number for a code.
+    fn next_code(&self, WhichTable { table }: WhichTable) -> Result<Value, Refusal> {
+        let table = self.table(&table)?;
+        let saved = self.live.saved_files().ok().and_then(|files| table.highest_code(&files));
+        let past = self.live.folder.as_ref().and_then(|folder| folder.history.highest_code(table));
+        Ok(json!({ "code": saved.max(past).map(|code| code.saturating_add(1)) }))
+    }
+
     fn check(&self, Change { table, edit }: Change) -> Result<Value, Refusal> {
         let (table, files) = (self.table(&table)?, self.live.saved_files());
-        let checked = files.map_err(SaveError::from).and_then(|files| self.catalog.edited(&files, &table.name, edit));
+        let checked =
+            files.map_err(SaveError::from).and_then(|files| self.live.catalog.edited(&files, &table.name, edit));
         outcome(checked.map(|(id, _)| json!({ "ok": true, "id": id })))
     }
 
     fn save(&self, Change { table, edit }: Change) -> Result<Value, Refusal> {
-        let saved = self.catalog.edit(&self.live.editable()?.path, &self.table(&table)?.name, edit);
+        let saved = self.live.catalog.edit(&self.live.editable()?.path, &self.table(&table)?.name, edit);
         outcome(saved.map(|id| json!({ "ok": true, "id": id })))
     }
 
     fn table(&self, name: &str) -> Result<&TableInfo, Refusal> {
-        self.catalog.table(name).map_err(|_| Refusal::new(Refusal::NOT_FOUND, "There is no such table."))
+        self.live.catalog.table(name).map_err(|_| Refusal::new(Refusal::NOT_FOUND, "There is no such table."))
     }
 }
 
@@ -113,4 +128,10 @@ pub fn outcome(saved: Result<Value, SaveError>) -> Result<Value, Refusal> {
         SaveError::Unseen(_) => Ok(json!({ "ok": false, "unseen": true, "faults": [] })),
         SaveError::Busy | SaveError::Disk { .. } => Err(failed(error)),
     })
+}
+
+/// A refusal is one line, so it names the first fault only.
+pub fn refusal(what: &str, faults: &Faults) -> Refusal {
+    let first = faults.iter().next().map(|fault| format!(" {}: {}.", fault.place.file, fault.message));
+    failed(format!("{what}{}", first.unwrap_or_default()))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-use pulsegate_data::{Checked, Faults, Files, History, Start, Watcher};
+use pulsegate_data::{Catalog, Checked, Faults, Files, History, Start, Watcher};
 use pulsegate_wire::protocol::Refusal;
 use pulsegate_world::world::{GameData, Modes};
 
@@ -21,6 +21,7 @@ pub struct LiveData {
     pub modes: Modes,
     /// Ticks a second, which the data is loaded for.
     pub tick_rate: u32,
+    pub(super) catalog: Catalog,
     /// None with the built-in data.
     pub folder: Option<DataFolder>,
     in_use: Mutex<InUse>,
@@ -45,16 +46,22 @@ impl LiveData {
     /// Takes the folder's files, or the last good ones that this same folder has had. Writes nothing.
     pub fn load(modes: &Modes, tick_rate: u32, folder: Option<PathBuf>, state: &Path) -> Result<Arc<Self>, Faults> {
         let check = |files: &Files| modes.load(files, tick_rate);
-        let folder = folder.map(|path| DataFolder { history: History::of(&path, &state.join(HISTORIES)), path });
+        let folder = folder.map(|path| DataFolder { history: Self::history(&path, state), path });
+        let catalog = modes.catalog(tick_rate);
         let Start { checked, faults } = match &folder {
             Some(folder) => folder.history.start(&folder.path, check)?,
             None => {
-                let files = modes.catalog(tick_rate).built_in().clone();
+                let files = catalog.built_in().clone();
                 Start { checked: Checked { data: check(&files)?, files }, faults: None }
             }
         };
         let in_use = Mutex::new(InUse { faults, ..checked.into() });
-        Ok(Arc::new(Self { modes: modes.clone(), tick_rate, folder, in_use }))
+        Ok(Arc::new(Self { modes: modes.clone(), tick_rate, catalog, folder, in_use }))
+    }
+
+    /// What a state folder keeps of a data folder's past.
+    pub fn history(folder: &Path, state: &Path) -> History {
+        History::of(folder, &state.join(HISTORIES))
     }
 
     /// A copy of what is in use now, which later changes leave alone.
@@ -65,6 +72,13 @@ impl LiveData {
     /// What the folder holds now, checked or not.
     pub(super) fn saved_files(&self) -> Result<Files, Faults> {
         self.folder.as_ref().map_or_else(|| Ok(self.in_use().files), |folder| Files::read(&folder.path))
+    }
+
+    /// What people call a version: the number under which it was last in use, if it has one.
+    pub(super) fn name_of(&self, version: u64) -> String {
+        let Some(folder) = &self.folder else { return "the built-in data".into() };
+        let past = folder.history.list().unwrap_or_default().into_iter().find(|past| past.version == version);
+        past.map_or_else(|| format!("the data {version:016x}"), |past| format!("version {}", past.number))
     }
 
     pub(super) fn past_files(&self, number: u64) -> Result<Files, Refusal> {
@@ -102,12 +116,13 @@ impl LiveData {
                 live.in_use.lock().unwrap().faults = Some(faults);
             }
         };
-        Watcher::spawn(folder.path.clone(), files, faults, check, report).map(Some)
+        Watcher::with_history(folder.path.clone(), Some(folder.history.clone()), files, faults, check, report).map(Some)
     }
 
     fn record(&self, files: &Files) {
         let Some(folder) = &self.folder else { return };
-        if let Err(error) = folder.history.record(files, SystemTime::now()) {
+        let recorded = folder.history.record(files, SystemTime::now());
+        if let Err(error) = recorded.and_then(|()| folder.history.keep_codes(self.catalog.tables())) {
             tracing::error!("cannot keep this version of the game data in the state folder: {error}");
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pulsegate_data::{Catalog, Files, diff};
+use pulsegate_data::{Files, diff};
 use pulsegate_gateway::gateway::http::Role;
 use pulsegate_host::host::RoomStatus;
 use pulsegate_wire::protocol::Refusal;
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::calls::{act, look};
 use super::console::{failed, hex_of, read};
-use super::editor::outcome;
+use super::editor::{outcome, refusal};
 use super::{HostLine, LiveData, Section};
 
 /// The most that one answer shows. It counts the rest.
@@ -21,7 +21,6 @@ const ROOMS_MAX: usize = 200;
 
 pub struct Versions {
     live: Arc<LiveData>,
-    catalog: Catalog,
     host: HostLine,
 }
 
@@ -54,7 +53,7 @@ impl Versions {
     }
 
     pub fn new(live: &Arc<LiveData>, host: &HostLine) -> Self {
-        Self { live: live.clone(), catalog: live.modes.catalog(live.tick_rate), host: host.clone() }
+        Self { live: live.clone(), host: host.clone() }
     }
 
     fn list(&self) -> Result<Value, Refusal> {
@@ -65,7 +64,8 @@ impl Versions {
     fn compare(&self, Comparison { from, to }: Comparison) -> Result<Value, Refusal> {
         let from: Files = match from {
             Some(number) => self.live.past_files(number)?,
-            None => self.live.saved_files().map_err(failed)?,
+            None => Files::read_lossy(&self.live.editable()?.path)
+                .map_err(|faults| refusal("The data folder cannot be read.", &faults))?,
         };
         let to = self.live.past_files(to)?;
         let mut files: Vec<_> = diff(&from, &to).take(DIFF_FILES_MAX).collect();
@@ -79,7 +79,9 @@ impl Versions {
 
     fn roll_back(&self, RollBack { to, seen }: RollBack) -> Result<Value, Refusal> {
         let (folder, files) = (self.live.editable()?, self.live.past_files(to)?);
-        outcome(self.catalog.restore(&folder.path, u64::from_be_bytes(seen), &files).map(|()| json!({ "ok": true })))
+        outcome(
+            self.live.catalog.restore(&folder.path, u64::from_be_bytes(seen), &files).map(|()| json!({ "ok": true })),
+        )
     }
 
     /// Those that have declined the newest data first, then the others that have older data.

@@ -60,15 +60,19 @@ impl Report {
 
     fn win_rates(&self) -> String {
         let dash = || "–".to_owned();
-        let row = |HeroLine { name, win_rate, win_rate_against, change, .. }: &HeroLine| {
+        let row = |HeroLine { name, name_against, win_rate, win_rate_against, change, .. }: &HeroLine| {
             let comparison = self.against.as_ref().map(|_| {
                 let before = win_rate_against.map_or_else(dash, |rate| percent(rate.value));
                 let class = side_class(change.map_or(0, |change| change.side_of(0.0)));
                 format!(r#"<td>{before}</td><td class="{class}">{}</td>"#, change.map_or_else(dash, in_points))
             });
             format!(
-                r#"<tr><th scope="row">{}</th><td>{}</td><td class="{}">{}</td><td class="bar-cell">{}</td>{}</tr>"#,
+                r#"<tr><th scope="row">{}{}</th><td>{}</td><td class="{}">{}</td><td class="bar-cell">{}</td>{}</tr>"#,
                 escaped(name),
+                name_against
+                    .as_ref()
+                    .map(|name| format!(" <small>before: {}</small>", escaped(name)))
+                    .unwrap_or_default(),
                 win_rate.map_or(0, |rate| rate.matches),
                 side_class(win_rate.map_or(0, |rate| rate.side_of(0.5))),
                 win_rate.map_or_else(dash, with_interval),

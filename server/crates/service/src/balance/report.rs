@@ -51,6 +51,8 @@ pub struct Overview {
 pub struct HeroLine {
     pub code: u32,
     pub name: String,
+    /// The name of this code's hero in the version that is compared with, if it was another.
+    pub name_against: Option<String>,
     pub win_rate: Option<Estimate>,
     pub win_rate_against: Option<Estimate>,
     /// Over the seeds that it has played with both versions.
@@ -129,15 +131,17 @@ pub(super) fn hero_lines<'a>(
     now: &[Match],
     before: &[Match],
 ) -> Vec<HeroLine> {
-    let names: BTreeMap<u32, &str> = offers.map(|hero| (hero.code, &*hero.name)).collect();
+    let mut names = BTreeMap::<u32, [&str; 2]>::new();
+    offers.for_each(|hero| names.entry(hero.code).or_insert([&hero.name; 2])[1] = &hero.name);
     let [rates, rates_before] = [now, before].map(|matches| sampled(matches.iter().flat_map(Match::scores)));
     let changes = sampled(now.iter().zip(before).flat_map(|(new, old)| {
         let old_scores = old.scores();
         new.scores().into_iter().filter_map(move |(code, score)| Some((code, score - old_scores.get(&code)?)))
     }));
-    let line = |(code, name): (u32, &str)| HeroLine {
+    let line = |(code, [old_name, name]): (u32, [&str; 2])| HeroLine {
         code,
         name: name.into(),
+        name_against: (old_name != name).then(|| old_name.into()),
         win_rate: rates.get(&code).and_then(Sample::rate),
         win_rate_against: rates_before.get(&code).and_then(Sample::rate),
         change: changes.get(&code).and_then(Sample::difference),

@@ -94,6 +94,14 @@ fn among_many_teams_a_hero_scores_the_share_that_it_beat_and_in_co_op_its_wins()
 }
 
 #[test]
+fn a_code_that_had_another_name_before_says_so() {
+    let renamed = HeroOffer { code: 2, name: "Ada".into(), ..HeroOffer::default() };
+    let lines = hero_lines(heroes(2).iter().chain([&heroes(1)[0], &renamed]), &[], &[]);
+    let names: Vec<_> = lines.iter().map(|line| (&*line.name, line.name_against.as_deref())).collect();
+    assert_eq!(names, [("1", None), ("Ada", Some("2"))]);
+}
+
+#[test]
 fn the_grid_of_many_heroes_has_the_strongest_and_the_weakest() {
     let matches: Vec<_> = (1..=50).map(|code| played(&[code], &[code + 50], Some(0))).collect();
     let grid = Grid::new(&hero_lines(heroes(200).iter(), &matches, &[]), &matches);

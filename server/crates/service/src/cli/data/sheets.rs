@@ -10,6 +10,7 @@ use pulsegate_data::{Catalog, Faults, Files, save};
 use serde_json::json;
 
 use super::{DEFAULT_DIR, outcome};
+use crate::admin::LiveData;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum SheetCommand {
@@ -39,6 +40,9 @@ pub struct ImportCommand {
     table: String,
     #[command(flatten)]
     options: ImportOptions,
+    /// The state folder of the server that uses this data. New rows get no code that has been in use there
+    #[arg(long, value_name = "DIR", env = "PULSEGATE_STATE", default_value = "./state")]
+    state: PathBuf,
     /// Print what would change, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -71,7 +75,7 @@ fn export(catalog: &Catalog, dir: &Path, table: &str, file: Option<&Path>, out: 
 }
 
 impl ImportCommand {
-    fn run(self, catalog: &Catalog, out: &mut dyn Write) -> anyhow::Result<()> {
+    fn run(mut self, catalog: &Catalog, out: &mut dyn Write) -> anyhow::Result<()> {
         let imported = self.import(catalog);
         if self.json {
             let mut report = outcome(imported.as_ref().err());
@@ -86,9 +90,10 @@ impl ImportCommand {
         Ok(())
     }
 
-    fn import(&self, catalog: &Catalog) -> Result<Report, Faults> {
-        let before = Files::read(&self.into)?;
-        let (after, report) = sheet::import(catalog, catalog.table(&self.table)?, &before, &self.file, &self.options)?;
+    fn import(&mut self, catalog: &Catalog) -> Result<Report, Faults> {
+        let (before, table) = (Files::read(&self.into)?, catalog.table(&self.table)?);
+        self.options.highest_past_code = LiveData::history(&self.into, &self.state).highest_code(table);
+        let (after, report) = sheet::import(catalog, table, &before, &self.file, &self.options)?;
         if !self.dry_run {
             save(&self.into, &before, &after).map_err(|error| error.into_faults(&self.into))?;
         }

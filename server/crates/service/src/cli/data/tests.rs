@@ -68,6 +68,45 @@ fn every_shipped_table_comes_back_from_a_spreadsheet_unchanged() {
 }
 
 #[test]
+fn a_shipped_row_is_told_what_still_uses_it_and_who_has_its_code() {
+    let catalog = crate::built_in::modes().catalog(30);
+    let files = catalog.built_in();
+    let faults = |table: &str, edit: Value| match catalog.edited(files, table, serde_json::from_value(edit).unwrap()) {
+        Err(pulsegate_data::SaveError::Faulty(faults)) => faults,
+        other => panic!("{table}: {:?}", other.map(|(id, _)| id)),
+    };
+    let rows = |table: &str| catalog.table(table).unwrap().rows(files).unwrap();
+    for (table, id, field) in [("moba/skills", "promise", "skills"), ("galaxy/items", "iron", "needs")] {
+        let seen = rows(table).into_iter().find(|row| row.id == id).unwrap().hash;
+        let told = faults(table, json!({ "action": "remove", "id": id, "seen": seen })).to_string();
+        assert!(told.contains(&format!("`{field}` still uses `{id}`")) && !told.contains("there is no"), "{told}");
+    }
+    for table in ["heroes", "galaxy/buildings"] {
+        let rows = rows(table);
+        for (own, other) in [(&rows[0], &rows[1]), (&rows[1], &rows[0])] {
+            let fields = json!({ "code": other.fields["code"] });
+            let edit = json!({ "action": "set", "id": own.id, "seen": own.hash, "fields": fields });
+            let place = faults(table, edit).iter().next().unwrap().place.clone();
+            let field = pulsegate_data::internals::join(&catalog.table(table).unwrap().path_of(&own.id), "code");
+            assert_eq!((&place.file, place.field), (&own.file, Some(field)));
+        }
+    }
+}
+
+#[test]
+fn an_import_gives_no_code_that_the_server_has_had_in_use() {
+    let fixture = Fixture::new();
+    let (history, mut past) =
+        (crate::admin::LiveData::history(&fixture.path("data"), &fixture.path("state")), fixture.files());
+    past.insert("heroes/gone.toml", "code = 70");
+    history.record(&past, std::time::UNIX_EPOCH).unwrap();
+    history.keep_codes(fixture.catalog.tables()).unwrap();
+    fs::write(fixture.path("new.csv"), "name,hp\nAda,500\n").unwrap();
+    fixture.run("import @new.csv --into @data --table heroes --state @state").0.unwrap();
+    assert!(fixture.files().get("heroes/ada.toml").unwrap().contains("\ncode = 71\n"));
+}
+
+#[test]
 fn the_schemas_in_the_repository_are_current() {
     let fixture = Fixture { temp: TempDir::new().unwrap(), catalog: crate::built_in::modes().catalog(30) };
     fixture.run("init @data").0.unwrap();
