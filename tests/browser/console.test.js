@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { readFile, writeFile } from "node:fs/promises";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { box, fieldAt, openConsole, save } from "./kit/console.js";
@@ -55,7 +55,7 @@ test("a copy of a hero gets a skill with nested effects, and a skill in use cann
   assert.match(await read(server, "moba/skills/promise.toml"), /kind = "stun", seconds = \[2, 2, 2, 2, 3\]/);
   await designer.click("Delete");
   await designer.click("Delete it");
-  await designer.sees("there is no such skill");
+  await designer.sees("skills still uses promise");
   await designer.click("Close");
 
   const name = "<b>Ada</b> & Zoë";
@@ -71,7 +71,20 @@ test("a copy of a hero gets a skill with nested effects, and a skill in use cann
   assert.match(await read(server, "heroes/b-ada-b-zoe.toml"), /code = 11[^]*skills = \["promise",[^]*colour = "red"/);
   await designer.click("Delete");
   await designer.click("Delete it");
-  await eventually(() => !existsSync(join(server.data, "heroes/b-ada-b-zoe.toml")));
+  await designer.page.getByRole("heading", { name: "C++" }).waitFor();
+  assert(!existsSync(join(server.data, "heroes/b-ada-b-zoe.toml")));
+
+  // The next copy gets a code of its own, and needs its original no longer.
+  await designer.click("Copy");
+  await designer.page.getByRole("dialog").getByLabel("Name", { exact: true }).fill("Ada");
+  await designer.click("Make the copy");
+  await shows(designer, "Code", "12");
+  await rm(join(server.data, "heroes/cpp.toml"));
+  await box(designer, "Code").fill("2");
+  await fieldAt(designer, "code").getByText("heroes/python.toml has this code too").waitFor();
+  await box(designer, "Code").fill("12");
+  await save(designer);
+  assert.match(await read(server, "heroes/ada.toml"), /^code = 12$/m);
 });
 
 test("the editor follows a text editor, overwrites nothing unseen, and rolls back", async (t) => {
@@ -81,7 +94,7 @@ test("the editor follows a text editor, overwrites nothing unseen, and rolls bac
   await shows(designer, "Hp", "501");
   await box(designer, "Attack").fill("99");
   await setByHand(server, file, "hp", 502);
-  await designer.page.getByRole("row", { name: "Hp 501 502 501" }).waitFor();
+  await designer.page.getByRole("row", { name: "Hp 501 502 unchanged" }).waitFor();
   assert(await designer.page.getByRole("button", { name: "Save" }).isDisabled());
   await designer.click("Put my changes on top");
   await save(designer);
@@ -124,14 +137,13 @@ test("every table has a form that shows each of its first row's values", async (
 });
 
 test("the console has bots play, and shows their report", async (t) => {
-  const designer = await openConsole(
-    await startServer(t, { data: { "gems/rules.toml": { health_percent: 10 } } }),
-    "balance",
-  );
+  const server = await startServer(t, { data: { "gems/rules.toml": { health_percent: 10 } } });
+  const designer = await openConsole(server, "balance");
   await designer.page.getByLabel("Kind of match").selectOption({ label: "gems: Guild battle" });
   await box(designer, "Matches").fill("1000000");
   await designer.click("Play the matches");
   await designer.click("Stop");
+  await designer.page.getByRole("dialog").getByRole("button", { name: "Stop" }).click();
   await designer.page.getByRole("progressbar").waitFor({ state: "hidden" });
   await box(designer, "Matches").fill("2");
   await designer.click("Play the matches");
@@ -140,7 +152,13 @@ test("the console has bots play, and shows their report", async (t) => {
     designer.page.waitForEvent("download"),
     designer.click("Download as a page", "link"),
   ]);
-  assert.match(await readFile(await download.path(), "utf8"), /^<!doctype html>[^]*2 matches from seed 0/);
+  assert.match(
+    await readFile(await download.path(), "utf8"),
+    /^<!doctype html>[^]*2 matches from seed 0 with <b>version 1</,
+  );
+  assert(await designer.page.getByText("data has changed since").isHidden());
+  await setByHand(server, "gems/rules.toml", "health_percent", 20);
+  await designer.sees("data has changed since");
 });
 
 test("a wrong token opens nothing", async (t) => {

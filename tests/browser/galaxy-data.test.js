@@ -43,6 +43,7 @@ test("the generator's preview shows each layer, follows unsaved edits and says w
   await designer.sees("321 stars cannot fit 100 apart");
 
   await designer.click("Revert");
+  await designer.click("Drop them");
   await designer.click("gas", "link");
   await designer.page.getByRole("heading", { name: "gas" }).waitFor();
   await box(designer, "Base").fill("0.9");

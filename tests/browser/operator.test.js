@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
-import { DESK, box, openConsole } from "./kit/console.js";
+import { DESK, box, openConsole, save } from "./kit/console.js";
 import { eventually } from "./kit/index.js";
 import { PASSWORD, openNamed, part, press, submit } from "./kit/lobby.js";
 import { startTankServer } from "./kit/tanks.js";
@@ -30,7 +32,8 @@ test("a player sees each thing that an operator does, and the audit log has it",
   await operator.page.getByRole("figure", { name: "Players" }).filter({ hasText: "Online1In rooms1" }).waitFor();
   await act(operator, "Announce", "Cake at <u>noon</u>");
   await ada.sees("Cake at <u>noon</u>");
-  await ada.click("Dismiss");
+  await act(operator, "Clear announcement");
+  await ada.page.getByText("Cake at").waitFor({ state: "hidden" });
 
   await operator.click("Rooms", "link");
   await operator.page.getByRole("link", { name: /^tanks/ }).click();
@@ -54,7 +57,7 @@ test("a player sees each thing that an operator does, and the audit log has it",
   await ada.click("Chat");
   await submit(part(ada, "Chat"), "Message", "hello");
   await ada.sees("You are muted");
-  await operator.click("Unmute");
+  await act(operator, "Unmute");
   await ada.sees("You can chat again.");
 
   await act(operator, "Kick", REASON);
@@ -67,7 +70,7 @@ test("a player sees each thing that an operator does, and the audit log has it",
   await ada.page.getByRole("button", { name: "Connect again", disabled: false }).waitFor();
   assert.equal(await ada.read(({ session }) => session.problem.code), "banned");
   assert.deepEqual([await hasMarkup(ada), await hasMarkup(operator)], [false, false]);
-  await operator.click("Unban");
+  await act(operator, "Unban");
   await operator.sees("Lifted the ban");
   await ada.click("Connect again");
   await isOnline(ada);
@@ -87,7 +90,7 @@ test("a player sees each thing that an operator does, and the audit log has it",
   await operator.sees("Reset the password of");
   await operator.sees("Announce");
   const verbs = (await operator.page.locator(".act b").allInnerTexts()).map((line) => line.split(" ")[0]);
-  assert.deepEqual(verbs.reverse(), ["Announce", "Void", "Mute", "Unmute", "Kick", "Ban", "Unban", "Reset"]);
+  assert.deepEqual(verbs.reverse(), ["Announce", "Clear", "Void", "Mute", "Unmute", "Kick", "Ban", "Unban", "Reset"]);
 
   await ada.play();
   await operator.click("Overview", "link");
@@ -114,7 +117,7 @@ test("an operator sees who shares an address, and ends a newcomer's probation", 
   await rows.filter({ hasText: /Eve.*On probation/ }).waitFor();
   assert.doesNotMatch(await rows.filter({ hasText: "Grace" }).innerText(), /probation/i);
   await operator.click("Eve", "link");
-  await operator.click("End probation");
+  await act(operator, "End probation");
   await operator.sees("Lifted the probation of Eve.");
   await newcomer.click("Chat");
   await submit(part(newcomer, "Chat"), "Message", "hello again");
@@ -142,6 +145,10 @@ test("on a phone every screen fits, and a replaced token signs out those who hel
     assert.equal(await operator.page.locator("main").evaluate((main) => main.scrollWidth - main.clientWidth), 0, path);
   }
 
+  await box(designer, "Hp").fill("777");
+  await designer.click("Sign out");
+  await designer.sees("unsaved changes to 1 row");
+  await designer.click("Close");
   for (const page of [operator, designer]) page.expectError(/status of 401/);
   for (const role of ["Operator", "Designer"]) {
     await press(operator.page.getByRole("listitem").filter({ hasText: role }), "Replace");
@@ -149,7 +156,11 @@ test("on a phone every screen fits, and a replaced token signs out those who hel
     await eventually(() => operator.page.locator(".secret").isVisible());
     await operator.click("Close");
   }
-  await designer.sees("Open the console");
+  await designer.sees("go on with your unsaved changes");
+  await box(designer, "Token").fill(await readFile(join(server.state, "designer-token"), "utf8"));
+  await designer.click("Open the console");
+  await save(designer);
+  assert.match(await readFile(join(server.data, "heroes/cpp.toml"), "utf8"), /^hp = 777$/m);
   await operator.click("Audit", "link");
   await operator.sees("for designer");
 });

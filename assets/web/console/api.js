@@ -19,10 +19,12 @@ export async function signIn(token) {
   sessionStorage.setItem(TOKEN_KEY, token);
 }
 
-export function signOut() {
-  sessionStorage.removeItem(TOKEN_KEY);
-  location.reload();
-}
+export const forgetToken = () => sessionStorage.removeItem(TOKEN_KEY);
+
+let tokenLost = () => {};
+
+/** @param {() => void} listener Called when the server no longer takes the token, which has been forgotten by then. */
+export const whenTokenIsLost = (listener) => (tokenLost = listener);
 
 /** While the token is being replaced, when other calls must wait for the new one. @type {Promise<unknown> | undefined} */
 let rotating;
@@ -46,7 +48,11 @@ export async function call(path, body = {}) {
   } catch (error) {
     if (error instanceof Refusal && error.code === "bad_token") {
       // Not awaited, since this may be the call that replaces it.
-      void Promise.resolve(rotating).then(() => token && token === sessionStorage.getItem(TOKEN_KEY) && signOut());
+      void Promise.resolve(rotating).then(() => {
+        if (!token || token !== sessionStorage.getItem(TOKEN_KEY)) return;
+        forgetToken();
+        tokenLost();
+      });
     }
     throw error;
   }

@@ -1,14 +1,14 @@
 // Has the server's bots play the data in use, and shows their report.
 
 import { fill, h } from "../shell/dom.js";
-import { actionButton, field, form } from "../shell/widgets.js";
+import { field, form } from "../shell/widgets.js";
 import { call, follow } from "./api.js";
-import { notice, setOptions } from "./parts.js";
+import { action, notice, setOptions } from "./parts.js";
 import { followStatus } from "./status.js";
 import { timeOf } from "./versions.js";
 
 /**
- * @typedef {{ id: number, played: number, matches: number, done: boolean, failure: string | null }} Run
+ * @typedef {{ id: number, played: number, matches: number, done: boolean, outdated: boolean, failure: string | null }} Run
  * @typedef {{ name: string, queues: { name: string, title: string }[] }} Mode
  */
 
@@ -22,20 +22,34 @@ export function balanceScreen(signal) {
     const [matches, seed] = [Number(values.matches), Number(values.seed)];
     return call("balance/start", { mode, queue, matches, seed, against: Number(values.against) || null });
   };
+  const howMany = field("Matches", { name: "matches", type: "number", min: "1", value: "200" });
   const settings = form(
     "Play the matches",
     start,
     h("label", { class: "labelled" }, "Kind of match", kind),
     h("label", { class: "labelled" }, "Compare with", against),
-    field("Matches", { name: "matches", type: "number", min: "1", value: "200" }),
-    field("Seed", { name: "seed", type: "number", min: "0", value: "0" }),
+    howMany,
+    field("Seed", { name: "seed", type: "number", min: "0", max: `${Number.MAX_SAFE_INTEGER}`, value: "0" }),
   );
   const [bar, count, outcome] = [h("progress"), h("span"), h("div", { class: "stack" })];
-  const stop = actionButton("Stop", () => call("balance/stop"));
+  const about = "There will be no report, for you or for whoever started them.";
+  const stop = action({ label: "Stop", title: "Stop the matches", about, grave: true }, () =>
+    call("balance/stop").then(() => {}),
+  );
+  const outdated = notice(
+    "warn",
+    "This game's data has changed since",
+    "Play the matches again to judge what is in use now.",
+  );
+  outdated.hidden = true;
   const progress = h("div", { class: "panel row playing", hidden: true }, bar, count, stop);
 
   let [shownModes, shownRun] = ["", /** @type {number | undefined} */ (undefined)];
-  async function show(/** @type {{ modes: Mode[], run: Run | null }} */ { modes, run }) {
+  async function show(
+    /** @type {{ modes: Mode[], matches_max: number, run: Run | null }} */ { modes, matches_max, run },
+  ) {
+    howMany.querySelector("input")?.setAttribute("max", `${matches_max}`);
+    outdated.hidden = !run?.outdated;
     const kinds = modes.flatMap(({ name, queues }) =>
       queues.map((queue) => [JSON.stringify([name, queue.name]), `${name}: ${queue.title}`]),
     );
@@ -68,6 +82,7 @@ export function balanceScreen(signal) {
     h("p", { class: "muted" }, ABOUT),
     panel,
     progress,
+    outdated,
     outcome,
   );
 }

@@ -3,10 +3,11 @@
 import { fill, h } from "../shell/dom.js";
 import { ignoreDoublePresses } from "../shell/presses.js";
 import { field, form, toasts } from "../shell/widgets.js";
-import { call, hasToken, poll, signIn, signOut } from "./api.js";
+import { call, forgetToken, hasToken, poll, signIn, whenTokenIsLost } from "./api.js";
 import { balanceScreen } from "./balance.js";
 import { loadPreviews } from "./data/previews.js";
 import { dataScreen } from "./data/screen.js";
+import { drafts, unsavedRows } from "./data/tables.js";
 import { auditScreen } from "./operate/audit.js";
 import { boardsScreen } from "./operate/boards.js";
 import { overviewScreen } from "./operate/overview.js";
@@ -14,6 +15,7 @@ import { playersScreen } from "./operate/players.js";
 import { roomsScreen } from "./operate/rooms.js";
 import { servicesScreen } from "./operate/services.js";
 import { tokensScreen } from "./operate/tokens.js";
+import { ask, counted, notice } from "./parts.js";
 import { rolloutScreen } from "./rollout.js";
 import { statusBadge, watchStatus } from "./status.js";
 import { versionsScreen } from "./versions.js";
@@ -46,11 +48,13 @@ const AUDIENCES = {
 
 const brand = () => h("h1", { class: "row" }, h("img", { src: "/favicon.svg", alt: "" }), h("span", {}, "Console"));
 
-function showDoor() {
+/** @param {HTMLElement} [why] */
+function showDoor(why) {
   const door = form(
     "Open the console",
     ({ token }) => signIn(token.trim()).then(enter),
     brand(),
+    why,
     h("p", { class: "muted" }, "The server keeps a token for operators and one for designers in its state folder:"),
     h("pre", {}, "cat state/admin-token\ncat state/designer-token"),
     field("Token", { name: "token", type: "password", autocomplete: "current-password", autofocus: true }),
@@ -58,20 +62,43 @@ function showDoor() {
   fill(document.body, h("div", { class: "door panel" }, door));
 }
 
+/** The token goes only once nothing can keep the page from being loaded again. */
+function signOut() {
+  const leave = async () => {
+    drafts.clear();
+    forgetToken();
+    location.reload();
+  };
+  if (unsavedRows() === 0) return leave();
+  const about = `You have unsaved changes to ${counted(unsavedRows(), "row")}. They are marked with a dot under Data.`;
+  return ask({ title: "Sign out", about, submit: "Drop them and sign out", grave: true }, leave);
+}
+
 /** Waits for the server to say whose token it is. */
 function enter() {
-  const known = new AbortController();
+  const [known, signedIn] = [new AbortController(), new AbortController()];
+  // The page is not loaded again, so that unsaved changes outlast the token.
+  whenTokenIsLost(() => {
+    [known, signedIn].forEach((each) => each.abort());
+    showDoor(
+      notice(
+        "warn",
+        "Your token has been replaced",
+        unsavedRows() > 0 && "Give the new one to go on with your unsaved changes.",
+      ),
+    );
+  });
   fill(document.body, h("p", { class: "door muted" }, "Waiting for the server…"));
   poll(async () => {
     const { role, calls } = await call("tokens/me");
     known.abort();
     await loadPreviews(calls);
-    showConsole(role === "operator" ? AUDIENCES : { Design: AUDIENCES.Design });
+    showConsole(role === "operator" ? AUDIENCES : { Design: AUDIENCES.Design }, signedIn.signal);
   }, known.signal);
 }
 
-/** @param {Record<string, Screen[]>} audiences */
-function showConsole(audiences) {
+/** @param {Record<string, Screen[]>} audiences @param {AbortSignal} signal */
+function showConsole(audiences, signal) {
   const [main, screens] = [h("main"), Object.values(audiences).flat()];
   const link = (/** @type {Screen} */ { path, title }) => h("a", { href: `#/${path}` }, title);
   const groups = Object.entries(audiences).map(([name, own]) => h("nav", { "aria-label": name }, ...own.map(link)));
@@ -95,11 +122,11 @@ function showConsole(audiences) {
     current = { screen, leaving: new AbortController() };
     for (const each of bar.querySelectorAll("a")) each.ariaCurrent = each.hash === `#/${screen.path}` ? "page" : null;
     bar.querySelector("[aria-current]")?.scrollIntoView({ inline: "nearest", block: "nearest" });
-    fill(main, screen.open(current.leaving.signal));
+    fill(main, screen.open(AbortSignal.any([signal, current.leaving.signal])));
   };
-  addEventListener("hashchange", route);
+  addEventListener("hashchange", route, { signal });
   route();
-  watchStatus();
+  watchStatus(signal);
 }
 
 if (hasToken()) enter();

@@ -1,6 +1,7 @@
 // What several of the console's screens are made of.
 
 import { h } from "../shell/dom.js";
+import { form, openDialog, toast } from "../shell/widgets.js";
 
 /**
  * @import { Child } from "../shell/dom.js"
@@ -44,6 +45,37 @@ export const notice = (tone, title, ...content) =>
 /** @param {string} label @param {() => unknown} onclick @param {string} [classes] */
 export const button = (label, onclick, classes = "") =>
   h("button", { type: "button", class: `button ${classes}`, onclick }, label);
+
+/**
+ * Opens a dialog that says what will happen before it does.
+ * @param {{ title: string, about: string, submit: string, grave?: boolean, fields?: () => Child[] }} wording
+ * @param {(values: Record<string, string>) => Promise<string | void>} act Gives what to tell the user.
+ */
+export function ask({ title, about, submit: label, grave, fields }, act) {
+  const submit = async (/** @type {Record<string, string>} */ values) => {
+    const told = await act(values);
+    dialog.close();
+    if (told) toast(told);
+  };
+  const dialog = openDialog(title, form(label, submit, h("p", { class: "muted" }, about), ...(fields?.() ?? [])));
+  dialog.classList.add("asking", grave ? "grave" : "mild");
+}
+
+/**
+ * A button that asks first.
+ * @param {Omit<Parameters<typeof ask>[0], "submit"> & { label: string, submit?: string }} wording
+ * @param {Parameters<typeof ask>[1]} act
+ */
+export function action(wording, act) {
+  const element = button(
+    wording.label,
+    () => ask({ submit: wording.label, ...wording }, act),
+    wording.grave ? "grave" : "",
+  );
+  // `update` keeps a button that looks the same, so one that acts on something else must not.
+  element.dataset.about = wording.title;
+  return element;
+}
 
 /** @param {string[]} headings @param {Child[][]} rows */
 export const table = (headings, rows) =>

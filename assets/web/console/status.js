@@ -42,7 +42,8 @@ async function look() {
   }
 }
 
-export const watchStatus = () => poll(look);
+/** @param {AbortSignal} signal */
+export const watchStatus = (signal) => poll(look, signal);
 
 /**
  * Calls `show` at each change, and again if it was refused.

@@ -82,18 +82,23 @@ function differences({ files, more }) {
 
 /**
  * Shows what the folder would lose, and writes only if it is still as shown.
- * @param {Version} version @param {HTMLElement} [warning]
+ * @param {Version} version @param {HTMLElement} [warning] @returns {Promise<void>}
  */
 async function offerRollBack(version, warning) {
   /** @type {Comparison} */
   const comparison = await call("versions/compare", { to: version.number });
+  const finish = () => {
+    document.querySelector("dialog")?.close();
+    toast(`The files are as in version ${version.number} again.`);
+  };
+  // Someone else has done it, or an earlier try whose answer was lost.
+  if (comparison.files.length === 0) return finish();
   const rollBack = async () => {
     const { ok, unseen, faults } = await call("versions/roll_back", { to: version.number, seen: comparison.from });
     if (unseen) return offerRollBack(version, notice("warn", "The files have changed meanwhile, so look again"));
     const listed = faults?.map((/** @type {any} */ fault) => placedFault(fault));
     if (!ok) return offerRollBack(version, notice("bad", "This build cannot use that version", ...listed));
-    dialog.close();
-    return toast(`The files are as in version ${version.number} again.`);
+    return finish();
   };
   const dialog = openDialog(
     `Roll back to version ${version.number}`,
@@ -102,5 +107,5 @@ async function offerRollBack(version, warning) {
     h("div", { class: "stack scrolling" }, ...differences(comparison)),
     actionButton("Roll back", rollBack, "primary"),
   );
-  dialog.classList.add("widest");
+  return dialog.classList.add("widest");
 }

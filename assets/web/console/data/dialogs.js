@@ -1,12 +1,14 @@
 // Adding and removing rows.
 
 import { h } from "../../shell/dom.js";
-import { actionButton, field, form, openDialog } from "../../shell/widgets.js";
+import { actionButton, field, form, openDialog, toast } from "../../shell/widgets.js";
 import { Refusal } from "../../net/protocol.js";
 import { call } from "../api.js";
-import { notice, placedFault } from "../parts.js";
+import { notice } from "../parts.js";
 import { Draft } from "./draft.js";
-import { addressOf, drafts, known, labelOf } from "./tables.js";
+import { same } from "./merge.js";
+import { resolve } from "./schema.js";
+import { addressOf, drafts, known, labelOf, linkedFault } from "./tables.js";
 
 /**
  * @import { Fault } from "../parts.js"
@@ -27,12 +29,19 @@ const idFrom = (name) =>
     .join("-")
     .slice(0, ID_CHARS_MAX);
 
+/** One that no row has or has had, and no unsaved copy either. Null for a table without codes. @param {Table} table */
+async function nextCode(table) {
+  const { code } = await call("data/next_code", { table: table.name });
+  const unsaved = [...drafts].filter(([address]) => address.startsWith(addressOf(table, "")));
+  return code && Math.max(code, ...unsaved.map(([, { fields }]) => fields.code + 1).filter(Number.isInteger));
+}
+
 /**
  * The copy is a draft, so that whatever must differ can be changed before it is saved.
  * @param {Table} table @param {Draft} original
  */
 export function offerCopy(table, original) {
-  const [rows, label] = [known.rows[table.name], ["name", "title"].find((name) => name in original.fields)];
+  const label = ["name", "title"].find((name) => name in original.fields);
   const idField = field(table.layout.kind === "folder" ? "File name" : "Key", {
     name: "id",
     pattern: "[a-z0-9_\\-]+",
@@ -41,34 +50,47 @@ export function offerCopy(table, original) {
   });
   const suggest = (/** @type {{ target: HTMLInputElement }} */ { target }) =>
     idField.querySelector("input")?.setAttribute("value", idFrom(target.value));
-  const copy = (/** @type {Record<string, string>} */ { name, id = `new-${drafts.size}` }) => {
-    const isTaken = rows.some((row) => row.id === id) || drafts.get(addressOf(table, id))?.isChanged;
+  const copy = async (/** @type {Record<string, string>} */ { name, id = `new-${Date.now()}` }) => {
+    const code = await nextCode(table);
+    if (!dialog.open) return;
+    const isTaken = known.rows[table.name].some((row) => row.id === id) || drafts.get(addressOf(table, id))?.isChanged;
     if (isTaken) throw new Refusal("taken", `${id} exists already.`);
-    const draft = new Draft(original.base, id);
-    draft.fields = { ...original.fields, ...(label && { [label]: name }) };
-    const codes = rows.map((row) => row.fields.code).filter(Number.isInteger);
-    if (codes.length > 0) draft.fields.code = Math.max(...codes) + 1;
+    const draft = new Draft(original.base, id, Object.keys(resolve(table.schema, table.schema).properties));
+    draft.fields = { ...original.fields, ...(label && { [label]: name }), ...(code && { code }) };
     drafts.set(addressOf(table, id), draft);
     dialog.close();
     location.hash = addressOf(table, id);
   };
   const nameField = label && field("Name", { name: "name", autofocus: true, oninput: suggest });
   const dialog = openDialog(
-    `Copy ${labelOf(table, original.base)}`,
+    `Copy ${labelOf(table, { id: original.newId ?? original.base.id, fields: original.fields })}`,
     form("Make the copy", copy, nameField, table.layout.kind !== "list" && idField),
   );
 }
 
 /** @param {Table} table @param {Draft} draft @param {() => unknown} removed */
 export function offerRemoval(table, { base }, removed) {
-  const problem = h("div", { class: "scrolling" });
+  const problem = h("div", {
+    class: "scrolling stack",
+    onclick: ({ target }) => target.closest("a[href]") && dialog.close(),
+  });
+  const refuse = (/** @type {string} */ why, /** @type {Fault[]} */ faults) =>
+    problem.replaceChildren(notice("bad", why, ...faults.map(linkedFault)));
+  const done = () => (dialog.close(), toast(`Deleted ${labelOf(table, base)}.`), removed());
   const remove = async () => {
-    const edit = { action: "remove", id: base.id, seen: base.hash };
+    // The hash is its file's, which other rows change too. And the answer to an earlier try may have been lost.
+    const { row, faults: unreadable } = await call("data/row", { table: table.name, id: base.id });
+    if (!row) return unreadable.length > 0 ? refuse("Mend these faults first", unreadable) : done();
+    if (!same(row.fields, base.fields))
+      return refuse("It has changed meanwhile, so close this and look at it again", []);
+    const edit = { action: "remove", id: base.id, seen: row.hash };
     /** @type {{ ok: boolean, unseen: boolean, faults: Fault[] }} */
     const { ok, unseen, faults } = await call("data/save", { table: table.name, edit });
-    if (ok) return (dialog.close(), removed());
-    const why = unseen ? "It has changed meanwhile, so look at it again" : "The data would have faults without it";
-    return problem.replaceChildren(notice("bad", why, ...faults.map((fault) => placedFault(fault))));
+    if (ok) return done();
+    return refuse(
+      unseen ? "Its file has just changed, so try again" : "It cannot be deleted until these are changed",
+      faults,
+    );
   };
   const dialog = openDialog(
     `Delete ${labelOf(table, base)}`,
@@ -76,4 +98,5 @@ export function offerRemoval(table, { base }, removed) {
     problem,
     actionButton("Delete it", remove, "primary"),
   );
+  dialog.classList.add("asking", "grave");
 }

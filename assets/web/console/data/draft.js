@@ -1,28 +1,11 @@
 // A row as the user has changed it, beside the row as its file last had it.
 
-import { isTable } from "./schema.js";
+import { merge, namesIn, same } from "./merge.js";
 
 /**
  * @typedef {Record<string, any>} Fields
  * @typedef {{ id: string, file: string, hash: string, fields: Fields }} Row
  */
-
-/** @param {Fields[]} tables */
-const namesIn = (...tables) => [...new Set(tables.flatMap((table) => Object.keys(table)))];
-
-/** @param {any} one @param {any} other @returns {boolean} */
-export function same(one, other) {
-  const isAlike = [one, other].every(isTable) || [one, other].every(Array.isArray);
-  return isAlike ? namesIn(one, other).every((name) => same(one[name], other[name])) : one === other;
-}
-
-/** Where both have changed a value, mine wins. @param {any} base @param {any} mine @param {any} theirs @returns {any} */
-function merge(base, mine, theirs) {
-  if (same(base, mine)) return theirs;
-  if (![base, mine, theirs].every(isTable)) return mine;
-  const entries = namesIn(mine, theirs).map((name) => [name, merge(base[name], mine[name], theirs[name])]);
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-}
 
 export class Draft {
   /** The row as its file has it now, while the user has still to look at how that differs. @type {Row | undefined} */
@@ -31,8 +14,10 @@ export class Draft {
   /**
    * @param {Row} base
    * @param {string} [newId] For a row that is still to be added, as a copy of `base`.
+   * @param {string[]} [names] All that its table's rows may have, so that a copy gets none that `base` gains later.
    */
-  constructor(base, newId) {
+  constructor(base, newId, names = []) {
+    this.names = names;
     this.base = base;
     this.newId = newId;
     this.fields = base.fields;
@@ -48,7 +33,8 @@ export class Draft {
     const names = namesIn(base.fields, fields);
     const patch = (/** @type {string[]} */ sent) =>
       Object.fromEntries(sent.map((name) => [name, fields[name] ?? null]));
-    if (newId !== undefined) return { action: "add", id: newId, template: base.id, fields: patch(names) };
+    if (newId !== undefined)
+      return { action: "add", id: newId, template: base.id, fields: patch([...this.names, ...names]) };
     const changed = names.filter((name) => !same(base.fields[name], fields[name]));
     return { action: "set", id: base.id, seen: base.hash, fields: patch(changed) };
   }
@@ -56,16 +42,23 @@ export class Draft {
   /** Takes the row as its file has it now, unless that would mix it unseen with the user's changes. @param {Row} row */
   follow(row) {
     this.incoming = undefined;
+    // A copy that is in the file has been saved, though the answer was lost.
+    if (this.newId !== undefined) return void (same(row.fields, this.fields) && this.saved(row));
     if (same(row.fields, this.base.fields) || same(row.fields, this.fields)) this.base = row;
     else if (this.isChanged) this.incoming = row;
     else [this.base, this.fields] = [row, row.fields];
   }
 
-  /** Each field that was changed elsewhere, with its value before, theirs and mine. */
+  /** What was typed since `row` was sent stays a change. @param {Row} row */
+  saved(row) {
+    [this.base, this.newId] = [row, undefined];
+  }
+
   get changesElsewhere() {
-    const versions = [this.base.fields, this.incoming?.fields ?? this.base.fields, this.fields];
-    const changed = namesIn(...versions).filter((name) => !same(versions[0][name], versions[1][name]));
-    return changed.map((name) => ({ name, values: versions.map((fields) => fields[name]) }));
+    /** @type {import("./merge.js").Change[]} */
+    const changes = [];
+    merge(this.base.fields, this.fields, (this.incoming ?? this.base).fields, (change) => changes.push(change));
+    return changes;
   }
 
   keepChanges() {
@@ -74,7 +67,7 @@ export class Draft {
   }
 
   dropChanges() {
-    this.fields = this.base.fields;
-    this.keepChanges();
+    const row = this.incoming ?? this.base;
+    [this.fields, this.base, this.incoming] = [row.fields, row, undefined];
   }
 }

@@ -55,11 +55,12 @@ function control(form, slot) {
   return textBox(slot);
 }
 
+/** `effects.0.percent` as `Effects 1 percent`. @param {string[]} path */
+export const pathInWords = (path) =>
+  spoken(path.map((step) => (/^\d+$/.test(step) ? Number(step) + 1 : step)).join(" "));
+
 /** How people and `showFaults` find a control. @param {string[]} path */
-const naming = (path) => ({
-  "data-path": path.join("."),
-  "aria-label": spoken(path.map((step) => (/^\d+$/.test(step) ? Number(step) + 1 : step)).join(" ")),
-});
+const naming = (path) => ({ "data-path": path.join("."), "aria-label": pathInWords(path) });
 
 /** What is not a number stays text, so that the server's fault names it. @param {Slot} slot */
 function textBox({ shape, path, value, set, optional }) {

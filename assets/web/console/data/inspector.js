@@ -3,14 +3,16 @@
 import { fill, h } from "../../shell/dom.js";
 import { attempt, toast } from "../../shell/widgets.js";
 import { call } from "../api.js";
-import { button, counted, notice, placedFault, spoken, table as grid, withCode } from "../parts.js";
+import { ask, button, counted, notice, withCode } from "../parts.js";
+import { conflictNotice } from "./conflict.js";
 import { offerCopy, offerRemoval } from "./dialogs.js";
-import { Draft, same } from "./draft.js";
+import { Draft } from "./draft.js";
 import { rowForm, showFaults } from "./form.js";
+import { same } from "./merge.js";
 import { levelPlots } from "./plot.js";
 import { previewOf } from "./previews.js";
 import { helpOf } from "./schema.js";
-import { addressOf, drafts, isIn, known, labelOf, loadTables, references } from "./tables.js";
+import { addressOf, drafts, isAbout, known, labelOf, linkedFault, loadTables, prefixOf, references } from "./tables.js";
 
 /**
  * @import { Fault } from "../parts.js"
@@ -21,14 +23,16 @@ import { addressOf, drafts, isIn, known, labelOf, loadTables, references } from 
 
 /** The pause in typing after which a change is checked. */
 const CHECK_DELAY_MS = 250;
+/** Of one save, while others keep changing the rest of its file. */
+const TRIES_MAX = 3;
 
 export class Inspector {
   #heading = h("div");
   #state = h("span", { class: "muted state" });
   #save = h("button", { class: "button primary" }, "Save");
-  #revert = button("Revert", () => this.#dropChanges());
+  #revert = button("Revert", () => this.#offerRevert());
   #copy = button("Copy", () => this.#draft && offerCopy(this.#table, this.#draft));
-  #delete = button("Delete", () => this.#draft && offerRemoval(this.#table, this.#draft, () => this.#leave()));
+  #delete = button("Delete", () => this.#draft && offerRemoval(this.#table, this.#draft, () => this.#removed()));
   #notices = h("div", { class: "stack" });
   #form = h("fieldset", { class: "panel" });
   #plots = h("aside", { class: "panel plots" });
@@ -37,7 +41,7 @@ export class Inspector {
     {
       class: "inspector stack",
       hidden: true,
-      onsubmit: (event) => (event.preventDefault(), attempt(() => this.#submit())),
+      onsubmit: (event) => (event.preventDefault(), attempt(() => this.#inTurn(() => this.#submit()))),
     },
     h("div", { class: "heading" }, this.#heading, this.#state, this.#delete, this.#copy, this.#revert, this.#save),
     this.#notices,
@@ -49,8 +53,7 @@ export class Inspector {
   #id;
   /** @type {() => void} */
   #changed;
-  /** The row's dotted path in its file. */
-  #path = "";
+  #isSaving = false;
   /** Why the row cannot be read: no faults if it is gone. @type {Fault[] | undefined} */
   #unreadable;
   /** Of the changes. Undefined until the server has checked the latest. @type {Verdict | undefined} */
@@ -87,14 +90,11 @@ export class Inspector {
   }
 
   async #read() {
-    const { row, path, faults } = await call("data/row", { table: this.#table.name, id: this.#id });
+    const { row, faults } = await call("data/row", { table: this.#table.name, id: this.#id });
     const [draft, shown] = [this.#draft, this.#draft?.fields];
-    this.#path = path ?? "";
-    if (draft?.newId === undefined) {
-      this.#unreadable = row ? undefined : faults;
-      if (row && draft) draft.follow(row);
-      else if (row) drafts.set(this.address, new Draft(row));
-    }
+    this.#unreadable = row || draft?.newId !== undefined ? undefined : faults;
+    if (row && draft) draft.follow(row);
+    else if (row) drafts.set(this.address, new Draft(row));
     // Drawing it again would cost the user their place in a field.
     const offered = JSON.stringify(known.tables.map(({ name }) => references(name)));
     if (!same(shown, this.#draft?.fields) || offered !== this.#drawnReferences) this.#drawForm();
@@ -111,24 +111,33 @@ export class Inspector {
     this.#draw();
   }
 
-  #submit() {
-    return this.#inTurn(async () => {
-      const [draft, fields] = [this.#draft, this.#draft?.fields];
-      if (!draft?.isChanged || draft.incoming || !fields) return;
-      /** @type {Verdict} */
-      const verdict = await call("data/save", { table: this.#table.name, edit: draft.edit });
-      [this.#verdict, this.#faults] = [verdict, verdict.faults ?? []];
-      if (verdict.ok) {
-        const isNew = draft.newId !== undefined;
-        toast(`Saved ${this.#file(draft)}.`);
-        // What was typed during the save stays a change.
-        [draft.base, draft.newId] = [{ ...draft.base, fields }, undefined];
-        if (isNew) await loadTables();
-        if (verdict.id !== this.#id) return this.#leave(addressOf(this.#table, verdict.id ?? ""));
-      }
-      await this.#read();
-      this.element.querySelector(".fault")?.scrollIntoView({ block: "center" });
-    });
+  /** @returns {Promise<unknown>} */
+  async #submit(tries = TRIES_MAX) {
+    const [draft, fields] = [this.#draft, this.#draft?.fields];
+    if (!draft?.isChanged || draft.incoming || this.#unreadable || !fields) return undefined;
+    if (tries === 0) return toast("Not saved, because its file keeps changing. Try again.", "error");
+    this.#showSaving(true);
+    /** @type {Verdict} */
+    const verdict = await call("data/save", { table: this.#table.name, edit: draft.edit }).finally(() =>
+      this.#showSaving(false),
+    );
+    [this.#verdict, this.#faults] = [verdict, verdict.faults ?? []];
+    if (verdict.ok) {
+      const [isNew, id, file] = [draft.newId !== undefined, verdict.id ?? "", this.#file(draft)];
+      toast(`Saved ${file}.`);
+      draft.saved({ id, file, hash: "", fields });
+      if (isNew) await loadTables();
+      if (id !== this.#id) return this.#leave(id);
+    }
+    await this.#read();
+    if (verdict.unseen) return this.#submit(tries - 1);
+    return this.element.querySelector(".fault")?.scrollIntoView({ block: "center" });
+  }
+
+  /** @param {boolean} isSaving */
+  #showSaving(isSaving) {
+    this.#isSaving = isSaving;
+    this.#draw();
   }
 
   #edited() {
@@ -138,17 +147,41 @@ export class Inspector {
     this.#draw();
   }
 
+  #offerRevert() {
+    const about =
+      this.#draft?.newId === undefined ? "The row will be as in its file." : "This row has never been saved.";
+    ask({ title: "Drop your changes", submit: "Drop them", about, grave: true }, async () => void this.#dropChanges());
+  }
+
+  /** For a row that was deleted while it was being edited. @param {Draft} draft */
+  #addAgain(draft) {
+    [draft.newId, draft.incoming, this.#unreadable] = [this.#id, undefined, undefined];
+    this.#edited();
+  }
+
   #dropChanges() {
-    if (this.#draft?.newId !== undefined) return this.#leave();
+    if (this.#draft?.newId !== undefined) return this.#leave(this.#draft.base.id);
     this.#draft?.dropChanges();
     this.#faults = [];
     this.#drawForm();
     return this.#draw();
   }
 
-  #leave(address = "#/data") {
+  async #removed() {
     drafts.delete(this.address);
-    location.hash = address;
+    await loadTables();
+    this.#leave();
+  }
+
+  /** Goes to this row of the table, or else to its first, unless the user has gone elsewhere. @param {string} [id] */
+  #leave(id) {
+    drafts.delete(this.address);
+    const rows = known.rows[this.#table.name];
+    const row = rows.find((each) => each.id === id) ?? rows[0];
+    if (!this.element.isConnected) return;
+    location.replace(row ? addressOf(this.#table, row.id) : "#/data");
+    // In a list, the next row has taken this one's address.
+    if (location.hash === this.address) attempt(() => this.refresh());
   }
 
   /** @param {Draft} draft */
@@ -176,53 +209,51 @@ export class Inspector {
     const about = h("p", { class: "muted" }, h("code", {}, file), " ", ...withCode(helpOf(table.schema)));
     fill(this.#heading, h("h2", {}, labelOf(table, { id: this.#id, fields: draft?.fields ?? {} })), about);
 
-    const saved = known.status?.faults.filter((fault) => isIn(fault, file)) ?? [];
-    const prefix = this.#path && `${this.#path}.`;
+    // A list's new row will be its last.
+    const id = isNew && table.layout.kind === "list" ? `${known.rows[table.name].length}` : this.#id;
+    const isOwn = (/** @type {Fault} */ fault) => isAbout(fault, table, { id: id, file });
     const fieldOf = (/** @type {Fault} */ fault) =>
-      isIn(fault, file) && fault.field?.startsWith(prefix) ? fault.field.slice(prefix.length) : "";
+      (isOwn(fault) && fault.field?.slice(prefixOf(table, id).length)) || "";
     const others = showFaults(
       this.#form,
-      (isChanged ? this.#faults : saved).map((fault) => [fieldOf(fault), fault]),
+      (isChanged ? this.#faults : (known.status?.faults ?? [])).map((fault) => [fieldOf(fault), fault]),
     );
+    const keep = () => (draft?.keepChanges(), this.#drawForm(), this.#edited());
     fill(
       this.#notices,
-      this.#unreadable &&
-        notice(
-          "bad",
-          this.#unreadable.length > 0 ? "Mend its file in a text editor, or roll back" : "This row does not exist",
-        ),
-      draft?.incoming && this.#conflict(draft),
+      this.#unreadable && this.#absence(this.#unreadable),
+      !this.#unreadable && draft?.incoming && conflictNotice(draft.changesElsewhere, keep, () => this.#dropChanges()),
       isChanged &&
         others.length > 0 &&
-        notice("bad", "These faults keep it from being saved", ...others.map((fault) => placedFault(fault))),
+        notice("bad", "These faults keep it from being saved", ...others.map(linkedFault)),
     );
     if (draft && this.#preview) this.#preview.show(draft.fields);
     else if (!this.#preview) fill(this.#plots, ...(draft ? levelPlots(table, draft) : []));
 
     const checked = this.#faults.length > 0 ? counted(this.#faults.length, "fault") : "Valid, not saved";
     this.#state.textContent = !isChanged ? "" : this.#verdict && !this.#verdict.unseen ? checked : "Not saved";
+    if (this.#isSaving) this.#state.textContent = "Saving…";
     this.#save.disabled = isLocked || !isChanged || draft?.incoming !== undefined;
-    this.#revert.disabled = !isChanged;
-    this.#copy.hidden = this.#delete.hidden = isLocked || isNew || table.layout.kind === "single";
+    this.#revert.disabled = !isChanged || this.#isSaving;
+    this.#copy.hidden = isLocked || table.layout.kind === "single";
+    this.#delete.hidden = this.#copy.hidden || isNew;
     [this.#form.disabled, this.#form.hidden, this.element.hidden] = [isLocked, !draft, false];
     this.#changed();
   }
 
-  /** @param {Draft} draft */
-  #conflict(draft) {
-    const shown = (/** @type {unknown} */ value) => h("code", {}, JSON.stringify(value) ?? "not set");
-    const rows = draft.changesElsewhere.map(({ name, values }) => [spoken(name), ...values.map(shown)]);
-    const keep = () => (draft.keepChanges(), this.#drawForm(), this.#edited());
+  /** @param {Fault[]} faults */
+  #absence(faults) {
+    const draft = this.#draft;
+    if (faults.length > 0)
+      return notice("bad", "This cannot be edited until the faults above are mended in a text editor, or rolled back");
+    if (!draft) return notice("bad", "This row does not exist");
+    const again = button(draft.isChanged ? "Add it again with my changes" : "Add it again", () =>
+      this.#addAgain(draft),
+    );
     return notice(
       "warn",
-      "This was changed elsewhere while you edited it",
-      grid(["Field", "Before", "In the file now", "Yours"], rows),
-      h(
-        "div",
-        { class: "row" },
-        button("Put my changes on top", keep),
-        button("Drop my changes", () => this.#dropChanges()),
-      ),
+      "This row has been deleted elsewhere",
+      this.#table.layout.kind !== "single" && h("div", {}, again),
     );
   }
 }

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../shell/dom.js";
 import { spoken } from "../parts.js";
-import { addressOf, drafts, isIn, known, labelOf, titleOf } from "./tables.js";
+import { addressOf, drafts, isAbout, known, labelOf, titleOf } from "./tables.js";
 
 /** @import { Brief, Table } from "./tables.js" */
 
@@ -45,9 +45,13 @@ export class RowList {
       const text = plain(`${table.name} ${row.id} ${labelOf(table, row)} ${row.fields.code ?? ""}`);
       return words.every((word) => text.includes(word));
     };
-    const added = [...drafts].flatMap(([address, { newId: id, fields }]) =>
-      id !== undefined && address === addressOf(table, id) ? [{ id, file: "", fields }] : [],
-    );
+    // Copies, and rows that were deleted while they were being edited.
+    const added = [...drafts].flatMap(([address, { base, newId, fields, isChanged }]) => {
+      const id = newId ?? base.id;
+      const isUnlisted =
+        isChanged && address === addressOf(table, id) && !known.rows[table.name].some((row) => row.id === id);
+      return isUnlisted ? [{ id, file: "", fields }] : [];
+    });
     const rows = [...added, ...known.rows[table.name]].filter(fits);
     if (rows.length === 0) return undefined;
     if (table.layout.kind === "single") return this.#entry(table, rows[0], titleOf(table));
@@ -80,7 +84,8 @@ export class RowList {
       { class: "entry", href, "aria-current": href === this.current && "true" },
       h("span", {}, label),
       drafts.get(href)?.isChanged && h("i", { class: "dot warn", title: "Not saved" }),
-      known.status?.faults.some((fault) => isIn(fault, row.file)) && h("i", { class: "dot bad", title: "Has a fault" }),
+      known.status?.faults.some((fault) => isAbout(fault, table, row)) &&
+        h("i", { class: "dot bad", title: "Has a fault" }),
     );
   }
 }

@@ -3,11 +3,11 @@
 import { fill, h } from "../../shell/dom.js";
 import { attempt } from "../../shell/widgets.js";
 import { follow } from "../api.js";
-import { notice, placedFault, withCode } from "../parts.js";
+import { notice, withCode } from "../parts.js";
 import { followStatus } from "../status.js";
 import { Inspector } from "./inspector.js";
 import { RowList } from "./list.js";
-import { addressOf, drafts, isIn, known, loadTables } from "./tables.js";
+import { addressOf, drafts, known, linkedFault, loadTables } from "./tables.js";
 
 /** @import { Status } from "../status.js" */
 
@@ -27,6 +27,8 @@ export function dataScreen(signal) {
       ? new URLSearchParams(`id=${location.hash.split("/")[3]}`).get("id")
       : known.rows[table.name][0]?.id;
     list.current = addressOf(table, id ?? "");
+    // Which row comes first can change, and the inspector is to stay with its own.
+    if (!named) history.replaceState(null, "", list.current);
     const shown = inspector?.address;
     if (inspector?.address !== list.current) {
       if (inspector && !drafts.get(inspector.address)?.isChanged) drafts.delete(inspector.address);
@@ -79,14 +81,6 @@ function refusals(signal) {
 /** @param {Status} status */
 function warning({ folder, faults }) {
   if (folder === null) return notice("warn", "This is the built-in data", h("p", {}, ...withCode(BUILT_IN)));
-  const addresses = (/** @type {{ file: string }} */ fault) =>
-    known.tables.flatMap((table) =>
-      known.rows[table.name].filter((row) => isIn(fault, row.file)).map((row) => addressOf(table, row.id)),
-    );
-  const listed = h(
-    "div",
-    { class: "stack scrolling" },
-    ...faults.map((fault) => placedFault(fault, addresses(fault)[0])),
-  );
+  const listed = h("div", { class: "stack scrolling" }, ...faults.map(linkedFault));
   return faults.length > 0 && notice("bad", "The files have faults, so the last good version stays in use", listed);
 }

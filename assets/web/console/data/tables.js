@@ -1,12 +1,13 @@
 // The tables and their rows as the folder last had them, and the changes that are not saved yet.
 
 import { call } from "../api.js";
-import { spoken } from "../parts.js";
+import { placedFault, spoken } from "../parts.js";
 
 /**
  * @import { Draft } from "./draft.js"
+ * @import { Fault } from "../parts.js"
  * @import { Status } from "../status.js"
- * @typedef {{ name: string, place: string, layout: { kind: string }, schema: any, keys: string[] }} Table
+ * @typedef {{ name: string, place: string, layout: { kind: string, field?: string | null }, schema: any, keys: string[] }} Table
  * @typedef {{ id: string, file: string, fields: Record<string, any> }} Brief A row's labels and plain numbers.
  */
 
@@ -22,8 +23,10 @@ export const known = {
 /** By their rows' addresses. They outlast a visit to another row or screen. @type {Map<string, Draft>} */
 export const drafts = new Map();
 
+export const unsavedRows = () => [...drafts.values()].filter((draft) => draft.isChanged).length;
+
 addEventListener("beforeunload", (event) => {
-  if ([...drafts.values()].some((draft) => draft.isChanged)) event.preventDefault();
+  if (unsavedRows() > 0) event.preventDefault();
 });
 
 export async function loadTables() {
@@ -42,6 +45,21 @@ export const labelOf = (table, { id, fields }) => `${fields.name || fields.title
 
 /** A fault names its file from the data folder or from above it. @param {{ file: string }} fault @param {string} file */
 export const isIn = (fault, file) => `/${fault.file.replaceAll("\\", "/")}`.endsWith(`/${file}`);
+
+/** A row's dotted path in its file, with a dot at its end unless it is the whole file. @param {Table} table @param {string} id */
+export const prefixOf = ({ layout: { kind, field } }, id) =>
+  ["single", "folder"].includes(kind) ? "" : `${field ? `${field}.` : ""}${id}.`;
+
+/** Whether a fault is in a row, as far as it tells. @param {Fault} fault @param {Table} table @param {{ id: string, file: string }} row */
+export const isAbout = (fault, table, { id, file }) =>
+  isIn(fault, file) && (fault.field === null || `${fault.field}.`.startsWith(prefixOf(table, id)));
+
+/** With a link to the innermost row that it is about. @param {Fault} fault */
+export function linkedFault(fault) {
+  const rowIn = (/** @type {Table} */ table) => known.rows[table.name].find((row) => isAbout(fault, table, row));
+  const table = fault.field === null ? known.tables.find(rowIn) : known.tables.findLast(rowIn);
+  return placedFault(fault, table && addressOf(table, rowIn(table)?.id ?? ""));
+}
 
 /** @param {string} name */
 export function references(name) {

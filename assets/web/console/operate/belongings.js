@@ -3,8 +3,8 @@
 import { h } from "../../shell/dom.js";
 import { field } from "../../shell/widgets.js";
 import { call } from "../api.js";
-import { setOptions } from "../parts.js";
-import { action, badge, dateText, facts, jsonField, list, listRow, live, panel, readJson } from "./kit.js";
+import { action, setOptions } from "../parts.js";
+import { badge, dateText, facts, jsonField, list, listRow, live, panel, readJson } from "./kit.js";
 import { Pager } from "./pager.js";
 
 /** Made when a dialog opens, so that sending it again after a lost answer acts once. */

@@ -3,8 +3,8 @@
 import { fill, h } from "../../shell/dom.js";
 import { choice } from "../../shell/widgets.js";
 import { call } from "../api.js";
-import { counted, notice, setOptions } from "../parts.js";
-import { action, dateText, heading, list, listRow, live, playerLink, sheet, spanText } from "./kit.js";
+import { action, counted, notice, setOptions } from "../parts.js";
+import { dateText, heading, list, listRow, live, playerLink, sheet, spanText } from "./kit.js";
 
 /** @typedef {{ board: string, ends_unix_s: number, closes_in_s: number | null, unpaid: number, problem: string | null }} Unsettled */
 

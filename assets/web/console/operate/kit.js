@@ -2,9 +2,9 @@
 
 import { Refusal } from "../../net/protocol.js";
 import { fill, h } from "../../shell/dom.js";
-import { field, form, openDialog, toast } from "../../shell/widgets.js";
+import { field, openDialog } from "../../shell/widgets.js";
 import { call, poll } from "../api.js";
-import { button, notice } from "../parts.js";
+import { notice } from "../parts.js";
 
 /** @import { Child } from "../../shell/dom.js" */
 
@@ -131,24 +131,6 @@ export function readJson(text) {
   } catch (error) {
     throw new Refusal("malformed", `This is not JSON. ${/** @type {Error} */ (error).message}`);
   }
-}
-
-/**
- * A button that opens a dialog, which says what will happen before it does.
- * @param {{ label: string, submit?: string, title: string, about: string, grave?: boolean, fields?: () => Child[] }} wording
- * @param {(values: Record<string, string>) => Promise<string | void>} act Gives what to tell the operator.
- */
-export function action({ label, submit: confirm = label, title, about, grave, fields }, act) {
-  const open = () => {
-    const submit = async (/** @type {Record<string, string>} */ values) => {
-      const told = await act(values);
-      dialog.close();
-      if (told) toast(told);
-    };
-    const dialog = openDialog(title, form(confirm, submit, h("p", { class: "muted" }, about), ...(fields?.() ?? [])));
-    dialog.classList.add("asking", grave ? "grave" : "mild");
-  };
-  return button(label, open, grave ? "grave" : "");
 }
 
 /** @param {string} title @param {string} about @param {string} secret */

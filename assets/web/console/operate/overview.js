@@ -3,9 +3,9 @@
 import { h } from "../../shell/dom.js";
 import { choice } from "../../shell/widgets.js";
 import { call, poll } from "../api.js";
-import { counted, notice } from "../parts.js";
+import { action, counted, notice } from "../parts.js";
 import { Chart } from "./chart.js";
-import { action, badge, heading, sheet, spanText, update, wordsField } from "./kit.js";
+import { badge, heading, sheet, spanText, update, wordsField } from "./kit.js";
 import { nodesPanel } from "./nodes.js";
 
 /**
@@ -52,10 +52,20 @@ const announce = () =>
     {
       label: "Announce",
       title: "Announce",
-      about: "Everyone who is online sees it until they dismiss it.",
+      about: "Everyone who is online sees it until they dismiss it, or you clear it or announce another.",
       fields: () => [wordsField("Text", "text")],
     },
     ({ text }) => call("server/announce", { text }).then(() => "Announced."),
+  );
+
+const clearAnnouncement = () =>
+  action(
+    {
+      label: "Clear announcement",
+      title: "Clear the announcement",
+      about: "The last one goes from the screens of all who have not dismissed it.",
+    },
+    () => call("server/announce", { text: "" }).then(() => "Cleared."),
   );
 
 const drain = () =>
@@ -114,5 +124,5 @@ export function overviewScreen(signal) {
     draw();
   });
   const grid = h("div", { class: "live-charts" }, ...charts.map((chart) => chart.element));
-  return sheet(heading("Overview", state, span, announce(), drain()), notices, grid, cluster);
+  return sheet(heading("Overview", state, span, announce(), clearAnnouncement(), drain()), notices, grid, cluster);
 }

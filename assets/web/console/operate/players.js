@@ -1,12 +1,12 @@
 // Finding a player, and what can be done to one.
 
 import { clockText, h } from "../../shell/dom.js";
-import { actionButton, choice, toast } from "../../shell/widgets.js";
+import { choice } from "../../shell/widgets.js";
 import { call } from "../api.js";
-import { notice, setOptions, spoken } from "../parts.js";
+import { action, notice, setOptions, spoken } from "../parts.js";
 import { auditRow } from "./audit.js";
 import { belongings } from "./belongings.js";
-import { action, backLink, badge, dateText, facts, heading, list, listOrEntry, listRow, live } from "./kit.js";
+import { backLink, badge, dateText, facts, heading, list, listOrEntry, listRow, live } from "./kit.js";
 import { panel, playerLink, roomLink, showSecret, wordsField } from "./kit.js";
 
 /**
@@ -127,9 +127,15 @@ function actions({ account, name, guest, online, area }) {
 function sanctionNotice({ account, name }, { kind, reason, ends_unix_s }) {
   const { state, tone } = SANCTIONS[kind];
   const [path, label] = kind === "probation" ? ["end_probation", "End probation"] : [`un${kind}`, `Un${kind}`];
-  const lift = () => call(`players/${path}`, { account }).then(() => toast(`Lifted the ${kind} of ${name}.`));
+  const about =
+    kind === "probation"
+      ? "They can chat, invite and play rated at once."
+      : "It ends at once, and so do the probations that it brought about.";
+  const lift = action({ label, title: `Lift the ${kind} of ${name}`, about }, () =>
+    call(`players/${path}`, { account }).then(() => `Lifted the ${kind} of ${name}.`),
+  );
   const title = `${state} until ${ends_unix_s === null ? "it is lifted" : dateText(ends_unix_s)}`;
-  return notice(tone, title, h("div", { class: "row" }, h("p", {}, reason), actionButton(label, lift)));
+  return notice(tone, title, h("div", { class: "row" }, h("p", {}, reason), lift));
 }
 
 /** @param {{ area: number, mode: string, map: string, outcome: string, seconds: number, ended_unix_s: number }} match */

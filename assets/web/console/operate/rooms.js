@@ -2,8 +2,8 @@
 
 import { clockText, h } from "../../shell/dom.js";
 import { call } from "../api.js";
-import { counted, setOptions } from "../parts.js";
-import { action, backLink, badge, facts, heading, list, listOrEntry, listRow, live } from "./kit.js";
+import { action, counted, setOptions } from "../parts.js";
+import { backLink, badge, facts, heading, list, listOrEntry, listRow, live } from "./kit.js";
 import { panel, playerLink, roomLink, wordsField } from "./kit.js";
 import { nodeLink } from "./nodes.js";
 import { Pager } from "./pager.js";

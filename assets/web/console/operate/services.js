@@ -3,8 +3,8 @@
 import { h } from "../../shell/dom.js";
 import { field } from "../../shell/widgets.js";
 import { call } from "../api.js";
-import { counted } from "../parts.js";
-import { action, badge, dateText, heading, jsonField, list, listRow, live, panel, readJson } from "./kit.js";
+import { action, counted } from "../parts.js";
+import { badge, dateText, heading, jsonField, list, listRow, live, panel, readJson } from "./kit.js";
 import { sheet, showSecret } from "./kit.js";
 
 const EVENTS = { result: "Results", wallet: "Wallet changes", account_deleted: "Deleted accounts" };
@@ -12,14 +12,8 @@ const EVENTS = { result: "Results", wallet: "Wallet changes", account_deleted: "
 const nameField = () => field("Name", { name: "name", maxlength: "64", autocomplete: "off", autocapitalize: "none" });
 
 /** @param {string} path @param {string} label @param {string} name @param {string} about */
-function removal(path, label, name, about) {
-  const button = action({ label, title: `${label} ${name}`, about, grave: true }, () =>
-    call(path, { name }).then(() => {}),
-  );
-  // So that a row which another entry has taken gets a button of its own.
-  button.dataset.entry = name;
-  return button;
-}
+const removal = (path, label, name, about) =>
+  action({ label, title: `${label} ${name}`, about, grave: true }, () => call(path, { name }).then(() => {}));
 
 /** @param {{ tokens: { name: string, scopes: string[], created_unix_s: number }[] }} answer */
 function tokens({ tokens: all }) {
@@ -54,7 +48,6 @@ function endpointRow({ name, url, events, events_waiting, calls_waiting, failure
   const retry = action({ label: "Retry", title: `Retry ${name}`, about: "What waits is sent now." }, () =>
     call("endpoints/retry", { name }).then(() => {}),
   );
-  retry.dataset.entry = name;
   const remove = removal("endpoints/remove", "Remove", name, "Its events stop, and the calls that wait for it fail.");
   return listRow(
     name,
@@ -94,7 +87,8 @@ function endpoints({ endpoints: all }) {
 /** @param {{ names: string[] }} answer */
 function secrets({ names }) {
   const fields = () => [nameField(), field("Secret", { name: "secret", type: "password", autocomplete: "off" })];
-  const about = "A game's routes read it by name, to check a provider's signatures. It is never shown again.";
+  const about =
+    "A game's routes read it by name, to check a provider's signatures. It is never shown again, and replaces one of the same name.";
   const set = action({ label: "Set a secret", submit: "Save", title: "Set a secret", about, fields }, (typed) =>
     call("secrets/set", typed).then(() => "Saved."),
   );

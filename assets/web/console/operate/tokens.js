@@ -2,8 +2,8 @@
 
 import { h } from "../../shell/dom.js";
 import { rotateToken } from "../api.js";
-import { spoken } from "../parts.js";
-import { action, heading, list, listRow, sheet, showSecret } from "./kit.js";
+import { action, spoken } from "../parts.js";
+import { heading, list, listRow, sheet, showSecret } from "./kit.js";
 
 const TOKENS = [
   { role: "operator", file: "admin-token", allows: "Everything" },
