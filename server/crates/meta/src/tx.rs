@@ -109,6 +109,11 @@ impl<'a> Tx<'a> {
         self.sql(|db| db.value("SELECT EXISTS (SELECT 1 FROM accounts WHERE id = ?)", [account]))
     }
 
+    /// What an account is called now. `None` for one that never was, or has been deleted.
+    pub fn name(&self, account: AccountId) -> Result<Option<String>, Refusal> {
+        self.sql(|db| db.row("SELECT name FROM accounts WHERE id = ?", [account], |row| row.get(0)))
+    }
+
     pub(crate) fn require(&self, account: AccountId) -> Result<(), Refusal> {
         self.exists(account)?.then_some(()).ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "There is no such player."))
     }

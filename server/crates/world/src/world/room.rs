@@ -29,7 +29,7 @@ pub struct Room {
     area: AreaId,
     spec: Spec,
     pub(super) tick_rate: u32,
-    pub(super) tick: u32,
+    pub(crate) tick: u32,
     last_unit: UnitId,
     #[serde(with = "hex")]
     seed: Seed,

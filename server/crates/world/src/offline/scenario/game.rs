@@ -14,8 +14,8 @@ use super::player_data::PlayerData;
 use crate::journal::{CHECKPOINT_SECONDS, Checkpoint, Ending, LogSpan, Replay, Summary};
 use crate::offline::Bots;
 use crate::world::{
-    Effect, GameData, Item, Journey, Lifetime, Modes, Note, Output, ParcelId, Person, Receipt, RoomMessage, RoomPulses,
-    Shard, Told,
+    Effect, GameData, Item, Journey, Lifetime, Modes, Note, Output, ParcelId, Person, Receipt, Room, RoomMessage,
+    RoomPulses, Shard, Told,
 };
 
 /// A running [`Scenario`](super::Scenario). What its players do takes effect in the next tick.
@@ -72,6 +72,14 @@ impl Game {
     /// Runs this many ticks at once. What players have done since the last tick goes into the first.
     pub fn run_ticks(&mut self, ticks: u32) -> &mut Self {
         (0..ticks).for_each(|_| self.step());
+        self
+    }
+
+    /// Moves the room's tick ahead without running the ticks between, to reach the far future of a lasting world.
+    pub fn skip_ticks(&mut self, ticks: u32) -> &mut Self {
+        let (world, room) = self.shard.world_mut(self.area).expect("the room");
+        world.get_mut::<Room>(room).expect("a room").tick += ticks;
+        self.checkpoint(|checkpoint| (checkpoint.tick, checkpoint.continues) = (checkpoint.tick + ticks, false));
         self
     }
 
