@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { credits, endGrants, fingers, founder, hasCredits, ownVessel, startGalaxyServer } from "./kit/galaxy.js";
+import {
+  credits,
+  endGrants,
+  endSprint,
+  fingers,
+  founder,
+  hasCredits,
+  ownVessel,
+  startGalaxyServer,
+} from "./kit/galaxy.js";
 import { openPlayer, slowLink } from "./kit/index.js";
 import { part, press } from "./kit/lobby.js";
 
@@ -15,7 +24,7 @@ test("a newcomer founds a corporation, makes and sells an item, and flies a ship
     .getByRole("listitem")
     .filter({ hasText: /^Alloy/ })
     .getByRole("button", { name: "Make" });
-  await make.click();
+  await make.dblclick({ delay: 100 });
   await page.getByRole("region", { name: "Depot" }).getByText("Alloy").waitFor();
 
   await player.click("Market", "tab");
@@ -73,7 +82,15 @@ test("a newcomer founds a corporation, makes and sells an item, and flies a ship
 
 test("a pilot buys from a corporation with markup in its name, delivers to it and earns its bounty", async (t) => {
   const name = "<img src=x>&amp;<b>Ltd";
-  const rules = { raid_gap: 1, raid_hull: 1, weapon_range: 1000 };
+  const rules = {
+    raid_gap: 1,
+    raid_hull: 1,
+    weapon_range: 1000,
+    reach: 10_000,
+    jump_seconds: 1,
+    settle_credits: 0,
+    settlers: 1,
+  };
   const server = await startGalaxyServer(t, { rules, map: { epoch_seconds: 1000 } });
   const owner = await founder(server.url, name);
   const pilot = await openPlayer(server.url);
@@ -105,7 +122,7 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
     await hire.getByLabel("Task").selectOption({ label: task });
     await hire.getByLabel("How many").fill(amount);
     await hire.getByLabel("Reward").fill(reward);
-    await press(hire, "Post contract");
+    await hire.getByRole("button", { name: "Post contract" }).dblclick({ delay: 100 });
     await hire.getByText(`${reward} credits`).waitFor();
   }
 
@@ -117,8 +134,11 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
   };
   assert.equal(await part(pilot, "Iron").getByRole("radio", { name: "Buy" }).evaluate(priceOnChoosing), "20");
   await part(pilot, "Iron").getByLabel("Units").fill("3");
-  await press(part(pilot, "Iron"), "Buy");
+  await part(pilot, "Iron").getByRole("button", { name: "Buy" }).dblclick({ delay: 100 });
   await pilot.sees("Bought 3 Iron for 60 credits.");
+  await pilot.sees("The goods are in your depot at");
+  await pilot.click("Load aboard");
+  await pilot.until(({ stage }) => stage.game.universe.cargo === 3);
   for (const tab of ["Ranking", "Map"]) {
     await pilot.click(tab, "tab");
     await pilot.sees(name);
@@ -127,7 +147,7 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
 
   await pilot.click("Flight", "tab");
   const contract = (text) => part(pilot, "Contracts").getByRole("listitem").filter({ hasText: text });
-  await press(contract("Deliver 3 Iron"), "Take");
+  for (const action of ["Take", "Give back", "Take"]) await press(contract("Deliver 3 Iron"), action);
   await press(contract("Deliver 3 Iron"), "Deliver");
   await hasCredits(pilot, 300 - 60 + 500);
   await press(contract("Kill 1 alien"), "Take");
@@ -137,10 +157,25 @@ test("a pilot buys from a corporation with markup in its name, delivers to it an
   await pilot.page.keyboard.down("Space");
   await pilot.sees("is fulfilled, for 700 credits");
   await hasCredits(owner, 2000 + 60 - 500 - 700);
+  await pilot.page.keyboard.up("Space");
+
+  // The market is that of the ship's new port, though the last one was on show before.
+  const [home, star] = await owner.read(({ stage: { game } }) => {
+    const { universe } = game;
+    return [universe.home, universe.chart.stars[universe.home].links[0]];
+  });
+  await ask("settle", { star });
+  await pilot.read(({ client }, to) => client.room.request("jump", { star: to }), star);
+  await pilot.until(({ stage }, from) => stage.game.universe.ship.star !== from, home);
+  await pilot.click("Dock");
+  await pilot.click("Market", "tab");
+  assert.equal(await pilot.page.getByRole("combobox", { name: "Market" }).inputValue(), `${star}`);
+  await pilot.sees("Docked here");
 });
 
-test("on a phone, fingers move and pinch the sprint's map and fly a ship", async (t) => {
-  const player = await openPlayer((await startGalaxyServer(t)).url, { phone: true });
+test("on a phone, fingers move and pinch the sprint's map and fly a ship, and the result stays", async (t) => {
+  const server = await startGalaxyServer(t);
+  const player = await openPlayer(server.url, { phone: true });
   await player.click("Sprint: a short epoch");
   const camera = () => player.until(({ stage }) => stage.game?.universe?.camera.scale && stage.game.universe.camera);
   const [touch, first] = [await fingers(player), await camera()];
@@ -171,4 +206,17 @@ test("on a phone, fingers move and pinch the sprint's map and fly a ship", async
     start.x + 20 * 256,
   );
   await touch("touchEnd");
+
+  await endSprint(server, player);
+  await player.open();
+  const result = part(player, "Result");
+  const place = await result
+    .getByText(/^Your place/)
+    .filter({ hasText: /\d+th of 17$/ })
+    .last()
+    .textContent();
+  assert.match(await result.textContent(), /Winner\D+\d+ botWinner's worth[\d,]+.*Your worth[\d,]+/);
+  await player.read(({ stage }) => stage.leave());
+  await player.page.goto(`${server.url}#/profile`);
+  await part(player, "Galaxy history").getByText(place.replace("Your place", "")).waitFor();
 });

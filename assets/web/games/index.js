@@ -23,6 +23,7 @@ import { plainMode } from "./plain/mode.js";
  * @property {{ action: string, keys: string[], touch: string }[]} controls Each of `keys` is one way to do it.
  * @property {() => Element} cover Its card's picture, twice as wide as high.
  * @property {(app: App, offer: ModeOffer, signal: AbortSignal) => Element} [actions] Its card's own buttons.
+ * @property {(app: App, signal: AbortSignal) => Element} [history] For the player's own profile: its results that are no matches.
  * @property {(signal: AbortSignal) => HTMLCanvasElement} [backdrop] Scenery for the home screen.
  * @property {(hero: HeroOffer) => HTMLCanvasElement} [portrait] A hero's square picture, for the lobby.
  * @property {() => Promise<unknown>} [load] Fetches what `start` needs, which is not called until this is done.

@@ -1,4 +1,4 @@
-import { modeNamed } from "../games/index.js";
+import { MODES, modeNamed } from "../games/index.js";
 import { h } from "../shell/dom.js";
 import { openDialog } from "../shell/widgets.js";
 import { guildPlate } from "./guild-finder.js";
@@ -24,6 +24,7 @@ export const profileScreen = {
       const ask = () => lobby.user("get_profile", { account });
       return [
         answered(app, until, ask, (profile) => [summary(app, profile), collection(app, profile, until)]).element,
+        ...[...MODES.values()].map((mode) => own && mode.history?.(app, until)),
         matchHistory(app, account, until),
         own && accountSection(app, until),
       ];

@@ -1,6 +1,7 @@
 import { fill, h } from "../../shell/dom.js";
-import { toast } from "../../shell/widgets.js";
+import { toast, toasts } from "../../shell/widgets.js";
 import { flightScreen } from "./flight/screen.js";
+import { resultsOf } from "./history.js";
 import { firstSteps } from "./newcomer.js";
 import { figure, note } from "./parts.js";
 import { Scope } from "./scope.js";
@@ -14,6 +15,7 @@ import { researchScreen } from "./screens/research.js";
 import { FULL, Universe } from "./universe.js";
 import { count } from "./words.js";
 
+/** @import { App } from "../../shell/app.js" */
 /** @import { Game } from "../index.js" */
 /** @import { View } from "./parts.js" */
 /** @import { Room } from "./types.js" */
@@ -44,9 +46,11 @@ export class GalaxyGame {
   #scope;
   #stay = new AbortController();
   #refreshedAt = 0;
+  #app;
 
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
+  /** @param {App} app @param {AbortSignal} signal */
+  constructor(app, signal) {
+    this.#app = app;
     signal.addEventListener("abort", () => this.#stay.abort());
   }
 
@@ -55,12 +59,12 @@ export class GalaxyGame {
     this.#stay.abort();
     this.#stay = new AbortController();
     const before = this.universe;
-    const universe = (this.universe = new Universe(room));
+    const universe = (this.universe = new Universe(room, () => resultsOf(this.#app)));
     room.on("event", ({ message }) => toast(message.text, message.alarm ? "error" : "info"));
     // A reconnection or an edit of the data enters the same room again.
     if (before?.room.area === room.area) {
-      const { chart, tab, chosen, good, camera } = before;
-      Object.assign(universe, { chart, tab, chosen, good, camera });
+      const { chart, tab, chosen, good, side, camera, endedEpoch } = before;
+      Object.assign(universe, { chart, tab, chosen, good, side, camera, endedEpoch });
     }
     const scope = (this.#scope = new Scope(this.#stay.signal));
     const isReady = () => universe.epoch !== undefined && universe.chart.isWhole;
@@ -76,11 +80,10 @@ export class GalaxyGame {
   draw(now) {
     if (!this.universe || now - this.#refreshedAt < REFRESH_MS) return;
     this.#refreshedAt = now;
-    const { epoch } = this.universe.chart;
+    const { endedEpoch } = this.universe;
     this.universe.update();
-    if (epoch > 0 && this.universe.chart.epoch > epoch) {
-      toast("The last colony has fallen, and a new galaxy is born. The richest are in the hall of fame.");
-    }
+    // The last alarms would cover the result.
+    if (this.universe.endedEpoch > endedEpoch) fill(toasts);
     this.#scope?.refresh();
   }
 }
@@ -101,7 +104,7 @@ function standing(universe, scope) {
   const outlook = () => {
     if (!universe.epoch) return "";
     const time = universe.timeUntil(universe.epoch.started_tick + universe.rules.epoch_ticks);
-    return hostility() < 1 ? `${Math.floor(100 * hostility())}% · ${time} left` : "Overrun";
+    return hostility() < 1 ? `${Math.floor(100 * hostility())}% · full in ${time}` : "Overrun";
   };
   return h(
     "div",

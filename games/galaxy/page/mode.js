@@ -2,6 +2,7 @@ import { Module } from "../../net/protocol.js";
 import { h } from "../../shell/dom.js";
 import { actionButton } from "../../shell/widgets.js";
 import { drawCover } from "./art/cover.js";
+import { historySection } from "./history.js";
 
 /** @type {typeof import("./game.js")} */
 let game;
@@ -18,6 +19,7 @@ export default {
     { action: "Start or stop mining", keys: ["E"], touch: "Tap Mine" },
   ],
   cover: drawCover,
+  history: historySection,
   // There is one world for everyone, and so no private match.
   actions({ client }, { name: mode, maps }) {
     const play = (/** @type {string | undefined} */ map) => () => client.request(Module.MATCH, "play", { mode, map });
@@ -30,5 +32,5 @@ export default {
     );
   },
   load: async () => (game = await import("./game.js")),
-  start: (_, signal) => new game.GalaxyGame(signal),
+  start: (app, signal) => new game.GalaxyGame(app, signal),
 };

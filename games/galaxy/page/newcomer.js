@@ -10,23 +10,40 @@ const NAME_LETTERS_MAX = 24;
 
 /** Each is done by a request. */
 const STEPS = [
-  { command: "found", tab: "Colony", text: "Found a corporation, or enlist as a pilot. You can be both." },
-  { command: "produce", tab: "Production", text: "Turn your resources into something dearer." },
-  { command: "trade", tab: "Market", text: "Sell something. Prices differ by colony." },
+  {
+    command: "found",
+    tab: "Map",
+    text: "Found a corporation, enlist as a pilot, or both. The richest wins when the last colony falls.",
+  },
+  {
+    command: "produce",
+    tab: "Production",
+    text: "Turn your resources into something dearer: press Make on a blueprint.",
+  },
+  { command: "trade", tab: "Market", text: "Choose something of yours and sell it. Prices differ by colony." },
   { command: "research", tab: "Research", text: "Give your scientists a technology to work on." },
-  { command: "build", tab: "Colony", text: "Build something. The aliens will come, so think of turrets." },
+  {
+    command: "assign",
+    tab: "Colony",
+    text: "Put idle people to work: raise a number under Roles.",
+  },
+  { command: "build", tab: "Colony", text: "Build something. Mines gather more, and turrets hold the aliens off." },
   { command: "launch", tab: "Flight", text: "Launch a ship, and mine a belt or hunt aliens." },
 ];
-const PILOT_STEPS = [
-  STEPS[0],
-  { command: "launch", tab: "Flight", text: "Launch your ship." },
-  { command: "trade", tab: "Flight", text: "Fly to a belt and mine. Then dock, open the market and sell." },
-];
+
+/** The last one follows the ship. @param {Universe} universe */
+function pilotSteps({ ship, cargo }) {
+  const steps = [STEPS[0], { command: "launch", tab: "Flight", text: "Launch your ship." }];
+  const last = (/** @type {string} */ tab, /** @type {string} */ text) => [...steps, { command: "trade", tab, text }];
+  if (cargo === 0) return last("Flight", "Steer to a belt, or press Fly to belt. Then Mine.");
+  if (!ship?.docked) return last("Flight", "When you have enough, press Fly to dock at a colony's star, then Dock.");
+  return last("Market", "Open the market, choose your cargo and sell it.");
+}
 
 /** The next thing to try, until all are done. @type {import("./parts.js").View} */
 export function firstSteps(universe, scope) {
   const read = () => {
-    const steps = universe.ship && !universe.science ? PILOT_STEPS : STEPS;
+    const steps = universe.ship && !universe.science ? pilotSteps(universe) : STEPS;
     /** @type {Record<string, number | undefined>} */
     const done = { found: universe.me, ...universe.rows("steps").get(universe.me ?? 0) };
     const at = universe.chart.isWhole ? steps.findIndex(({ command }) => !done[command]) : -1;
@@ -42,7 +59,7 @@ export function firstSteps(universe, scope) {
         { class: "steps row", "aria-label": "First steps" },
         h("b", {}, step.place),
         h("p", {}, step.text),
-        step.command !== "found" && !step.isThere && button("Show me", () => (universe.tab = step.tab)),
+        !step.isThere && button("Show me", () => (universe.tab = step.tab)),
         step.command !== "found" && iconButton("close", "Skip the first steps", skip),
       ),
   );

@@ -1,7 +1,7 @@
 // What the galaxy's screens are built from.
 
 import { h } from "../../shell/dom.js";
-import { actionButton, field, form } from "../../shell/widgets.js";
+import { actionButton, field, form, openDialog } from "../../shell/widgets.js";
 import { count } from "./words.js";
 
 /** @import { Child } from "../../shell/dom.js" */
@@ -50,7 +50,8 @@ export const amountField = (label, name, value, min = 1, max = AMOUNT_MAX) =>
   field(label, { name, type: "number", min: `${min}`, max: `${max}`, value: `${value}` });
 
 /** @param {Child} label @param {() => unknown} onclick */
-export const button = (label, onclick) => h("button", { type: "button", class: "button", onclick }, label);
+export const button = (label, onclick, classes = "") =>
+  h("button", { type: "button", class: `button ${classes}`, onclick }, label);
 
 /**
  * A labelled list of options that may change. It keeps its choice for as long as that is among them.
@@ -95,6 +96,14 @@ export const unitList = (universe, scope, kind, empty, render, wanted) =>
     (units, inner) => units.map((unit) => render(() => universe.row(kind, unit), unit, inner)),
     list(empty),
   );
+
+/** It goes when what it is about does. @param {Scope} scope @param {string} title @param {Child[]} content */
+export function scopedDialog(scope, title, ...content) {
+  const dialog = openDialog(title, ...content);
+  dialog.classList.add("galaxy-dialog");
+  scope.signal.addEventListener("abort", () => dialog.close());
+  return dialog;
+}
 
 /** @param {Universe} universe @param {number} unit */
 export const cancelButton = (universe, unit) => actionButton("Cancel", () => universe.room.request("cancel", { unit }));

@@ -7,7 +7,7 @@ export type ChartPage = { epoch: number, resources: number[], stars: ChartStar[]
 export type ContractOffer = { contract: number, poster: number, star: number, links: number, good: number, amount: number, reward: number, until_tick: number };
 export type Contracts = { contracts: ContractOffer[] };
 export type Made = { unit: number };
-export type Quote = { good: number, bid: number | null, ask: number | null, last: number | null };
+export type Quote = { good: number, bid: number | null, ask: number | null, last: number | null, elsewhere: [number, number] | null };
 export type Quotes = { quotes: Quote[] };
 export type Standing = { name: string, bot: boolean, worth: number };
 export type Era = { epoch: number, seconds: number, richest: Standing[] };
@@ -24,6 +24,8 @@ export type Building = { code: number, name: string, credits: number, needs: [nu
 export type Technology = { code: number, name: string, work: number, requires: number[] };
 export type Grade = { name: string, work_percent: number, worth_percent: number };
 export type Briefing = { cycle_ticks: number, epoch_ticks: number, items: Item[], blueprints: Blueprint[], buildings: Building[], technologies: Technology[], grades: Grade[], settle_credits: number, settlers: number, haul_credits: number, haul_cycles: number, haul_links_max: number, hull: number, hold: number, reach: number, weapon_range: number, jump_ticks: number };
+export type EpochResult = { area: number, epoch: number, title: string, ended_unix_s: number, name: string, place: number, traders: number, worth: number };
+export type PastEpochs = { results: EpochResult[] };
 export type Assign = { colony: number, slot: number, people: number };
 export type ReadBook = { star: number, good: number };
 export type Build = { colony: number, building: number };
@@ -36,6 +38,7 @@ export type Dock = { [key: string]: never };
 export type Enlist = { [key: string]: never };
 export type Fit = { hardpoint: number, good: number };
 export type Found = { name: string };
+export type GiveBack = { contract: number };
 export type Haul = { from: number, to: number, good: number, amount: number };
 export type Jump = { star: number };
 export type Launch = { [key: string]: never };
@@ -255,6 +258,8 @@ export type StepsRow = {
   build: number;
   /** Has taken its ship out. */
   launch: number;
+  /** Has changed how many people have a role, or has done all the rest. */
+  assign: number;
 };
 export const Controls = { UP: 1, DOWN: 2, LEFT: 4, RIGHT: 8, FIRE: 16, MINE: 32 } as const;
 export const Task = { GATHER: 0, BUILD: 1, RESEARCH: 2, CRAFT: 3, GUARD: 4 } as const;
@@ -275,6 +280,7 @@ export interface Schema {
       | { type: 4, command: "enlist", message: Enlist, reply: Made }
       | { type: 4, command: "fit", message: Fit, reply: Empty }
       | { type: 4, command: "found", message: Found, reply: Made }
+      | { type: 4, command: "give_back", message: GiveBack, reply: Empty }
       | { type: 4, command: "haul", message: Haul, reply: Made }
       | { type: 4, command: "jump", message: Jump, reply: Empty }
       | { type: 4, command: "launch", message: Launch, reply: Empty }
@@ -296,6 +302,6 @@ export interface Schema {
     input: number;
     briefing: Briefing;
     choice: never;
-    records: {};
+    records: { "galaxy.epochs": PastEpochs };
   };
 }

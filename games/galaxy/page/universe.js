@@ -18,28 +18,37 @@ export const coded = (list, code) => list.find((entry) => entry.code === code);
 export class Universe {
   chart = new Chart(0, 0);
   tab = "Map";
-  /** The star that the map, the market and the colony screens are about, once one is chosen. @type {number | undefined} */
+  /** The star that the player has last chosen or looked at, which the map, market and colony screens are about. @type {number | undefined} */
   chosen;
   /** The good on show in the market. */
   good = 0;
+  /** @type {"sell" | "buy"} */
+  side = "sell";
+  /** The last epoch whose result the player has been led to, or 0. */
+  endedEpoch = 0;
   /** Where the map looks, and its pixels to a unit of the chart, which are 0 until it has been drawn. */
   camera = { x: 0, y: 0, scale: 0 };
   /** Of the flight that was last on show. @type {import("./flight/helm.js").Helm | undefined} */
   helm;
   #frameAt = performance.now();
 
-  /** @param {Room} room */
-  constructor(room) {
+  #results;
+
+  /** @param {Room} room @param {() => import("./schema.js").EpochResult[]} results The player's. */
+  constructor(room, results) {
     this.room = room;
+    this.#results = results;
     this.timeline = new Timeline(room);
     this.rules = room.briefing;
     room.on("frame", () => (this.#frameAt = performance.now()));
   }
 
-  /** Keeps the chart that of the present epoch. */
+  /** Keeps the chart that of the present epoch, and leads to the result of one that has ended. */
   update() {
     if (!this.epoch) return;
     const { number, stars } = this.epoch;
+    const hasEnded = (this.chart.epoch > 0 && this.chart.epoch < number) || (this.lastResult && this.me === undefined);
+    if (hasEnded && this.endedEpoch < number - 1) [this.endedEpoch, this.tab] = [number - 1, "Ranking"];
     if (number !== this.chart.epoch || stars !== this.chart.size) {
       [this.chart, this.chosen, this.camera.scale] = [new Chart(number, stars), undefined, 0];
     }
@@ -66,6 +75,11 @@ export class Universe {
 
   get epoch() {
     return this.rows("epoch").get(0);
+  }
+
+  /** The player's, of the epoch before this one. */
+  get lastResult() {
+    return this.#results().findLast(({ area, epoch }) => area === this.room.area && epoch + 1 === this.epoch?.number);
   }
 
   /** The player's trader. @returns {number | undefined} */
@@ -174,10 +188,15 @@ export class Universe {
     return this.stock(this.units("depot", (depot) => depot.star === star)[0]);
   }
 
+  /** @param {number} star */
+  isDockedAt(star) {
+    return Boolean(this.ship?.docked) && this.ship?.star === star;
+  }
+
   /** The depot's goods, and the ship's if it is docked there. @param {number} star */
   atHand(star) {
     const goods = this.depot(star);
-    if (!this.ship?.docked || this.ship.star !== star) return goods;
+    if (!this.isDockedAt(star)) return goods;
     for (const [good, units] of this.stock(this.shipUnit)) goods.set(good, units + (goods.get(good) ?? 0));
     return goods;
   }

@@ -10,6 +10,13 @@ export const count = (number) => (typeof number === "number" ? grouped.format(nu
 /** @param {number} number @param {string} noun */
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+/** @type {Partial<Record<Intl.LDMLPluralRule, string>>} */
+const ENDINGS = { one: "st", two: "nd", few: "rd" };
+
+/** @param {number} place */
+export const ordinal = (place) => `${count(place)}${ENDINGS[ordinals.select(place)] ?? "th"}`;
+
 /** In the largest unit that it has two of. @param {number} seconds */
 export function duration(seconds) {
   const units = Object.entries({ days: 86_400, h: 3600, min: 60 });

@@ -32,6 +32,18 @@ export async function endGrants(server, player) {
   await player.until((app) => app.stage.game.universe.rules.haul_credits === 0);
 }
 
+/** Overruns the sprint's galaxy at once, and waits for its result. The next has the usual length again. */
+export async function endSprint(server, player) {
+  const file = join(server.data, "galaxy/maps/sprint.toml");
+  const text = await readFile(file, "utf8");
+  await writeFile(
+    file,
+    text.replace("epoch_seconds = 600", "epoch_seconds = 10").replace("cycle_seconds = 1", "cycle_seconds = 0.1"),
+  );
+  await player.sees("Your place");
+  await writeFile(file, text);
+}
+
 export const credits = (app) => app.stage.game.universe.credits;
 
 export const hasCredits = (player, amount) =>

@@ -1,7 +1,7 @@
 import { h } from "../../../shell/dom.js";
-import { actionButton, openDialog } from "../../../shell/widgets.js";
+import { actionButton } from "../../../shell/widgets.js";
 import { drawCurve } from "../art/graphs.js";
-import { card, entry, goodsGrid, list, note } from "../parts.js";
+import { card, entry, goodsGrid, list, note, scopedDialog } from "../parts.js";
 import { coded, itemOf } from "../universe.js";
 import { count, phrases } from "../words.js";
 
@@ -47,7 +47,7 @@ function hardpoint(universe, scope, at, good) {
     phrases(`${universe.ownShip.degrees[at]}°`, good > 0 && `${universe.ownShip.performance[at]}% power`);
   const element = h(
     "button",
-    { class: "hardpoint", onclick: () => refit(universe, at) },
+    { class: "hardpoint", onclick: () => refit(universe, scope, at) },
     h("b", {}, universe.goodName(good) || "Empty"),
     scope.text(state, h("small")),
     curve,
@@ -60,8 +60,8 @@ function hardpoint(universe, scope, at, good) {
   return element;
 }
 
-/** @param {Universe} universe @param {number} at */
-function refit(universe, at) {
+/** @param {Universe} universe @param {Scope} scope @param {number} at */
+function refit(universe, scope, at) {
   const { star, docked, gear: fitted } = universe.ownShip;
   const fit = (/** @type {number} */ good) => () =>
     universe.room.request("fit", { hardpoint: at, good }).then(() => dialog.close());
@@ -73,7 +73,7 @@ function refit(universe, at) {
   }
   const remove = fitted[at] > 0 && actionButton(`Take off the ${universe.goodName(fitted[at])}`, fit(0));
   /** @type {HTMLDialogElement} */
-  const dialog = openDialog("Refit", ...(docked ? [spares, remove] : [note("Dock first.")]));
+  const dialog = scopedDialog(scope, "Refit", ...(docked ? [spares, remove] : [note("Dock first.")]));
 }
 
 /** @param {Universe} universe @param {Scope} scope @param {number} star @param {boolean} isDocked */

@@ -1,5 +1,5 @@
 import { everyFrame, h } from "../../../shell/dom.js";
-import { actionButton, attempt } from "../../../shell/widgets.js";
+import { actionButton } from "../../../shell/widgets.js";
 import { ZoneArt, nearestBelt } from "../art/zone.js";
 import { enlistCard } from "../newcomer.js";
 import { button, card, figure, scrollToTop } from "../parts.js";
@@ -21,6 +21,7 @@ export function flightScreen(universe, scope) {
   return scope.part(
     situation,
     ({ star, hasShip, isDocked }, inner) => {
+      universe.chosen = star;
       /** @type {Promise<Survey> | undefined} */
       let asked;
       const look = () => universe.room.request("watch", { star }).then(() => universe.room.request("zone", { star }));
@@ -37,7 +38,7 @@ export function flightScreen(universe, scope) {
         (_isSurveyed, parts) =>
           helm && survey.answer
             ? flightControls(universe, parts, helm, survey.answer)
-            : isDocked && dockControls(universe, star),
+            : isDocked && dockControls(universe, parts, star),
         h("div", { class: "over bottom" }),
       );
       const title = h("h2", {}, universe.starName(star));
@@ -102,10 +103,13 @@ function shipGauges(universe, scope, helm) {
   );
 }
 
-/** @param {Universe} universe @param {number} star */
-const dockControls = (universe, star) => [
+/** @param {Universe} universe @param {Scope} scope @param {number} star */
+const dockControls = (universe, scope, star) => [
   actionButton("Launch", () => universe.room.request("launch"), "primary"),
-  button("Open market", () => ([universe.chosen, universe.tab] = [star, "Market"])),
+  scope.part(
+    () => universe.settlementAt(star) !== undefined,
+    (hasMarket) => hasMarket && button("Open market", () => (universe.tab = "Market")),
+  ),
 ];
 
 /** @param {Universe} universe @param {Scope} scope @param {Helm} helm @param {Survey} survey */
@@ -115,7 +119,7 @@ function flightControls(universe, scope, helm, survey) {
   const mine = button("Mine", () => (helm.mines = !helm.mines));
   const toBelt = button("Fly to belt", () => (helm.course = helm.vessel && nearestBelt(survey, helm.vessel)));
   const toDock = button("Fly to dock", () => (helm.course = port));
-  const dock = button("Dock", () => attempt(() => universe.room.request("dock")));
+  const dock = actionButton("Dock", () => universe.room.request("dock"));
   toBelt.hidden = !survey.bodies.some(({ belt }) => belt);
   scope.keep(() => {
     const hasDock = universe.settlementAt(universe.ownShip.star) !== undefined;

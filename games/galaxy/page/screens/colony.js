@@ -1,5 +1,5 @@
 import { h } from "../../../shell/dom.js";
-import { actionButton } from "../../../shell/widgets.js";
+import { actionButton, toast } from "../../../shell/widgets.js";
 import { foundCard } from "../newcomer.js";
 import { card, columns, entry, figure, goodsGrid, note, placePicker } from "../parts.js";
 import { FULL, coded } from "../universe.js";
@@ -19,6 +19,7 @@ export const aboutColony = (render) => (universe, scope) =>
     (unit, inner) => {
       if (unit === undefined) return h("div", { class: "alone" }, foundCard(universe));
       const row = () => universe.row("colony", unit);
+      universe.chosen = row().star;
       /** @type {() => [number, string][]} */
       const places = () => [...universe.rows("colony").values()].map(({ star }) => [star, universe.starName(star)]);
       const cycle = note(inner.text(() => `Next cycle in ${universe.timeUntil(row().next_cycle_tick)}`));
@@ -117,7 +118,10 @@ function buildingEntry(universe, scope, { unit, row }, building) {
     defence > 0 && `+${defence} defence`,
     ...boosts.map((percent, task) => percent > 0 && `+${percent}% ${TASKS[task].toLowerCase()}`),
   );
-  const build = () => universe.room.request("build", { colony: unit, building: code });
+  const build = async () => {
+    await universe.room.request("build", { colony: unit, building: code });
+    toast(`Work on the ${name} has begun.`);
+  };
   return scope.part(
     () => ({ next: row().levels[code] + 1, lacking: universe.lacking(building.technology) }),
     ({ next, lacking }) => {

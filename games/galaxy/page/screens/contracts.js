@@ -1,3 +1,4 @@
+import { h } from "../../../shell/dom.js";
 import { actionButton } from "../../../shell/widgets.js";
 import { amountField, cancelButton, card, entry, fields, list, note, numberForm, picker, unitList } from "../parts.js";
 import { GRADES } from "../universe.js";
@@ -54,8 +55,12 @@ export function contractsCard(universe, scope, star) {
   /** @type {() => Promise<{ contracts: (Terms & { contract: number, poster: number, links: number })[] }>} */
   const ask = () => universe.room.request("contracts", { star });
   const offers = scope.reading(ask);
+  // A snapshot can tell of a taking before the offers are read again.
+  const isOpenToMe = (/** @type {{ contract: number }} */ { contract }) => !universe.rows("contract").has(contract);
   const deliver = (/** @type {number} */ contract) =>
     actionButton("Deliver", () => universe.room.request("deliver", { contract }));
+  const giveBack = (/** @type {number} */ contract) =>
+    actionButton("Give back", () => universe.room.request("give_back", { contract }).finally(offers.again));
   return card(
     "Contracts",
     unitList(
@@ -63,12 +68,18 @@ export function contractsCard(universe, scope, star) {
       scope,
       "contract",
       "You have taken none.",
-      (row, unit, inner) => contractEntry(universe, inner, row, row().good > 0 && deliver(unit)),
+      (row, unit, inner) =>
+        contractEntry(
+          universe,
+          inner,
+          row,
+          h("div", { class: "buttons" }, row().good > 0 && deliver(unit), giveBack(unit)),
+        ),
       ({ taker }) => taker === universe.me,
     ),
     offers.problem,
     scope.part(
-      () => offers.answer?.contracts.filter(({ poster }) => poster !== universe.me) ?? [],
+      () => offers.answer?.contracts.filter(isOpenToMe) ?? [],
       (all, inner) =>
         all.map((offer) => {
           const take = actionButton("Take", () =>

@@ -15,22 +15,29 @@ const FEE_UNITS = 100;
 const DESTINATIONS_MAX = 60;
 
 /** Without a colony, one can still haul from a depot. @type {import("../parts.js").View} */
-export const freightScreen = (universe, scope) =>
-  scope.part(
+export function freightScreen(universe, scope) {
+  // Goods that have just been bought at another market are the likeliest to be hauled.
+  const isAway = (/** @type {{ star: number }} */ { star }) =>
+    star === universe.chosen && universe.settlementAt(star)?.owner !== universe.me;
+  const source = [...universe.rows("depot").values()].find(isAway)?.star;
+  return scope.part(
     () => universe.colony === undefined && universe.units("depot").length + universe.units("haul").length > 0,
     (onlyHauls, inner) => {
-      if (!onlyHauls) return colonyFreight(universe, inner);
+      if (!onlyHauls) return colonyFreight(source)(universe, inner);
       const [depot, haul] = [[...universe.rows("depot").values()][0], [...universe.rows("haul").values()][0]];
-      return h("div", { class: "alone" }, haulCard(universe, inner, depot?.star ?? haul.from));
+      return h("div", { class: "alone" }, haulCard(universe, inner, source ?? depot?.star ?? haul.from));
     },
   );
+}
 
-const colonyFreight = aboutColony((universe, scope, colony) =>
-  columns(
-    [haulCard(universe, scope, colony.star), depotCard(universe, scope, colony.star)],
-    [settleCard(universe, scope, colony), postCard(universe, scope, colony)],
-  ),
-);
+/** @param {number | undefined} source */
+const colonyFreight = (source) =>
+  aboutColony((universe, scope, colony) =>
+    columns(
+      [haulCard(universe, scope, source ?? colony.star), depotCard(universe, scope, colony.star)],
+      [settleCard(universe, scope, colony), postCard(universe, scope, colony)],
+    ),
+  );
 
 /** The colonies within a haul's reach, from the nearest. @param {Universe} universe @param {Map<number, number>} nearby @returns {[number, string][]} */
 export function marketsAmong(universe, nearby) {
@@ -59,9 +66,13 @@ function haulCard(universe, scope, home) {
   const order = (/** @type {number} */ from, /** @type {Scope} */ inner) => {
     const nearby = universe.chart.nearby(from, haul_links_max);
     nearby.delete(from);
-    const to = picker(inner, "To", "to", () => marketsAmong(universe, nearby));
-    const goods = picker(inner, "Goods", "good", () =>
-      [...universe.depot(from).keys()].map((it) => [it, universe.goodName(it)]),
+    const to = picker(inner, "To", "to", () => marketsAmong(universe, nearby), universe.home);
+    const goods = picker(
+      inner,
+      "Goods",
+      "good",
+      () => [...universe.depot(from).keys()].map((it) => [it, universe.goodName(it)]),
+      universe.good,
     );
     const terms = () => {
       const links = to.select.value ? nearby.get(Number(to.select.value)) : undefined;

@@ -1,30 +1,13 @@
-import { fill, h } from "../../../shell/dom.js";
-import { choice } from "../../../shell/widgets.js";
-import { drawPrices } from "../art/graphs.js";
-import {
-  amountField,
-  cancelButton,
-  card,
-  columns,
-  entry,
-  fields,
-  line,
-  note,
-  numberForm,
-  placePicker,
-  table,
-  unitList,
-} from "../parts.js";
+import { h } from "../../../shell/dom.js";
+import { button, cancelButton, card, columns, entry, line, note, placePicker, table, unitList } from "../parts.js";
 import { GRADES, coded, itemOf } from "../universe.js";
 import { count } from "../words.js";
+import { tradingDesk } from "./desk.js";
 import { marketsAmong } from "./freight.js";
 
 /** @import { Scope } from "../scope.js" */
 /** @import { Universe } from "../universe.js" */
-/** @import { Book, Quote } from "../schema.js" */
-/** @import { Offers } from "../types.js" */
-
-const BOOK_LINES = 6;
+/** @import { Quote } from "../schema.js" */
 
 /** @type {import("../parts.js").View} */
 export function marketScreen(universe, scope) {
@@ -49,28 +32,34 @@ function market(universe, scope, star) {
   const quotes = scope.reading(ask);
   const goods = () => {
     const all = [...universe.rules.items.map(({ code }) => code * GRADES), ...universe.atHand(star).keys()];
-    const traded = quotes.answer?.quotes.filter((quote) => quote.ask || quote.last).map(({ good }) => good) ?? [];
+    const traded =
+      quotes.answer?.quotes.filter((quote) => quote.ask || quote.last || quote.elsewhere).map(({ good }) => good) ?? [];
     return [...new Set([...all, ...traded])].sort((a, b) => a - b);
   };
   let held = universe.atHand(star);
   scope.keep(() => (held = universe.atHand(star)));
-  if (!coded(universe.rules.items, itemOf(universe.good))) universe.good = goods()[0];
+  if (!coded(universe.rules.items, itemOf(universe.good)))
+    universe.good = goods().find((it) => held.has(it)) ?? goods()[0];
   /** @type {HTMLElement} */
   const desk = scope.part(
     () => universe.good,
-    (good, inner) => tradingDesk(universe, inner, star, good, quotes.again),
+    (good, inner) => tradingDesk(universe, inner, star, good, quotes),
     h("div", { class: "stack" }),
   );
   /** @type {(good: number, inner: Scope) => HTMLElement} */
   const quoteLine = (good, inner) => {
-    const price = (/** @type {"bid" | "ask" | "last"} */ which) =>
-      inner.text(() => count(quotes.answer?.quotes.find((quote) => quote.good === good)?.[which]));
+    const quote = () => quotes.answer?.quotes.find((it) => it.good === good);
+    const price = (/** @type {"bid" | "last"} */ which) => inner.text(() => count(quote()?.[which]));
+    const asked = inner.part(
+      () => [quote()?.ask, quote()?.elsewhere?.[1]],
+      ([here, nearest]) => (nearest ? h("span", { class: "muted" }, `(${count(nearest)})`) : count(here)),
+    );
     const name = h("button", { class: "link" }, universe.goodName(good));
     const row = line(
       name,
       inner.text(() => count(held.get(good))),
       price("bid"),
-      price("ask"),
+      asked,
       price("last"),
     );
     row.addEventListener("click", () => {
@@ -90,92 +79,27 @@ function market(universe, scope, star) {
       "div",
       { class: "heading" },
       placePicker(universe, scope, "Market", star, () => marketsAmong(universe, nearby)),
+      scope.part(
+        () => (universe.ship?.docked ? universe.settlementAt(universe.ship.star)?.star : undefined),
+        (port) =>
+          port === star
+            ? note("Docked here")
+            : port !== undefined && button("To your ship", () => (universe.chosen = port)),
+      ),
     ),
     columns(
       [
-        card("Prices", quotes.problem, table(["Goods", "Yours", "Sell at", "Buy at", "Last"], lines)),
+        card(
+          "Prices",
+          quotes.problem,
+          table(["Goods", "Yours", "Sell at", "Buy at", "Last"], lines),
+          note("A price in brackets is that of the nearest market that has the goods on sale."),
+        ),
         ordersCard(universe, scope),
       ],
       [desk],
     ),
   ];
-}
-
-/** @param {Universe} universe @param {Scope} scope @param {number} star @param {number} good @param {() => void} traded */
-function tradingDesk(universe, scope, star, good, traded) {
-  /** @type {() => Promise<Book>} */
-  const ask = () => universe.room.request("book", { star, good });
-  const book = scope.reading(ask);
-  const chart = h("canvas", { class: "prices", role: "img", "aria-label": "Price history" });
-  scope.keep(() => book.answer && drawPrices(chart, book.answer.history, universe.tick, universe.room.tickRate));
-  const bids = () => merged([...(book.answer?.bids ?? []), ...(book.answer?.demand ?? [])]);
-  const asks = () => book.answer?.asks ?? [];
-
-  /** @type {"sell" | "buy"} */
-  let side = "sell";
-  let isPriced = false;
-  const { items, grades } = universe.rules;
-  const usual = Math.floor(((coded(items, itemOf(good))?.price ?? 1) * grades[good % GRADES].worth_percent) / 100);
-  const [amount, price] = [amountField("Units", "amount", 1), amountField("Limit price", "price", 1)];
-  const priceInput = /** @type {HTMLInputElement} */ (price.lastElementChild);
-  // It follows the best offer until the player takes it in hand.
-  priceInput.addEventListener("focus", () => (isPriced = true));
-  const followBest = () => {
-    const best = (side === "sell" ? bids() : asks())[0]?.[0] ?? usual;
-    if (!isPriced) priceInput.value = `${best}`;
-  };
-  scope.keep(followBest);
-  const receipt = h("p", { class: "gain", role: "status" });
-  const trade = async (/** @type {{ amount: number, price: number }} */ values) => {
-    fill(receipt);
-    const verb = side === "sell" ? "Sold" : "Bought";
-    const { amount: units, credits, order } = await universe.room.request("trade", { star, good, side, ...values });
-    const deal = units > 0 && `${verb} ${count(units)} ${universe.goodName(good)} for ${count(credits)} credits. `;
-    fill(receipt, deal, order !== null && `Your order for ${count(values.amount - units)} waits in the book.`);
-    book.again();
-    traded();
-  };
-  const ticket = numberForm("Sell", trade, fields(amount, price));
-  /** @type {[string, "sell" | "buy"][]} */
-  const sides = [
-    ["Sell", "sell"],
-    ["Buy", "buy"],
-  ];
-  const sidePicker = choice("Side", sides, (chosen) => {
-    [side, isPriced] = [chosen, false];
-    // At once, or a quick hand would trade at the other side's price.
-    followBest();
-    ticket.querySelector("button")?.replaceChildren(chosen === "sell" ? "Sell" : "Buy");
-  });
-  const advice = () =>
-    `You have ${count(universe.atHand(star).get(good) ?? 0)} here, and the usual price is ${count(usual)}. What finds no match at your limit or better waits as an order.`;
-  /** @type {(heading: string, offers: () => Offers, tone: string) => HTMLElement} */
-  const depth = (heading, offers, tone) => {
-    /** @type {(best: Offers) => HTMLElement[]} */
-    const render = (best) =>
-      best.length > 0
-        ? best.map(([at, units]) => line(h("b", { class: tone }, count(at)), count(units)))
-        : [line(note("None"), "")];
-    return table(
-      [heading, "Units"],
-      scope.part(() => offers().slice(0, BOOK_LINES), render, h("tbody")),
-    );
-  };
-  return [
-    card(universe.goodName(good), book.problem, chart, sidePicker, note(scope.text(advice)), ticket, receipt),
-    card(
-      "Order book",
-      h("div", { class: "book" }, depth("Buyers pay", bids, "gain"), depth("Sellers ask", asks, "loss")),
-    ),
-  ];
-}
-
-/** Bids with one line for each price, from the highest. @param {Offers} bids @returns {Offers} */
-function merged(bids) {
-  /** @type {Map<number, number>} */
-  const lines = new Map();
-  for (const [price, units] of bids) lines.set(price, units + (lines.get(price) ?? 0));
-  return [...lines].sort((a, b) => b[0] - a[0]);
 }
 
 /** @type {import("../parts.js").View} */

@@ -1,5 +1,5 @@
 import { h } from "../../../shell/dom.js";
-import { actionButton, choice } from "../../../shell/widgets.js";
+import { actionButton, choice, toast } from "../../../shell/widgets.js";
 import { amountField, cancelButton, card, columns, entry, note, unitList } from "../parts.js";
 import { GRADES, coded } from "../universe.js";
 import { TASKS, count } from "../words.js";
@@ -17,9 +17,13 @@ export const productionScreen = aboutColony((universe, scope, colony) => {
   let grade = 0;
   const amount = amountField("Units to make", "batches", 1);
   const input = /** @type {HTMLInputElement} */ (amount.lastElementChild);
-  const make = (/** @type {Blueprint} */ { code }) =>
-    input.reportValidity() &&
-    universe.room.request("produce", { colony: colony.unit, blueprint: code, batches: input.valueAsNumber, grade });
+  const make = async (/** @type {Blueprint} */ { code, makes }) => {
+    if (!input.reportValidity()) return;
+    const [batches, name] = [input.valueAsNumber, universe.goodName(makes * GRADES + grade)];
+    await universe.room.request("produce", { colony: colony.unit, blueprint: code, batches, grade });
+    // On a phone, the jobs are out of sight.
+    toast(`Making ${count(batches)} ${name}.`);
+  };
   const yieldOf = (/** @type {Blueprint} */ { makes, work }) => {
     const { work_percent, worth_percent } = grades[grade];
     const worth = Math.floor(((coded(items, makes)?.price ?? 0) * worth_percent) / 100);

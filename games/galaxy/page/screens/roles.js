@@ -1,6 +1,6 @@
 import { h } from "../../../shell/dom.js";
-import { attempt, field, form, openDialog } from "../../../shell/widgets.js";
-import { amountField, button, card, entry, fields, note, picker, unitList } from "../parts.js";
+import { attempt, field, form } from "../../../shell/widgets.js";
+import { amountField, button, card, entry, fields, note, picker, scopedDialog, unitList } from "../parts.js";
 import { GRADES } from "../universe.js";
 import { TASKS, phrases } from "../words.js";
 
@@ -69,7 +69,8 @@ function editRole(universe, scope, { slot, name, effort, resource }) {
     dialog.close();
   };
   const shares = [...effort].map((percent, task) => amountField(TASKS[task], TASKS[task], percent, 0, 100));
-  const dialog = openDialog(
+  const dialog = scopedDialog(
+    scope,
     "Role",
     form(
       "Save",
@@ -80,5 +81,4 @@ function editRole(universe, scope, { slot, name, effort, resource }) {
       picker(scope, "Gathers", "resource", () => [[0, "Every resource"], ...resources], resource).element,
     ),
   );
-  dialog.classList.add("galaxy-dialog");
 }

@@ -10,7 +10,7 @@ use super::index::{Due, Key};
 use super::ledger::Flow;
 use super::ships::{self, Ship};
 use super::universe::{ROOM, Universe, capped};
-use super::{contracts, industry};
+use super::{contracts, industry, traders};
 use crate::wire::{Point, StarId, drift};
 
 pub const RAIDERS_MAX: u32 = 6;
@@ -149,11 +149,12 @@ fn fall(universe: &mut Universe, colony: UnitId, Settlement { star, owner, .. }:
     universe.all(Key::Contract(star)).into_iter().for_each(|contract| contracts::withdraw(universe, contract));
     let depots = universe.all_between(Key::Depot(star, 0), Key::Depot(star, UnitId::MAX));
     for unit in [industry::jobs_at(universe, colony), universe.orders_at(star), depots].concat() {
-        universe.destroy_all(Flow::Aliens, unit);
+        traders::ruin(universe, unit);
         universe.dissolve(unit, star);
     }
+    traders::ruin(universe, colony);
     universe.despawn(colony);
     universe.all(Key::Alien(star)).into_iter().for_each(|alien| lose_interest(universe, alien));
     universe.edit::<Epoch>(ROOM).has_fallen = true;
-    universe.report(owner, true, |universe| format!("{} has fallen to the aliens.", universe.star_name(star)));
+    universe.notify(owner, colony, true, |universe| format!("{} has fallen to the aliens.", universe.star_name(star)));
 }

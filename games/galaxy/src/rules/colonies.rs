@@ -10,7 +10,6 @@ use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::aliens;
 use super::epoch::{Epoch, OVERRUN};
 use super::index::{Due, Index, Key, Kind, Owned};
 use super::industry::{self, Site};
@@ -19,6 +18,7 @@ use super::markets::{self, Demand, History};
 use super::science::{self, Science};
 use super::traders::{self, Trader};
 use super::universe::{GalaxyApp, Outcome, ROOM, Universe, capped, counted, ensure, no_such};
+use super::{aliens, homes, naming};
 use crate::wire::{
     Assign, Building, CODES, Code, ColonyRow, DefineRole, Found, Made, ROLES, RoleRow, Settle, SettlementRow, StarId,
     TASKS, Task, good, refused,
@@ -26,8 +26,6 @@ use crate::wire::{
 
 pub const INTEGRITY_MAX: u32 = 1000;
 const COLONIES_MAX: usize = 16;
-/// A home is the likeliest free star on a walk this long from another colony, so that there is someone to trade with.
-const HOME_WALK_LINKS: u32 = 8;
 /// Gathering is counted in this many parts of a unit: work, times richness, times a percentage.
 const UNIT_PARTS: u64 = 100 * 1000 * 100;
 /// Each with its percentage of a new home's people.
@@ -127,15 +125,14 @@ pub fn incorporate(universe: &mut Universe, trader: Trader) -> Outcome<Made> {
     let known = universe.trader_of(trader.account);
     let is_homeless = known.is_none_or(|me| universe.first(Key::Owner(me, Kind::Colony)).is_none());
     ensure(is_homeless, refused::ALREADY_DONE, "You have a corporation.")?;
-    let is_free = universe.all(traders::name_key(&trader.name)).into_iter().all(|other| Some(other) == known);
-    ensure(is_free, Refusal::NAME_TAKEN, "Another trader has that name.")?;
+    naming::check_corporation_name(universe, &trader.name, known)?;
     check_not_overrun(universe)?;
     let stars = universe.of::<Epoch>(ROOM).stars;
     let free = (0..stars).find(|star| universe.first(Key::Colony(*star)).is_none());
     let free = free.ok_or_else(|| Refusal::new(Refusal::FULL, "No star is free. You can still fly as a pilot."))?;
     let me = traders::register(universe, trader.clone())?;
     universe.put(me, trader);
-    let (data, star) = (universe.data.clone(), choose_home(universe, stars).unwrap_or(free));
+    let (data, star) = (universe.data.clone(), homes::choose(universe, free));
     let is_first = universe.get::<Science>(me).is_none();
     if is_first {
         endow(universe, me, star);
@@ -159,18 +156,6 @@ fn endow(universe: &mut Universe, me: UnitId, star: StarId) {
     for &(item, units) in &data.first_goods {
         universe.create(Flow::Grant, depot, good(item, 0), units.into());
     }
-}
-
-fn choose_home(universe: &mut Universe, stars: u32) -> Option<StarId> {
-    let (atlas, rolled) = (universe.atlas(), universe.roll(stars));
-    let mut star = universe.colony_from(rolled).map_or(rolled, |colony| universe.of::<Colony>(colony).star);
-    let mut walk = vec![rolled];
-    for _ in 0..HOME_WALK_LINKS {
-        star = universe.pick(&atlas.links[star as usize]).unwrap_or(star);
-        walk.push(star);
-    }
-    let free = walk.into_iter().filter(|star| universe.first(Key::Colony(*star)).is_none());
-    free.max_by_key(|star| (*star != rolled, atlas.belts(*star).next().is_some(), atlas.star(*star).life))
 }
 
 impl Universe<'_> {
@@ -290,10 +275,11 @@ pub fn run_cycle(universe: &mut Universe, unit: UnitId) {
 fn gather(universe: &mut Universe, unit: UnitId, work: &BTreeMap<Code, u64>) {
     let (data, atlas, star) = (universe.data.clone(), universe.atlas(), universe.of::<Colony>(unit).star);
     let (rules, owner) = (&data.rules.colony, universe.owner(unit));
+    let percent = if universe.of::<Trader>(owner).bot.is_some() { universe.map.bot_gather_percent } else { 100 };
     for (resource, &item) in &data.resources {
         let richness = atlas.richness(star, resource).max(rules.richness_min);
         let parts = universe.edit::<Colony>(unit).gathered.entry(item).or_default();
-        *parts += work.get(&item).unwrap_or(&0) * u64::from(richness * rules.gather_percent);
+        *parts += work.get(&item).unwrap_or(&0) * u64::from(richness * rules.gather_percent) * u64::from(percent) / 100;
         let whole = *parts / UNIT_PARTS;
         *parts %= UNIT_PARTS;
         let units = whole.min(u64::from(rules.storage).saturating_sub(universe.stored(owner, star).of_item(item)));

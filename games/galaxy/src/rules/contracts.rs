@@ -16,7 +16,8 @@ use super::ledger::Purse;
 use super::ships;
 use super::universe::{GalaxyApp, Outcome, Universe, counted, ensure, no_such};
 use crate::wire::{
-    ContractOffer, ContractRow, Contracts, Deliver, Good, Made, Post, ReadContracts, Side, StarId, Take, refused,
+    ContractOffer, ContractRow, Contracts, Deliver, GiveBack, Good, Made, Post, ReadContracts, Side, StarId, Take,
+    refused,
 };
 
 const POSTED_MAX: usize = 8;
@@ -24,7 +25,12 @@ const TAKEN_MAX: usize = 4;
 const OFFERS_MAX: usize = 50;
 
 pub fn plugin(app: &mut App) {
-    app.save::<Contract>("galaxy.contract").serve(post).serve(take).serve(deliver).serve_anyone(read_contracts);
+    app.save::<Contract>("galaxy.contract")
+        .serve(post)
+        .serve(take)
+        .serve(give_back)
+        .serve(deliver)
+        .serve_anyone(read_contracts);
     app.replicate_for::<Contract, Contract, _>(
         |&Contract { poster, taker, star, good, amount, reward, until_tick, .. }| ContractRow {
             poster,
@@ -107,10 +113,20 @@ pub fn take(universe: &mut Universe, me: UnitId, Take { contract: unit }: Take) 
     Ok(Empty {})
 }
 
+fn give_back(universe: &mut Universe, me: UnitId, GiveBack { contract: unit }: GiveBack) -> Outcome<Empty> {
+    let taker = universe.get::<Contract>(unit).ok_or_else(|| no_such("contract"))?.taker;
+    ensure(taker == Some(me), refused::NOT_YOURS, "You have not taken that contract.")?;
+    release(universe, unit);
+    Ok(Empty {})
+}
+
 /// Puts a taken contract on offer again.
 pub fn release(universe: &mut Universe, unit: UnitId) {
     let contract = *universe.of::<Contract>(unit);
     universe.put(unit, Contract { taker: None, accounts: [contract.accounts[0], None], ..contract });
+    universe.report(contract.poster, false, |universe| {
+        format!("A pilot has given back your contract at {}. It is on offer again.", universe.star_name(contract.star))
+    });
 }
 
 pub fn deliver(universe: &mut Universe, me: UnitId, Deliver { contract: unit }: Deliver) -> Outcome<Empty> {
@@ -141,7 +157,7 @@ fn fulfil(universe: &mut Universe, unit: UnitId, pilot: UnitId) {
     universe.pay(unit, pilot, reward.into());
     universe.despawn(unit);
     for trader in [poster, pilot] {
-        universe.report(trader, false, |universe| {
+        universe.notify(trader, unit, false, |universe| {
             format!("The contract at {} is fulfilled, for {reward} credits.", universe.star_name(star))
         });
     }
@@ -152,7 +168,8 @@ pub fn withdraw(universe: &mut Universe, unit: UnitId) {
     let &Contract { poster, taker, star, .. } = universe.of(unit);
     universe.dissolve(unit, star);
     for trader in taker.into_iter().chain([poster]) {
-        universe.report(trader, true, |universe| format!("The contract at {} has lapsed.", universe.star_name(star)));
+        universe
+            .notify(trader, unit, true, |universe| format!("The contract at {} has lapsed.", universe.star_name(star)));
     }
 }
 

@@ -12,8 +12,8 @@ use super::atlas::Plan;
 use super::fame::{self, HallOfFame};
 use super::index::{Key, Kind};
 use super::ledger::{Ledger, audit};
-use super::traders;
 use super::universe::{ROOM, Universe};
+use super::{archive, traders};
 use crate::wire::{EpochRow, StarId};
 
 /// The hostility at which no defence holds.
@@ -68,7 +68,10 @@ pub enum EpochStage {
 fn open(In((room, notice)): In<(Entity, Notice)>, world: &mut World) {
     if notice == Notice::Opened {
         world.entity_mut(room).insert(HallOfFame::default());
-        Universe::with(world, room, |universe| begin(universe, 1));
+        Universe::with(world, room, |universe| {
+            begin(universe, 1);
+            archive::recall(universe);
+        });
     }
 }
 
@@ -146,7 +149,8 @@ fn count(universe: &mut Universe, next: UnitId, number: u32, age_ticks: u32) {
     let batch: Vec<UnitId> = waiting.map(|(_, trader)| trader).take(APPRAISED_PER_TICK).collect();
     batch.iter().for_each(|trader| traders::appraise(universe, *trader));
     if batch.is_empty() {
-        fame::remember(universe, number, age_ticks / universe.tick_rate);
+        let plaque = fame::remember(universe, age_ticks / universe.tick_rate);
+        archive::record(universe, number, plaque);
     }
     universe.edit::<Epoch>(ROOM).stage =
         batch.last().map_or(EpochStage::Clearing, |last| EpochStage::Counting { next: last + 1 });

@@ -11,15 +11,17 @@ use serde::{Deserialize, Serialize};
 
 use super::index::Owned;
 use super::universe::{GalaxyApp, Outcome, Universe};
-use crate::wire::{Build, Launch, Produce, Research, SkipSteps, StepsRow, Trade};
+use crate::wire::{Assign, Build, Launch, Produce, Research, SkipSteps, StepsRow, Trade};
 
-const STEPS: [&str; 5] = [Produce::NAME, Trade::NAME, Research::NAME, Build::NAME, Launch::NAME];
+const STEPS: [&str; 6] = [Produce::NAME, Trade::NAME, Research::NAME, Build::NAME, Launch::NAME, Assign::NAME];
 
 pub fn plugin(app: &mut App) {
     app.save::<Taken>("galaxy.first_steps").serve(skip);
     app.replicate_for::<Taken, Owned, _>(|taken| {
-        let [produce, trade, research, build, launch] = STEPS.map(|step| taken.0.contains(step));
-        StepsRow { produce, trade, research, build, launch }
+        let [produce, trade, research, build, launch, assign] = STEPS.map(|step| taken.0.contains(step));
+        // Older saves never noted this step.
+        let assign = assign || (produce && trade && research && build && launch);
+        StepsRow { produce, trade, research, build, launch, assign }
     });
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::index::{Key, Kind, Owned};
 use super::ledger::{Flow, Stock};
+use super::traders;
 use super::universe::{GalaxyApp, Outcome, Universe, counted, ensure};
 use crate::wire::{Haul, HaulRow, Made, StarId, item_of, refused};
 
@@ -57,7 +58,7 @@ pub fn turn_back(universe: &mut Universe, stars: &[StarId]) {
         if let Some(&Freight { from, to, .. }) = universe.get::<Freight>(unit).filter(|it| stars.contains(&it.to)) {
             let owner = universe.owner(unit);
             universe.dissolve(unit, from);
-            universe.report(owner, true, |universe| {
+            universe.notify(owner, unit, true, |universe| {
                 format!("{} has been abandoned, so your haul has turned back.", universe.star_name(to))
             });
         }
@@ -66,13 +67,13 @@ pub fn turn_back(universe: &mut Universe, stars: &[StarId]) {
 
 pub fn arrive(universe: &mut Universe, unit: UnitId) {
     let (to, owner) = (universe.of::<Freight>(unit).to, universe.owner(unit));
-    let is_lost = universe.market(to).is_err();
-    if is_lost {
-        universe.destroy_all(Flow::Aliens, unit);
+    if universe.market(to).is_ok() {
+        universe.report(owner, false, |universe| format!("Your haul has reached {}.", universe.star_name(to)));
+    } else {
+        traders::ruin(universe, unit);
+        universe.notify(owner, unit, true, |universe| {
+            format!("Your haul found {} in ruins, and is lost.", universe.star_name(to))
+        });
     }
     universe.dissolve(unit, to);
-    universe.report(owner, is_lost, |universe| match is_lost {
-        true => format!("Your haul found {} in ruins, and is lost.", universe.star_name(to)),
-        false => format!("Your haul has reached {}.", universe.star_name(to)),
-    });
 }

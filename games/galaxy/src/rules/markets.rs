@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::world::{IndexEntry, Indexed, ModeApp, RoomWorld, Seat};
+use pulsegate::world::{IndexEntry, Indexed, ModeApp, RoomWorld};
 use pulsegate_wire::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -17,14 +17,10 @@ use super::grants::{Gift, Means};
 use super::index::{Index, Key, Kind, Owned};
 use super::ledger::{Flow, Purse, Stock};
 use super::universe::{GalaxyApp, Outcome, ROOM, Universe, capped, counted, ensure};
-use crate::wire::{
-    Book, Code, GOODS, Good, OrderRow, Quote, Quotes, ReadBook, ReadMarket, Side, StarId, Trade, Traded, item_of,
-    refused,
-};
+use crate::wire::{Code, Good, OrderRow, Side, StarId, Trade, Traded, item_of, refused};
 
 /// One trader's in one market. A limit on the whole book would let a few traders shut the others out.
 const ORDERS_MAX: usize = 32;
-const BOOK_LINES_MAX: usize = 50;
 const HISTORY_PERIODS_MAX: usize = 24;
 /// A colony's bid falls by this percentage with each lot that it has bought, for this many lots.
 const STEP_PERCENT: u64 = 5;
@@ -39,7 +35,7 @@ pub fn plugin(app: &mut App) {
         price,
         amount,
     });
-    app.serve(trade).serve_anyone(read_market).serve_anyone(read_book);
+    app.serve(trade);
 }
 
 /// Its unit holds the goods that it sells, or the credits that it buys with.
@@ -49,8 +45,8 @@ pub struct MarketOrder {
     pub star: StarId,
     pub good: Good,
     pub side: Side,
-    price: u32,
-    amount: u32,
+    pub price: u32,
+    pub amount: u32,
 }
 
 impl MarketOrder {
@@ -72,9 +68,9 @@ impl Indexed<Index> for MarketOrder {
 #[derive(Default, Component, Serialize, Deserialize)]
 pub struct Demand(BTreeMap<Code, u64>);
 
-/// On a colony: see [`Book::history`].
+/// On a colony: see [`Book::history`](crate::wire::Book::history).
 #[derive(Default, Component, Serialize, Deserialize)]
-pub struct History(BTreeMap<Good, VecDeque<(u32, u32, u64)>>);
+pub struct History(pub BTreeMap<Good, VecDeque<(u32, u32, u64)>>);
 
 impl Universe<'_> {
     /// The colony whose market it is.
@@ -87,7 +83,7 @@ impl Universe<'_> {
     }
 
     /// From the best price, and at one price from the oldest.
-    fn book(&self, star: StarId, good: Good, side: Side) -> impl Iterator<Item = (UnitId, MarketOrder)> {
+    pub fn book(&self, star: StarId, good: Good, side: Side) -> impl Iterator<Item = (UnitId, MarketOrder)> {
         let filed = self.between(Key::Book(star, good, side, 0), Key::Book(star, good, side, u32::MAX));
         filed.map(|(_, unit)| (unit, *self.of::<MarketOrder>(unit)))
     }
@@ -102,7 +98,7 @@ impl Universe<'_> {
     }
 
     /// A colony's own bids as prices and units, from the best.
-    fn demand(&self, colony: UnitId, good: Good) -> impl Iterator<Item = (u32, u32)> + use<> {
+    pub fn demand(&self, colony: UnitId, good: Good) -> impl Iterator<Item = (u32, u32)> + use<> {
         let (item, star, lot) = (item_of(good), self.of::<Colony>(colony).star, self.data.items[&item_of(good)].demand);
         let bought = capped(self.of::<Demand>(colony).0.get(&item).map_or(0, |parts| parts.div_ceil(1000)));
         let spread = u64::from(self.data.rules.market.spread_percent);
@@ -166,8 +162,8 @@ fn check_beside_own_orders(universe: &Universe, me: UnitId, new: MarketOrder) ->
 /// How many of an order's units [`fill`] may trade or leave waiting, without giving a grant away.
 fn within_means(universe: &mut Universe, me: UnitId, colony: UnitId, order: MarketOrder) -> Outcome<u32> {
     let (mut means, mut amount) = (Means::of(universe, me), 0);
-    let outcome = lots(universe, colony, order).into_iter().try_for_each(|(lot, is_with_a_trader)| {
-        if is_with_a_trader {
+    let outcome = lots(universe, colony, order).into_iter().try_for_each(|(lot, may_be_a_gift)| {
+        if may_be_a_gift {
             means.give(lot.gift(&universe.data))?;
         }
         amount += lot.amount;
@@ -181,18 +177,20 @@ fn within_means(universe: &mut Universe, me: UnitId, colony: UnitId, order: Mark
     Ok(amount)
 }
 
-/// The deals that an order would make in turn, and last what would be left waiting for any trader.
+/// The deals that an order would make in turn, and last what would be left waiting for any trader. Each says whether a
+/// person may gain by it.
 fn lots(universe: &Universe, colony: UnitId, order: MarketOrder) -> Vec<(MarketOrder, bool)> {
     let (MarketOrder { star, good, price: limit, amount: mut left, .. }, sells) = (order, order.side == Side::Sell);
     let mut resting = universe.book(star, good, if sells { Side::Buy } else { Side::Sell }).peekable();
     let (mut colonys, mut lots) = (universe.demand(colony, good).filter(|_| sells).peekable(), Vec::new());
+    let is_a_persons = |unit| universe.of::<Owned>(unit).account.is_some() || universe.has_older_rules();
     while left > 0 {
         let to_beat = resting.peek().map_or(0, |(_, bid)| bid.price);
         let better = colonys.next_if(|(price, _)| *price > to_beat).map(|(price, units)| (price, units, false));
-        let best = better.or_else(|| resting.next().map(|(_, it)| (it.price, it.amount, true)));
+        let best = better.or_else(|| resting.next().map(|(unit, it)| (it.price, it.amount, is_a_persons(unit))));
         let met = best.filter(|(price, ..)| if sells { *price >= limit } else { *price <= limit });
-        let (price, units, is_with_a_trader) = met.unwrap_or((limit, left, true));
-        lots.push((MarketOrder { price, amount: units.min(left), ..order }, is_with_a_trader));
+        let (price, units, may_be_a_gift) = met.unwrap_or((limit, left, true));
+        lots.push((MarketOrder { price, amount: units.min(left), ..order }, may_be_a_gift));
         left = left.saturating_sub(units);
     }
     lots
@@ -217,11 +215,11 @@ fn fill(universe: &mut Universe, colony: UnitId, unit: UnitId) -> Traded {
         if let Some(other) = other {
             let (seller, buyer) = if sells { (unit, other) } else { (other, unit) };
             let (depot, waiter) = (universe.depot(universe.owner(buyer), star), universe.owner(other));
+            let waiting = *universe.of::<MarketOrder>(other);
             universe.carry(seller, depot, good, units.into());
             universe.pay(buyer, universe.owner(seller), credits);
-            if reduce(universe, other, units) {
-                report_filled(universe, waiter, star, good);
-            }
+            reduce(universe, other, units);
+            report_filled(universe, waiter, other, waiting);
         } else {
             universe.destroy(Flow::Demand, unit, good, units.into());
             universe.mint(Flow::Demand, universe.owner(unit), credits);
@@ -237,20 +235,28 @@ fn fill(universe: &mut Universe, colony: UnitId, unit: UnitId) -> Traded {
     Traded { order: None, ..traded }
 }
 
-/// Whether that fills it.
-fn reduce(universe: &mut Universe, unit: UnitId, units: u32) -> bool {
+fn reduce(universe: &mut Universe, unit: UnitId, units: u32) {
     let order = *universe.of::<MarketOrder>(unit);
     match order.amount - units {
         0 => universe.dissolve(unit, order.star),
         amount => universe.put(unit, MarketOrder { amount, ..order }),
     }
-    order.amount == units
 }
 
-fn report_filled(universe: &mut Universe, owner: UnitId, star: StarId, good: Good) {
-    universe.report(owner, false, |universe| {
-        format!("Your order for {} is filled at {}.", universe.data.name(good), universe.star_name(star))
-    });
+/// After a trade with a waiting order. One who is here can watch it shrink, and is told only of its end.
+fn report_filled(universe: &mut Universe, owner: UnitId, unit: UnitId, order: MarketOrder) {
+    let left = universe.get::<MarketOrder>(unit).map(|rest| rest.amount);
+    let text = |universe: &mut Universe| {
+        let (name, star, price) = (universe.data.name(order.good), universe.star_name(order.star), order.price);
+        let (verb, goods) =
+            if order.side == Side::Buy { ("buy", " The goods are in your depot there.") } else { ("sell", "") };
+        let state = left.map_or("filled".into(), |left| format!("partly filled, with {left} to go"));
+        format!("Your order to {verb} {name} for {price} credits each at {star} is {state}.{goods}")
+    };
+    match left {
+        Some(_) => universe.note_if_away(owner, unit, text),
+        None => universe.notify(owner, unit, false, text),
+    }
 }
 
 fn record(universe: &mut Universe, colony: UnitId, good: Good, price: u32, units: u32) {
@@ -278,44 +284,13 @@ pub fn consume(universe: &mut Universe, colony: UnitId) {
     for unit in universe.orders_at(star) {
         // Once one order of a good is left waiting, so are its dearer ones.
         let selling = universe.get::<MarketOrder>(unit).filter(|order| order.side == Side::Sell && order.good != unmet);
-        let Some(&MarketOrder { good, .. }) = selling else { continue };
-        let owner = universe.owner(unit);
-        match fill(universe, colony, unit).order {
-            Some(_) => unmet = good,
-            None => report_filled(universe, owner, star, good),
+        let Some(&order) = selling else { continue };
+        let (owner, traded) = (universe.owner(unit), fill(universe, colony, unit));
+        if traded.amount > 0 {
+            report_filled(universe, owner, unit, order);
+        }
+        if traded.order.is_some() {
+            unmet = order.good;
         }
     }
-}
-
-fn read_market(universe: &mut Universe, _: &Seat, ReadMarket { star }: ReadMarket) -> Outcome<Quotes> {
-    let colony = universe.market(star)?;
-    let history = &universe.of::<History>(colony).0;
-    let goods = (0..GOODS as Good).filter(|good| universe.data.check_good(*good).is_ok());
-    let quote = |good| Quote {
-        good,
-        bid: universe.best_bid(colony, good),
-        ask: universe.book(star, good, Side::Sell).next().map(|(_, order)| order.price),
-        last: history.get(&good).and_then(VecDeque::back).map(|(_, price, _)| *price),
-    };
-    Ok(Quotes { quotes: goods.map(quote).collect() })
-}
-
-fn read_book(universe: &mut Universe, _: &Seat, ReadBook { star, good }: ReadBook) -> Outcome<Book> {
-    universe.data.check_good(good)?;
-    let colony = universe.market(star)?;
-    let side = |side| lines(universe.book(star, good, side).map(|(_, order)| (order.price, order.amount)));
-    let history = universe.of::<History>(colony).0.get(&good).into_iter().flatten().copied().collect();
-    Ok(Book { bids: side(Side::Buy), asks: side(Side::Sell), demand: lines(universe.demand(colony, good)), history })
-}
-
-fn lines(offers: impl Iterator<Item = (u32, u32)>) -> Vec<(u32, u64)> {
-    let mut lines: Vec<(u32, u64)> = Vec::new();
-    for (price, units) in offers {
-        let earlier = lines.pop_if(|(last, _)| *last == price).map_or(0, |(_, units)| units);
-        if lines.len() == BOOK_LINES_MAX {
-            break;
-        }
-        lines.push((price, earlier + u64::from(units)));
-    }
-    lines
 }

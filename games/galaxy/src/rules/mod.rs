@@ -4,6 +4,7 @@
 //! a ship in flight move each tick.
 
 mod aliens;
+mod archive;
 mod atlas;
 mod bots;
 mod colonies;
@@ -18,11 +19,15 @@ pub mod generator;
 mod grants;
 mod hauls;
 mod heat;
+mod homes;
 mod index;
 mod industry;
 mod ledger;
 mod markets;
+mod naming;
+mod news;
 mod orphans;
+mod quotes;
 mod science;
 mod ships;
 mod traders;
@@ -34,6 +39,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::catalog::Loader;
 use pulsegate::files;
+use pulsegate::meta::Meta;
 use pulsegate::world::{Brought, ConsoleCall, Lifetime, Mode, ModeApp, Phase, Room, RoomWorld, Spec, ToolEntry};
 use pulsegate_wire::brain::BrainKind;
 use pulsegate_wire::numbers;
@@ -62,7 +68,7 @@ pub struct Setup {
 
 impl Mode for Galaxy {
     const NAME: &'static str = MODE;
-    const RULES: u32 = 2;
+    const RULES: u32 = 3;
     const RECOVERS_FROM: u32 = 1;
     const LIFETIME: Lifetime = Lifetime::Persistent;
     const BRAINS: &'static [BrainKind] = crate::bots::BRAINS;
@@ -93,7 +99,13 @@ impl Mode for Galaxy {
         app.add_plugins((colonies::plugin, science::plugin, industry::plugin, markets::plugin, hauls::plugin));
         app.add_plugins((contracts::plugin, ships::plugin, flight::plugin));
         app.add_plugins((fame::plugin, first_steps::plugin, departures::plugin));
+        app.add_plugins((quotes::plugin, naming::plugin, news::plugin, archive::plugin));
         app.add_rules(Phase::Act, tick);
+    }
+
+    fn meta(meta: &mut Meta) {
+        archive::meta(meta);
+        news::meta(meta);
     }
 
     fn accepts(data: &GalaxyData, world: &World, room: Entity) -> Result<(), String> {

@@ -7,7 +7,6 @@ use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};
 
-use super::aliens;
 use super::colonies::Colony;
 use super::data::GalaxyData;
 use super::epoch::Epoch;
@@ -17,6 +16,7 @@ use super::index::{Key, Kind, Owned};
 use super::ledger::{Flow, Stock};
 use super::traders::{self, Trader};
 use super::universe::{GalaxyApp, Outcome, ROOM, Universe, capped, counted, ensure, no_such};
+use super::{aliens, naming};
 use crate::wire::{
     Dock, Enlist, Fit, Gear, GearKind, Good, HARDPOINTS, Jump, Launch, Load, Made, Point, ShipRow, StarId, good,
     grade_of, item_of, refused,
@@ -121,7 +121,8 @@ pub fn commission(universe: &mut Universe, trader: Trader) -> Outcome<Made> {
     let (data, stars) = (universe.data.clone(), universe.of::<Epoch>(ROOM).stars);
     let has_ship = universe.trader_of(trader.account).is_some_and(|me| of(universe, me).is_ok());
     ensure(!has_ship, refused::ALREADY_DONE, "You have a ship.")?;
-    let me = traders::register(universe, trader)?;
+    let name = naming::pilot_name(universe, &trader.name, trader.account);
+    let me = traders::register(universe, Trader { name, ..trader })?;
     let rolled = universe.roll(stars);
     let port = universe.first(Key::Owner(me, Kind::Colony)).or_else(|| universe.colony_from(rolled));
     let star = port.map_or(rolled, |colony| universe.of::<Colony>(colony).star);

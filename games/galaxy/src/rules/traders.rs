@@ -4,21 +4,21 @@ use std::cmp::Reverse;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
-use pulsegate::names;
 use pulsegate::world::{Audiences, Holds, IndexEntry, Indexed, ModeApp, Notice, RoomWorld, Seat};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::{AccountId, Refusal, UnitId};
 use pulsegate_wire::snapshot::Audience;
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::bots::{self, Bot};
 use super::colonies::Colony;
 use super::contracts::Contract;
 use super::index::{Due, Index, Key, Kind, Owned, account_audience, zone_audience};
 use super::industry::Job;
-use super::ledger::{Purse, held_by};
+use super::ledger::{Flow, Purse, held_by};
 use super::markets::MarketOrder;
+use super::naming::name_key;
+use super::news;
 use super::ships::Ship;
 use super::universe::{GalaxyApp, Outcome, Universe, ensure, no_such};
 use crate::wire::{BannerRow, Cancel, StarId, Watch, refused};
@@ -29,7 +29,7 @@ const TRADERS_MAX: usize = 10_000;
 const REVIEW_CYCLES: u32 = 6;
 
 pub fn plugin(app: &mut App) {
-    app.save::<Trader>("galaxy.trader").save::<Worth>("galaxy.worth");
+    app.save::<Trader>("galaxy.trader").save::<Worth>("galaxy.worth").save::<Ruins>("galaxy.ruins");
     app.replicate(|trader: &Trader| BannerRow { name: trader.name.clone(), bot: trader.bot.is_some() });
     app.on_notice(welcome).serve_anyone(watch).serve(cancel);
 }
@@ -64,10 +64,6 @@ impl Audiences for Trader {
     }
 }
 
-pub fn name_key(name: &str) -> Key {
-    Key::Name(xxh3_64(names::key(name).as_bytes()))
-}
-
 #[derive(Component, Serialize, Deserialize)]
 #[component(immutable, on_insert = Self::enter_index, on_discard = Self::leave_index)]
 pub struct Worth(pub u64);
@@ -77,6 +73,11 @@ impl Indexed<Index> for Worth {
         entry.among(&mut index.0, Key::Rank(Reverse(self.0)));
     }
 }
+
+/// On a trader: what it has lost with fallen colonies. That still counts as worth, or the last count, which comes when
+/// every colony has fallen, would find nothing but credits and ships.
+#[derive(Component, Serialize, Deserialize)]
+struct Ruins(u64);
 
 /// The account's trader, or else a new one.
 pub fn register(universe: &mut Universe, trader: Trader) -> Outcome<UnitId> {
@@ -98,27 +99,46 @@ pub fn review(universe: &mut Universe, trader: UnitId) {
         bots::think(universe, trader, bot);
     }
     appraise(universe, trader);
+    news::post_if_due(universe, trader);
 }
 
 pub fn appraise(universe: &mut Universe, trader: UnitId) {
     let (credits, goods) = wealth(universe, trader);
-    if credits + goods != universe.of::<Worth>(trader).0 {
-        universe.put(trader, Worth(credits + goods));
+    let worth = credits + goods + ruins(universe, trader);
+    if worth != universe.of::<Worth>(trader).0 {
+        universe.put(trader, Worth(worth));
     }
+}
+
+fn ruins(universe: &Universe, trader: UnitId) -> u64 {
+    universe.get::<Ruins>(trader).map_or(0, |ruins| ruins.0)
+}
+
+/// Destroys a unit's goods. They and its buildings stay in its owner's worth.
+pub fn ruin(universe: &mut Universe, unit: UnitId) {
+    let owner = universe.owner(unit);
+    universe.put(owner, Ruins(ruins(universe, owner) + buildings_worth(universe, unit) + goods_worth(universe, unit)));
+    universe.destroy_all(Flow::Aliens, unit);
 }
 
 /// A trader's credits with those that its buildings have cost, and its goods at their usual prices.
 pub fn wealth(universe: &Universe, trader: UnitId) -> (u64, u64) {
-    let (data, mut credits, mut in_goods) = (&universe.data, 0, 0);
+    let (mut credits, mut goods) = (0, 0);
     for (_, unit) in universe.between(Key::Owner(trader, Kind::Trader), Key::Owner(trader, Kind::Contract)) {
-        let goods = held_by(universe.world, universe.entity(unit));
-        credits += universe.credits(unit);
-        in_goods += goods.map(|(good, amount)| data.price(good) * amount).sum::<u64>();
-        for (building, level) in universe.get::<Colony>(unit).into_iter().flat_map(|colony| &colony.levels) {
-            credits += u64::from(data.buildings[building].credits) * u64::from(level * (level + 1) / 2);
-        }
+        credits += universe.credits(unit) + buildings_worth(universe, unit);
+        goods += goods_worth(universe, unit);
     }
-    (credits, in_goods)
+    (credits, goods)
+}
+
+fn goods_worth(universe: &Universe, unit: UnitId) -> u64 {
+    held_by(universe.world, universe.entity(unit)).map(|(good, amount)| universe.data.price(good) * amount).sum()
+}
+
+fn buildings_worth(universe: &Universe, unit: UnitId) -> u64 {
+    let levels = universe.get::<Colony>(unit).into_iter().flat_map(|colony| &colony.levels);
+    let first_cost = |building| u64::from(universe.data.buildings[building].credits);
+    levels.map(|(building, level)| first_cost(building) * u64::from(level * (level + 1) / 2)).sum()
 }
 
 /// Every trader, from the richest.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use pulsegate::call::StoreCall;
 use pulsegate::world::{ModeApp, Request, Room, RoomWorld, Seat};
 use pulsegate_wire::protocol::{AccountId, Command, Refusal, UnitId};
 
@@ -79,6 +80,17 @@ impl Universe<'_> {
         let outcome = act(&mut universe);
         universe.remove_empty_depots();
         outcome
+    }
+
+    /// While a recovery runs an older build's inputs. A newer rule must then stand aside if it would change what is
+    /// refused, or the numbers that units and effects get, since the later inputs name those.
+    pub fn has_older_rules(&self) -> bool {
+        self.room().older_rules().is_some()
+    }
+
+    /// Sends an effect to players' data. False if it cannot go now.
+    pub fn write(&mut self, effect: &impl StoreCall) -> bool {
+        !self.has_older_rules() && self.room_mut().write(effect).is_ok()
     }
 
     fn check_in_play(&self) -> Outcome<()> {

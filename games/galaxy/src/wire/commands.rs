@@ -154,6 +154,11 @@ requests! {
         /// An open one, as [`ReadContracts`](super::ReadContracts) lists them.
         contract: UnitId,
     }
+    /// Puts a taken contract on offer again, at no cost. A bounty's kills so far stay counted.
+    GiveBack = "give_back" -> Empty {
+        /// One that the player has taken.
+        contract: UnitId,
+    }
     /// Docked at a taken contract's star: hands over its goods, from the depot or the hold, for the reward.
     Deliver = "deliver" -> Empty {
         /// A delivery that the player has taken.
@@ -197,7 +202,8 @@ pub struct Traded {
     pub order: Option<UnitId>,
 }
 
-/// A sentence about the player's own affairs, such as a raid or a finished job. One who is away misses it.
+/// A sentence about the player's own affairs, such as a raid or a finished job. One who is away misses it,
+/// and finds the weightier ones in their inbox.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bulletin {
     /// For the player to read. Show it as text, never as markup.

@@ -7,12 +7,14 @@
 mod briefing;
 mod commands;
 mod flight;
+mod history;
 mod readings;
 mod rows;
 
 pub use briefing::*;
 pub use commands::*;
 pub use flight::*;
+pub use history::*;
 pub use readings::*;
 pub use rows::*;
 

@@ -118,6 +118,8 @@ pub struct Quote {
     pub ask: Option<u32>,
     /// The price of the latest trade here.
     pub last: Option<u32>,
+    /// Without an `ask`: `[star, price]` of the nearest market that has one.
+    pub elsewhere: Option<(StarId, u32)>,
 }
 
 /// The reply to [`ReadBook`]: one good's offers and past prices in one market.
@@ -179,14 +181,14 @@ pub struct Standing {
     pub name: String,
     /// Whether it is one of the server's own corporations or pilots.
     pub bot: bool,
-    /// Credits, and goods and buildings at their usual prices.
+    /// Credits, and goods and buildings at their usual prices, those of fallen colonies included.
     pub worth: u64,
 }
 
 /// A finished epoch, in the hall of fame.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Era {
-    /// Its number, from 1.
+    /// Its number among all that the map has had, from 1.
     pub epoch: u32,
     /// How long it lasted.
     pub seconds: u32,

@@ -91,6 +91,8 @@ row! {
         build: bool = Number(1),
         /// Has taken its ship out.
         launch: bool = Number(1),
+        /// Has changed how many people have a role, or has done all the rest.
+        assign: bool = Number(1),
     }
 }
 

@@ -92,7 +92,9 @@ fn data_that_makes_no_galaxy_is_a_fault() {
 fn stars_that_do_not_fit_after_all_are_given_room() {
     let crowded: fn(&mut Files) = |files| set(files, GENERATOR, "min_distance", 100);
     for edit in [crowded, |files| ["base", "rim"].into_iter().for_each(|key| set(files, GENERATOR, key, -1))] {
-        let mut game = Scenario::new(&built_in(), MODE).map("sprint").files(edit).players(1).start();
+        let small =
+            |files: &mut Files| files.insert(UNIVERSE, format!("stars = 120\n{}", files.get(UNIVERSE).unwrap()));
+        let mut game = Scenario::new(&built_in(), MODE).map("universe").files(small).files(edit).players(1).start();
         game.run_until(60, |game| epoch(game).stars == 120);
         game.request(0, &Found { name: "Acme".into() }).unwrap();
         game.check_every_tick();

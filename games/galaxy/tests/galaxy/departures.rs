@@ -1,4 +1,4 @@
-use pulsegate::world::{Item, News, Note};
+use pulsegate::world::News;
 use pulsegate_tests::steps::area_of;
 
 use super::*;
@@ -49,10 +49,10 @@ fn a_haul_to_a_deleted_accounts_colony_turns_back() {
 #[test]
 fn the_hall_of_fame_forgets_the_name_of_a_deleted_account() {
     let mut game = corporations(|files| set(files, UNIVERSE, "epoch_seconds", 10));
-    game.run_until(300, |game| epoch(game).number == 2 && epoch(game).stars > 0);
+    run_to_epoch(&mut game, 2);
     delete(&mut game, 0);
     let richest = game.request(1, &ReadRanking {}).unwrap().hall_of_fame.remove(0).richest;
-    assert_eq!(richest.iter().map(|standing| &*standing.name).collect::<Vec<_>>(), ["", "Bolt"]);
+    assert_eq!(names_of(&richest), ["", "Bolt"]);
     finish(game);
 }
 

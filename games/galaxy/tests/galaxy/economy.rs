@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::*;
 
 #[test]
@@ -143,4 +145,42 @@ fn first_steps_belong_to_the_account() {
     game.leave(0).run_ticks(1).join(0).run_ticks(1);
     let [one, other] = [0, 1].map(|player| own::<StepsRow>(&game, player).1);
     assert!(one.research && !one.launch && other.launch && other.build);
+}
+
+#[test]
+fn every_home_has_another_colony_within_a_hauls_reach() {
+    for (seed, links_max) in [(0, 12), (1, 12), (2, 2)] {
+        let files = |files: &mut Files| {
+            files.insert(UNIVERSE, format!("stars = 500\n{}", files.get(UNIVERSE).unwrap()));
+            set(files, RULES, "links_max", links_max);
+            set(files, "galaxy/generator.toml", "sparsity", 1);
+        };
+        let mut game = Scenario::new(&built_in(), MODE).map("universe").files(files).seed(seed).players(1).start();
+        run_to_epoch(&mut game, 1);
+        let chart = game.run_ticks(40).request(0, &ReadChart { page: 0 }).unwrap().stars;
+        let homes: Vec<StarId> = game.frame(0).rows::<SettlementRow>().map(|(_, colony)| colony.star).collect();
+        assert_eq!(homes.len(), 40);
+        for home in &homes {
+            let mut reached = BTreeSet::from([*home]);
+            for _ in 0..links_max {
+                reached.extend(reached.clone().into_iter().flat_map(|star| &chart[star as usize].links));
+            }
+            assert!(homes.iter().any(|other| other != home && reached.contains(other)), "seed {seed}, star {home}");
+        }
+    }
+}
+
+#[test]
+fn a_new_galaxy_has_every_resource_on_sale_and_a_newcomer_may_buy_it() {
+    let mut game = Scenario::new(&built_in(), MODE).map("sprint").tick_rate(10).players(1).start();
+    run_to_epoch(&mut game, 1);
+    game.run_ticks(12).request(0, &Found { name: "Acme".into() }).unwrap();
+    let star = home(&game, 0).1;
+    for quote in game.request(0, &ReadMarket { star }).unwrap().quotes.into_iter().take(4) {
+        let (star, price) = quote.elsewhere.expect("a bot nearby sells it");
+        let order = Trade { star, good: quote.good, side: Side::Buy, amount: 5, price: price.into() };
+        assert_eq!(game.request(0, &order).unwrap().amount, 5);
+    }
+    let quotes = game.run_ticks(600).request(0, &ReadMarket { star }).unwrap().quotes;
+    assert!(quotes.iter().filter(|quote| quote.elsewhere.is_some()).count() >= 6, "and soon products: {quotes:?}");
 }

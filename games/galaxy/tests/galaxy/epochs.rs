@@ -11,8 +11,6 @@ use pulsegate_tests::steps::{area_of, run_until_all_are_back};
 
 use super::*;
 
-const SPRINT: &str = "galaxy/maps/sprint.toml";
-
 #[test]
 fn bots_use_the_whole_economy_through_a_sprint_and_the_richest_are_remembered() {
     let mut game = Scenario::new(&built_in(), MODE).map("sprint").tick_rate(10).players(1).start();
@@ -69,7 +67,10 @@ fn a_sprint_goes_on_while_someone_is_in_it_and_closes_after_an_epoch_without() {
     server.run_until("it to close", 40, |server| server.host().gauges().persistent_rooms == 0);
     server.run_seconds(2);
     assert_eq!(server.host().gauges().persistent_rooms, 0);
-    server.player_in(MODE, "sprint");
+    let next = server.player_in(MODE, "sprint");
+    server.run_seconds(2);
+    let hall = server.call(next, area_of(&server, next), &ReadRanking {}).unwrap().hall_of_fame;
+    assert_eq!(hall.iter().map(|era| (era.epoch, era.richest.len())).collect::<Vec<_>>(), [(1, 5), (2, 5)]);
 }
 
 #[test]

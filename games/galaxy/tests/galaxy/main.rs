@@ -6,12 +6,19 @@ mod departures;
 mod economy;
 mod epochs;
 mod grants;
+mod names;
+mod news;
 mod pilots;
+mod practice;
+mod released;
+mod results;
 
 use pulsegate::catalog::Files;
 use pulsegate::offline::{Game, Scenario};
+use pulsegate::world::{Item, Note};
 use pulsegate_galaxy::audit;
 use pulsegate_shared::galaxy::*;
+use pulsegate_shared::protocol::account::Identity;
 use pulsegate_shared::protocol::{Command, UnitId};
 use pulsegate_shared::snapshot::{Frame, Row};
 use pulsegate_tests::built_in;
@@ -19,6 +26,7 @@ use pulsegate_tests::simulator::galaxy::{UNIVERSE, small_universe};
 use pulsegate_tests::{Setup, TestServer, set};
 
 const RULES: &str = "galaxy/rules.toml";
+const SPRINT: &str = "galaxy/maps/sprint.toml";
 const CYCLE_TICKS: u32 = 5;
 const IRON: Good = 3;
 const ALLOY: Good = 15;
@@ -88,6 +96,26 @@ fn free_neighbour(game: &mut Game, star: StarId) -> StarId {
     let links = game.request(0, &ReadChart { page: 0 }).unwrap().stars.remove(star as usize).links;
     let is_free = |star: &StarId| game.frame(0).rows::<SettlementRow>().all(|(_, colony)| colony.star != *star);
     links.into_iter().find(is_free).expect("a free neighbour")
+}
+
+/// The texts of a player's notices, oldest first.
+fn inbox(game: &mut Game, player: u32) -> Vec<String> {
+    let notices = game.run_ticks(1).meta().transact(|tx| tx.inbox(player + 1, None)).unwrap().notices;
+    notices.into_iter().rev().map(|notice| notice.text).collect()
+}
+
+/// Connects a player whose account has this name now.
+fn call(game: &mut Game, player: u32, name: &str) {
+    let who = Identity { id: player + 1, name: name.into(), guest: false, session: 1 };
+    game.item(&Item::Note(Note::Connected { who, greeting: 0 })).run_ticks(1);
+}
+
+fn names_of(standings: &[Standing]) -> Vec<&str> {
+    standings.iter().map(|standing| &*standing.name).collect()
+}
+
+fn run_to_epoch(game: &mut Game, number: u32) {
+    game.run_until(1000, |game| epoch(game).number == number && epoch(game).stars > 0);
 }
 
 #[track_caller]

@@ -134,3 +134,22 @@ fn a_bot_pilot_delivers_only_for_a_fair_reward() {
     };
     assert!(deliveries(1) == 0 && deliveries(100) > 0);
 }
+
+#[test]
+fn only_its_taker_can_give_a_contract_back_and_then_it_is_on_offer_again() {
+    let (mut game, star, host) = pilot(|_| {});
+    let post = Post { colony: home(&game, host).0, good: IRON, amount: 1, reward: 500 };
+    let contract = game.request(host, &post).unwrap().unit;
+    game.request(2, &Take { contract }).unwrap();
+    for other in [0, 1] {
+        assert_eq!(refusal(&mut game, other, &GiveBack { contract }), refused::NOT_YOURS);
+    }
+    game.request(2, &GiveBack { contract }).unwrap();
+    assert_eq!(refusal(&mut game, 2, &GiveBack { contract }), refused::NOT_YOURS);
+    assert_eq!((count::<ContractRow>(&game, 2), credits(&game, 2)), (0, 300));
+    assert_eq!(game.request(2, &ReadContracts { star }).unwrap().contracts[0].contract, contract);
+    assert!(game.events::<Bulletin>(host).pop().unwrap().text.contains("given back"));
+    game.request(host, &Cancel { unit: contract }).unwrap();
+    assert_eq!(credits(&game, host), 50_000);
+    finish(game);
+}

@@ -45,7 +45,9 @@ pub fn arrive(universe: &mut Universe) {
         universe.edit::<Epoch>(ROOM).bot_corporations += 1;
         let number = bot_corporations;
         let name = format!("{} {} {}", word(&HOUSES, number), word(&TRADES, number), number + 1);
-        _ = colonies::incorporate(universe, trader(name, Bot::Corporation(number)));
+        if let Ok(home) = colonies::incorporate(universe, trader(name, Bot::Corporation(number))) {
+            steward::stock_shelves(universe, universe.owner(home.unit), home.unit);
+        }
     } else if bot_pilots < universe.map.bot_pilots {
         universe.edit::<Epoch>(ROOM).bot_pilots += 1;
         let name = format!("{} {}", word(&CALL_SIGNS, bot_pilots), bot_pilots + 1);

@@ -21,6 +21,8 @@ const STAFF_PERCENTS: [u32; TASKS] = [40, 10, 10, 20, 20];
 /// What it keeps of a resource and of anything else, for its own use.
 const RESOURCE_RESERVE: u64 = 60;
 const PRODUCT_RESERVE: u64 = 10;
+/// The most of a good that it keeps on sale.
+const SHELF_UNITS: u64 = 30;
 /// It does what it does now and then at one thought in this many.
 const WHIM_ODDS: u32 = 6;
 
@@ -42,6 +44,22 @@ pub fn think(universe: &mut Universe, me: UnitId) {
     }
     for depot in universe.all(Key::Owner(me, Kind::Depot)) {
         sell_surplus(universe, me, depot);
+    }
+    colonies.into_iter().for_each(|colony| stock_shelves(universe, me, colony));
+}
+
+/// Keeps some of each good on sale, at just over what any colony bids, so that it waits for a trader.
+pub fn stock_shelves(universe: &mut Universe, me: UnitId, colony: UnitId) {
+    if universe.has_older_rules() {
+        return;
+    }
+    let (data, star) = (universe.data.clone(), universe.of::<Colony>(colony).star);
+    for (good, held) in universe.stored(me, star).list() {
+        if data.gear(good).is_none() && orders(universe, me, star, good).is_empty() {
+            let price = (data.price(good) * u64::from(100 + data.rules.market.spread_percent) / 100 + 1) as i64;
+            let amount = (held / 2).min(SHELF_UNITS) as i64;
+            _ = markets::trade(universe, me, Trade { star, good, side: Side::Sell, amount, price });
+        }
     }
 }
 
@@ -94,15 +112,25 @@ fn seek_help(universe: &mut Universe, me: UnitId, colony: UnitId) {
     match universe.roll(2 * WHIM_ODDS) {
         0 if !has_contract => _ = contracts::post(universe, me, Post { colony, good, amount: 5, reward: 15 * price }),
         1 if !has_order(universe, me, star, good) => {
+            for unit in orders(universe, me, star, good) {
+                _ = traders::cancel(universe, me, Cancel { unit });
+            }
             _ = markets::trade(universe, me, Trade { star, good, side: Side::Buy, amount: 20, price: price * 3 / 2 })
         }
         _ => {}
     }
 }
 
-fn has_order(universe: &Universe, me: UnitId, star: StarId, good: Good) -> bool {
+fn orders(universe: &Universe, me: UnitId, star: StarId, good: Good) -> Vec<UnitId> {
     let is_it = |order: &MarketOrder| (order.star, order.good) == (star, good);
-    universe.all(Key::Owner(me, Kind::Order)).into_iter().any(|order| is_it(universe.of(order)))
+    universe.all(Key::Owner(me, Kind::Order)).into_iter().filter(|order| is_it(universe.of(*order))).collect()
+}
+
+/// Other than what is on its shelves.
+fn has_order(universe: &Universe, me: UnitId, star: StarId, good: Good) -> bool {
+    let (is_gear, usual) = (universe.data.gear(good).is_some(), universe.data.price(good));
+    let is_shelved = |order: &MarketOrder| !is_gear && order.side == Side::Sell && u64::from(order.price) > usual;
+    orders(universe, me, star, good).into_iter().any(|order| !is_shelved(universe.of(order)))
 }
 
 fn sell_surplus(universe: &mut Universe, me: UnitId, depot: UnitId) {

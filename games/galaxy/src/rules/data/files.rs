@@ -42,6 +42,14 @@ pub struct MapFile {
     /// 0 switches them off.
     #[schemars(range(min = 0, max = 500))]
     pub bot_pilots: u32,
+    /// What bot corporations gather, as a share of what a player's people would. Less makes them easier to beat.
+    #[schemars(range(min = 1, max = 100))]
+    #[serde(default = "all")]
+    pub bot_gather_percent: u32,
+}
+
+fn all() -> u32 {
+    100
 }
 
 /// Something to gather, make or trade.

@@ -45,6 +45,7 @@ pub struct Map {
     pub history_ticks: u32,
     pub bot_corporations: u32,
     pub bot_pilots: u32,
+    pub bot_gather_percent: u32,
 }
 
 impl GalaxyData {
@@ -182,13 +183,23 @@ fn read_map(name: &str, table: &Table<MapFile>, loader: &mut Loader) -> Option<(
         stars,
         bot_corporations,
         bot_pilots,
+        bot_gather_percent,
         epoch_seconds,
         cycle_seconds,
         history_seconds,
     } = table.whole.as_ref()?;
     let [epoch_ticks, cycle_ticks, history_ticks] =
         [epoch_seconds.into(), cycle_seconds, history_seconds.into()].map(|time| loader.ticks(time));
-    let map = Map { lasting, stars, epoch_ticks, cycle_ticks, history_ticks, bot_corporations, bot_pilots };
+    let map = Map {
+        lasting,
+        stars,
+        epoch_ticks,
+        cycle_ticks,
+        history_ticks,
+        bot_corporations,
+        bot_pilots,
+        bot_gather_percent,
+    };
     Some((MapOffer { name: name.into(), title: title.clone(), seats, in_rotation: lasting }, (name.into(), map)))
 }
 
