@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use pulsegate::journal::{Disk, DiskFile};
+use pulsegate::journal::{Disk, DiskFile, RESERVE};
 use rand::{Rng, RngExt};
 
 #[derive(Clone, Default)]
@@ -37,6 +37,12 @@ impl SimDisk {
     /// Another disk with the same files.
     pub fn copy(&self) -> Self {
         Self(Arc::new(Mutex::new(self.platter().clone())))
+    }
+
+    /// Makes the file that a server would, which takes that longer than a short run.
+    pub(crate) fn hold_reserve(&self) {
+        let file = self.append(RESERVE).expect("a new disk");
+        file.write(&vec![0; 4 << 20]).and_then(|()| file.sync()).and_then(|()| self.sync_folder("")).expect("room");
     }
 
     pub fn set_full(&self, full: bool) {

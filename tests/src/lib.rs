@@ -2,6 +2,7 @@
 //!
 //! [`TestServer`] is the real gateway, host and store on a fake clock, network and disk.
 
+pub mod cluster;
 #[path = "../../server/examples/coins/rules.rs"]
 pub mod coins;
 mod disk;

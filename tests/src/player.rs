@@ -14,6 +14,8 @@ use pulsegate_shared::protocol::login::Goodbye;
 use pulsegate_shared::protocol::{AccountId, AreaId, Event, UnitId};
 use pulsegate_shared::snapshot::Frame;
 
+use crate::cluster::NodeLink;
+
 pub struct Player {
     pub connection: Connection,
     pub link: ClientLink,
@@ -28,6 +30,8 @@ pub struct Player {
     pub bytes_down: u64,
     /// The views that it has held at the end of each tick, until they are checked.
     pub(crate) seen: Vec<Seen>,
+    pub(crate) node_link: NodeLink,
+    pub(crate) seed: u64,
     pub(crate) address: SocketAddr,
     pub(crate) up: LossyLink<(SocketAddr, Vec<u8>)>,
     pub(crate) down: LossyLink<(SocketAddr, Vec<u8>)>,
@@ -56,6 +60,8 @@ impl Player {
             messages: Vec::new(),
             bytes_down: 0,
             seen: Vec::new(),
+            node_link: NodeLink::default(),
+            seed,
             address,
             up: LossyLink::new(seed, conditions),
             down: LossyLink::new(!seed, conditions),
@@ -85,6 +91,11 @@ impl Player {
 
     pub fn events<E: Event>(&self) -> Vec<E> {
         self.messages.iter().filter_map(Message::get).collect()
+    }
+
+    /// For when a room has gone back from what it has shown.
+    pub fn forget_views(&mut self) {
+        self.seen.clear();
     }
 
     pub fn set_network(&mut self, conditions: Conditions) {

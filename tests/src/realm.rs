@@ -6,11 +6,14 @@ use std::collections::BTreeMap;
 
 use pulsegate::offline::{Library, Rerun};
 use pulsegate::prelude::*;
+use pulsegate_client::bot::Wish;
+use pulsegate_shared::protocol::matches::Entered;
 use pulsegate_shared::protocol::{AccountId, decode};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use crate::TestServer;
+use crate::simulator::{Activity, present};
 
 pub const COINS_EACH: u32 = 3;
 pub const CAVE_SECONDS: u32 = 4;
@@ -169,6 +172,30 @@ impl Brain for Rover {
         vec![Order::new(&Go { to, all: self.0.random_ratio(1, 3) })]
     }
 }
+
+/// For the simulator.
+pub const ROVERS: Activity = Activity {
+    name: "travel",
+    modes,
+    shorten: |_| {},
+    begin: |server| (0..5).for_each(|_| _ = server.bot(Wish { mode: "realm".into(), map: None })),
+    meddle: |_| {},
+    trouble_seconds: 40,
+    check: |server| {
+        // The bots must find their way again, whatever has happened to them.
+        let entries = |server: &TestServer| Vec::from_iter(present(server).map(|it| it.events::<Entered>().len()));
+        let before = entries(server);
+        server.run_until("everyone to travel on", 90, |server| {
+            entries(server).iter().zip(&before).all(|(now, was)| now > was)
+        });
+        server.players.iter_mut().for_each(|player| player.bot = None);
+        server.run_seconds(15);
+        let audit = audit(server);
+        audit.assert_conserved();
+        assert!(audit.arrivals > 0);
+        server.run_until("everyone to be back", 30, |server| present(server).all(|it| it.session().is_online()));
+    },
+};
 
 /// Where the coins are.
 #[derive(Debug, Default, PartialEq, Eq)]

@@ -8,10 +8,9 @@ use std::time::{Duration, Instant};
 use pulsegate::accounts::{self, Change, Entry, HashCost, Reply, Request, Session};
 use pulsegate::catalog::Files;
 use pulsegate::clock::{Clock, Now};
-use pulsegate::cluster::Signer;
 use pulsegate::gateway::sockets::MemorySocket;
 use pulsegate::gateway::{Gateway, Limits};
-use pulsegate::host::{CannotOpen, Config, Host, Role, read_without_losses};
+use pulsegate::host::{CannotOpen, Config, Host, read_without_losses};
 use pulsegate::meta::Tx;
 use pulsegate::modes::built_in;
 use pulsegate::store::Store;
@@ -27,6 +26,7 @@ use pulsegate_shared::protocol::{AreaId, Command, LOBBY, Refusal};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use crate::cluster::{Joined, Membership};
 use crate::jobs::Queues;
 use crate::{Player, SimDisk};
 
@@ -50,8 +50,9 @@ pub struct Setup {
     pub job_speed: f64,
     pub journal_bytes_max: u64,
     pub replays_bytes_max: u64,
-    /// With one it is a cluster's lobby, and the test plays the nodes.
+    /// With one it is a cluster's lobby. Without a membership, the test plays the nodes.
     pub cluster_key: Option<[u8; 32]>,
+    pub membership: Option<Membership>,
 }
 
 impl Default for Setup {
@@ -69,6 +70,7 @@ impl Default for Setup {
             journal_bytes_max: 1 << 30,
             replays_bytes_max: 1 << 30,
             cluster_key: None,
+            membership: None,
         }
     }
 }
@@ -98,6 +100,11 @@ pub struct TestServer {
     /// Numbered from 0.
     pub players: Vec<Player>,
     pub random: ChaCha8Rng,
+    /// The other machines of its cluster, which tick with it.
+    pub others: Vec<TestServer>,
+    /// As by SIGSTOP.
+    pub is_frozen: bool,
+    pub(crate) joined: Option<Joined>,
     pub(crate) host: Option<Host>,
     /// False while the whole process is down, and not the logic alone.
     gateway_is_up: bool,
@@ -126,6 +133,9 @@ impl Setup {
             disk: SimDisk::default(),
             store: Store::in_memory().expect("a database"),
             players: Vec::new(),
+            others: Vec::new(),
+            is_frozen: false,
+            joined: None,
             host: None,
             gateway_is_up: true,
             sends: Sends::default(),
@@ -137,6 +147,9 @@ impl Setup {
             socket,
             now,
         };
+        if server.setup.membership.is_some() {
+            server.disk.hold_reserve();
+        }
         server.restart();
         server
     }
@@ -225,7 +238,7 @@ impl TestServer {
 
     /// What HTTP does with an account call, both of its steps.
     pub fn account_call(&mut self, request: &Request) -> Result<Reply, Refusal> {
-        if !self.is_up() {
+        if !self.is_up() || self.is_frozen {
             return Err(Refusal::new(Refusal::UNAVAILABLE, "The server is down."));
         }
         let now = self.time();
@@ -282,18 +295,25 @@ impl TestServer {
     }
 
     fn tick(&mut self) {
-        self.now += Duration::from_secs(1) / self.setup.tick_rate;
+        let length = Duration::from_secs(1) / self.setup.tick_rate;
+        self.now += length;
+        self.setup.membership.iter().for_each(|membership| membership.nats.lock().advance(length));
         let now = self.now;
         for player in 0..self.players.len() {
             if let Some(resume) = self.players[player].connection.resume_due(now) {
                 self.resume(player, resume);
             }
             self.players[player].send(now, &self.socket);
+            self.players[player].send_to_node(now, &mut self.others);
         }
-        if self.gateway_is_up {
-            self.gateway.drain(now);
+        let mut from_nodes = Vec::new();
+        for other in &mut self.others {
+            other.now += length;
+            other.step();
+            from_nodes.extend(other.socket.take_sent());
         }
-        self.step_logic();
+        self.players.iter_mut().for_each(|player| player.receive_from_node(now, &from_nodes));
+        self.step();
         let by_ip: BTreeMap<_, _> = self.players.iter().map(|player| player.address.ip()).zip(0..).collect();
         for (to, datagram) in self.socket.take_sent() {
             by_ip
@@ -311,16 +331,24 @@ impl TestServer {
         }
     }
 
-    fn step_logic(&mut self) {
+    fn step(&mut self) {
+        if self.is_frozen {
+            return;
+        }
+        if self.gateway_is_up {
+            self.gateway.drain(self.now);
+        }
         let (unix_ms, time, mut pulse) = (self.unix_ms(), self.time(), Pulse::default());
         let Some(host) = &mut self.host else { return };
         self.queues.run(&mut self.store, || !self.disk.has_died() && self.random.random_bool(self.setup.job_speed));
         self.gateway.pulse(self.now, &mut pulse);
         host.set_time(time);
+        self.joined.iter_mut().for_each(|joined| joined.before_step(host, &mut self.sends));
         host.step(&pulse, unix_ms, &mut self.sends);
         if self.disk.has_died() {
             return self.kill_logic();
         }
+        self.joined.iter_mut().for_each(|joined| joined.after_step(host));
         self.gateway.deliver(self.now, &std::mem::take(&mut self.sends)).expect("whole items");
     }
 
@@ -338,7 +366,7 @@ impl TestServer {
     pub fn kill_logic(&mut self) {
         let now = self.time();
         self.store.save_time(now).expect("in memory");
-        self.host = None;
+        (self.host, self.joined) = (None, None);
         self.sends.0.clear();
         self.queues.forget();
     }
@@ -387,8 +415,8 @@ impl TestServer {
             journal_bytes_max,
             replays_bytes_max,
         };
-        let role = self.setup.cluster_key.map_or(Role::Alone, |key| Role::Lobby(Signer::new(&key).into()));
-        self.host = Some(Host::open(role, config, self.unix_ms())?);
+        self.host = Some(Host::open(self.setup.role(), config, self.unix_ms())?);
+        self.joined = self.setup.join(&self.disk);
         self.clock =
             Clock::start(self.store.saved_time().expect("in memory"), self.now, (self.unix_ms() / 1000) as i64);
         let sanctions = self.store.sanctions().expect("in memory");

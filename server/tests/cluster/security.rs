@@ -105,12 +105,16 @@ fn a_machine_that_is_set_up_wrongly_says_how() {
     let mut first = Machine::start(new(), "lobby", &["--cluster", &url, "--tick-rate", "20"]);
     node.await_health("--tick-rate 20");
     first.await_health("no room node");
-    let second = Machine::start(new(), "lobby", &["--cluster", &url]);
+    let mut second = Machine::start(new(), "lobby", &["--cluster", &url]);
     second.await_health(&format!("another lobby, at {}", first.url()));
 
     first.kill();
     assert!(
         failure_in(first.folder.path(), &["--cluster", &url, "--role", "rooms"]).contains("a state folder of its own")
     );
+    let health = second.get("/healthz").1;
+    let name = &health.split_once("--replace-lobby ").expect("the way to take over").1[..16];
+    second.kill();
+    let second = Machine::start(new(), "lobby", &["--cluster", &url, "--replace-lobby", name]);
     wait_until("the second lobby to take over", || second.get("/healthz").0 == 200 && node.get("/healthz").0 == 200);
 }

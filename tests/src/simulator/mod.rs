@@ -1,8 +1,10 @@
 //! Plays a [`TestServer`] through random trouble, lets it heal, and checks what must hold whatever has happened.
 
+pub mod cluster;
 pub mod galaxy;
 mod lobby;
 mod money;
+mod outages;
 pub mod shapes;
 mod trouble;
 
@@ -10,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 pub use lobby::LOBBY;
-pub use money::MONEY;
+pub use money::{DIGGERS, MONEY};
 use pulsegate::catalog::Files;
 use pulsegate::host::Gauges;
 use pulsegate::journal::{Ending, RECORDINGS, VOIDED};
@@ -126,8 +128,6 @@ fn run(activity: &Activity, seed: u64, tally: &mut Tally) {
 }
 
 fn setup(activity: &Activity, seed: u64) -> Setup {
-    type Loaded = Vec<Arc<GameData>>;
-    static LOADED: Mutex<BTreeMap<(&str, u32), Loaded>> = Mutex::new(BTreeMap::new());
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let modes = (activity.modes)();
     let mut setup = Setup {
@@ -144,9 +144,20 @@ fn setup(activity: &Activity, seed: u64) -> Setup {
         ..Setup::default()
     };
     (activity.shorten)(&mut setup.files);
-    let load = || setup.modes.load(&setup.files, setup.tick_rate).unwrap_or_else(|faults| panic!("{faults}"));
-    setup.data = Some(LOADED.lock().unwrap().entry((activity.name, setup.tick_rate)).or_insert_with(load).clone());
+    setup.data = Some(loaded(activity, setup.tick_rate));
     setup
+}
+
+fn loaded(activity: &Activity, tick_rate: u32) -> Vec<Arc<GameData>> {
+    type Loaded = Vec<Arc<GameData>>;
+    static LOADED: Mutex<BTreeMap<(&str, u32), Loaded>> = Mutex::new(BTreeMap::new());
+    let load = || {
+        let modes = (activity.modes)();
+        let mut files = modes.catalog(30).built_in().clone();
+        (activity.shorten)(&mut files);
+        modes.load(&files, tick_rate).unwrap_or_else(|faults| panic!("{faults}"))
+    };
+    LOADED.lock().unwrap().entry((activity.name, tick_rate)).or_insert_with(load).clone()
 }
 
 /// Everyone quits, and every gauge must return to zero.

@@ -23,6 +23,41 @@ const TOP_UP: u64 = 20;
 pub const MONEY: Activity =
     Activity { name: "money", modes: mine::modes, shorten: |_| {}, begin, meddle, trouble_seconds: 30, check: audit };
 
+/// Three who only dig, two in matches and one in the vault, and so make a run cheap.
+pub const DIGGERS: Activity = Activity {
+    name: "diggers",
+    begin: |server| {
+        ACTS.take();
+        for key in 0..3 {
+            let player = server.guest();
+            let session = &mut server.players[player].connection.session;
+            session.request(LOBBY, &TopUp { key, gold: TOP_UP });
+            session.request(LOBBY, &Buy { number: u32::MAX - key });
+        }
+        dig(server);
+        server.run_seconds(2);
+    },
+    meddle: dig,
+    trouble_seconds: 20,
+    ..MONEY
+};
+
+fn dig(server: &mut TestServer) {
+    for (player, mode) in server.players.iter_mut().zip(["pit", "vault", "pit"]) {
+        let session = &mut player.connection.session;
+        match session.visit().map(|visit| visit.area).or(session.room().map(|room| room.area())) {
+            Some(area) => ACTS.with_borrow_mut(|acts| {
+                let number = acts.len() as u32;
+                acts.push(Act {
+                    is_durable: mode == "vault",
+                    ..ask(session, area, &Dig { number }, format!("dig {number}"))
+                });
+            }),
+            None => _ = session.request(LOBBY, &Play { mode: mode.into(), map: None }),
+        }
+    }
+}
+
 /// A request that should leave this many ledger entries under this reason, and what its sender was told.
 struct Act {
     reason: String,
@@ -98,7 +133,7 @@ fn audit(server: &mut TestServer) {
     server.run_seconds(3);
     let mut by_reason: BTreeMap<String, Vec<LedgerEntry>> = BTreeMap::new();
     let mut held = 0;
-    for account in 1..=PEOPLE as AccountId {
+    for account in 1..=server.players.len() as AccountId {
         let read = |tx: &mut pulsegate::meta::Tx| {
             Ok((
                 tx.wallet(account).balance(GOLD)?,

@@ -113,7 +113,7 @@ impl Trouble {
     }
 }
 
-fn network(random: &mut impl Rng) -> Conditions {
+pub fn network(random: &mut impl Rng) -> Conditions {
     let millis = |random: &mut dyn Rng| Duration::from_millis(random.random_range(0..120));
     Conditions {
         loss: random.random_range(0.0..0.25),

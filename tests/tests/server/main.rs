@@ -3,6 +3,7 @@
 mod bad_input;
 mod bugs;
 mod built_in_data;
+mod cluster;
 mod crashes;
 mod crowds;
 mod data_edits;

@@ -33,9 +33,10 @@ impl Cluster {
         for _ in 0..seconds {
             self.lobby.run_seconds(1);
             for said in self.lobby.host().said() {
-                if let Said::ToNode(node, ToNode::Take { area, data, .. }) = said {
+                if let Said::ToNode(node, ToNode::Take { area, data, term, .. }) = said {
                     self.sequence += 1;
-                    let holding = Holding { area, sequence: self.sequence, tick: self.tick, data };
+                    let holding =
+                        Holding { area, term, sequence: self.sequence, is_restoring: false, tick: self.tick, data };
                     self.living.entry(node).and_modify(|beat| beat.rooms = vec![holding]);
                 }
             }

@@ -2,35 +2,11 @@
 
 use pulsegate::host::CannotOpen;
 use pulsegate::lobby::Lobby;
-use pulsegate_client::bot::Wish;
-use pulsegate_shared::protocol::matches::{Entered, Leave};
-use pulsegate_tests::realm::{Cave, audit};
-use pulsegate_tests::simulator::{Activity, present, run_seeds};
+use pulsegate_shared::protocol::matches::Leave;
+use pulsegate_tests::realm::{Cave, ROVERS, audit};
+use pulsegate_tests::simulator::run_seeds;
 
 use super::*;
-
-const ROVERS: Activity = Activity {
-    name: "travel",
-    modes: realm::modes,
-    shorten: |_| {},
-    begin: |server| (0..5).for_each(|_| _ = server.bot(Wish { mode: "realm".into(), map: None })),
-    meddle: |_| {},
-    trouble_seconds: 40,
-    check: |server| {
-        // The bots must find their way again, whatever has happened to them.
-        let entries = |server: &TestServer| Vec::from_iter(present(server).map(|it| it.events::<Entered>().len()));
-        let before = entries(server);
-        server.run_until("everyone to travel on", 90, |server| {
-            entries(server).iter().zip(&before).all(|(now, was)| now > was)
-        });
-        server.players.iter_mut().for_each(|player| player.bot = None);
-        server.run_seconds(15);
-        let audit = audit(server);
-        audit.assert_conserved();
-        assert!(audit.arrivals > 0);
-        server.run_until("everyone to be back", 30, |server| present(server).all(|it| it.session().is_online()));
-    },
-};
 
 #[test]
 fn coins_are_conserved_through_any_trouble() {

@@ -45,7 +45,7 @@ impl Machine {
     pub async fn fetch_files(&self, lobby: LobbyKey, version: u64) -> anyhow::Result<Option<Files>> {
         let mut log = Log::of_data(self, lobby, version);
         log.seek_head().await?;
-        Ok(log.read(Some(Kind::End)).await?.pop().map(|(_, files)| unpack(&files)).transpose()?)
+        Ok(log.read(|kind, _| kind == Kind::End).await?.pop().map(|(_, files)| unpack(&files)).transpose()?)
     }
 
     /// The outer error is NATS's. The inner one says that the version is not there, or not for this build.

@@ -14,11 +14,12 @@ mod lobby;
 mod log;
 mod machine;
 mod node;
+mod parts;
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use pulsegate_host::cluster::{Address, Board, Heard, LobbyKey, NodeId, Said, Transport};
+use pulsegate_host::cluster::{Address, Advertisement, Board, Heard, LobbyKey, NodeId, Said, Transport};
 use pulsegate_world::journal::Disk;
 use pulsegate_world::world::Modes;
 use tokio::sync::mpsc::{Receiver, UnboundedSender, channel, unbounded_channel};
@@ -32,8 +33,8 @@ const HEARD_WAITING_MAX: usize = 1 << 16;
 
 /// The part that this machine plays in the cluster.
 pub enum Member {
-    /// The lobby, with the public key that it advertises.
-    Lobby(LobbyKey),
+    /// The lobby, with the public key that it advertises, and the name of any lobby that it is to replace.
+    Lobby(LobbyKey, Option<String>),
     /// A room node, with its state folder.
     Node(NodeId, Arc<dyn Disk>),
 }
@@ -79,10 +80,14 @@ impl Connection {
     pub fn over(bus: Arc<dyn Bus>, config: Config) -> (Self, impl Future<Output = ()> + Send) {
         let Config { member, address, modes, tick_rate, board } = config;
         let ((say, said), (host, heard)) = (unbounded_channel(), channel(HEARD_WAITING_MAX));
-        let machine = Machine { bus, board, stock: Arc::default(), host };
+        let id = if let Member::Node(id, _) = member { id } else { 0 };
+        let machine = Machine { bus, board, stock: Arc::default(), host, id };
         let serve = async move {
             match member {
-                Member::Lobby(key) => lobby::run(&machine, key, address.url, tick_rate, said).await,
+                Member::Lobby(key, replaces) => {
+                    let advertisement = Advertisement { key, url: address.url, tick_rate, data: Vec::new(), replaces };
+                    lobby::run(&machine, advertisement, said).await
+                }
                 Member::Node(id, disk) => {
                     node::run(&machine, node::Setup { id, disk, address, modes, tick_rate }, said).await
                 }

@@ -4,7 +4,6 @@
 //! backwards, by sequence, at a cost that does not grow with the other logs. A record takes as many messages as the
 //! server's limit on their size requires.
 
-use std::io::Read;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -16,12 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::machine::Machine;
-
-/// Larger messages would hold up the small ones behind them.
-const PART_BYTES_MAX: usize = 256 << 10;
-/// For a frame's other fields and its message's headers.
-const OVERHEAD_BYTES: usize = 256;
-const COMPRESSION_LEVEL: i32 = 1;
+use super::parts::{compress, decompress, part_bytes};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,6 +33,8 @@ pub enum Kind {
 #[derive(Serialize, Deserialize)]
 struct Frame {
     owner: NodeId,
+    #[serde(default)]
+    term: u64,
     previous: u64,
     kind: Kind,
     /// From 1.
@@ -47,29 +43,45 @@ struct Frame {
     bytes: ByteBuf,
 }
 
+/// The default is the lobby, or whoever shares game data.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Writer {
+    pub node: NodeId,
+    /// Under which the lobby has given it the room. 0 if either is of an older build.
+    pub term: u64,
+}
+
+impl Writer {
+    /// Whether the room is the other's, if that wrote last. One of an earlier term can, after NATS has lost a claim.
+    pub fn yields_to(self, other: Self) -> bool {
+        other.term > self.term || (other.term == 0 && other.node != self.node)
+    }
+}
+
 /// A log's last message.
 pub struct Head {
-    pub owner: NodeId,
+    pub writer: Writer,
     pub has_ended: bool,
     pub age: Duration,
 }
 
+#[derive(Clone)]
 pub struct Log {
     machine: Machine,
     subject: String,
-    writer: NodeId,
+    pub writer: Writer,
     /// The last sequence that it has seen or written, or 0.
     pub sequence: u64,
 }
 
 impl Log {
-    pub fn of_room(machine: &Machine, lobby: LobbyKey, area: AreaId, writer: NodeId) -> Self {
+    pub fn of_room(machine: &Machine, lobby: LobbyKey, area: AreaId, writer: Writer) -> Self {
         Self { machine: machine.clone(), subject: format!("{}.room.{area}", lobby.name()), writer, sequence: 0 }
     }
 
     pub fn of_data(machine: &Machine, lobby: LobbyKey, version: u64) -> Self {
         let subject = format!("{}.data.{version:016x}", lobby.name());
-        Self { machine: machine.clone(), subject, writer: 0, sequence: 0 }
+        Self { machine: machine.clone(), subject, writer: Writer::default(), sequence: 0 }
     }
 
     /// Goes to the end, whoever has written that.
@@ -77,18 +89,21 @@ impl Log {
         let last = self.machine.bus.last(&self.subject).await?;
         self.sequence = last.as_ref().map_or(0, |message| message.sequence);
         let Some(message) = last else { return Ok(None) };
-        let Frame { owner, kind, part, parts, .. } = self.frame(&message.payload)?;
-        Ok(Some(Head { owner, has_ended: kind == Kind::End && part == parts, age: message.age }))
+        let Frame { owner, term, kind, part, parts, .. } = self.frame(&message.payload)?;
+        Ok(Some(Head {
+            writer: Writer { node: owner, term },
+            has_ended: kind == Kind::End && part == parts,
+            age: message.age,
+        }))
     }
 
     /// Fails if anyone else has appended. After any failure, some of the record or all of it may be there.
     pub async fn append(&mut self, kind: Kind, record: &[u8]) -> anyhow::Result<()> {
-        let packed = zstd::bulk::compress(record, COMPRESSION_LEVEL)?;
-        let part_bytes = self.machine.bus.message_bytes_max().saturating_sub(OVERHEAD_BYTES).clamp(1, PART_BYTES_MAX);
+        let (packed, part_bytes) = (compress(record), part_bytes(self.machine.bus.message_bytes_max()));
+        let Writer { node: owner, term } = self.writer;
         let (board, parts) = (&self.machine.board, packed.len().div_ceil(part_bytes));
         for (part, bytes) in (1..).zip(packed.chunks(part_bytes)) {
-            let frame =
-                Frame { owner: self.writer, previous: self.sequence, kind, part, parts, bytes: bytes.to_vec().into() };
+            let frame = Frame { owner, term, previous: self.sequence, kind, part, parts, bytes: bytes.to_vec().into() };
             let payload = encode(&frame);
             let payload_bytes = payload.len() as u64;
             let stored = self.machine.bus.append(&self.subject, payload, self.sequence).await;
@@ -99,8 +114,8 @@ impl Log {
         Ok(())
     }
 
-    /// The whole records from the last of the kind `since`, or all of them, oldest first.
-    pub async fn read(&self, since: Option<Kind>) -> anyhow::Result<Vec<(Kind, Vec<u8>)>> {
+    /// The whole records, oldest first, from the newest that `is_enough` accepts by its kind and age.
+    pub async fn read(&self, is_enough: impl Fn(Kind, Duration) -> bool) -> anyhow::Result<Vec<(Kind, Vec<u8>)>> {
         let (mut records, mut later_parts, mut sequence, mut total_bytes) = (Vec::new(), Vec::new(), self.sequence, 0);
         while sequence > 0 && total_bytes < Replay::BYTES_MAX {
             // Older messages may have expired, or have been lost with NATS's files.
@@ -113,11 +128,10 @@ impl Log {
             }
             later_parts.push(bytes);
             if part == 1 {
-                let (packed, mut record) = (later_parts.drain(..).rev().flatten().collect::<Vec<u8>>(), Vec::new());
-                zstd::Decoder::new(&packed[..])?.take(Replay::BYTES_MAX).read_to_end(&mut record)?;
+                let record = decompress(&later_parts.drain(..).rev().flatten().collect::<Vec<u8>>())?;
                 total_bytes += record.len() as u64;
                 records.push((kind, record));
-                if since == Some(kind) {
+                if is_enough(kind, message.age) {
                     break;
                 }
             }
@@ -131,7 +145,7 @@ impl Log {
         if !self.seek_head().await?.is_some_and(|head| head.has_ended) {
             return Ok(None);
         }
-        Ok(self.read(Some(Kind::End)).await?.pop().map(|(_, record)| record))
+        Ok(self.read(|kind, _| kind == Kind::End).await?.pop().map(|(_, record)| record))
     }
 
     pub async fn purge(self) {

@@ -15,6 +15,7 @@ use tokio::sync::oneshot;
 
 use super::Bus;
 use super::data::Stock;
+use super::parts::{Joiner, split};
 
 pub const LOBBY_KEY: &str = "lobby";
 /// How often the bucket is read, and a failed call is made again.
@@ -35,6 +36,8 @@ pub struct Machine {
     pub board: Arc<Board>,
     pub stock: Arc<Stock>,
     pub host: Sender<Heard>,
+    /// 0 for the lobby.
+    pub id: NodeId,
 }
 
 /// Dropping it leaves the task running.
@@ -71,13 +74,16 @@ impl Machine {
 
     /// Never waits, and may lose the message.
     pub fn send(&self, subject: String, message: &impl Serialize) {
-        self.bus.send(subject, encode(message));
+        for part in split(self.id, encode(message), self.bus.message_bytes_max()) {
+            self.bus.send(subject.clone(), part);
+        }
     }
 
     /// Tells the host of each message on a subject.
     pub async fn listen<T: DeserializeOwned>(self, subject: String, heard: impl Fn(T) -> Option<Heard>) {
-        let mut messages = self.bus.subscribe(subject.clone());
+        let (mut messages, mut joiner) = (self.bus.subscribe(subject.clone()), Joiner::default());
         while let Some(message) = messages.next().await {
+            let Some(message) = joiner.take(message) else { continue };
             match unpack(&message).map(&heard) {
                 Ok(Some(heard)) => self.tell(heard).await,
                 Ok(None) => {}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use pulsegate_host::cluster::{Address, Advertisement, Heard, Heartbeat, LobbyKey, NodeId, Said, ToNode};
 use pulsegate_wire::protocol::AreaId;
 use pulsegate_world::journal::Disk;
@@ -12,7 +12,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::watch;
 
 use super::keeper::{Chore, Keeper};
-use super::log::Log;
+use super::log::{Log, Writer};
 use super::machine::{LOBBY_KEY, Machine, ROUND, Task, lobby_subject, node_subject};
 
 /// In this file a node remembers its lobby, for a start while that is away.
@@ -78,14 +78,14 @@ impl Node<'_> {
                 self.keepers.retain(|_, (_, task)| !task.is_finished());
             }
             Said::Claim { area, .. } if self.keepers.get(&area).is_some_and(|(_, task)| !task.is_finished()) => {}
-            Said::Claim { area, spec, data } => self.start_keeper(lobby, area, Some((spec, data))),
-            Said::Resume(area) => self.start_keeper(lobby, area, None),
+            Said::Claim { area, spec, data, term } => self.start_keeper(lobby, area, term, Some((spec, data))),
+            Said::Resume { area, term } => self.start_keeper(lobby, area, term, None),
             Said::Append { area, step, pieces, data } => chore(area, Chore::Append { step, pieces, data }),
             Said::End(area, summary) => chore(area, Chore::End(summary)),
             Said::Forget { area, purge } => {
                 self.keepers.remove(&area).into_iter().for_each(|(_, task)| task.abort());
                 if purge {
-                    self.machine.spawn(Log::of_room(self.machine, lobby, area, self.setup.id).purge());
+                    self.machine.spawn(Log::of_room(self.machine, lobby, area, Writer::default()).purge());
                 }
             }
             Said::Joined(_) | Said::ToNode(..) | Said::Data(_) | Said::Collect(_) | Said::Purge(_) => {}
@@ -93,11 +93,11 @@ impl Node<'_> {
     }
 
     /// A claim that fails is given up. The lobby asks again.
-    fn start_keeper(&mut self, lobby: LobbyKey, area: AreaId, claim: Option<(Spec, u64)>) {
+    fn start_keeper(&mut self, lobby: LobbyKey, area: AreaId, term: u64, claim: Option<(Spec, u64)>) {
         let (machine, Setup { id, modes, tick_rate, .. }) = (self.machine.clone(), self.setup.clone());
         let (give, chores) = unbounded_channel();
         let task = async move {
-            let mut keeper = Keeper::new(&machine, lobby, id, area);
+            let mut keeper = Keeper::new(&machine, lobby, Writer { node: id, term }, area);
             if let Some((spec, version)) = claim {
                 let Some(mode) = modes.get(&spec.mode) else { return };
                 match keeper.claim(mode, spec, version, tick_rate).await {
@@ -162,10 +162,16 @@ async fn look_at_lobby(machine: &Machine, setup: &Setup, told: &mut Told) -> any
     ensure!(tick_rate == setup.tick_rate, "the lobby runs at {tick_rate} ticks a second: use --tick-rate {tick_rate}");
     let is_weaker = advertisement.url.starts_with("https:") && !setup.address.url.starts_with("https:");
     ensure!(!is_weaker, "the lobby is reached over HTTPS, so this node must be too: see --public-url");
-    match machine.board.lobby().filter(|ours| ours.key == key) {
+    match machine.board.lobby() {
         Some(ours) if ours == advertisement => {}
-        Some(_) => remember(machine, setup, advertisement.clone()),
-        None => {
+        Some(ours) if ours.key == key => remember(machine, setup, advertisement.clone()),
+        Some(ours) if advertisement.replaces != Some(ours.key.name()) => bail!(
+            "this node belongs to the lobby {} at {}, and NATS serves another. To join that, stop this node and remove \
+             its file {LAST_LOBBY}",
+            ours.key.name(),
+            ours.url
+        ),
+        _ => {
             if told.new_lobby.replace(key) != Some(key) {
                 machine.tell(Heard::NewLobby(advertisement)).await;
             }

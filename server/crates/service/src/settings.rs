@@ -171,6 +171,14 @@ settings! {
     "That certificate's private key, in PEM"
     cluster_key: Option<PathBuf> = "", |given| Ok(given.path());
 
+    #[arg(value_name = "NAME")]
+    "Takes the nodes of the cluster's former lobby, whose name /healthz gives"
+    replace_lobby: Option<String> = "", |given| given.optional(|given| Ok(given.text.trim().into()));
+
+    #[arg(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    "Has a cluster's lobby give its persistent rooms to the nodes too"
+    worlds_on_nodes: bool = "false", Given::switch;
+
     #[arg(value_name = "FILTER")]
     "What to log: a level, or a list such as warn,pulsegate::store=debug"
     log: String = "info", Given::log_filter;

@@ -36,6 +36,9 @@ pub struct Advertisement {
     pub tick_rate: u32,
     /// Each kind of match with the version of its game data.
     pub data: Vec<(String, u64)>,
+    /// The [name](LobbyKey::name) of a lobby whose nodes an operator has told to join this one.
+    #[serde(default)]
+    pub replaces: Option<String>,
 }
 
 /// A node's entry in the bucket.
@@ -66,8 +69,14 @@ pub struct Heartbeat {
 pub struct Holding {
     /// The room, as its lobby numbers it.
     pub area: AreaId,
-    /// Of the holder's last append, or 0 until it has made one. Of two who hold a room, the later is its owner.
+    /// Under which the lobby has given it the room. 0 from an older build.
+    #[serde(default)]
+    pub term: u64,
+    /// Of the holder's last append to JetStream, or 0 until it has made one.
     pub sequence: u64,
+    /// It is still running the room up to its last tick, and lets nobody in.
+    #[serde(default)]
+    pub is_restoring: bool,
     /// The tick that the room has reached.
     pub tick: u32,
     /// The version of the game data that the room runs on.
@@ -87,9 +96,41 @@ pub enum ToNode {
         spec: Spec,
         /// The version of the game data to open it on.
         data: u64,
+        /// Higher than that of any earlier holder.
+        #[serde(default)]
+        term: u64,
         /// From the last heartbeat that the lobby has seen, by the node's clock.
         beat_ms: u64,
     },
+    /// Go on with a persistent room from the lobby's copy.
+    TakeWorld {
+        /// Its last checkpoint, and the ticks since.
+        span: Box<LogSpan>,
+        /// The game data that those ran on.
+        files: Option<Files>,
+        /// As in [`ToNode::Take`].
+        term: u64,
+        /// What the first [`Batch`] is to follow.
+        head: u64,
+        /// As in [`ToNode::Take`].
+        beat_ms: u64,
+    },
+    /// A [`Batch`] is safe in the lobby's journal.
+    Kept {
+        /// The persistent room.
+        area: AreaId,
+        /// The batch's id.
+        batch: u64,
+    },
+    /// A [`Batch`] does not go on from the lobby's copy, so its sender does not own the room.
+    Refused {
+        /// The persistent room.
+        area: AreaId,
+        /// The batch's id.
+        batch: u64,
+    },
+    /// For the node's persistent rooms. It is sent once, since their roll calls make up for a loss.
+    AccountDeleted(AccountId),
     /// Let go of the room, so that another node can take it. Answered with [`ToLobby::Released`].
     HandOver(AreaId),
     /// End a match without a result.
@@ -124,11 +165,36 @@ pub enum ToLobby {
         area: AreaId,
         /// Of its last append to the room's log.
         sequence: u64,
+        /// Under which it held the room.
+        #[serde(default)]
+        term: u64,
+    },
+    /// A persistent room's newest ticks. Answered with [`ToNode::Kept`] or [`ToNode::Refused`].
+    Batch(AreaId, Batch),
+    /// A persistent room cannot go on, and the node has let go of it.
+    Froze {
+        /// The room that it held.
+        area: AreaId,
+        /// The reason, in words for the operator.
+        why: String,
     },
     /// The room's log ends with its replay.
     Ended(AreaId),
     /// From one of the node's rooms.
     Post(AreaId, Post),
+}
+
+/// One addition to the lobby's copy of a persistent room.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Batch {
+    /// Like no other.
+    pub id: u64,
+    /// The id of the batch before it.
+    pub follows: u64,
+    /// The room's history since that.
+    pub pieces: Vec<Piece>,
+    /// The game data of its last checkpoint, if it has one.
+    pub files: Option<Files>,
 }
 
 /// What passes between the lobby and one room.
@@ -146,7 +212,7 @@ pub enum Said {
     // The lobby.
     /// Send a message to one node.
     ToNode(NodeId, ToNode),
-    /// The game data of new matches.
+    /// The game data of the rooms that nodes run.
     Data(Vec<Arc<GameData>>),
     /// Fetch the replay with which a room's log ends.
     Collect(AreaId),
@@ -168,9 +234,16 @@ pub enum Said {
         spec: Spec,
         /// The version of the game data to open it on.
         data: u64,
+        /// From the lobby's order.
+        term: u64,
     },
     /// Go on as the owner of a room from this node's own journal, unless it has another by now.
-    Resume(AreaId),
+    Resume {
+        /// The room.
+        area: AreaId,
+        /// Under which it was claimed.
+        term: u64,
+    },
     /// `data` is what the room runs on.
     Append {
         /// The room whose log grows.
@@ -214,6 +287,8 @@ pub enum Heard {
     Claimed {
         /// The room that was claimed.
         area: AreaId,
+        /// As given in [`Said::Claim`].
+        term: u64,
         /// Of the claim in the room's log.
         sequence: u64,
         /// What to go on from.

@@ -12,7 +12,9 @@ mod pieces;
 
 pub use board::Board;
 pub use census::{Census, LEASE_MS, Lookout};
-pub use messages::{Address, Advertisement, Found, Heard, Heartbeat, Holding, NodeId, Post, Said, ToLobby, ToNode};
+pub use messages::{
+    Address, Advertisement, Batch, Found, Heard, Heartbeat, Holding, NodeId, Post, Said, ToLobby, ToNode,
+};
 pub use pass::{Admission, LobbyKey, Signer};
 pub use pieces::Piece;
 

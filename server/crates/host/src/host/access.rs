@@ -10,6 +10,7 @@ use pulsegate_world::journal::Summary;
 use pulsegate_world::world::Privacy;
 
 use super::area::Area;
+use super::seating::Seating;
 
 /// Past these, an account's oldest code makes way, and the codes of the oldest account.
 const CODES_PER_ACCOUNT_MAX: usize = 8;
@@ -27,10 +28,11 @@ pub struct Show {
     pub private: Option<Privacy>,
 }
 
-impl From<&Area> for Show {
-    fn from(area: &Area) -> Self {
-        let accounts = area.roster.iter().chain(&area.people).map(|person| person.account).collect();
-        Self { listing: area.listing(&area.roster), accounts, private: area.privacy().cloned() }
+impl From<(&Area, &Seating)> for Show {
+    fn from((area, seating): (&Area, &Seating)) -> Self {
+        let roster = seating.roster(area.span.area());
+        let accounts = roster.iter().chain(&area.people).map(|person| person.account).collect();
+        Self { listing: area.listing(roster), accounts, private: area.privacy().cloned() }
     }
 }
 

@@ -1,12 +1,12 @@
 //! What the host keeps of one area, outside the world.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use pulsegate_base::stream::{Conn, Outgoing, Sends};
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::matches::{Listing, Paused};
-use pulsegate_wire::protocol::{AccountId, Envelope, UnitId};
+use pulsegate_wire::protocol::{AccountId, Envelope};
 use pulsegate_world::journal::LogSpan;
 use pulsegate_world::world::{GameData, Item, Lifetime, Note, Person, Privacy, Slot};
 
@@ -18,19 +18,14 @@ pub struct Area {
     pub stage: AreaState,
     /// Its newest checkpoint and every tick since.
     pub span: LogSpan,
-    /// None if it has been frozen since the start.
+    /// None if it is away, or has been frozen since the start.
     pub data: Option<Arc<GameData>>,
     /// The items of its next tick.
     pub inbox: Vec<u8>,
     /// The host's step in which it last took a tick.
     pub stepped: u64,
-    /// Whom the lobby last named for it.
-    pub roster: Vec<Person>,
     /// The first people who have had a seat.
     pub people: Vec<Person>,
-    pub seats: BTreeMap<AccountId, UnitId>,
-    /// The links of its players and spectators.
-    pub audience: Vec<Conn>,
     pub has_result: bool,
     /// Why it keeps older data than the server's.
     pub declined: Option<String>,
@@ -46,16 +41,15 @@ pub enum AreaState {
         waiting: BTreeSet<AccountId>,
         until_step: u64,
     },
-    /// On a room node, which has last said that it is at this tick, with this game data. Its span is its opening.
+    /// On a room node, which has last said that it is at this tick, with this game data. Its span is a match's
+    /// opening, or a copy of a persistent room's.
     Away {
         tick: u32,
         data: u64,
+        files: Option<Files>,
     },
-    /// Standing still since this step of a room node, which gives it up when its log has all its ticks.
-    Leaving {
-        since_step: u64,
-        until_step: u64,
-    },
+    /// Standing still on a room node, which gives it up when its log has all its ticks.
+    Leaving,
     /// It goes on taking answers until it has had one for every effect.
     Closed {
         answered: bool,
@@ -74,28 +68,24 @@ impl Area {
     const PEOPLE_MAX: usize = 128;
 
     pub fn new(shard: usize, stage: AreaState, span: LogSpan, data: Option<Arc<GameData>>) -> Self {
-        let (inbox, roster, seats, audience) = Default::default();
         let people = span.checkpoint.spec.lineup.iter().filter_map(Slot::person).collect();
         Self {
             shard,
             stage,
             span,
             data,
-            inbox,
+            inbox: Vec::new(),
             stepped: 0,
-            roster,
             people,
-            seats,
-            audience,
             has_result: false,
             declined: None,
             spared_tick: None,
         }
     }
 
-    /// A match that a room node is to hold. It is in no shard.
-    pub fn away(opening: LogSpan, data: Option<Arc<GameData>>) -> Self {
-        Self::new(0, AreaState::Away { tick: 0, data: opening.checkpoint.data }, opening, data)
+    /// A room that a node is to hold. It is in no shard.
+    pub fn away(span: LogSpan, files: Option<Files>) -> Self {
+        Self::new(0, AreaState::Away { tick: span.last_tick(), data: span.checkpoint.data, files }, span, None)
     }
 
     pub fn lifetime(&self) -> Lifetime {
@@ -104,7 +94,7 @@ impl Area {
 
     pub fn files(&self) -> Option<&Files> {
         match &self.stage {
-            AreaState::Frozen { files, .. } => files.as_ref(),
+            AreaState::Frozen { files, .. } | AreaState::Away { files, .. } => files.as_ref(),
             _ => self.data.as_ref().map(|data| &data.files),
         }
     }
@@ -113,18 +103,19 @@ impl Area {
     pub fn is_open(&self) -> bool {
         matches!(
             self.stage,
-            AreaState::Running | AreaState::Paused { .. } | AreaState::Away { .. } | AreaState::Leaving { .. }
+            AreaState::Running | AreaState::Paused { .. } | AreaState::Away { .. } | AreaState::Leaving
         )
     }
 
-    pub fn is_away(&self) -> bool {
-        matches!(self.stage, AreaState::Away { .. })
+    /// Whether it is open, and in one of this host's shards.
+    pub fn is_live(&self) -> bool {
+        self.is_open() && self.is_loaded()
     }
 
     /// Its tick, and the version of its game data.
     pub fn progress(&self) -> (u32, u64) {
         match self.stage {
-            AreaState::Away { tick, data } => (tick, data),
+            AreaState::Away { tick, data, .. } => (tick, data),
             _ => (self.span.last_tick(), self.span.checkpoint.data),
         }
     }
@@ -136,7 +127,7 @@ impl Area {
 
     /// Whether it will take another tick.
     pub fn takes_items(&self) -> bool {
-        self.is_open() && !self.is_away() || matches!(self.stage, AreaState::Closed { answered: false })
+        self.is_live() || matches!(self.stage, AreaState::Closed { answered: false })
     }
 
     pub fn note(&mut self, note: Note) {
@@ -161,17 +152,17 @@ impl Area {
         }
     }
 
-    /// Ends the pause if it is time. Otherwise, if `tells`, those who are back hear how it stands.
-    pub fn wait(&mut self, step: u64, tick_rate: u32, tells: bool, sends: &mut Sends) {
+    /// Ends the pause if it is time. Otherwise these links hear how it stands.
+    pub fn wait(&mut self, step: u64, tick_rate: u32, told: &[Conn], sends: &mut Sends) {
         let AreaState::Paused { waiting, until_step } = &mut self.stage else { return };
         if waiting.is_empty() || step >= *until_step {
             let absent = std::mem::take(waiting);
             self.stage = AreaState::Running;
             absent.into_iter().for_each(|account| self.note(Note::Disconnected { account, quit: false }));
-        } else if tells {
+        } else if !told.is_empty() {
             let seconds_left = (*until_step - step).div_ceil(tick_rate.into()) as u32;
             let paused = Envelope::event(self.span.area(), &Paused { waiting_for: waiting.len() as u32, seconds_left });
-            self.audience.iter().for_each(|conn| sends.push(*conn, Outgoing::Message(&paused)));
+            told.iter().for_each(|conn| sends.push(*conn, Outgoing::Message(&paused)));
         }
     }
 

@@ -12,7 +12,7 @@ use pulsegate_world::world::{Effect, Told};
 use rand::RngExt;
 
 use super::Host;
-use super::cluster::Outbound;
+use super::cluster::Pending;
 use super::effects::Posted;
 use super::jobs::Outcome;
 
@@ -24,11 +24,8 @@ pub enum Held {
     Effect(Posted),
     Confirmation(Told),
     Seal(AreaId),
-    /// For another machine, from this room or to it.
-    Post(AreaId, Outbound),
-    /// Giving a new match to a room node.
-    Place(AreaId),
-    Purge(AreaId),
+    /// Concerning this room.
+    Cluster(AreaId, Pending),
     Witness(Witness),
     Spare(Box<Checkpoint>, Option<Files>),
 }
@@ -74,7 +71,7 @@ impl Durability {
 
     /// For a room that a node has lost. If it comes back, it may have taken another course.
     pub fn forget(&mut self, id: AreaId) {
-        self.held.retain(|(_, held)| !matches!(held, Held::Post(area, _) | Held::Seal(area) if *area == id));
+        self.held.retain(|(_, held)| !matches!(held, Held::Cluster(area, _) | Held::Seal(area) if *area == id));
     }
 
     fn fail(&mut self, error: &io::Error) {
@@ -88,11 +85,13 @@ impl Durability {
 impl Host {
     pub(super) fn hold(&mut self, held: Held) {
         // A write also waits for its `Note::Wrote`, which is in the next tick.
-        let is_write = matches!(
-            held,
-            Held::Effect(Posted(_, _, Effect::Write(_))) | Held::Post(_, Outbound::Effect(_, Effect::Write(_)))
-        );
-        let durable_after = if is_write { self.steps + 1 } else { self.steps };
+        let is_write = match &held {
+            Held::Effect(Posted(_, _, effect)) => matches!(effect, Effect::Write(_)),
+            Held::Cluster(_, pending) => pending.is_write(),
+            _ => false,
+        };
+        // Between two steps, the sync of the first may have begun already.
+        let durable_after = (self.steps + u64::from(is_write)).max(self.durability.last_sync_step + 1);
         self.durability.held.push_back((durable_after, held));
     }
 
@@ -192,9 +191,7 @@ impl Host {
                 Held::Effect(posted) => self.store(posted),
                 Held::Confirmation(told) => self.links.tell(&told, sends),
                 Held::Seal(area) => self.seal(area),
-                Held::Post(area, outbound) => self.release_post(area, outbound),
-                Held::Place(area) => self.place(area),
-                Held::Purge(area) => self.purge(area),
+                Held::Cluster(area, pending) => self.with_part(|part, view| part.synced(area, pending, view)),
                 Held::Witness(witness) => self.store_witness(witness),
                 Held::Spare(checkpoint, files) => self.keep_spare(*checkpoint, files),
             }

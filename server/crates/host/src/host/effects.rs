@@ -6,7 +6,7 @@ use pulsegate_base::stream::Sends;
 use pulsegate_store::store::StoreError;
 use pulsegate_wire::protocol::{AreaId, LOBBY, Refusal};
 use pulsegate_world::journal::{Checkpoint, LogSpan};
-use pulsegate_world::world::{Effect, GameData, Lifetime, News, Note, Output, RoomMessage, Spec};
+use pulsegate_world::world::{Effect, GameData, News, Note, Output, RoomMessage, Spec};
 use rand::RngExt;
 use serde_bytes::ByteBuf;
 
@@ -27,9 +27,13 @@ impl Host {
     pub(super) fn take_output(&mut self, output: Output, sends: &mut Sends) {
         let Output { told, confirmations, effects, heard, seats, parted, closed, refusals } = output;
         told.iter().for_each(|told| self.links.tell(told, sends));
-        confirmations.into_iter().for_each(|told| self.hold(Held::Confirmation(told)));
+        for told in confirmations {
+            if !self.part.takes_confirmation(&told) {
+                self.hold(Held::Confirmation(told));
+            }
+        }
         refusals.into_iter().for_each(|code| self.counts.refused(code));
-        parted.into_iter().for_each(|(account, area)| self.part(account, area));
+        parted.into_iter().for_each(|(account, area)| self.leave(account, area));
         heard.into_iter().for_each(|(from, sequence)| self.note(from, Note::Answered { sequence }));
         for (id, answered) in closed {
             if let Some(area) = self.areas.get_mut(&id).filter(|area| area.is_loaded()) {
@@ -46,12 +50,10 @@ impl Host {
         } else if let Posted(from, _, Effect::Write(_)) = posted {
             self.note(from, Note::Wrote);
         }
-        let is_for_elsewhere = self.post_effect(&posted);
+        if self.part.takes_effect(&posted) {
+            return;
+        }
         match posted {
-            Posted(LOBBY, _, Effect::Send { to, message: RoomMessage::Roster(people) }) if is_for_elsewhere => {
-                self.follow_roster(to, people);
-            }
-            _ if is_for_elsewhere => {}
             Posted(from, sequence, Effect::Open { area, spec }) => {
                 self.note(from, Note::Answered { sequence });
                 if area >= self.next_area {
@@ -60,20 +62,13 @@ impl Host {
                 }
             }
             Posted(from, sequence, Effect::Send { to, message }) => {
-                if !self.areas.get(&to).is_some_and(Area::takes_items) {
-                    // Its sender keeps a payload until the frozen lobby runs again.
-                    if !message.moves_payload() {
-                        self.note(from, Note::Answered { sequence });
-                    }
-                    return;
-                }
-                let roster = if let (LOBBY, RoomMessage::Roster(people)) = (from, &message) {
-                    Some(people.clone())
-                } else {
-                    None
+                let roster = match (from, &message) {
+                    (LOBBY, RoomMessage::Roster(people)) => Some(people.clone()),
+                    _ => None,
                 };
-                self.note(to, Note::RoomMessage { from, sequence, message });
-                roster.into_iter().for_each(|people| self.follow_roster(to, people));
+                if self.deliver(from, sequence, to, message) {
+                    roster.into_iter().for_each(|people| self.follow_roster(to, &people));
+                }
             }
             Posted(_, _, Effect::Ask { writes: false, .. }) => self.store(posted),
             Posted(from, sequence, Effect::Ask { .. }) if self.durability.problem.is_some() => {
@@ -81,6 +76,18 @@ impl Host {
             }
             Posted(_, _, Effect::Save(_) | Effect::Ask { .. } | Effect::Write(_)) => self.hold(Held::Effect(posted)),
         }
+    }
+
+    /// False if the area takes no more items.
+    pub(super) fn deliver(&mut self, from: AreaId, sequence: u64, to: AreaId, message: RoomMessage) -> bool {
+        let takes_items = self.areas.get(&to).is_some_and(Area::takes_items);
+        if takes_items {
+            self.note(to, Note::RoomMessage { from, sequence, message });
+        } else if !message.moves_payload() {
+            // A payload stays with its sender until the frozen lobby runs again.
+            self.note(from, Note::Answered { sequence });
+        }
+        takes_items
     }
 
     pub(super) fn open_room(&mut self, id: AreaId, spec: Spec) {
@@ -94,13 +101,8 @@ impl Host {
         let mode = self.modes.get(&spec.mode).expect("its data has been loaded");
         let opening = LogSpan::new(Checkpoint::opening(id, spec, mode, &data, self.tick_rate, self.random.random()));
         self.durability.journal.span(&opening, Some(&data.files));
-        if self.cluster.is_lobby() && mode.lifetime == Lifetime::Match {
-            self.areas.insert(id, Area::away(opening, Some(data)));
-            self.list_away(id, true);
-        } else {
-            self.areas.insert(id, Area::new(self.shard_pool.place(id), AreaState::Running, opening, Some(data)));
-            self.load(id);
-        }
+        let home = self.part.open(&opening);
+        self.settle(home, opening, data);
     }
 
     /// Has an area's shard load it from its checkpoint, which must have no ticks after it. Its players and
@@ -109,7 +111,7 @@ impl Host {
         let Some(area) = self.areas.get_mut(&id) else { return };
         let (state, data) = (area.span.checkpoint.state.clone(), area.data.clone().expect("not frozen"));
         self.shard_pool.turn(area.shard).commands.push(ShardCommand::Load { area: id, state, data });
-        for conn in area.audience.clone() {
+        for conn in self.seating.audience(id).to_vec() {
             self.enter_again(conn);
         }
     }

@@ -44,10 +44,12 @@ impl Host {
         let Some(area) = self.areas.get(&id) else { return };
         let long_enough = area.span.last_tick() >= WORTH_KEEPING_SECONDS * self.tick_rate;
         let is_kept = area.lifetime() == Lifetime::Match && (area.has_result || long_enough);
-        let ending = is_kept.then_some(if area.has_result { Ending::Finished } else { Ending::Abandoned });
-        if self.cluster.is_node() {
-            self.end_log(id, ending.map(|ending| summary(area, ending)));
-        } else if let Some(seal) = ending.map(|ending| sealing(area, ending)) {
+        let ending = if area.has_result { Ending::Finished } else { Ending::Abandoned };
+        let summary = is_kept.then(|| summary(area, ending));
+        if self.part.takes_ending(area, summary.as_ref()) {
+            return;
+        }
+        if let Some(seal) = summary.map(|summary| sealing(area, summary)) {
             self.job_queue.archive(move |archive| Outcome::Sealed(id, seal(archive)));
         } else {
             self.job_queue.archive(move |archive| Outcome::Sealed(id, archive.discard(id)));
@@ -56,7 +58,7 @@ impl Host {
 
     pub(super) fn take_sealed(&mut self, id: AreaId, written: bool, sends: &mut Sends) {
         match self.areas.get_mut(&id) {
-            Some(area) if area.is_away() => self.take_sealed_away(id, written, sends),
+            Some(_) if self.part.takes_sealed(id, written) => {}
             Some(area) if !written => area.stage = AreaState::Closed { answered: true },
             Some(_) => self.remove_finished(id, sends),
             None => {}
@@ -96,6 +98,7 @@ impl Host {
             area.inbox.clear();
             self.shard_pool.turn(area.shard).commands.push(ShardCommand::Unload(id));
             self.send_away(id, Parting::Voided, FROZEN, sends);
+            self.part.froze(id, why);
             if id != LOBBY {
                 self.tell_lobby(News::Frozen { area: id, reason: FROZEN.into() });
             }
@@ -103,16 +106,17 @@ impl Host {
     }
 
     fn void_match(&mut self, id: AreaId, why: &str, told: &str, sends: &mut Sends) {
-        if self.void_away(id, why, told) {
+        if self.part.takes_void(id, why, told) {
             return;
         }
         tracing::error!("match {id} is voided: {why}");
-        let (area, ending) = (&self.areas[&id], Ending::Voided(why.into()));
-        if self.cluster.is_node() {
+        let area = &self.areas[&id];
+        let summary = summary(area, Ending::Voided(why.into()));
+        if self.part.takes_ending(area, Some(&summary)) {
             self.counts.voided += 1;
-            return self.end_log(id, Some(summary(area, ending)));
+            return;
         }
-        let seal = sealing(area, ending);
+        let seal = sealing(area, summary);
         self.job_queue.archive(move |archive| Outcome::Recorded(seal(archive)));
         self.remove_voided(id, Some(told), sends);
     }
@@ -127,12 +131,9 @@ impl Host {
 
     pub(super) fn remove(&mut self, id: AreaId) {
         let Some(area) = self.areas.remove(&id) else { return };
-        area.roster.iter().for_each(|person| self.links.unassign(person.account, id));
-        if area.is_away() {
-            self.unlist_away(id)
-        } else {
-            self.shard_pool.remove(area.shard, id)
-        }
+        self.seating.close(id);
+        self.shard_pool.remove(area.shard, id);
+        self.part.removed(id);
         self.durability.journal.gone(id);
         if area.lifetime() != Lifetime::Match {
             self.job_queue.archive(move |archive| Outcome::Recorded(archive.discard_spare(id)));
@@ -147,9 +148,8 @@ fn summary(area: &Area, ending: Ending) -> Summary {
 
 fn sealing(
     area: &Area,
-    ending: Ending,
+    summary: Summary,
 ) -> impl FnOnce(&mut pulsegate_world::journal::Archive) -> std::io::Result<()> + use<> {
-    let summary = summary(area, ending);
     let (files, last) = (area.files().cloned().unwrap_or_default(), area.span.clone());
     move |archive| archive.seal(summary, files, last)
 }

@@ -87,7 +87,7 @@ impl Host {
     }
 
     pub(super) fn serve_meta_game(&mut self, second_begins: bool, sends: &mut Sends) {
-        if self.cluster.is_node() {
+        if !self.part.has_lobby() {
             return;
         }
         self.empty_meta_outbox(sends);

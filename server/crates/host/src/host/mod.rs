@@ -21,6 +21,7 @@ mod reload;
 mod replay_player;
 mod restoring;
 mod safeguards;
+mod seating;
 mod status;
 mod watching;
 mod worker;
@@ -38,7 +39,7 @@ use pulsegate_world::world::{GameData, Lifetime, Modes, News, Note};
 use rand_chacha::ChaCha20Rng;
 
 use area::{Area, AreaState};
-use cluster::Cluster;
+use cluster::Part;
 pub use cluster::{NodeStatus, Role};
 use durability::Durability;
 use jobs::JobQueue;
@@ -48,6 +49,7 @@ pub use losses::{Loss, Survey, accept_losses, read_without_losses};
 pub use oversight::Whereabouts;
 pub use recovery::{CannotOpen, PAUSE_SECONDS_MAX};
 use replay_player::ReplayPlayer;
+use seating::Seating;
 pub use status::{Gauges, RoomStatus};
 use worker::{Report, ShardPool};
 
@@ -98,11 +100,14 @@ pub struct Host {
     next_area: AreaId,
     shard_pool: ShardPool,
     links: Links,
+    seating: Seating,
     replay_player: ReplayPlayer,
     watching: watching::Watching,
     durability: Durability,
     job_queue: JobQueue,
-    cluster: Cluster,
+    part: Box<dyn Part>,
+    /// For the connection to the cluster.
+    said: Vec<crate::cluster::Said>,
     /// The steps at which a shard has panicked lately with no room to blame.
     blameless_panics: Vec<u64>,
     /// The step at which the lobby was last told to open the persistent rooms.
@@ -120,6 +125,7 @@ impl Host {
         let second_begins = self.steps.is_multiple_of(self.tick_rate.into());
         self.take_done(sends);
         self.take_pulse(pulse, sends);
+        self.obey_part(sends);
         self.dismiss_the_expelled(sends);
         self.serve_meta_game(second_begins, sends);
         if second_begins {
@@ -138,7 +144,9 @@ impl Host {
             self.shard_pool.turn(shard).report = report;
         }
         self.replay_player.step(self.links.acks(), sends);
-        self.serve_cluster(second_begins, sends);
+        self.obey_part(sends);
+        self.with_part(|part, view| part.end_step(view));
+        self.obey_part(sends);
         self.renew_safeguards_if_due();
         self.sync_if_due();
     }
@@ -147,10 +155,11 @@ impl Host {
     fn complete_pulses(&mut self, second_begins: bool, sends: &mut Sends) {
         for (&id, area) in &mut self.areas {
             if matches!(area.stage, AreaState::Paused { .. }) {
-                area.wait(self.steps, self.tick_rate, second_begins, sends);
+                let told = if second_begins { self.seating.audience(id) } else { &[] };
+                area.wait(self.steps, self.tick_rate, told, sends);
             }
             match area.stage {
-                AreaState::Running => self.links.take_inputs(area),
+                AreaState::Running => self.seating.take_inputs(id, area.span.last_tick() + 1, &mut area.inbox),
                 AreaState::Closed { .. } if !area.inbox.is_empty() => {}
                 _ => continue,
             }
@@ -192,7 +201,7 @@ impl Host {
             self.report_bots(mode, why);
         }
         for entered in report.entered.drain(..) {
-            self.links.enter(entered, sends);
+            self.seating.enter(entered, sends);
         }
         sends.0.extend_from_slice(&report.snapshots.0);
         self.take_hashes(&mut report.hashes);
@@ -208,18 +217,18 @@ impl Host {
         let old_files = data.and_then(|data| area.data.replace(data)).map(|old| old.files.clone());
         self.durability.journal.span(&area.span, area.files());
         (self.durability.unsynced_checkpoint, self.durability.has_play) = (Some(self.steps), true);
-        if area.lifetime() == Lifetime::Match {
-            self.record(finished, old_files);
+        self.record(finished, old_files);
+    }
+
+    /// Takes a span that another has followed. A match keeps it for its replay.
+    fn record(&mut self, span: LogSpan, files: Option<Files>) {
+        if !self.part.takes_span(&span) && span.checkpoint.lifetime == Lifetime::Match {
+            self.job_queue.record(span, files);
         }
     }
 
-    /// Keeps a match's finished span for its replay.
-    fn record(&mut self, span: LogSpan, files: Option<Files>) {
-        if self.cluster.is_node() { self.log_finished(&span) } else { self.job_queue.record(span, files) }
-    }
-
     fn note(&mut self, area: AreaId, note: Note) {
-        if !self.post_answer(area, &note) {
+        if !self.part.takes_note(area, &note) {
             self.areas.entry(area).and_modify(|area| area.note(note));
         }
     }
@@ -230,7 +239,7 @@ impl Host {
 
     /// Opens each persistent mode's room, unless it is there from before.
     pub fn open_worlds(&mut self) {
-        self.worlds_asked_step = Some(self.steps).filter(|_| !self.cluster.is_node());
+        self.worlds_asked_step = Some(self.steps).filter(|_| self.part.has_lobby());
         self.tell_lobby(News::OpenWorlds);
     }
 
@@ -244,7 +253,7 @@ impl Host {
     pub fn is_drained(&self) -> bool {
         let lobby_has_heard = self.areas.get(&LOBBY).is_none_or(|lobby| lobby.inbox.is_empty());
         let has_matches = self.areas.values().any(|area| area.lifetime() == Lifetime::Match);
-        self.counts.draining && lobby_has_heard && !has_matches && !self.hosts_rooms()
+        self.counts.draining && lobby_has_heard && !has_matches && !self.part.is_busy()
     }
 
     /// Has the lobby pass an operator's message on to the players.
@@ -256,6 +265,7 @@ impl Host {
     pub fn account_deleted(&mut self, account: AccountId, sends: &mut Sends) {
         self.dismiss(account, Goodbye::SignedOut, sends);
         self.hide_in_replays(account);
+        self.part.account_deleted(account);
         for area in self.areas.values_mut().filter(|area| area.lifetime() != Lifetime::Match) {
             area.note(Note::News(News::AccountDeleted(account)));
         }

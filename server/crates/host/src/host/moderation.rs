@@ -108,7 +108,7 @@ impl Host {
 
     /// Ends the account's link, and gives up its seat, ticket and party. False if it has neither link nor seat.
     pub fn kick(&mut self, account: AccountId, reason: &str, sends: &mut Sends) -> bool {
-        let is_here = self.links.of(account).is_some() || self.links.is_assigned(account);
+        let is_here = self.links.of(account).is_some() || self.seating.room_of(account).is_some();
         if is_here {
             self.expel(account, Measure::Kicked, format!("An operator has disconnected you. Reason: {reason}"), sends);
         }

@@ -29,8 +29,7 @@ impl Host {
 
     /// An account that the host does not know is offline, with no seat.
     pub fn whereabouts(&self, account: AccountId) -> Whereabouts {
-        let (online, area) = (self.links.by_account.contains_key(&account), self.links.assigned.get(&account));
-        Whereabouts { online, area: area.copied() }
+        Whereabouts { online: self.links.by_account.contains_key(&account), area: self.seating.room_of(account) }
     }
 
     /// The accounts with a link, the newest first.
@@ -40,7 +39,7 @@ impl Host {
 
     /// Whom the lobby has seated in a room.
     pub fn people(&self, area: AreaId) -> &[Person] {
-        self.areas.get(&area).map_or(&[], |area| &area.roster)
+        self.seating.roster(area)
     }
 
     /// `take` is called on the shard's thread during the next step, unless the room is in no shard.

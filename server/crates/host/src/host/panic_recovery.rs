@@ -47,8 +47,7 @@ impl Host {
             }
             if !has_voided_any {
                 // Of what is left, the lobby is the last to go.
-                let last =
-                    self.areas.iter().rfind(|(_, area)| area.shard == shard && area.is_open() && !area.is_away());
+                let last = self.areas.iter().rfind(|(_, area)| area.shard == shard && area.is_live());
                 if let Some((&id, _)) = last {
                     self.give_up(id, &why, sends);
                 }
@@ -88,8 +87,8 @@ impl Host {
         tracing::error!("area {id} has dropped a request {:?} that made it panic", header.command);
         let refusal =
             header.refuse(Refusal::new("server_fault", "This request met a bug in the server, and changed nothing."));
-        if let Some((account, _)) = self.areas[&id].seats.iter().find(|(_, held)| **held == seat) {
-            self.links.tell_account(*account, &refusal, sends);
+        if let Some(account) = self.seating.holder(id, seat) {
+            self.links.tell_account(account, &refusal, sends);
         }
     }
 }

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use pulsegate_base::stream::Sends;
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::{AreaId, LOBBY};
-use pulsegate_world::journal::{Archive, Disk, LogSpan, Writer};
+use pulsegate_world::journal::{Archive, Disk, LogSpan, Placement, Writer};
 use pulsegate_world::offline::Library;
 use pulsegate_world::world::{Lifetime, LiveRoom, News, Note, Spec};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha20Rng;
 
 use super::area::{Area, AreaState};
-use super::cluster::{Cluster, Role};
+use super::cluster::{Home, Role};
 use super::durability::Durability;
 use super::jobs::{JobQueue, Outcome};
 use super::meta::MetaWork;
@@ -66,8 +66,9 @@ impl Host {
         let (live, mut files) = (tail.reading.live, tail.reading.data);
         // In case the journal's copy is damaged.
         files.extend(data.iter().map(|data| (data.version, data.files.clone())));
-        let cluster = Cluster::new(role);
-        if cluster.is_node() && live.contains_key(&LOBBY) {
+        let mut random = ChaCha20Rng::from_seed(config.entropy);
+        let part = role.part(|| random.random());
+        if !part.has_lobby() && live.contains_key(&LOBBY) {
             return Err(CannotOpen::NotANode);
         }
         let other_rate = |history: &[LogSpan]| {
@@ -78,7 +79,6 @@ impl Host {
         }
 
         let archive = Archive::new(disk.clone(), config.replays_bytes_max);
-        let mut random = ChaCha20Rng::from_seed(config.entropy);
         let mut meta_random = random.clone();
         meta_random.set_stream(1);
         let meta_seed = meta_random.random();
@@ -103,7 +103,9 @@ impl Host {
             worlds_asked_step: None,
             moderation: Default::default(),
             meta: MetaWork::new(modes.meta_game(&data, meta_seed)),
-            cluster,
+            seating: Default::default(),
+            said: Vec::new(),
+            part,
             unix_ms,
             modes,
             data,
@@ -111,8 +113,9 @@ impl Host {
             random,
         };
         host.durability.journal.store_mark(host.job_queue.store_mark());
-        let greeted =
-            host.recover_all(live, Library::new(&host.modes, files), &*disk).and_then(|rooms| host.greet(rooms));
+        let greeted = host
+            .recover_all(live, tail.reading.placements, Library::new(&host.modes, files), &*disk)
+            .and_then(|rooms| host.greet(rooms));
         if greeted.is_ok() {
             host.begin_segment();
         }
@@ -125,6 +128,7 @@ impl Host {
     fn recover_all(
         &mut self,
         live: BTreeMap<AreaId, Vec<LogSpan>>,
+        mut placements: BTreeMap<AreaId, Placement>,
         mut library: Library,
         disk: &dyn Disk,
     ) -> Result<Vec<LiveRoom>, CannotOpen> {
@@ -136,15 +140,18 @@ impl Host {
         let attempts = disk.append(ATTEMPTS).and_then(|file| file.write(b"\n").map(|()| file));
         let (mut restorer, mut rooms) = (Restorer::new(&self.modes, self.data.clone()), Vec::new());
         for (id, mut history) in live {
-            if let Some(opening) = history.last().filter(|last| self.is_elsewhere(last)) {
-                let (spec, data) = (opening.checkpoint.spec.clone(), library.data(&opening.checkpoint).ok());
-                let people = spec.lineup.iter().filter_map(|slot| slot.person()).collect();
-                rooms.push(LiveRoom { area: id, spec, closed: false, people });
-                self.areas.insert(id, Area::away(opening.clone(), data));
-                self.list_away(id, false);
-                continue;
+            let last = history.last().expect("a history has a span");
+            match self.part.recover(last, placements.remove(&id)) {
+                Home::Here => {}
+                Home::Nowhere => continue,
+                Home::Away => {
+                    let area = Area::away(last.clone(), library.files(&last.checkpoint).cloned());
+                    let (spec, people) = (last.checkpoint.spec.clone(), area.people.clone());
+                    rooms.push(LiveRoom { area: id, spec, closed: false, people });
+                    self.areas.insert(id, area);
+                    continue;
+                }
             }
-            self.resume_hosting(id);
             let name = format!(" {id}");
             let is_struck_out = earlier.lines().filter(|line| line.ends_with(&name)).count() >= STRIKES_MAX;
             if let Some(last) = history.last_mut().filter(|_| is_struck_out && id == LOBBY) {
@@ -194,11 +201,6 @@ impl Host {
         Ok(())
     }
 
-    /// A cluster's lobby finishes the matches that it began before it was one.
-    fn is_elsewhere(&self, last: &LogSpan) -> bool {
-        self.cluster.is_lobby() && last.checkpoint.lifetime == Lifetime::Match && last.last_tick() == 0
-    }
-
     /// The crash may have come before the archive had these.
     fn record_again(&mut self, history: &[LogSpan], library: &Library) {
         let recent = &history[history.len().saturating_sub(3)..];
@@ -213,9 +215,7 @@ impl Host {
         let Restored { before, checkpoint, data, people, present, is_finished, is_closed } = restored;
         let (id, spec) = (checkpoint.area, checkpoint.spec.clone());
         let until_step = self.steps + u64::from(pause_seconds * self.tick_rate);
-        if checkpoint.lifetime == Lifetime::Match {
-            self.record(before, old_files);
-        }
+        self.record(before, old_files);
         let stage = AreaState::Paused { waiting: present, until_step };
         let mut area = Area::new(self.shard_pool.place(id), stage, LogSpan::new(checkpoint), Some(data));
         area.has_result = is_finished;
@@ -231,7 +231,7 @@ impl Host {
 
     /// Gives each area its first items.
     fn greet(&mut self, rooms: Vec<LiveRoom>) -> Result<(), CannotOpen> {
-        if !self.areas.contains_key(&LOBBY) && !self.cluster.is_node() {
+        if !self.areas.contains_key(&LOBBY) && self.part.has_lobby() {
             let lobby = self.modes.iter().find(|mode| mode.lifetime == Lifetime::Lobby).ok_or(CannotOpen::NoLobby)?;
             self.open_room(LOBBY, Spec::new(lobby.name, ""));
         }
@@ -239,15 +239,16 @@ impl Host {
         self.areas.values_mut().for_each(|area| area.note(restored.clone()));
         let mut sends = Sends::default();
         // The lobby waits for nobody, and must hear who is away before anyone connects.
-        self.areas.entry(LOBBY).and_modify(|lobby| lobby.wait(0, self.tick_rate, false, &mut sends));
+        self.areas.entry(LOBBY).and_modify(|lobby| lobby.wait(0, self.tick_rate, &[], &mut sends));
         self.tell_lobby(News::Booted { offers: self.offers(), next_area: self.next_area, rooms });
         let reason =
             |area: &Area| if let AreaState::Frozen { reason, .. } = &area.stage { Some(reason.clone()) } else { None };
         let lost: Vec<_> = self.areas.iter().filter_map(|(id, area)| Some((*id, reason(area)?))).collect();
         lost.into_iter().for_each(|(id, why)| self.give_up(id, &why, &mut sends));
-        self.publish_data();
+        self.part.data_changed(&self.data);
+        self.obey_part(&mut sends);
         // A node's own data only stands in until it has the lobby's.
-        if !self.cluster.is_node() {
+        if self.part.has_lobby() {
             self.offer_to_running_rooms();
         }
         Ok(())

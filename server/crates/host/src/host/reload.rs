@@ -12,8 +12,8 @@ impl Host {
     /// Takes what [`Modes::load`](pulsegate_world::world::Modes::load) has given.
     pub fn offer_data(&mut self, data: Vec<Arc<GameData>>) {
         self.meta.game.set_tables(GameData::live_tables(&data));
+        self.part.data_changed(&data);
         self.data = data;
-        self.publish_data();
         self.tell_lobby(News::Offers(self.offers()));
         self.offer_to_running_rooms();
         if self.worlds_asked_step.is_some() {
@@ -22,7 +22,7 @@ impl Host {
     }
 
     pub(super) fn offer_to_running_rooms(&mut self) {
-        for (&id, area) in self.areas.iter_mut().filter(|(_, area)| area.is_open() && !area.is_away()) {
+        for (&id, area) in self.areas.iter_mut().filter(|(_, area)| area.is_live()) {
             let checkpoint = &area.span.checkpoint;
             let follows_edits = checkpoint.spec.practice || checkpoint.lifetime != Lifetime::Match;
             let data = self.data.iter().find(|data| data.offer.mode.name == checkpoint.spec.mode);
@@ -53,7 +53,7 @@ impl Host {
         let mut checkpoint = area.span.checkpoint.next(area.span.last_tick(), state);
         if let Some(data) = accepted {
             checkpoint.data = data.version;
-            let (lifetime, shard, audience) = (area.lifetime(), area.shard, area.audience.clone());
+            let (lifetime, shard, audience) = (area.lifetime(), area.shard, self.seating.audience(id).to_vec());
             self.begin_span(id, LogSpan::new(checkpoint), Some(data.clone()));
             if lifetime != Lifetime::Persistent {
                 return self.load(id);

@@ -19,7 +19,7 @@ impl Host {
     /// Both wait for a sync, so that neither gets ahead of the journal.
     pub(super) fn renew_safeguards_if_due(&mut self) {
         let is_due = self.steps % u64::from(WITNESS_SECONDS * self.tick_rate) == 1;
-        if !is_due || self.cluster.is_node() || self.durability.problem.is_some() {
+        if !is_due || !self.part.has_lobby() || self.durability.problem.is_some() {
             return;
         }
         let mut held = vec![Held::Witness(self.witness())];
@@ -35,7 +35,7 @@ impl Host {
 
     /// For a stop, once the journal is synced.
     pub(super) fn renew_safeguards_now(&mut self) {
-        if self.cluster.is_node() {
+        if !self.part.has_lobby() {
             return;
         }
         self.store_witness(self.witness());

@@ -100,10 +100,10 @@ impl Host {
         let count = |lifetime| self.areas.values().filter(|area| area.lifetime() == lifetime).count();
         Gauges {
             links: self.links.count(),
-            seated: self.links.seated_count(),
+            seated: self.seating.assigned_count(),
             matches: count(Lifetime::Match),
             persistent_rooms: count(Lifetime::Persistent),
-            watchers: self.areas.values().map(|area| area.audience.len()).sum(),
+            watchers: self.seating.audience_count(),
             replay_viewers: self.replay_player.viewers(),
             bots: self.shard_pool.reports().map(|report| report.bots).sum(),
             units: self.shard_pool.reports().map(|report| report.units).sum(),
@@ -125,17 +125,17 @@ impl Host {
 
     /// The areas from `first` on, by rising id, for reading a page at a time.
     pub fn rooms_from(&self, first: AreaId) -> impl Iterator<Item = RoomStatus> {
-        self.areas.range(first..).map(|(_, area)| RoomStatus {
-            listing: area.listing(&area.roster),
+        self.areas.range(first..).map(|(&id, area)| RoomStatus {
+            listing: area.listing(self.seating.roster(id)),
             code: area.privacy().map(|privacy| privacy.code.clone()),
             tick: area.progress().0,
-            node: self.node_of(area.span.area()).map(Into::into),
+            node: self.node_of(id).map(Into::into),
             shard: area.shard,
             is_match: area.lifetime() == Lifetime::Match,
             stage: match area.stage {
                 AreaState::Running => "running",
-                AreaState::Away { .. } if self.node_of(area.span.area()).is_some() => "running",
-                AreaState::Away { .. } | AreaState::Leaving { .. } => "moving",
+                AreaState::Away { .. } if self.node_of(id).is_some() => "running",
+                AreaState::Away { .. } | AreaState::Leaving => "moving",
                 AreaState::Paused { .. } => "paused",
                 AreaState::Closed { .. } | AreaState::Sealing => "closed",
                 AreaState::Frozen { .. } => "frozen",

@@ -63,7 +63,12 @@ impl Host {
         let done = |sends: &mut Sends| sends.push(conn, Outgoing::Message(&header.answer(Ok(Empty {}))));
         let visitor = self.watching.codes.visitor(self.links.get(conn).expect("a request has a link").who.id);
         if header.is_command::<ListMatches>() {
-            let running = self.areas.values().rev().filter(|area| is_running_match(area)).map(Show::from);
+            let running = self
+                .areas
+                .values()
+                .rev()
+                .filter(|area| is_running_match(area))
+                .map(|area| Show::from((area, &self.seating)));
             let live = running.filter(|show| visitor.is_let_into(show, &[])).take(MatchList::LEN_MAX).collect();
             self.fetch(conn, visitor, header, move |archive, visitor| {
                 let is_wanted = |it: &Summary| visitor.may_see(it.private.as_ref(), &it.accounts, &[]);
@@ -89,7 +94,11 @@ impl Host {
         } else if header.is_command::<Spectate>() {
             let Spectate { area } = decode::<Envelope<_>>(bytes)?.message;
             self.check_unseated(conn)?;
-            let show = self.areas.get(&area).filter(|area| is_running_match(area)).map(Show::from);
+            let show = self
+                .areas
+                .get(&area)
+                .filter(|area| is_running_match(area))
+                .map(|area| Show::from((area, &self.seating)));
             let show = show.filter(|show| visitor.is_let_into(show, &[])).ok_or_else(no_match)?;
             if show.private.is_some() {
                 return self.fetch(conn, visitor, header, |_, _| Ok(Found::Live(show)));
@@ -122,10 +131,10 @@ impl Host {
 
     fn follow(&mut self, conn: Conn, Follow { seat }: Follow) -> Result<(), Refusal> {
         let link = self.links.get(conn).expect("a request has a link");
-        let Some(stay) = &link.stay else {
+        let Some(stay) = self.seating.stay(conn) else {
             return self.replay_player.follow(conn, seat, link.next_incarnation()).ok_or_else(not_watching);
         };
-        let watched = self.areas.get(&stay.area).filter(|area| stay.seat.is_none() && !area.is_away());
+        let watched = self.areas.get(&stay.area).filter(|area| stay.seat.is_none() && area.is_loaded());
         let command = ShardCommand::Follow { conn, area: stay.area, seat };
         self.shard_pool.turn(watched.ok_or_else(not_watching)?.shard).commands.push(command);
         Ok(())
@@ -133,7 +142,7 @@ impl Host {
 
     fn check_unseated(&mut self, conn: Conn) -> Result<(), Refusal> {
         let account = self.links.get(conn).expect("a request has a link").who.id;
-        if self.links.is_assigned(account) {
+        if self.seating.room_of(account).is_some() {
             return Err(Refusal::new(Refusal::ALREADY_IN_ROOM, "You have a seat in a match. Leave it first."));
         }
         Ok(())

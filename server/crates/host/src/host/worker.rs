@@ -203,7 +203,8 @@ pub struct ShardPool {
     first: Worker,
     others: Vec<(SyncSender<Turn>, Receiver<Turn>)>,
     turns: Vec<Turn>,
-    rooms: Vec<usize>,
+    /// Of each shard.
+    rooms: Vec<BTreeSet<AreaId>>,
 }
 
 impl ShardPool {
@@ -226,7 +227,7 @@ impl ShardPool {
             first: Worker::new(modes.clone(), bot_seed, bots_at_work.clone()),
             others,
             turns,
-            rooms: vec![0; shards],
+            rooms: vec![BTreeSet::new(); shards],
         })
     }
 
@@ -250,14 +251,16 @@ impl ShardPool {
 
     /// The shard for a new area: the one with the fewest.
     pub fn place(&mut self, area: AreaId) -> usize {
-        let emptiest = (0..self.len()).min_by_key(|shard| self.rooms[*shard]).filter(|_| area != LOBBY).unwrap_or(0);
-        self.rooms[emptiest] += 1;
+        let emptiest =
+            (0..self.len()).min_by_key(|shard| self.rooms[*shard].len()).filter(|_| area != LOBBY).unwrap_or(0);
+        self.rooms[emptiest].insert(area);
         emptiest
     }
 
     pub fn remove(&mut self, shard: usize, area: AreaId) {
-        self.rooms[shard] -= 1;
-        self.turns[shard].commands.push(ShardCommand::Unload(area));
+        if self.rooms[shard].remove(&area) {
+            self.turns[shard].commands.push(ShardCommand::Unload(area));
+        }
     }
 
     pub fn run(&mut self, acks: &[Ack]) {

@@ -42,7 +42,8 @@ pub fn join(
         ClusterRole::Lobby => {
             let signer = Box::new(Signer::new(&secret));
             let key = signer.key();
-            (Role::Lobby(signer), Member::Lobby(key))
+            let role = if settings.worlds_on_nodes { Role::LobbyOnly(signer) } else { Role::Lobby(signer) };
+            (role, Member::Lobby(key, settings.replace_lobby.clone()))
         }
         ClusterRole::Rooms => {
             let digest = ring::digest::digest(&ring::digest::SHA256, &secret);

@@ -52,6 +52,8 @@ fn the_defaults_listen_on_loopback_with_limits_on() {
         cluster_ca: None,
         cluster_cert: None,
         cluster_key: None,
+        replace_lobby: None,
+        worlds_on_nodes: false,
         log: "info".into(),
         log_format: LogFormat::Text,
         hang_seconds: 30,

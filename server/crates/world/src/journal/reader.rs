@@ -8,7 +8,7 @@ use pulsegate_wire::protocol::AreaId;
 
 use super::record::{Entry, Record, SEGMENT};
 use super::writer::segment_path;
-use super::{Disk, FileError, JOURNAL, LogSpan, Opening, StoreMark};
+use super::{Disk, FileError, JOURNAL, LogSpan, Opening, Placement, StoreMark};
 use crate::world::RoomPulses;
 
 /// The numbers and sizes of a state folder's journal segments, oldest first.
@@ -30,6 +30,8 @@ pub struct Reading {
     pub next_area: AreaId,
     /// How far the database had come, by the journal's account.
     pub store: StoreMark,
+    /// In a cluster, where the live areas are.
+    pub placements: BTreeMap<AreaId, Placement>,
     /// The newest opening, and the areas that have gone since.
     opening: Opening,
     ended: BTreeSet<AreaId>,
@@ -93,6 +95,7 @@ impl Reading {
                 self.gone.extend(self.live.extract_if(.., |area, _| !live.contains(area)).map(|(_, history)| history));
                 // An area whose span here is damaged goes on from the segment before; its hashes will tell.
                 *following = live;
+                self.placements.clone_from(&opening.placements);
                 (self.opening, self.ended) = (opening, BTreeSet::new());
             }
             Entry::Hashes(hashes) => {
@@ -102,9 +105,15 @@ impl Reading {
             }
             Entry::Gone(area) => {
                 self.ended.insert(area);
+                self.placements.remove(&area);
                 self.gone.extend(self.live.remove(&area));
             }
             Entry::Store(mark) => self.store = self.store.max(mark),
+            Entry::Placed(area, placement) => _ = self.placements.insert(area, placement),
+            Entry::Ticks(area, ticks) if following.contains(&area) => {
+                self.current(area).into_iter().for_each(|span| span.extend(&ticks));
+            }
+            Entry::Ticks(..) => {}
         }
     }
 

@@ -1,14 +1,15 @@
 //! What one frame of the journal says.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use pulsegate_data::Files;
 use pulsegate_wire::protocol::AreaId;
 use pulsegate_wire::unpack::unpack;
 use serde::{Deserialize, Serialize};
 
-use super::LogSpan;
 use super::frames::Magic;
+use super::{LogSpan, Placement, Ticks};
 
 pub const SEGMENT: Magic = Magic { bytes: b"PGJOURNL", name: "journal segment" };
 
@@ -43,6 +44,9 @@ pub enum Entry<'a> {
     Hashes(Cow<'a, [(AreaId, u32, u64)]>),
     Gone(AreaId),
     Store(StoreMark),
+    Placed(AreaId, Placement),
+    /// Of a persistent room that runs on another machine.
+    Ticks(AreaId, Cow<'a, Ticks>),
 }
 
 /// How far the database had come. One that is found to be short of this has lost writes.
@@ -61,6 +65,9 @@ pub struct Opening {
     pub live: Vec<AreaId>,
     /// No area from this one on has ever been opened.
     pub next_area: AreaId,
+    /// In a cluster, those of the live areas.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub placements: BTreeMap<AreaId, Placement>,
 }
 
 impl<'a> Record<'a> {

@@ -94,6 +94,11 @@ pub struct Ticks {
 }
 
 impl Ticks {
+    /// The last of them, if they are the ones after `tick`.
+    pub fn follow(&self, tick: u32) -> Option<u32> {
+        (self.after == tick).then_some(tick.saturating_add(self.count))
+    }
+
     /// The size of the encoded items, without the hashes.
     pub fn size_bytes(&self) -> usize {
         self.items.len()

@@ -1,6 +1,7 @@
 //! Appends to the journal: one write a tick, in segments that each stand alone.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
@@ -9,7 +10,9 @@ use pulsegate_wire::protocol::AreaId;
 
 use super::frames::Salt;
 use super::record::{Entry, Record, SEGMENT};
-use super::{Disk, DiskFile, LogSpan, Opening, RESERVE, StoreMark, reserve, segments, unless_missing};
+use super::{
+    Disk, DiskFile, LogSpan, Opening, Placement, RESERVE, StoreMark, Ticks, reserve, segments, unless_missing,
+};
 use crate::world::RoomPulses;
 
 /// The folder, within the state folder, for the journal's segments.
@@ -37,6 +40,7 @@ pub struct Writer {
     segment: Option<Segment>,
     buffer: Vec<u8>,
     store: StoreMark,
+    placements: BTreeMap<AreaId, Placement>,
     keeps_reserve: bool,
 }
 
@@ -72,6 +76,7 @@ impl Writer {
             segment: None,
             buffer: Vec::new(),
             store: StoreMark::default(),
+            placements: BTreeMap::new(),
             keeps_reserve: true,
         }
     }
@@ -129,7 +134,7 @@ impl Writer {
             live.push(span.area());
         }
         self.put(&Record::Entry(Entry::Store(self.store)));
-        self.put(&Record::Entry(Entry::Opened(Opening { live, next_area })));
+        self.put(&Record::Entry(Entry::Opened(Opening { live, next_area, placements: self.placements.clone() })));
         let opening_bytes = self.buffer.len() as u64;
         self.flush().inspect_err(|_| _ = self.disk.remove(&path))?;
         self.buffer.shrink_to(0);
@@ -168,7 +173,19 @@ impl Writer {
 
     /// Records that an area has ended, so that recovery does not bring it back.
     pub fn gone(&mut self, area: AreaId) {
+        self.placements.remove(&area);
         self.put(&Record::Entry(Entry::Gone(area)));
+    }
+
+    /// Records where a room of a cluster is. Every later segment repeats it.
+    pub fn placed(&mut self, area: AreaId, placement: Placement) {
+        self.placements.insert(area, placement.clone());
+        self.put(&Record::Entry(Entry::Placed(area, placement)));
+    }
+
+    /// Extends the span of a room that runs on another machine.
+    pub fn ticks(&mut self, area: AreaId, ticks: &Ticks) {
+        self.put(&Record::Entry(Entry::Ticks(area, Cow::Borrowed(ticks))));
     }
 
     /// Records how far the database has come, unless that is unchanged.

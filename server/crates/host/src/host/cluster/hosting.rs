@@ -1,233 +1,339 @@
-//! A room node's side: taking rooms, giving them up, and saying which it holds.
+//! A room node's part: taking rooms, giving them up, and saying which it holds.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pulsegate_base::stream::Sends;
-use pulsegate_wire::protocol::{AccountId, AreaId};
-use pulsegate_world::journal::LogSpan;
-use pulsegate_world::offline::Unrunnable;
-use pulsegate_world::world::GameData;
+use pulsegate_wire::protocol::{AccountId, AreaId, Header, LOBBY, Refusal, decode};
+use pulsegate_world::journal::{LogSpan, Placement, Summary};
+use pulsegate_world::world::{GameData, Lifetime, News, Note, Told};
 
-use super::{Outbound, Postbox};
-use crate::cluster::{Advertisement, Found, Heartbeat, Holding, LEASE_MS, NodeId, Piece, Said, ToLobby, ToNode};
-use crate::host::Host;
+use super::actions::Source;
+use super::hosted::{Chain, Hosted, Stage};
+use super::postbox::{Outbound, answered_by};
+use super::visitors::{Visitors, not_here};
+use super::{Action, Home, Part, Pending, View};
+use crate::cluster::{Admission, Found, Heard, Heartbeat, Holding, LEASE_MS, NodeId, Post, Said, ToLobby, ToNode};
 use crate::host::area::{Area, AreaState};
-use crate::host::jobs::Outcome;
-use crate::host::restoring::{Restored, Restorer};
+use crate::host::effects::Posted;
 
 const BEATS_PER_SECOND: u32 = 2;
-/// With the lease before it, this keeps a player who does not come back from holding up the others for 15 seconds.
-const PAUSE_SECONDS_MAX: u32 = 5;
-/// A room whose last tail NATS has not taken by then plays on where it is.
+/// With the time that an append takes, this keeps what a dead node loses under a second.
+const APPENDS_PER_SECOND: u32 = 2;
+/// A room whose last ticks its log has not taken by then plays on where it is.
 const HAND_OVER_SECONDS_MAX: u32 = 3;
 
 pub struct Hosting {
     node: NodeId,
-    pub rooms: BTreeMap<AreaId, Hosted>,
-    /// The room of each account's latest pass, and whether that is for watching.
-    pub admitted: BTreeMap<AccountId, (AreaId, bool)>,
-    /// The lobby's last word on who may watch. Until there is one, nobody may.
-    pub spectators: BTreeSet<(AreaId, AccountId)>,
+    rooms: BTreeMap<AreaId, Hosted>,
+    /// The rooms that have ended in this step, each with its summary if it leaves a replay.
+    endings: BTreeMap<AreaId, Option<Summary>>,
+    visitors: Visitors,
+    /// Counts on from a random number.
+    last_batch: u64,
+    out: Vec<Action>,
 }
 
-/// A room that this node owns, as far as it knows. One that is being restored has no area yet.
-#[derive(Default)]
-pub struct Hosted {
-    pub postbox: Postbox,
-    /// Of its last append.
-    pub sequence: u64,
-    /// For its next append.
-    pub pieces: Vec<Piece>,
-    /// The last tick that has been cut from the area's present span.
-    pub cut_through: Option<u32>,
-    /// Whether it appends in this step, whatever it has.
-    pub is_due: bool,
-    /// Each waits for an append of its step or a later one.
-    pub unlogged: VecDeque<(u64, Outbound)>,
-    /// The newest that each account has come with.
-    pub sessions: BTreeMap<AccountId, u32>,
+impl Part for Hosting {
+    fn has_lobby(&self) -> bool {
+        false
+    }
+
+    fn recover(&mut self, last: &LogSpan, placement: Option<Placement>) -> Home {
+        // The lobby has all of it that anyone was promised, and gives it out anew.
+        if last.checkpoint.lifetime == Lifetime::Persistent {
+            return Home::Nowhere;
+        }
+        let (area, term) = (last.area(), placement.map_or(0, |placement| placement.term));
+        self.host(area, Hosted::new(term, None));
+        self.say(Said::Resume { area, term });
+        Home::Here
+    }
+
+    fn takes_effect(&mut self, Posted(from, sequence, effect): &Posted) -> bool {
+        self.hold(*from, Outbound::Effect(*sequence, effect.clone()));
+        true
+    }
+
+    fn takes_note(&mut self, to: AreaId, note: &Note) -> bool {
+        let Some(sequence) = answered_by(note).filter(|_| to == LOBBY) else { return false };
+        if let Some((&id, _)) = self.rooms.iter().find(|(_, room)| room.postbox.owes(sequence)) {
+            self.hold(id, Outbound::Answer(note.clone()));
+        }
+        true
+    }
+
+    fn takes_confirmation(&mut self, told: &Told) -> bool {
+        if let Ok(header) = decode::<Header>(&told.envelope) {
+            self.hold(header.area, Outbound::Confirmation(told.clone()));
+        }
+        true
+    }
+
+    fn takes_span(&mut self, finished: &LogSpan) -> bool {
+        self.rooms.entry(finished.area()).and_modify(|room| room.finish(finished));
+        true
+    }
+
+    fn takes_ending(&mut self, area: &Area, summary: Option<&Summary>) -> bool {
+        let id = area.span.area();
+        self.endings.insert(id, summary.cloned());
+        self.out.push(Action::Unload(id));
+        true
+    }
+
+    fn froze(&mut self, id: AreaId, why: &str) {
+        self.say(Said::ToLobby(ToLobby::Froze { area: id, why: why.into() }));
+        self.let_go(id, false);
+    }
+
+    fn synced(&mut self, id: AreaId, pending: Pending, view: &View) {
+        if let (Some(room), Pending::Send(outbound)) = (self.rooms.get_mut(&id), pending) {
+            room.hold_until_logged(view.step, outbound);
+        }
+    }
+
+    fn link_opened(&mut self, account: AccountId) {
+        self.out.push(self.visitors.receive(account));
+    }
+
+    fn link_closed(&mut self, account: AccountId) {
+        self.out.push(Action::Unassign(account));
+    }
+
+    fn hear(&mut self, heard: Heard, view: &View) {
+        match heard {
+            Heard::FromLobby(message) => self.take_from_lobby(message, view),
+            Heard::NewLobby(advertisement) => {
+                for id in self.rooms.keys().copied().collect::<Vec<_>>() {
+                    tracing::warn!("room {id} is dropped, as the cluster has another lobby now");
+                    self.let_go(id, true);
+                }
+                self.say(Said::Joined(advertisement));
+            }
+            Heard::Data(theirs) => {
+                let newest = |ours: &Arc<GameData>| {
+                    theirs.iter().find(|data| data.offer.mode.name == ours.offer.mode.name).unwrap_or(ours).clone()
+                };
+                self.out.push(Action::OfferData(view.data.iter().map(newest).collect()));
+            }
+            Heard::Claimed { area, term, sequence, found } => {
+                self.host(area, Hosted::new(term, None)).sequence = sequence;
+                self.out.push(match found {
+                    Found::Nothing(spec, data) => Action::Open(area, spec, data),
+                    Found::Play(history, data) => Action::Restore(term, history, Source::Loaded(data)),
+                });
+            }
+            Heard::Logged { area, step, sequence } => {
+                self.rooms.entry(area).and_modify(|room| room.sequence = sequence);
+                self.take_logged(area, step, view);
+            }
+            Heard::Fenced(id) => self.take_fenced(id),
+            Heard::Sealed(id) => {
+                match self.rooms.get_mut(&id).filter(|room| matches!(room.stage, Stage::Ending | Stage::Ended)) {
+                    Some(room) => room.stage = Stage::Ended,
+                    None => self.let_go(id, false),
+                }
+                self.visitors.dismiss(id, &mut self.out);
+                self.say(Said::ToLobby(ToLobby::Ended(id)));
+            }
+            Heard::Census(_) | Heard::FromNode(..) | Heard::Collected(..) => {}
+        }
+    }
+
+    fn end_step(&mut self, view: &View) {
+        let mut endings = std::mem::take(&mut self.endings);
+        for (&id, room) in &mut self.rooms {
+            let Some(area) = view.areas.get(&id).filter(|_| !matches!(room.stage, Stage::Ending | Stage::Ended)) else {
+                continue;
+            };
+            let (mut say, ending) = (|said| self.out.push(Action::Say(said)), endings.remove(&id));
+            if ending.is_some() && room.chain.is_some() {
+                room.stage = Stage::Ended;
+                continue;
+            } else if ending.is_some() {
+                // Since a closed room's last hash comes after its last tick.
+                room.cut_anew();
+            } else if room.stage == Stage::Arriving {
+                room.stage = Stage::Running;
+                say(holds(id, room, view));
+            }
+            // Rooms take turns, so that each step appends for a few of them.
+            let is_its_turn = (view.step + u64::from(id)).is_multiple_of((view.tick_rate / APPENDS_PER_SECOND).into());
+            if room.is_due || is_its_turn || ending.is_some() {
+                self.last_batch = self.last_batch.wrapping_add(1);
+                room.append(area, self.last_batch, view).into_iter().for_each(&mut say);
+            }
+            let longest = u64::from(HAND_OVER_SECONDS_MAX * view.tick_rate);
+            if let Some(summary) = ending {
+                room.stage = Stage::Ending;
+                say(Said::End(id, summary));
+            } else if matches!(room.stage, Stage::Leaving(since) if view.step >= since + longest) {
+                room.stage = Stage::Running;
+                self.out.push(Action::RunOn(id));
+            }
+        }
+        if view.step.is_multiple_of((view.tick_rate / BEATS_PER_SECOND).into()) {
+            self.beat(view);
+        }
+    }
+
+    fn actions(&mut self) -> Vec<Action> {
+        std::mem::take(&mut self.out)
+    }
+
+    fn admit(&mut self, admission: &Admission, view: &View) -> Result<(), Refusal> {
+        view.areas.get(&admission.area).filter(|area| area.is_open()).ok_or_else(not_here)?;
+        self.visitors.admit(admission)
+    }
+
+    fn awaits(&self, id: AreaId, term: u64) -> bool {
+        self.rooms.get(&id).is_some_and(|room| room.term == term)
+    }
+
+    fn is_busy(&self) -> bool {
+        !self.rooms.is_empty()
+    }
 }
 
-/// What has come of running a claimed room up to its last tick.
-pub struct Adopted {
-    sequence: u64,
-    last: LogSpan,
-    data: Option<Arc<GameData>>,
-    restored: Result<Restored, Unrunnable>,
+fn holding(id: AreaId, room: &Hosted, view: &View) -> Holding {
+    let (tick, data) = view.areas.get(&id).map(Area::progress).unwrap_or_default();
+    let is_restoring = !view.areas.contains_key(&id);
+    Holding { area: id, term: room.term, sequence: room.sequence, is_restoring, tick, data }
+}
+
+fn holds(id: AreaId, room: &Hosted, view: &View) -> Said {
+    Said::ToLobby(ToLobby::Holds { holding: holding(id, room, view), beat_ms: view.unix_ms })
 }
 
 impl Hosting {
-    pub fn new(node: NodeId) -> Self {
-        Self { node, rooms: BTreeMap::new(), admitted: BTreeMap::new(), spectators: BTreeSet::new() }
-    }
-}
-
-impl Host {
-    pub(super) fn hosted(&mut self, id: AreaId) -> Option<&mut Hosted> {
-        self.cluster.hosting.as_mut()?.rooms.get_mut(&id)
+    pub fn new(node: NodeId, random: u64) -> Self {
+        let (rooms, endings, visitors, out) = Default::default();
+        Self { node, rooms, endings, visitors, last_batch: random, out }
     }
 
-    /// For a room from this node's own journal.
-    pub(in crate::host) fn resume_hosting(&mut self, id: AreaId) {
-        if let Some(hosting) = &mut self.cluster.hosting {
-            hosting.rooms.insert(id, Hosted::default());
-            self.cluster.said.push(Said::Resume(id));
-        }
+    fn say(&mut self, said: Said) {
+        self.out.push(Action::Say(said));
     }
 
-    pub(super) fn take_from_lobby(&mut self, message: ToNode, sends: &mut Sends) {
+    fn hold(&mut self, id: AreaId, outbound: Outbound) {
+        self.out.extend(self.rooms.contains_key(&id).then(|| Action::Hold(id, Pending::Send(outbound))));
+    }
+
+    fn host(&mut self, id: AreaId, room: Hosted) -> &mut Hosted {
+        self.out.push(Action::Journal(id, Placement { term: room.term, ..Placement::default() }));
+        self.rooms.entry(id).insert_entry(room).into_mut()
+    }
+
+    fn take_from_lobby(&mut self, message: ToNode, view: &View) {
         match message {
-            ToNode::Take { area, .. } if self.hosted(area).is_some() => self.say_holds(area),
-            ToNode::Take { area, spec, data, beat_ms } => {
-                if !self.counts.draining && self.unix_ms.abs_diff(beat_ms) < LEASE_MS {
-                    self.cluster.said.push(Said::Claim { area, spec, data });
+            ToNode::Take { area, spec, data, term, beat_ms } => {
+                if self.makes_way_for(area, term, beat_ms, view) {
+                    self.say(Said::Claim { area, spec, data, term });
                 }
             }
-            ToNode::HandOver(area) => self.hand_over(area),
+            ToNode::TakeWorld { span, files, term, head, beat_ms } => {
+                if self.makes_way_for(span.area(), term, beat_ms, view) {
+                    self.host(span.area(), Hosted::new(term, Some(Chain::after(head))));
+                    self.out.push(Action::Restore(term, vec![*span], Source::Files(files)));
+                }
+            }
+            ToNode::Kept { area, batch } => {
+                if let Some(step) = self.rooms.get_mut(&area).and_then(|room| room.chain.as_mut()?.kept(batch)) {
+                    self.take_logged(area, step, view);
+                }
+            }
+            ToNode::Refused { area, batch } => {
+                if self.rooms.get(&area).and_then(|room| room.chain.as_ref()).is_some_and(|it| it.awaits(batch)) {
+                    self.take_fenced(area);
+                }
+            }
+            ToNode::HandOver(id) => {
+                let can_stop = |area: &Area| area.stage == AreaState::Running;
+                if let Some(room) = self.rooms.get_mut(&id).filter(|_| view.areas.get(&id).is_some_and(can_stop)) {
+                    (room.stage, room.is_due) = (Stage::Leaving(view.step), true);
+                    self.out.push(Action::Halt(id));
+                }
+            }
             // Also one that has closed: the lobby takes nothing more from it.
-            ToNode::Void { area, why } if self.areas.get(&area).is_some_and(Area::is_loaded) => {
-                self.give_up(area, &why, sends);
+            ToNode::Void { area, why } => {
+                self.out.extend(view.areas.get(&area).filter(|it| it.is_loaded()).map(|_| Action::GiveUp(area, why)));
             }
-            ToNode::Spectators(spectators) => self.take_spectators(spectators, sends),
-            ToNode::Drop(area) => self.let_go(area, true, sends),
-            ToNode::Post(area, post) if self.areas.contains_key(&area) => self.take_post(area, post),
-            ToNode::Void { .. } | ToNode::Post(..) => {}
+            ToNode::AccountDeleted(account) => {
+                let worlds = self.rooms.iter().filter(|(_, room)| room.chain.is_some());
+                self.out.extend(worlds.map(|(id, _)| Action::Note(*id, Note::News(News::AccountDeleted(account)))));
+            }
+            ToNode::Spectators(spectators) => self.visitors.set_spectators(spectators, &mut self.out),
+            ToNode::Drop(id) => self.let_go(id, true),
+            ToNode::Post(id, post) if view.areas.contains_key(&id) => self.take_post(id, post),
+            ToNode::Post(..) => {}
         }
     }
 
-    pub(super) fn join_lobby(&mut self, advertisement: Advertisement, sends: &mut Sends) {
-        let Some(hosting) = &self.cluster.hosting else { return };
-        for id in hosting.rooms.keys().copied().collect::<Vec<_>>() {
-            tracing::warn!("match {id} is dropped, as the cluster has another lobby now");
-            self.let_go(id, true, sends);
+    /// Whether an order to take a room is to be followed. What it holds from an earlier term may have gone on elsewhere.
+    fn makes_way_for(&mut self, id: AreaId, term: u64, beat_ms: u64, view: &View) -> bool {
+        if let Some(room) = self.rooms.get(&id).filter(|room| room.term >= term) {
+            self.say(holds(id, room, view));
+            return false;
         }
-        self.cluster.said.push(Said::Joined(advertisement));
+        let takes = !view.is_draining && view.unix_ms.abs_diff(beat_ms) < LEASE_MS;
+        if takes {
+            self.let_go(id, false);
+        }
+        takes
     }
 
-    pub(super) fn take_lobby_data(&mut self, theirs: Vec<Arc<GameData>>) {
-        let newest = |ours: &Arc<GameData>| {
-            theirs.iter().find(|data| data.offer.mode.name == ours.offer.mode.name).unwrap_or(ours).clone()
-        };
-        self.offer_data(self.data.iter().map(newest).collect());
-    }
-
-    pub(super) fn take_claimed(&mut self, id: AreaId, sequence: u64, found: Found) {
-        let Some(hosting) = &mut self.cluster.hosting else { return };
-        hosting.rooms.insert(id, Hosted { sequence, is_due: true, ..Hosted::default() });
-        match found {
-            Found::Nothing(spec, data) => {
-                self.open_room_with(id, spec, data);
-                self.welcome_room(id);
-            }
-            Found::Play(mut history, data) => {
-                let (modes, current) = (self.modes.clone(), self.data.clone());
-                // Not in a tick: a dead node's rooms come all at once.
-                self.job_queue.archive(move |_| {
-                    let mut data_of = |checkpoint: &pulsegate_world::journal::Checkpoint| {
-                        data.clone().filter(|data| data.version == checkpoint.data).ok_or(Unrunnable::NoData)
-                    };
-                    let restored = Restorer::new(&modes, current).restore(&history, &mut data_of);
-                    let last = history.pop().expect("a history has a span");
-                    Outcome::Adopted(Box::new(Adopted { sequence, last, data, restored }))
-                });
+    fn take_post(&mut self, id: AreaId, post: Post) {
+        let Some(room) = self.rooms.get_mut(&id) else { return };
+        match post {
+            Post::Answer(note) => self.out.extend(room.postbox.settle(&note).then(|| Action::Note(id, note))),
+            Post::Effects(effects) => {
+                let (new, answers) = room.postbox.receive(effects);
+                answers.into_iter().for_each(|note| self.say(Said::ToLobby(ToLobby::Post(id, Post::Answer(note)))));
+                self.out.extend(new.into_iter().map(|(sequence, effect)| Action::Deliver(id, sequence, effect)));
             }
         }
     }
 
-    pub(in crate::host) fn take_adopted(&mut self, adopted: Adopted, sends: &mut Sends) {
-        let Adopted { sequence, last, data, restored } = adopted;
-        let id = last.area();
-        if self.hosted(id).is_none_or(|room| room.sequence != sequence) {
-            return;
+    fn take_logged(&mut self, id: AreaId, step: u64, view: &View) {
+        let Some(room) = self.rooms.get_mut(&id) else { return };
+        for outbound in room.release(step) {
+            self.out.push(match outbound {
+                Outbound::Confirmation(told) => Action::Confirm(told),
+                outbound => Action::Say(Said::ToLobby(ToLobby::Post(id, room.postbox.put(outbound)))),
+            });
         }
-        match restored {
-            Ok(restored) => {
-                tracing::info!("match {id} is adopted at tick {}", restored.checkpoint.tick);
-                let people = self.adopt(restored, PAUSE_SECONDS_MAX, None).people;
-                let area = self.areas.get_mut(&id).expect("just adopted");
-                area.roster = people;
-                self.durability.journal.span(&area.span, area.files());
-                self.welcome_room(id);
-            }
-            Err(why) => {
-                let frozen = AreaState::Frozen { reason: why.to_string(), files: data.map(|data| data.files.clone()) };
-                self.areas.insert(id, Area::new(self.shard_pool.place(id), frozen, last, None));
-                self.give_up(id, &why.to_string(), sends);
-            }
+        if matches!(room.stage, Stage::Leaving(since) if step > since) {
+            tracing::info!("room {id} is handed over at tick {}", holding(id, room, view).tick);
+            let released = ToLobby::Released { area: id, sequence: room.sequence, term: room.term };
+            self.let_go(id, false);
+            self.say(Said::ToLobby(released));
         }
     }
 
-    fn welcome_room(&mut self, id: AreaId) {
-        self.next_area = self.next_area.max(id.saturating_add(1));
-        self.note(id, self.restored_note());
-        self.say_holds(id);
+    fn take_fenced(&mut self, id: AreaId) {
+        tracing::warn!("room {id} is dropped, as another node has adopted it");
+        self.let_go(id, false);
     }
 
-    fn holding(&self, id: AreaId, room: &Hosted) -> Holding {
-        let (tick, data) = self.areas.get(&id).map(Area::progress).unwrap_or_default();
-        Holding { area: id, sequence: room.sequence, tick, data }
-    }
-
-    fn say_holds(&mut self, id: AreaId) {
-        let room = self.cluster.hosting.as_ref().and_then(|hosting| hosting.rooms.get(&id));
-        if let Some(holding) = room.filter(|_| self.areas.contains_key(&id)).map(|room| self.holding(id, room)) {
-            self.cluster.said.push(Said::ToLobby(ToLobby::Holds { holding, beat_ms: self.unix_ms }));
+    /// Forgets a room, and all that it had yet to send.
+    fn let_go(&mut self, id: AreaId, purge: bool) {
+        if let Some(room) = self.rooms.remove(&id) {
+            self.endings.remove(&id);
+            self.visitors.dismiss(id, &mut self.out);
+            self.out.push(Action::Remove(id));
+            self.say(Said::Forget { area: id, purge: purge && room.chain.is_none() });
         }
     }
 
     /// From the tick's thread, so that a node whose ticks have stopped counts as dead.
-    pub(super) fn beat_if_due(&mut self) {
-        let is_due = self.steps.is_multiple_of((self.tick_rate / BEATS_PER_SECOND).into());
-        let Some(hosting) = self.cluster.hosting.as_ref().filter(|_| is_due) else { return };
-        let bots: usize = self.shard_pool.reports().map(|report| report.bots).sum();
-        let beat = Heartbeat {
-            node: hosting.node,
-            beat_ms: self.unix_ms,
-            load: (hosting.rooms.len() + self.links.count() + bots) as u32,
-            shards: self.shard_pool.len() as u32,
-            draining: self.counts.draining,
-            problem: self.problems().into_iter().next(),
-            rooms: hosting.rooms.iter().map(|(id, room)| self.holding(*id, room)).collect(),
-            ..Heartbeat::default()
-        };
-        for holding in &beat.rooms {
-            self.repeat_post(holding.area);
+    fn beat(&mut self, view: &View) {
+        for (&id, room) in &self.rooms {
+            let unanswered = room.postbox.unanswered().map(|post| ToLobby::Post(id, post));
+            let word = if room.stage == Stage::Ended { Some(ToLobby::Ended(id)) } else { unanswered };
+            self.out.extend(word.map(|word| Action::Say(Said::ToLobby(word))));
         }
-        self.cluster.said.push(Said::Beat(beat));
-    }
-
-    /// Stops the room at a checkpoint, from which any build can go on.
-    fn hand_over(&mut self, id: AreaId) {
-        let Some(area) = self.areas.get_mut(&id).filter(|area| area.stage == AreaState::Running) else { return };
-        let until_step = self.steps + u64::from(HAND_OVER_SECONDS_MAX * self.tick_rate);
-        area.stage = AreaState::Leaving { since_step: self.steps, until_step };
-        self.shard_pool.turn(area.shard).checkpoints.push((id, None));
-        self.hosted(id).into_iter().for_each(|room| room.is_due = true);
-    }
-
-    pub(super) fn take_fenced(&mut self, id: AreaId, sends: &mut Sends) {
-        tracing::warn!("match {id} is dropped, as another node has adopted it");
-        self.let_go(id, false, sends);
-    }
-
-    pub(super) fn take_log_sealed(&mut self, id: AreaId, sends: &mut Sends) {
-        self.let_go(id, false, sends);
-        self.cluster.said.push(Said::ToLobby(ToLobby::Ended(id)));
-    }
-
-    /// Forgets a room, and all that it had yet to send.
-    pub(super) fn let_go(&mut self, id: AreaId, purge: bool, sends: &mut Sends) {
-        if self.cluster.hosting.as_mut().and_then(|hosting| hosting.rooms.remove(&id)).is_some() {
-            self.dismiss_visitors(id, sends);
-            self.remove(id);
-            self.durability.forget(id);
-            self.cluster.said.push(Said::Forget { area: id, purge });
-        }
-    }
-
-    /// Also those that are being restored.
-    pub(in crate::host) fn hosts_rooms(&self) -> bool {
-        self.cluster.hosting.as_ref().is_some_and(|hosting| !hosting.rooms.is_empty())
+        let rooms = self.rooms.iter().map(|(id, room)| holding(*id, room, view)).collect();
+        let (node, beat_ms, draining) = (self.node, view.unix_ms, view.is_draining);
+        self.out.push(Action::Beat(Heartbeat { node, beat_ms, draining, rooms, ..Heartbeat::default() }));
     }
 }

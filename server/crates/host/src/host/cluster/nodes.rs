@@ -1,5 +1,6 @@
 //! The room nodes, as the lobby shows them to an operator.
 
+use pulsegate_wire::protocol::AreaId;
 use serde::Serialize;
 
 use crate::cluster::Heartbeat;
@@ -33,6 +34,11 @@ impl Host {
             draining: *draining,
             problem: problem.clone(),
         };
-        Some(self.cluster.placing.as_ref()?.census.heartbeats().map(status).collect())
+        Some(self.part.census()?.heartbeats().map(status).collect())
+    }
+
+    /// The address of the node that holds a room.
+    pub fn node_of(&self, id: AreaId) -> Option<&str> {
+        Some(&self.part.census()?.get(self.part.holder_of(id)?)?.address.url)
     }
 }

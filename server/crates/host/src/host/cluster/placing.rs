@@ -1,314 +1,407 @@
-//! The lobby's side: every match is an area that is [`AreaState::Away`], and is given to a node until one holds it.
+//! The lobby's part: a room is an area that is away, and is given to a node until one holds it.
 //!
-//! The journal has only each match's opening. Who holds it is learnt from heartbeats, also after a restart.
+//! The journal has the choice before the node hears of it, and the lobby listens to that node alone. So whatever NATS
+//! or the lobby loses, only one node's course of a room counts.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use pulsegate_base::stream::Sends;
-use pulsegate_wire::protocol::AreaId;
-use pulsegate_world::journal::{Ending, Summary};
-use pulsegate_world::world::{Lifetime, News};
+use pulsegate_base::stream::Conn;
+use pulsegate_wire::protocol::{AccountId, AreaId, LOBBY};
+use pulsegate_world::journal::{Ending, LogSpan, Placement, Summary};
+use pulsegate_world::world::{Effect, GameData, Lifetime, News, Note, RoomMessage};
 
-use super::Postbox;
-use super::visitors::PassLine;
-use crate::cluster::{Census, Holding, LEASE_MS, NodeId, Said, Signer, ToLobby, ToNode};
-use crate::host::Host;
-use crate::host::area::{Area, AreaState};
-use crate::host::durability::Held;
-use crate::host::jobs::Outcome;
+use super::passes::Passes;
+use super::placed::{Place, Placed, STRIKES_MAX, is_later};
+use super::postbox::{Outbound, answered_by};
+use super::{Action, Home, Part, Pending, View};
+use crate::cluster::{Batch, Census, Heard, Holding, NodeId, Post, Said, Signer, ToLobby, ToNode};
+use crate::host::effects::Posted;
 
 /// A new match that no node has taken by then is voided.
-const UNPLACED_SECONDS_MAX: u64 = 30;
-/// A match whose rules hang would stop every node in turn. It is voided when this many have died holding it, each
-/// within so many seconds of play after the last.
-const STRIKES_MAX: u32 = 3;
-const STRIKE_SECONDS: u32 = 10;
+const UNPLACED_SECONDS_MAX: u32 = 30;
 
 pub struct Placing {
-    pub signer: Signer,
-    pub census: Census,
-    pub rooms: BTreeMap<AreaId, Placed>,
-    pub passes_due: PassLine,
+    /// Of the rooms that it gives to nodes.
+    lifetimes: &'static [Lifetime],
+    census: Census,
+    rooms: BTreeMap<AreaId, Placed>,
+    /// New rooms, which are given to a node at the end of the step.
+    opened: Vec<AreaId>,
+    passes: Passes,
+    out: Vec<Action>,
 }
 
-#[derive(Default)]
-pub struct Placed {
-    pub postbox: Postbox,
-    place: Place,
-    /// The newest word of its holder.
-    sequence: u64,
-    beat_ms: u64,
-    /// The step at which it opened, until a node has held it.
-    unplaced_since: Option<u64>,
-    /// How many of its holders have died in a row, and its tick at the last death.
-    strikes: (u32, u32),
-    /// Why it is to be voided, and the words for its players.
-    voiding: Option<(String, String)>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-enum Place {
-    /// Since before this host started, so a node that has not been heard yet may hold it.
-    #[default]
-    Unknown,
-    /// No node may hear of it before its area is safe in the journal.
-    Unsynced,
-    Nowhere,
-    Asked(NodeId),
-    Held(NodeId),
-    /// It is given to no further node, and will be voided.
-    StruckOut,
-    Ended,
-    /// Its replay is being written.
-    Collected {
-        voided: bool,
-    },
-}
-
-/// Of two readings of a node's clock. No word is a whole lease late, so a longer step back is the clock being set.
-fn is_later(beat_ms: u64, known_ms: u64) -> bool {
-    beat_ms > known_ms || known_ms - beat_ms > LEASE_MS
-}
-
-impl Placing {
-    pub fn new(signer: Signer) -> Self {
-        Self { signer, census: Census::default(), rooms: BTreeMap::new(), passes_due: PassLine::default() }
+impl Part for Placing {
+    fn open(&mut self, opening: &LogSpan) -> Home {
+        let Some(room) = self.list(opening) else { return Home::Here };
+        (room.place, room.unplaced_seconds) = (Place::Nowhere, Some(0));
+        self.opened.push(opening.area());
+        Home::Away
     }
 
-    pub fn holder_of(&self, area: AreaId) -> Option<NodeId> {
-        if let Place::Held(node) = self.rooms.get(&area)?.place { Some(node) } else { None }
-    }
-}
-
-impl Host {
-    /// `is_new` unless the area comes from the journal.
-    pub(in crate::host) fn list_away(&mut self, id: AreaId, is_new: bool) {
-        let Some(placing) = &mut self.cluster.placing else { return };
-        let room = placing.rooms.entry(id).or_default();
-        if is_new {
-            (room.place, room.unplaced_since) = (Place::Unsynced, Some(self.steps));
-            self.hold(Held::Place(id));
+    fn recover(&mut self, last: &LogSpan, placement: Option<Placement>) -> Home {
+        // It finishes the matches that it began before it was a cluster's lobby.
+        let has_begun_here = last.checkpoint.lifetime == Lifetime::Match && last.last_tick() > 0;
+        let Some(room) = (!has_begun_here).then(|| self.list(last)).flatten() else { return Home::Here };
+        match placement {
+            Some(record) => {
+                (room.place, room.record) = (Place::Asked, record);
+                self.save(last.area());
+            }
+            None if room.is_persistent => room.place = Place::Nowhere,
+            None => {}
         }
+        Home::Away
     }
 
-    pub(in crate::host) fn place(&mut self, id: AreaId) {
-        self.set_place(id, Place::Nowhere);
-        self.tend(id);
-    }
-
-    /// Its log is purged once no restart can bring the area back.
-    pub(in crate::host) fn unlist_away(&mut self, id: AreaId) {
-        if self.cluster.placing.as_mut().and_then(|placing| placing.rooms.remove(&id)).is_some() {
-            self.hold(Held::Purge(id));
-        }
-    }
-
-    pub(in crate::host) fn purge(&mut self, id: AreaId) {
-        self.cluster.said.push(Said::Purge(id));
-    }
-
-    pub(in crate::host) fn publish_data(&mut self) {
-        if self.cluster.is_lobby() {
-            let of_matches = self.data.iter().filter(|data| data.offer.lifetime == Lifetime::Match);
-            self.cluster.said.push(Said::Data(of_matches.cloned().collect()));
-        }
-    }
-
-    /// Has the match's node void it, so that its replay is kept. False if no living node holds it.
-    pub(in crate::host) fn void_away(&mut self, id: AreaId, why: &str, told: &str) -> bool {
-        let Some(placing) = &mut self.cluster.placing else { return false };
-        if placing.holder_of(id).and_then(|node| placing.census.get(node)).is_none() {
+    fn takes_effect(&mut self, Posted(from, sequence, effect): &Posted) -> bool {
+        let (LOBBY, Effect::Send { to, message }) = (*from, effect) else { return false };
+        if !self.is_away(*to) {
             return false;
         }
-        placing.rooms.entry(id).and_modify(|room| room.voiding = Some((why.into(), told.into())));
-        self.tend(id);
+        self.out.push(Action::Hold(*to, Pending::Send(Outbound::Effect(*sequence, effect.clone()))));
+        if let RoomMessage::Roster(people) = message {
+            self.out.push(Action::Seat(*to, people.clone()));
+        }
         true
     }
 
-    /// The address of the node that holds a match.
-    pub fn node_of(&self, id: AreaId) -> Option<&str> {
-        let placing = self.cluster.placing.as_ref()?;
-        Some(&placing.census.get(placing.holder_of(id)?)?.address.url)
+    fn takes_note(&mut self, to: AreaId, note: &Note) -> bool {
+        let is_answer = answered_by(note).is_some() && self.is_away(to);
+        self.out.extend(is_answer.then(|| Action::Hold(to, Pending::Send(Outbound::Answer(note.clone())))));
+        is_answer
+    }
+
+    /// Its node voids it if it can, so that its replay is kept.
+    fn takes_void(&mut self, id: AreaId, why: &str, told: &str) -> bool {
+        let is_alive = |room: &&mut Placed| room.holder().is_some_and(|node| self.census.get(node).is_some());
+        let Some(room) = self.rooms.get_mut(&id).filter(is_alive) else { return false };
+        room.record.voiding = Some((why.into(), told.into()));
+        let node = room.record.node;
+        self.save(id);
+        self.send(node, ToNode::Void { area: id, why: why.into() });
+        true
+    }
+
+    fn takes_sealed(&mut self, id: AreaId, written: bool) -> bool {
+        let Some(room) = self.rooms.get_mut(&id) else { return false };
+        match room.place {
+            Place::Collected { .. } if !written => room.place = Place::Ended,
+            Place::Collected { voided: true } => {
+                self.out.push(Action::RemoveVoided(id, room.record.voiding.clone().map(|(_, told)| told)));
+            }
+            Place::Collected { voided: false } => self.out.push(Action::RemoveFinished(id)),
+            _ => {}
+        }
+        true
+    }
+
+    fn froze(&mut self, id: AreaId, _: &str) {
+        self.rooms.remove(&id);
+    }
+
+    fn removed(&mut self, id: AreaId) {
+        if let Some(room) = self.rooms.get_mut(&id) {
+            (room.place, room.unplaced_seconds) = (Place::Gone, None);
+            self.out.push(Action::Hold(id, Pending::Purge));
+        }
+    }
+
+    fn synced(&mut self, id: AreaId, pending: Pending, view: &View) {
+        let Some(room) = self.rooms.get_mut(&id) else { return };
+        let node = room.record.node;
+        match pending {
+            Pending::Send(outbound) => {
+                let post = room.postbox.put(outbound);
+                self.post(id, post);
+            }
+            Pending::Ask(term) if (room.place, room.record.term) == (Place::Chosen, term) => {
+                room.place = Place::Asked;
+                self.tend(id, view);
+            }
+            Pending::Ask(_) => {}
+            Pending::Keep(node, batch) => self.send(node, ToNode::Kept { area: id, batch }),
+            Pending::Purge => {
+                self.rooms.remove(&id);
+                self.out.push(Action::Say(Said::Purge(id)));
+                if self.census.get(node).is_some() {
+                    self.send(node, ToNode::Drop(id));
+                }
+            }
+        }
+    }
+
+    fn attached(&mut self, conn: Conn, id: AreaId) {
+        if self.is_away(id) {
+            self.passes.owe(conn);
+        }
+    }
+
+    fn account_deleted(&mut self, account: AccountId) {
+        let worlds = self.rooms.values().filter(|room| room.is_persistent);
+        for node in worlds.filter_map(Placed::holder).collect::<BTreeSet<_>>() {
+            self.send(node, ToNode::AccountDeleted(account));
+        }
+    }
+
+    fn data_changed(&mut self, data: &[Arc<GameData>]) {
+        let for_nodes = data.iter().filter(|data| self.lifetimes.contains(&data.offer.lifetime));
+        self.out.push(Action::Say(Said::Data(for_nodes.cloned().collect())));
+    }
+
+    fn hear(&mut self, heard: Heard, view: &View) {
+        match heard {
+            Heard::Census(census) => self.take_census(census, view),
+            Heard::FromNode(node, message) => self.take_from_node(node, message, view),
+            Heard::Collected(id, replay) => self.take_collected(id, replay),
+            _ => {}
+        }
+    }
+
+    fn end_step(&mut self, view: &View) {
+        for id in std::mem::take(&mut self.opened) {
+            self.tend(id, view);
+        }
+        self.passes.send(&self.rooms, &self.census, view, &mut self.out);
+        if !view.step.is_multiple_of(view.tick_rate.into()) {
+            return;
+        }
+        for (&id, room) in self.rooms.iter_mut().filter(|(_, room)| !room.is_persistent) {
+            room.unplaced_seconds = room.unplaced_seconds.map(|seconds| seconds + 1);
+            if room.unplaced_seconds > Some(UNPLACED_SECONDS_MAX) {
+                let told = "No machine is free to run this match. Try again shortly.";
+                self.out.push(Action::Void(id, "no room node has taken it in time", told));
+            }
+        }
+    }
+
+    fn actions(&mut self) -> Vec<Action> {
+        std::mem::take(&mut self.out)
+    }
+
+    fn is_busy(&self) -> bool {
+        self.rooms.values().any(|room| room.place == Place::Gone)
+    }
+
+    fn census(&self) -> Option<&Census> {
+        Some(&self.census)
+    }
+
+    fn holder_of(&self, id: AreaId) -> Option<NodeId> {
+        self.rooms.get(&id)?.holder()
+    }
+}
+
+impl Placing {
+    pub fn new(signer: Signer, lifetimes: &'static [Lifetime]) -> Self {
+        let (census, rooms, opened, out) = Default::default();
+        Self { lifetimes, census, rooms, opened, passes: Passes::new(signer), out }
+    }
+
+    /// None for a room that runs on the lobby's machine.
+    fn list(&mut self, span: &LogSpan) -> Option<&mut Placed> {
+        let lifetime = Some(span.checkpoint.lifetime).filter(|lifetime| self.lifetimes.contains(lifetime))?;
+        let room = self.rooms.entry(span.area()).or_default();
+        room.is_persistent = lifetime == Lifetime::Persistent;
+        Some(room)
+    }
+
+    fn is_away(&self, id: AreaId) -> bool {
+        self.rooms.get(&id).is_some_and(|room| room.place != Place::Gone)
+    }
+
+    fn save(&mut self, id: AreaId) {
+        self.out.extend(self.rooms.get(&id).map(|room| Action::Journal(id, room.record.clone())));
+    }
+
+    fn send(&mut self, node: NodeId, message: ToNode) {
+        self.out.push(Action::Say(Said::ToNode(node, message)));
+    }
+
+    fn post(&mut self, id: AreaId, post: Post) {
+        if let Some(node) = self.holder_of(id) {
+            self.send(node, ToNode::Post(id, post));
+        }
+    }
+
+    fn repeat_post(&mut self, id: AreaId) {
+        if let Some(post) = self.rooms.get(&id).and_then(|room| room.postbox.unanswered()) {
+            self.post(id, post);
+        }
     }
 
     /// Comes twice a second while NATS is there, and is when every order is repeated.
-    pub(super) fn take_census(&mut self, mut census: Census) {
+    fn take_census(&mut self, mut census: Census, view: &View) {
         let mut listed = BTreeSet::new();
         for beat in census.heartbeats() {
             for holding in &beat.rooms {
                 listed.insert((beat.node, holding.area));
-                self.take_holding(beat.node, *holding, beat.beat_ms);
+                self.take_holding(beat.node, holding, beat.beat_ms, view);
             }
         }
-        let Some(placing) = &mut self.cluster.placing else { return };
-        for (&id, room) in &mut placing.rooms {
-            let (Place::Asked(node) | Place::Held(node)) = room.place else { continue };
-            if !listed.contains(&(node, id)) {
+        for (&id, room) in &mut self.rooms {
+            let node = room.record.node;
+            if (room.is_with(node) || room.place == Place::Chosen) && !listed.contains(&(node, id)) {
                 census.burden(node);
-                if census.get(node).is_some_and(|beat| is_later(beat.beat_ms, room.beat_ms)) {
-                    room.place = Place::Asked(node);
+                let has_lost_it = census.get(node).is_some_and(|beat| is_later(beat.beat_ms, room.beat_ms));
+                if has_lost_it && matches!(room.place, Place::Restoring | Place::Held) {
+                    room.place = Place::Nowhere;
                 }
             }
         }
-        placing.census = census;
-        for id in placing.rooms.keys().copied().collect::<Vec<_>>() {
-            self.tend(id);
+        self.census = census;
+        for id in self.rooms.keys().copied().collect::<Vec<_>>() {
+            self.tend(id, view);
         }
-        self.name_spectators(|_| true);
+        self.passes.name_spectators(|_| true, &self.rooms, &self.census, view, &mut self.out);
     }
 
-    pub(super) fn take_from_node(&mut self, node: NodeId, message: ToLobby) {
-        let Some(placing) = &mut self.cluster.placing else { return };
+    fn take_from_node(&mut self, node: NodeId, message: ToLobby, view: &View) {
+        let is_its = |room: &&mut Placed| room.is_with(node);
         match message {
-            ToLobby::Holds { holding, beat_ms } => self.take_holding(node, holding, beat_ms),
-            ToLobby::Released { area, sequence } => {
-                let is_its = |room: &&mut Placed| [Place::Held(node), Place::Asked(node)].contains(&room.place);
-                if let Some(room) = placing.rooms.get_mut(&area).filter(is_its) {
-                    room.sequence = sequence;
-                    self.place(area);
+            ToLobby::Holds { holding, beat_ms } => self.take_holding(node, &holding, beat_ms, view),
+            ToLobby::Released { area, term, .. } => {
+                if let Some(room) = self.rooms.get_mut(&area).filter(is_its)
+                    && [0, room.record.term].contains(&term)
+                {
+                    room.place = Place::Nowhere;
+                    self.tend(area, view);
                 }
             }
-            ToLobby::Ended(area) => {
-                if placing.rooms.get(&area).is_some_and(|room| !matches!(room.place, Place::Collected { .. })) {
-                    self.set_place(area, Place::Ended);
-                    self.tend(area);
+            ToLobby::Ended(area) => match self.rooms.get_mut(&area).filter(is_its) {
+                Some(room) if room.is_persistent => self.out.push(Action::RemoveFinished(area)),
+                Some(room) => {
+                    room.place = Place::Ended;
+                    self.tend(area, view);
                 }
+                None => {}
+            },
+            ToLobby::Froze { area, why } => {
+                self.out.extend(self.rooms.get_mut(&area).filter(is_its).map(|_| Action::GiveUp(area, why)));
             }
-            // Its node may have got to a result before the order got there.
-            ToLobby::Post(area, _) if placing.rooms.get(&area).is_some_and(|room| room.voiding.is_some()) => {}
-            ToLobby::Post(area, post) => self.take_post(area, post),
+            ToLobby::Batch(area, batch) => self.take_batch(node, area, batch, view),
+            ToLobby::Post(area, post) => self.take_post(node, area, post),
         }
     }
 
-    fn take_holding(&mut self, node: NodeId, Holding { area: id, sequence, tick, data }: Holding, beat_ms: u64) {
-        let Some(placing) = &mut self.cluster.placing else { return };
-        let Some((room, area)) = placing.rooms.get_mut(&id).zip(self.areas.get_mut(&id)) else {
-            return self.cluster.said.push(Said::ToNode(node, ToNode::Drop(id)));
-        };
-        let is_owner = match room.place {
-            Place::Unsynced | Place::StruckOut | Place::Ended | Place::Collected { .. } => false,
-            Place::Held(holder) if holder == node => beat_ms == room.beat_ms || is_later(beat_ms, room.beat_ms),
-            // Whatever its sequence, since those begin anew if NATS loses its files.
-            Place::Asked(asked) if asked == node => sequence > 0,
-            _ => sequence > room.sequence,
-        };
-        if !is_owner {
+    fn take_post(&mut self, node: NodeId, id: AreaId, post: Post) {
+        // Its node may have got to a result before the order to void it got there.
+        let counts = |room: &&mut Placed| room.holder() == Some(node) && room.record.voiding.is_none();
+        let Some(room) = self.rooms.get_mut(&id).filter(counts) else { return };
+        match post {
+            Post::Answer(note) => self.out.extend(room.postbox.settle(&note).then(|| Action::Note(LOBBY, note))),
+            Post::Effects(effects) => {
+                let (new, answers) = room.postbox.receive(effects);
+                if new.iter().any(|(_, effect)| matches!(effect, Effect::Save(_))) {
+                    room.record.has_result = true;
+                    self.save(id);
+                }
+                answers.into_iter().for_each(|note| self.post(id, Post::Answer(note)));
+                self.out.extend(new.into_iter().map(|(number, effect)| Action::CarryOut(Posted(id, number, effect))));
+            }
+        }
+    }
+
+    /// The lobby's journal is a persistent room's log. So a backup holds the room, at one moment with the lobby.
+    fn take_batch(&mut self, node: NodeId, id: AreaId, batch: Batch, view: &View) {
+        let Some((room, area)) = self.rooms.get_mut(&id).zip(view.areas.get(&id)) else { return };
+        if room.is_continued_by(node, &batch, &area.span) {
+            room.record.head = batch.id;
+            self.out.push(Action::Copy(id, batch.pieces, batch.files));
+            self.save(id);
+        } else if room.record.head != batch.id {
+            return self.send(node, ToNode::Refused { area: id, batch: batch.id });
+        }
+        self.out.push(Action::Hold(id, Pending::Keep(node, batch.id)));
+    }
+
+    fn take_holding(&mut self, node: NodeId, holding: &Holding, beat_ms: u64, view: &View) {
+        let id = holding.area;
+        let Some(room) = self.rooms.get_mut(&id) else { return self.send(node, ToNode::Drop(id)) };
+        if !room.believes(node, holding, beat_ms) {
             return;
         }
-        area.stage = AreaState::Away { tick, data };
-        (room.sequence, room.beat_ms) = (if sequence > 0 { sequence } else { room.sequence }, beat_ms);
-        if std::mem::replace(&mut room.place, Place::Held(node)) != Place::Held(node) {
-            area.audience.iter().for_each(|conn| placing.passes_due.join(*conn));
-            if room.unplaced_since.take().is_none() {
-                self.tell_lobby(News::Moved { area: id });
+        let place = if holding.is_restoring { Place::Restoring } else { Place::Held };
+        let before = std::mem::replace(&mut room.place, place);
+        room.beat_ms = beat_ms;
+        if before == Place::Unknown {
+            (room.record.node, room.record.term) = (node, holding.term);
+            self.out.push(Action::Journal(id, room.record.clone()));
+        }
+        if place == Place::Held {
+            self.out.push(Action::Progress(id, holding.tick, holding.data));
+        }
+        if place == Place::Held && before != Place::Held {
+            view.seating.audience(id).iter().for_each(|conn| self.passes.owe(*conn));
+            if room.unplaced_seconds.take().is_none() {
+                self.out.push(Action::Note(LOBBY, Note::News(News::Moved { area: id })));
             }
             self.repeat_post(id);
         }
     }
 
     /// Gives the order that the room's place calls for.
-    fn tend(&mut self, id: AreaId) {
-        let Some(Placing { census, rooms, .. }) = &self.cluster.placing else { return };
-        let Some(room) = rooms.get(&id) else { return };
+    fn tend(&mut self, id: AreaId, view: &View) {
+        let Some((room, area)) = self.rooms.get_mut(&id).zip(view.areas.get(&id)) else { return };
+        let (census, node) = (&mut self.census, room.record.node);
         match room.place {
-            Place::Unsynced | Place::StruckOut | Place::Collected { .. } => {}
+            Place::Chosen | Place::StruckOut | Place::Collected { .. } | Place::Gone => {}
             Place::Unknown if !census.is_sure => {}
-            Place::Ended => self.cluster.said.push(Said::Collect(id)),
-            Place::Held(node) if !census.is_dead(node) => {
-                let may_move = census.get(node).is_some_and(|beat| beat.draining) && census.least_loaded().is_some();
-                let voiding = room.voiding.clone().map(|(why, _)| ToNode::Void { area: id, why });
-                let command = voiding.or(may_move.then_some(ToNode::HandOver(id)));
-                self.cluster.said.extend(command.map(|command| Said::ToNode(node, command)));
+            Place::Ended => self.out.push(Action::Say(Said::Collect(id))),
+            Place::Restoring if !census.is_dead(node) => {}
+            Place::Held if !census.is_dead(node) => {
+                // A persistent room need not wait for another node, since the lobby has all of it.
+                let has_somewhere_to_go = room.is_persistent || census.least_loaded().is_some();
+                let may_move = census.get(node).is_some_and(|beat| beat.draining) && has_somewhere_to_go;
+                let voiding = room.record.voiding.clone().map(|(why, _)| ToNode::Void { area: id, why });
+                if let Some(order) = voiding.or(may_move.then_some(ToNode::HandOver(id))) {
+                    self.send(node, order);
+                }
                 self.repeat_post(id);
             }
-            Place::Asked(node) if census.takes_rooms(node) => self.ask(id, node),
-            // It may have claimed the room just as NATS went away.
-            Place::Asked(node) if census.get(node).is_none() && !census.is_sure => {}
+            Place::Asked if census.takes_rooms(node) => {
+                let (beat_ms, term) = (census.get(node).map_or(0, |beat| beat.beat_ms), room.record.term);
+                let order = if room.is_persistent {
+                    let (span, files) = (Box::new(area.span.clone()), area.files().cloned());
+                    ToNode::TakeWorld { span, files, term, head: room.record.head, beat_ms }
+                } else {
+                    let spec = area.span.checkpoint.spec.clone();
+                    let current = view.data.iter().find(|data| data.offer.mode.name == spec.mode);
+                    let data = current.map_or(area.span.checkpoint.data, |data| data.version);
+                    ToNode::Take { area: id, spec, data, term, beat_ms }
+                };
+                self.send(node, order);
+            }
+            // It may have taken the room just as NATS or the lobby went away.
+            Place::Asked if census.get(node).is_none() && !census.is_sure => {}
             place => {
-                let Some(node) = census.least_loaded() else { return };
-                if let Place::Held(dead) = place {
-                    if self.strike(id) >= STRIKES_MAX {
-                        return self.set_place(id, Place::StruckOut);
+                let Some(next) = census.least_loaded() else { return };
+                if matches!(place, Place::Restoring | Place::Held) {
+                    if room.strike(area.progress().0, view.tick_rate) {
+                        room.place = Place::StruckOut;
+                        let why = format!("{STRIKES_MAX} nodes in a row have died holding it");
+                        return self.out.push(Action::GiveUp(id, why));
                     }
-                    tracing::warn!("node {dead:016x} is silent, so match {id} goes to node {node:016x}");
+                    tracing::warn!("node {node:016x} is silent, so room {id} goes to node {next:016x}");
                 }
-                self.cluster.placing.iter_mut().for_each(|placing| placing.census.burden(node));
-                self.set_place(id, Place::Asked(node));
-                self.ask(id, node);
+                census.burden(next);
+                room.give_to(next, view.unix_ms);
+                self.out.push(Action::Hold(id, Pending::Ask(room.record.term)));
+                self.save(id);
             }
         }
     }
 
-    /// Counts the death of its holder, and gives the count.
-    fn strike(&mut self, id: AreaId) -> u32 {
-        let room = self.cluster.placing.as_mut().and_then(|placing| placing.rooms.get_mut(&id));
-        let Some((room, (tick, _))) = room.zip(self.areas.get(&id).map(Area::progress)) else { return 0 };
-        let (count, last_tick) = room.strikes;
-        room.strikes = (if tick < last_tick + STRIKE_SECONDS * self.tick_rate { count + 1 } else { 1 }, tick);
-        room.strikes.0
-    }
-
-    fn ask(&mut self, id: AreaId, node: NodeId) {
-        let beat = self.cluster.placing.as_ref().and_then(|placing| placing.census.get(node));
-        let Some((beat, area)) = beat.zip(self.areas.get(&id)) else { return };
-        let (spec, beat_ms) = (area.span.checkpoint.spec.clone(), beat.beat_ms);
-        let data = self.current(&spec.mode).map_or(area.span.checkpoint.data, |(_, data)| data.version);
-        self.cluster.said.push(Said::ToNode(node, ToNode::Take { area: id, spec, data, beat_ms }));
-    }
-
-    fn place_of(&self, id: AreaId) -> Option<Place> {
-        Some(self.cluster.placing.as_ref()?.rooms.get(&id)?.place)
-    }
-
-    fn set_place(&mut self, id: AreaId, place: Place) {
-        if let Some(room) = self.cluster.placing.as_mut().and_then(|placing| placing.rooms.get_mut(&id)) {
-            room.place = place;
-        }
-    }
-
-    pub(super) fn void_the_unplaced(&mut self, sends: &mut Sends) {
-        let Some(placing) = &self.cluster.placing else { return };
-        let oldest = self.steps.saturating_sub(UNPLACED_SECONDS_MAX * u64::from(self.tick_rate));
-        let overdue = placing.rooms.iter().filter(|(_, room)| room.unplaced_since.is_some_and(|since| since < oldest));
-        for id in overdue.map(|(id, _)| *id).collect::<Vec<_>>() {
-            let why = format!("no room node has taken it in {UNPLACED_SECONDS_MAX} seconds");
-            self.void_telling(id, &why, "No machine is free to run this match. Try again shortly.", sends);
-        }
-    }
-
-    pub(super) fn void_the_struck_out(&mut self, sends: &mut Sends) {
-        let Some(placing) = &self.cluster.placing else { return };
-        let struck_out = placing.rooms.iter().filter(|(_, room)| room.place == Place::StruckOut);
-        for id in struck_out.map(|(id, _)| *id).collect::<Vec<_>>() {
-            self.give_up(id, &format!("{STRIKES_MAX} nodes in a row have died holding it"), sends);
-        }
-    }
-
-    pub(super) fn take_collected(&mut self, id: AreaId, replay: Option<Vec<u8>>) {
-        if self.place_of(id) != Some(Place::Ended) {
-            return;
-        }
-        let Some(replay) = replay else { return self.place(id) };
+    fn take_collected(&mut self, id: AreaId, replay: Option<Vec<u8>>) {
+        let Some(room) = self.rooms.get_mut(&id).filter(|room| room.place == Place::Ended) else { return };
+        // NATS has lost the end. Its node writes that again, or takes the room up anew.
+        let Some(replay) = replay else { return room.place = Place::Asked };
         let ending = Summary::decode(&replay).ok().map(|summary| summary.ending);
         if let Some(Ending::Voided(why)) = &ending {
             tracing::error!("match {id} is voided: {why}");
         }
-        self.set_place(id, Place::Collected { voided: matches!(ending, Some(Ending::Voided(_))) });
-        let keep = move |archive: &mut pulsegate_world::journal::Archive| {
-            ending.map(|ending| archive.keep(id, &ending, &replay))
-        };
-        self.job_queue.archive(move |archive| Outcome::Sealed(id, keep(archive).unwrap_or(Ok(()))));
-    }
-
-    pub(in crate::host) fn take_sealed_away(&mut self, id: AreaId, written: bool, sends: &mut Sends) {
-        let Some(room) = self.cluster.placing.as_mut().and_then(|placing| placing.rooms.get_mut(&id)) else { return };
-        match room.place {
-            _ if !written => room.place = Place::Ended,
-            Place::Collected { voided: true } => {
-                let told = room.voiding.take().map(|(_, told)| told);
-                self.remove_voided(id, told.as_deref(), sends);
-            }
-            _ => self.remove_finished(id, sends),
-        }
+        room.place = Place::Collected { voided: matches!(ending, Some(Ending::Voided(_))) };
+        self.out.push(Action::KeepReplay(id, ending, replay));
     }
 }

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use pulsegate_world::world::{Effect, Note};
+use pulsegate_world::world::{Effect, Note, Told};
 
 use crate::cluster::Post;
 
@@ -12,6 +12,8 @@ const EFFECTS_PER_POST_MAX: usize = 16;
 pub enum Outbound {
     Effect(u64, Effect),
     Answer(Note),
+    /// For a player of a persistent room. It never comes to a postbox.
+    Confirmation(Told),
 }
 
 #[derive(Default)]
@@ -40,6 +42,7 @@ impl Postbox {
                 self.received.extend(answered_by(&note).map(|sequence| (sequence, Some(note.clone()))));
                 Post::Answer(note)
             }
+            Outbound::Confirmation(_) => unreachable!("it goes to a link"),
         }
     }
 
