@@ -72,7 +72,9 @@ fn text_arrives_as_it_was_typed_or_is_refused() {
         lobby.ok(1, say(Channel::Room, text));
         assert_eq!(lobby.events::<Said>(1).pop().unwrap().text, text);
     }
-    for text in [" ", "two\nlines", "\u{1b}[2J", "a\u{202e}b", &"é".repeat(TEXT_CHARS_MAX + 1)] {
+    for text in
+        [" ", "\u{200b}", "\u{3164} \u{fe0f}", "two\nlines", "\u{1b}[2J", "a\u{202e}b", &"é".repeat(TEXT_CHARS_MAX + 1)]
+    {
         assert_eq!(lobby.refusal(1, say(Channel::Room, text)), Refusal::BAD_TEXT, "{text:?}");
     }
 }

@@ -1,6 +1,7 @@
 //! Chat: who hears a line, and how much one player may say.
 
 use bevy_app::App;
+use pulsegate_base::names::is_blank;
 use pulsegate_wire::protocol::chat::{Channel, Said, Say, TEXT_CHARS_MAX};
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::profile::Player;
@@ -36,7 +37,7 @@ pub fn checked_line(typed: &str) -> Result<String, Refusal> {
         let reason = format!("A line cannot hold control characters, such as U+{:04X}.", control as u32);
         return Err(Refusal::new(Refusal::BAD_TEXT, reason));
     }
-    if !(1..=TEXT_CHARS_MAX).contains(&text.chars().count()) {
+    if is_blank(text) || text.chars().count() > TEXT_CHARS_MAX {
         return Err(Refusal::new(Refusal::BAD_TEXT, format!("A line has 1 to {TEXT_CHARS_MAX} characters.")));
     }
     Ok(text.into())

@@ -144,6 +144,14 @@ fn names_and_passwords_have_limits() {
     for name in ["小明", "O'Neil; --", "<b>x</b>", &"é".repeat(24)] {
         assert_eq!(fixture.register(name).unwrap().account.name, name);
     }
+    for (name, twin) in [("علی\u{200C}رضا", "علیرضا"), ("Ada ❤\u{FE0F}", "ada ❤"), ("🏳\u{FE0F}\u{200D}🌈", "🏳🌈")]
+    {
+        assert_eq!(fixture.register(name).unwrap().account.name, name);
+        assert_eq!(refusal(fixture.register(twin)), Refusal::NAME_TAKEN, "{twin:?}");
+    }
+    for name in ["a\u{200C}b", "رضا\u{200C}", "ر\u{200C}\u{200C}ضا", "\u{FE0F}ab", "a \u{FE0F}b", "❤\u{FE0F}"] {
+        assert_eq!(refusal(fixture.register(name)), Refusal::BAD_NAME, "{name:?}");
+    }
     for password in ["1234567", &"x".repeat(257)] {
         assert_eq!(refusal(fixture.check(Check::Registration(credentials("Ada", password)))), Refusal::BAD_PASSWORD);
     }
