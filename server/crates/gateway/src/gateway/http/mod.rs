@@ -12,6 +12,7 @@ mod door;
 mod files;
 mod guesses;
 mod hooks;
+mod kept_guest;
 mod limits;
 mod logic;
 mod monitoring;

@@ -17,7 +17,7 @@ use super::cross_origin::{is_for_operators, preflight};
 use super::limits::Cost;
 use super::peer::Peer;
 use super::refusals::{CROSS_ORIGIN, Label, Refused, WRONG_METHOD};
-use super::{Shared, api, cluster, console, files, hooks, monitoring};
+use super::{Shared, api, cluster, console, files, hooks, kept_guest, monitoring};
 
 /// A cluster's nodes are added at its end.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -33,6 +33,8 @@ pub fn router(shared: &Arc<Shared>) -> Router {
         .route("/api/password", post(api::password))
         .route("/api/export", post(api::export))
         .route("/api/delete", post(api::delete))
+        .route("/api/keep", post(kept_guest::keep))
+        .route("/api/kept", post(kept_guest::kept))
         .route(&format!("{}{{*path}}", console::PREFIX), post(console::call))
         .route(&format!("{}{{*path}}", console::SERVER_PREFIX), post(console::call))
         .route(&format!("{}{{*path}}", hooks::PREFIX), any(hooks::call))

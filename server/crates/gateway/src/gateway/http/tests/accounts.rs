@@ -98,3 +98,29 @@ fn a_logic_that_is_away_or_stuck_gets_a_503() {
         visit.page().assert_refused(503, "unavailable");
     }
 }
+
+#[test]
+fn a_guests_token_is_kept_in_a_cookie_for_the_servers_own_pages_alone() {
+    let origins = super::super::AllowedOrigins { patterns: vec!["*".into()], loopback: true };
+    let public_url = Some("https://game.test".into());
+    let site = Site::exposed(Limits::new(false), Exposure { origins, public_url, ..Exposure::default() });
+    let token = site.post("guest", json!({})).ok()["token"].as_str().unwrap().to_owned();
+    let cookie = format!("__Host-pulsegate-guest={token}");
+    let call = |call: &str, origin: &str, body: Value| {
+        let headers = format!("{origin}cookie: other=1; {cookie}\r\n");
+        site.send(&format!("POST /api/{call}"), &headers, &body.to_string()).page()
+    };
+    let (own, attributes) = ("origin: https://game.test\r\n", "Path=/; Secure; HttpOnly; SameSite=Strict");
+    let set = call("keep", own, json!({ "token": token }));
+    assert_eq!(set.header("set-cookie").unwrap(), format!("{cookie}; Max-Age=34560000; {attributes}"));
+    assert_eq!(call("kept", own, json!({})).ok()["token"], token);
+    let cleared = call("keep", own, json!({}));
+    assert_eq!(cleared.header("set-cookie").unwrap(), format!("__Host-pulsegate-guest=; Max-Age=0; {attributes}"));
+
+    call("keep", own, json!({ "token": "a; Domain=test" })).assert_refused(400, "malformed");
+    call("resume", own, json!({})).assert_refused(400, "malformed");
+    for origin in ["", "origin: https://studio.game.test\r\n", "origin: http://localhost:5173\r\n"] {
+        call("keep", origin, json!({ "token": token })).assert_refused(403, "cross_origin");
+        call("kept", origin, json!({})).assert_refused(403, "cross_origin");
+    }
+}
