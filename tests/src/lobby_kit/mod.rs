@@ -121,6 +121,24 @@ impl LobbyKit {
         account
     }
 
+    /// A guest takes a name, and comes back with the session that this begins.
+    pub fn register(&mut self, account: AccountId, name: &str) -> &mut Self {
+        let guest_token = Some(self.player(account).token.clone());
+        let entry = Entry::Register { name: name.into(), password_hash: "a hash".into(), guest_token };
+        let Reply::Entered(session) = self.call(accounts::Request::Enter(entry)) else { panic!("no session") };
+        self.disconnect(account);
+        let player = &mut self.players[account as usize - 1];
+        (player.who, player.token, player.session) = (session.account, session.token, Session::default());
+        self.connect(account).run_ticks(4)
+    }
+
+    /// The titles of a player's notices, the newest first.
+    pub fn inbox(&mut self, account: AccountId) -> Vec<String> {
+        self.run_ticks(1);
+        let inbox = self.meta.read(&mut self.store, Now::at(0), |tx| tx.inbox(account, None)).unwrap().unwrap();
+        inbox.notices.into_iter().map(|notice| notice.title).collect()
+    }
+
     pub fn delete_account(&mut self, account: AccountId) {
         let deletion = Deletion { token: self.player(account).token.clone(), password: None };
         let Reply::Checked(delete) = self.call(accounts::Request::Check(accounts::Check::Deletion(deletion))) else {

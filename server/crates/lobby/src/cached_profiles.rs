@@ -63,6 +63,7 @@ impl Indexed<Index> for CachedProfile {
     fn file(&self, entry: IndexEntry, index: &mut Index) {
         let known: BTreeSet<_> = self.friends.iter().chain(&self.blocked).chain(&self.asking).collect();
         known.into_iter().for_each(|other| entry.among(&mut index.known_by, *other));
+        self.asking_guilds.iter().for_each(|guild| entry.among(&mut index.guild_askers, *guild));
         if let Some(guild) = &self.guild {
             entry.among(&mut index.guildmates, guild.id);
         }
@@ -114,15 +115,19 @@ impl LobbyWorld<'_> {
         }
     }
 
-    pub fn refresh_all_who_knew(&mut self, gone: AccountId) {
-        let contacts: Vec<AccountId> = group(&self.index().known_by, gone).map(|member| self.account(member)).collect();
-        contacts.into_iter().for_each(|account| self.mark_stale(account, Wanted::CONTACTS));
-        let asked = self
-            .of_member::<CachedProfile>(gone)
-            .into_iter()
-            .flat_map(|cached_profile| cached_profile.asking_guilds.iter().copied());
-        let guildmates: Vec<AccountId> = asked.chain(self.guild_of(gone)).flat_map(|id| self.guildmates(id)).collect();
-        guildmates.into_iter().for_each(|account| self.mark_stale(account, Wanted::GUILD));
+    /// For an account that is gone or has a new name.
+    pub fn refresh_all_who_know(&mut self, account: AccountId) {
+        self.mark_all_stale(group(&self.index().known_by, account).collect(), Wanted::CONTACTS);
+        let (index, own) = (self.index(), self.guild_of(account));
+        let asked = self.of_member::<CachedProfile>(account).into_iter().flat_map(|it| it.asking_guilds.clone());
+        let guildmates = asked.chain(own).flat_map(|guild| group(&index.guildmates, guild));
+        // A guild ends with its last member.
+        let askers = own.into_iter().flat_map(|guild| group(&index.guild_askers, guild));
+        self.mark_all_stale(guildmates.chain(askers).collect(), Wanted::GUILD);
+    }
+
+    fn mark_all_stale(&mut self, members: Vec<Entity>, wanted: Wanted) {
+        members.into_iter().for_each(|member| self.mark_stale(self.account(member), wanted));
     }
 
     fn take_player_records(&mut self, PlayerRecords { players, guilds, .. }: PlayerRecords) {
@@ -199,10 +204,15 @@ enum Changed {
 
 fn take_change(
     lobby: &mut LobbyWorld,
-    _: AccountId,
+    me: AccountId,
     call: Change,
     reply: <Change as StoreCall>::Reply,
 ) -> Result<Changed, Refusal> {
+    // What the player asked about may have gone unnoticed, with an account that was not online.
+    let shown = if let SocialChange::Contact { .. } = call.change { Wanted::CONTACTS } else { Wanted::GUILD };
+    if reply.as_ref().is_err_and(|refusal| refusal.code == Refusal::NOT_FOUND) {
+        lobby.mark_stale(me, shown);
+    }
     let (mut player_records, guild) = reply?;
     let fresh: Vec<AccountId> = player_records.players.iter().map(|(account, _)| *account).collect();
     let tag = guild.and_then(|id| Some(GuildTag { id, name: player_records.guilds.get(&id)?.name.clone() }));
@@ -212,6 +222,10 @@ fn take_change(
         if !fresh.contains(&mate) {
             lobby.mark_stale(mate, Wanted::GUILD);
         }
+    }
+    // A guild ends with its last member.
+    if let (SocialChange::Guild { change: GuildChange::Leave, .. }, Some(guild)) = (&call.change, guild) {
+        lobby.mark_all_stale(group(&lobby.index().guild_askers, guild).collect(), Wanted::GUILD);
     }
     Ok(match call.change {
         SocialChange::Guild { change: GuildChange::Create(_), .. } => Changed::Founded(tag.unwrap_or_default()),

@@ -80,7 +80,7 @@ impl LobbyWorld<'_> {
     /// A player's guild has changed, so their team room and their ticket no longer speak for them.
     pub fn follow_guild(&mut self, account: AccountId) {
         if self.party(account).is_some_and(|party| party.guild.is_some()) {
-            self.leave_party(account);
+            self.drop_from_party(account, None, "You left the team room along with its guild.");
         }
         self.reissue_ticket(account);
     }

@@ -27,6 +27,8 @@ pub struct Index {
     pub party_of: BTreeMap<AccountId, Entity>,
     pub team_rooms: Groups<GuildId>,
     pub guildmates: Groups<GuildId>,
+    /// Members, by each guild with which they have an invitation or application open.
+    pub guild_askers: Groups<GuildId>,
     /// Members, by each account that they have among their contacts.
     pub known_by: Groups<AccountId>,
     pub ticket_of: BTreeMap<AccountId, Entity>,

@@ -26,6 +26,7 @@ mod private;
 mod probation;
 mod profiles;
 mod queue;
+mod renames;
 mod rules;
 mod select;
 mod team_rooms;
@@ -83,7 +84,7 @@ impl Mode for Lobby {
         app.add_plugins((directory::plugin, members::plugin, cached_profiles::plugin, arenas::plugin, travel::plugin));
         app.add_plugins((select::plugin, queue::plugin, parties::plugin, team_rooms::plugin, private::plugin));
         app.add_plugins((profiles::plugin, friends::plugin, guilds::plugin, chat::plugin, probation::plugin));
-        app.add_plugins((loadouts::plugin, backfill::plugin));
+        app.add_plugins((loadouts::plugin, backfill::plugin, renames::plugin));
         let deadlines =
             (each_tick(members::give_up_on_the_absent), each_tick(parties::lapse), each_tick(select::meet_deadlines));
         let sending =

@@ -191,7 +191,7 @@ fn follow_links(lobby: &mut LobbyWorld, notice: LobbyNotice) {
                 lobby.drop_reasons_naming(&name);
             }
             lobby.give_up_places(account, "The account was deleted.");
-            lobby.refresh_all_who_knew(account);
+            lobby.refresh_all_who_know(account);
             lobby.mark_away(account);
             if let Some(member) = lobby.member(account) {
                 lobby.strip::<CachedProfile>(member);
@@ -220,6 +220,7 @@ pub fn give_up_on_the_absent(lobby: &mut LobbyWorld) {
         if selecting || seconds < if in_made_match { escape_seconds } else { SEAT_HELD_SECONDS } {
             continue;
         }
+        lobby.drop_from_party(account, None, "You were away for too long, and are no longer in the party.");
         lobby.give_up_places(account, "You were away for too long.");
         // Signing out is no way around a penalty.
         if seconds >= REMEMBERED_SECONDS && lobby.penalty_seconds(account) == 0 && lobby.member(account).is_some() {

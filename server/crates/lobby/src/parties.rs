@@ -2,6 +2,7 @@
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use pulsegate_store::store::calls::SocialNotice;
 use pulsegate_wire::protocol::guilds::GuildId;
 use pulsegate_wire::protocol::login::Empty;
 use pulsegate_wire::protocol::parties::{
@@ -10,6 +11,7 @@ use pulsegate_wire::protocol::parties::{
 };
 use pulsegate_wire::protocol::profile::Player;
 use pulsegate_wire::protocol::{AccountId, Refusal};
+use pulsegate_world::world::lobby::LobbyRoom;
 use pulsegate_world::world::{IndexEntry, Indexed, ModeApp, RoomWorld};
 use serde::{Deserialize, Serialize};
 
@@ -22,10 +24,13 @@ const INVITATION_SECONDS: u32 = 60;
 const INVITATIONS_MAX: usize = 10;
 /// Past this, a party forgets its earliest kick.
 const KICKED_MAX: usize = 100;
+const NOW_LEADING: &str = "You now lead the party.";
 
 pub fn plugin(app: &mut App) {
     app.save::<Party>("lobby.party").save::<Invited>("lobby.invited");
     app.serve(invite).serve(join).serve(decline).serve(leave_own).serve(kick).serve(promote);
+    // A notice that the store cannot take is not worth another try.
+    app.on_reply(|_, _: SocialNotice, (): (), _| {});
 }
 
 /// Its entity's id is its [`PartyId`].
@@ -200,10 +205,27 @@ impl LobbyWorld<'_> {
             self.despawn(party);
             return;
         }
+        if let [leader, heir, _, ..] = self.of::<Party>(party).places[..]
+            && leader.account == account
+        {
+            self.notify(heir.account, None, NOW_LEADING);
+        }
         self.modify(party, |party: &mut Party| {
             party.clear_marks();
             party.places.retain(|place| place.account != account);
         });
+    }
+
+    /// For a player who has not asked to leave, and so is told why. The name of `about` goes before `why`.
+    pub fn drop_from_party(&mut self, account: AccountId, about: Option<AccountId>, why: &str) {
+        if self.party(account).is_some_and(|party| party.places.len() > 1) {
+            self.notify(account, about, why);
+        }
+        self.leave_party(account);
+    }
+
+    fn notify(&mut self, to: AccountId, about: Option<AccountId>, title: &str) {
+        self.room_mut().ask(&SocialNotice { to, about, title: title.into() }, &());
     }
 
     fn edit_invitations(&mut self, account: AccountId, change: impl FnOnce(&mut Vec<(Invitation, u32)>)) {
@@ -226,6 +248,19 @@ impl LobbyWorld<'_> {
     pub fn drop_all_invitations_from(&mut self, inviter: AccountId) {
         for member in up_to(&self.index().invited, u32::MAX) {
             self.drop_invitations(self.account(member), inviter);
+        }
+    }
+
+    pub fn rename_inviter(&mut self, inviter: AccountId) {
+        let name = self.name(inviter);
+        for member in up_to(&self.index().invited, u32::MAX) {
+            let account = self.account(member);
+            if self.invitations(account).any(|invitation| invitation.from.account == inviter) {
+                self.edit_invitations(account, |all| {
+                    let theirs = all.iter_mut().filter(|(invitation, _)| invitation.from.account == inviter);
+                    theirs.for_each(|(invitation, _)| invitation.from.name.clone_from(&name));
+                });
+            }
         }
     }
 
@@ -289,6 +324,10 @@ fn join(lobby: &mut LobbyWorld, me: AccountId, JoinParty { party: id }: JoinPart
 }
 
 fn decline(lobby: &mut LobbyWorld, me: AccountId, DeclineParty { party }: DeclineParty) -> Result<Empty, Refusal> {
+    let inviter = lobby.invitations(me).find(|invitation| invitation.party == party).map(|it| it.from.account);
+    if let Some(inviter) = inviter {
+        lobby.notify(inviter, Some(me), "declined your invitation to a party.");
+    }
     forget_invitation(lobby, me, party);
     Ok(Empty {})
 }
@@ -314,7 +353,7 @@ fn led_with(lobby: &LobbyWorld, me: AccountId, other: AccountId) -> Result<(Enti
 
 fn kick(lobby: &mut LobbyWorld, me: AccountId, KickFromParty { account }: KickFromParty) -> Result<Empty, Refusal> {
     let (party, _) = led_with(lobby, me, account)?;
-    lobby.leave_party(account);
+    lobby.drop_from_party(account, Some(me), "removed you from the party.");
     lobby.modify(party, |party: &mut Party| {
         party.kicked.push(account);
         party.kicked.drain(..party.kicked.len().saturating_sub(KICKED_MAX));
@@ -327,7 +366,9 @@ fn promote(
     me: AccountId,
     PromoteInParty { account }: PromoteInParty,
 ) -> Result<Empty, Refusal> {
+    lobby.pace_request(me)?;
     let (party, position) = led_with(lobby, me, account)?;
+    lobby.notify(account, None, NOW_LEADING);
     lobby.change_party(party, |party| party.places[..=position].rotate_right(1));
     lobby.reissue_ticket(me);
     Ok(Empty {})

@@ -281,7 +281,7 @@ impl LobbyWorld<'_> {
             self.member_mut(account).penalty_until_tick = self.tick_in(self.rules().select.penalty_seconds);
             // The rest of the party goes back to the queue, and a ticket is always a whole party.
             if self.party(account).is_some_and(|party| party.accounts().iter().any(|mate| !at_fault.contains(mate))) {
-                self.leave_party(account);
+                self.drop_from_party(account, None, "You missed a match, and your party went on without you.");
             }
         }
         tickets.into_iter().for_each(|ticket| self.requeue(ticket, at_fault, &reason));

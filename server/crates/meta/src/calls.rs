@@ -72,8 +72,19 @@ pub(crate) fn plugin(meta: &mut Meta) {
         Ok(profile)
     });
     meta.on_effect(|tx, call: calls::ReadPlayers| read(tx, call).and_then(|players| tx.with_wallets(players)));
+    meta.on_effect(|tx, notice: calls::SocialNotice| {
+        tx.first_outcome(|tx| {
+            tx.notify_socially(notice);
+            Ok(())
+        })?
+    });
     meta.on_effect(|tx, change: Change| {
-        let guild = tx.first_outcome(|tx| tx.refusable(|db| change.apply(db, tx.unix_s())))?;
+        let guild = tx.first_outcome(|tx| {
+            let notices = tx.sql(|db| change.notices(db))?;
+            let guild = tx.refusable(|db| change.apply(db, tx.unix_s()))?;
+            notices.into_iter().for_each(|notice| tx.notify_socially(notice));
+            Ok(guild)
+        })?;
         let changed = guild.and_then(|guild| Ok((tx.refusable(|db| change.named(db, guild))?, guild)));
         Ok(changed.and_then(|(players, guild)| Ok((tx.with_wallets(players)?, guild))))
     });

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pulsegate_store::store::Sql;
+use pulsegate_store::store::calls::SocialNotice;
 use pulsegate_wire::protocol::inbox::{
     ClaimGift, DeleteNotice, GetInbox, Gift, Inbox, InboxChanged, InboxNotice, ReadInbox,
 };
@@ -25,6 +26,10 @@ const TEXT_CHARS_MAX: usize = 2000;
 /// As JSON.
 const GIFT_BYTES_MAX: usize = 4096;
 const EXPIRED_PER_ROUND_MAX: u32 = 1000;
+/// For notices about friends, parties and guilds.
+const SOCIAL_LIFE_SECONDS: u32 = 14 * 24 * 3600;
+/// A notice's whole title.
+const TITLE: &str = "coalesce((SELECT name || ' ' FROM accounts WHERE accounts.id = about), '') || title";
 /// With the account as `?1` and running time as `?2`.
 const LIVE: &str = "account = ?1 AND (expires_run IS NULL OR expires_run > ?2)";
 
@@ -37,6 +42,8 @@ pub struct Mail {
     text: String,
     parcel: Parcel,
     lasts_s: Option<u32>,
+    /// The player whose name goes before the title.
+    about: Option<AccountId>,
 }
 
 /// A gift as it is stored.
@@ -126,7 +133,8 @@ pub(crate) fn plugin(meta: &mut Meta) {
 impl Tx<'_> {
     /// Puts a notice in an inbox, and gives its id. Refuses an unknown account, currency or kind of item, a notice
     /// past its limits, and with `full` an inbox that holds 200 unclaimed gifts.
-    pub fn notify(&mut self, to: AccountId, Mail { title, text, parcel, lasts_s }: Mail) -> Result<i64, Refusal> {
+    pub fn notify(&mut self, to: AccountId, mail: Mail) -> Result<i64, Refusal> {
+        let Mail { title, text, parcel, lasts_s, about } = mail;
         let gift = (!parcel.currencies.is_empty() || !parcel.items.is_empty()).then(|| json!(parcel).to_string());
         if !(1..=TITLE_CHARS_MAX).contains(&title.chars().count()) || text.chars().count() > TEXT_CHARS_MAX {
             let reason = format!(
@@ -148,9 +156,21 @@ impl Tx<'_> {
         self.make_room(to)?;
         let now = self.now;
         let expires_run = lasts_s.map(|seconds| now.run_s + i64::from(seconds));
-        let sql = "INSERT INTO notices VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, ?4 NOT NULL) RETURNING id";
-        let id = self.sql(|db| db.value(sql, params![to, title, text, gift, now.unix_s, expires_run]))?;
+        let sql = "INSERT INTO notices VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, 0, ?4 NOT NULL, ?7) RETURNING id";
+        let id = self.sql(|db| db.value(sql, params![to, title, text, gift, now.unix_s, expires_run, about]))?;
+        let title = self.sql(|db| db.value(&format!("SELECT {TITLE} FROM notices WHERE id = ?"), [id]))?;
         self.tell_of_inbox(to, Some(title)).map(|()| id)
+    }
+
+    /// It replaces an earlier notice of the same words, so that nobody can fill another's inbox by repeating a deed.
+    /// The deed stands even if its notice is refused.
+    pub(crate) fn notify_socially(&mut self, SocialNotice { to, about, title }: SocialNotice) {
+        _ = self.attempt(|tx| {
+            about.map(|about| tx.require(about)).transpose()?;
+            let sql = "DELETE FROM notices WHERE account = ? AND about IS ? AND title = ? AND gift IS NULL";
+            tx.sql(|db| db.run(sql, params![to, about, title]))?;
+            tx.notify(to, Mail { about, ..Mail::new(title).lasts(SOCIAL_LIFE_SECONDS) })
+        });
     }
 
     /// A page of an inbox, the newest first. `before` is the last id of the page before.
@@ -179,7 +199,7 @@ impl Tx<'_> {
             let gift = row.get::<_, Option<Json<Parcel>>>("gift")?.map(|Json(parcel)| Gift::from(parcel));
             Ok(InboxNotice {
                 id: row.get("id")?,
-                title: row.get("title")?,
+                title: row.get("whole_title")?,
                 text: row.get("text")?,
                 sent_unix_s: row.get("sent_at")?,
                 expires_unix_s: row.get::<_, Option<i64>>("expires_run")?.map(|run_s| now.unix_s + run_s - now.run_s),
@@ -188,7 +208,8 @@ impl Tx<'_> {
                 gift,
             })
         };
-        let sql = format!("SELECT * FROM notices WHERE {LIVE} AND id < ?3 ORDER BY id DESC LIMIT ?4");
+        let sql =
+            format!("SELECT *, {TITLE} AS whole_title FROM notices WHERE {LIVE} AND id < ?3 ORDER BY id DESC LIMIT ?4");
         self.sql(|db| db.rows(&sql, params![account, now.run_s, before.unwrap_or(i64::MAX), count], read))
     }
 

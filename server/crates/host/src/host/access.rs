@@ -47,6 +47,8 @@ impl Show {
         for (name, account) in self.listing.players.iter_mut().zip(&self.accounts) {
             if vetting.deleted.contains(account) {
                 *name = DELETED_NAME.into();
+            } else if let Some(present) = vetting.names.get(account) {
+                name.clone_from(present);
             }
         }
         self.listing

@@ -1,5 +1,7 @@
 //! Friends, requests to be friends, and blocks.
 
+use std::collections::BTreeMap;
+
 use pulsegate_wire::protocol::friends::{Contacts, Friend, Presence};
 use pulsegate_wire::protocol::guilds::GuildId;
 use pulsegate_wire::protocol::profile::Player;
@@ -26,6 +28,8 @@ const BLOCKED: &str = "blocked";
 pub struct Vetting {
     /// Those whose accounts no longer exist.
     pub deleted: Vec<AccountId>,
+    /// What the others are called now.
+    pub names: BTreeMap<AccountId, String>,
     /// Those who have blocked the viewer, or whom the viewer has.
     pub blocked: Vec<AccountId>,
 }
@@ -34,7 +38,9 @@ impl Store {
     /// Finds which of `accounts` are deleted, and which have a block with `viewer`.
     pub fn vet(&self, viewer: AccountId, accounts: &[AccountId]) -> Result<Vetting, StoreError> {
         let deleted = profiles::deleted_among(&self.db, accounts)?;
-        Ok(Vetting { deleted, blocked: blocked_among(&self.db, viewer, accounts)? })
+        let sql = "SELECT id, name FROM accounts WHERE id IN (SELECT value FROM json_each(?))";
+        let names = self.db.rows(sql, [to_json(&accounts)], |row| row.try_into())?.into_iter().collect();
+        Ok(Vetting { deleted, names, blocked: blocked_among(&self.db, viewer, accounts)? })
     }
 }
 
@@ -63,11 +69,12 @@ pub(super) fn change(
     if by == other {
         return Err(refused(Refusal::NOT_ALLOWED, "That is you."));
     }
-    let other = player(db, other)?;
+    // One whose account is gone may still be on show, and can be dismissed.
     match change {
-        ContactChange::Befriend => befriend(db, by, &other)?,
-        ContactChange::Unfriend => unfriend(db, by, other.account)?,
+        ContactChange::Befriend => befriend(db, by, &player(db, other)?)?,
+        ContactChange::Unfriend => unfriend(db, by, other)?,
         ContactChange::Block => {
+            let other = player(db, other)?;
             if count(db, by, BLOCKED)? >= BLOCKED_MAX && !holds(db, by, other.account, BLOCKED)? {
                 return Err(refused(Refusal::FULL, format!("You can block at most {BLOCKED_MAX} players.")));
             }
@@ -76,10 +83,7 @@ pub(super) fn change(
             return Ok(guilds::drop_request_between(db, by, other.account)?);
         }
         ContactChange::Unblock => {
-            db.run(
-                "DELETE FROM contacts WHERE (account, other, kind) = (?, ?, ?)",
-                params![by, other.account, BLOCKED],
-            )?;
+            db.run("DELETE FROM contacts WHERE (account, other, kind) = (?, ?, ?)", params![by, other, BLOCKED])?;
         }
     }
     Ok(None)
@@ -112,6 +116,10 @@ pub(super) fn blocked_among(db: &Connection, account: AccountId, others: &[Accou
                WHERE EXISTS (SELECT 1 FROM contacts WHERE (account, other, kind) = (?2, value, ?3))
                OR EXISTS (SELECT 1 FROM contacts WHERE (account, other, kind) = (value, ?2, ?3))";
     db.rows(sql, params![to_json(&others), account, BLOCKED], |row| row.get(0))
+}
+
+pub(super) fn has_asked(db: &Connection, account: AccountId, other: AccountId) -> Result<bool> {
+    holds(db, account, other, ASKED)
 }
 
 fn unfriend(db: &Connection, one: AccountId, other: AccountId) -> Result<()> {

@@ -30,6 +30,7 @@ pub(super) const MIGRATIONS: &[M] = &[
     M::up(include_str!("migrations/011_player_data.sql")),
     M::up(include_str!("migrations/012_places.sql")),
     M::up(include_str!("migrations/013_services.sql")),
+    M::up(include_str!("migrations/014_notices_about.sql")),
 ];
 
 impl Store {

@@ -73,9 +73,15 @@ pub(super) fn sole_audience(
 }
 
 /// With the leader.
-fn officers(db: &Connection, guild: GuildId) -> Result<Vec<AccountId>> {
+pub(super) fn officers(db: &Connection, guild: GuildId) -> Result<Vec<AccountId>> {
     let sql = "SELECT account FROM guild_members WHERE guild = ? AND role >= ?";
     db.rows(sql, [guild, Role::Officer as u32], |row| row.get(0))
+}
+
+/// Whom the trigger makes the leader if the present one goes.
+pub(super) fn heir(db: &Connection, guild: GuildId) -> Result<Option<AccountId>> {
+    let sql = "SELECT account FROM guild_members WHERE guild = ? ORDER BY role DESC, seniority LIMIT 1 OFFSET 1";
+    db.row(sql, [guild], |row| row.get(0))
 }
 
 /// Ends the request between one of two accounts and the guild that the other is an officer of. Gives that guild.
@@ -205,7 +211,7 @@ fn refuse_if_in_a_guild(db: &Connection, account: AccountId, reason: &str) -> Re
     membership(db, account)?.map_or(Ok(()), |_| Err(refused(Refusal::ALREADY_IN_GUILD, reason)))
 }
 
-fn role_in(db: &Connection, guild: GuildId, account: AccountId) -> Result<Option<Role>> {
+pub(super) fn role_in(db: &Connection, guild: GuildId, account: AccountId) -> Result<Option<Role>> {
     Ok(membership(db, account)?.filter(|(tag, _)| tag.id == guild).map(|(_, role)| role))
 }
 
@@ -218,9 +224,13 @@ fn remove(db: &Connection, account: AccountId) -> Result<()> {
     db.run("DELETE FROM guild_members WHERE account = ?", [account]).map(drop)
 }
 
+/// A request that has gone with its guild or its account may still be on show, so dismissing it is no fault.
 fn drop_request(db: &Connection, guild: GuildId, account: AccountId) -> Result<(), Denied> {
+    let both_exist = "SELECT count(*) FROM guilds, accounts WHERE guilds.id = ? AND accounts.id = ?";
     match db.run("DELETE FROM guild_requests WHERE guild = ? AND account = ?", [guild, account])? {
-        0 => Err(refused(Refusal::NOT_FOUND, "There is no such member, invitation or application.")),
+        0 if db.value(both_exist, [guild, account])? => {
+            Err(refused(Refusal::NOT_FOUND, "There is no such member, invitation or application."))
+        }
         _ => Ok(()),
     }
 }

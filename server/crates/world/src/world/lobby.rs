@@ -16,6 +16,11 @@ use super::{Effect, Journey, News, Notice, ParcelId, Pending, Receipt, Request, 
 pub enum LobbyNotice {
     /// What any mode hears.
     Common(Notice),
+    /// A member's link has brought a new name, which their seat has by now.
+    Renamed {
+        /// The guest who has registered.
+        account: AccountId,
+    },
     /// A room has closed by itself.
     Closed {
         /// The room's id.

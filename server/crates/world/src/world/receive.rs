@@ -187,7 +187,9 @@ impl Reception {
         let mut state = world.get_mut::<Seat>(seat).expect("a seat");
         let resumed = std::mem::replace(&mut state.session, who.session) == who.session;
         state.away = false;
-        state.name.clone_from(&who.name);
+        if std::mem::replace(&mut state.name, who.name.clone()) != who.name {
+            self.notify_lobby(world, room, LobbyNotice::Renamed { account: who.id });
+        }
         if !resumed {
             let requests = room_mut(world, room).leavers.take(who.id, who.session);
             world.entity_mut(seat).insert(requests);

@@ -4,6 +4,7 @@
 //! What follows from game data or from who is online, such as levels and presence, is left for the lobby to fill in.
 
 mod changes;
+mod notices;
 mod players;
 
 use pulsegate_base::call::StoreCall;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Awards, Denied, guilds, profiles, standings};
 pub use changes::{Change, ContactChange, GuildChange, SocialChange};
+pub use notices::SocialNotice;
 pub use players::{GuildTies, PlayerRecord, PlayerRecords, ReadPlayers, Wanted};
 
 /// A call that changes nothing.
