@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openPlayer } from "./kit/index.js";
+import { openPlayer, startServer } from "./kit/index.js";
+import { eventually } from "./kit/wait.js";
 import { drive, ownTank, startTankServer } from "./kit/tanks.js";
 
 const PASSWORD = "tracks and turrets";
@@ -63,15 +64,62 @@ test("a second login takes the seat, and the first page is told and stays away",
   assert.deepEqual(await ownTank(first), tank);
 });
 
-test("two tabs of one browser can be two players", async (t) => {
+test("two tabs of one browser can be two players, and the browser remembers both", async (t) => {
   const first = await openPlayer((await startTankServer(t)).url);
   const second = await first.openTab();
   const { id } = await accountOf(second);
-  await first.click("Join as a second player");
+  await first.sees("Signed in somewhere else");
+  const { keyboard } = first.page;
+  for (const key of ["Escape", "Enter", "Tab", "Tab", "Enter"]) await keyboard.press(key);
   await first.until(({ client }) => client.state === "online");
   const other = await accountOf(first);
   assert.notEqual(other.id, id);
 
   await Promise.all([first.open(), second.open()]);
   assert.deepEqual([(await accountOf(first)).id, (await accountOf(second)).id], [other.id, id]);
+
+  await first.register("Bo", PASSWORD);
+  await first.signedInAs("Bo");
+  const { name } = await accountOf(await second.open());
+  const third = await second.openTab();
+  assert.equal((await accountOf(third)).name, "Bo");
+  await third.click("Account");
+  await third.click(`Play as ${name}`);
+  await third.signedInAs(name);
+});
+
+test("a guest outlives the page's storage, and an account the loss of any answer", async (t) => {
+  const player = await openPlayer((await startServer(t)).url);
+  const { page } = player;
+  const { id } = await accountOf(player);
+  const cookies = async () => (await page.context().cookies()).filter(({ httpOnly }) => httpOnly).length;
+  await eventually(cookies, "the cookie");
+  await page.evaluate(() => [localStorage, sessionStorage].forEach((storage) => storage.clear()));
+  assert.equal((await accountOf(await player.open())).id, id);
+
+  player.expectError(/\/api\//);
+  const loseAnswers = (call, times) =>
+    page.route(`**/api/${call}`, (route) => route.fetch().then(() => route.abort()), { times });
+  await loseAnswers("register", 2);
+  await player.register("Ada", PASSWORD);
+  await player.sees("This may have worked all the same");
+  await page.reload();
+  await player.sees("Sign in to go on");
+  await page.getByLabel("Password").fill(PASSWORD);
+  await player.click("Show");
+  assert.equal(await page.getByLabel("Password").getAttribute("type"), "text");
+  await player.click("Sign in");
+  await (await player.attach()).signedInAs("Ada");
+  assert.equal((await accountOf(player)).id, id);
+  await eventually(async () => (await cookies()) === 0, "the cookie to go");
+
+  await loseAnswers("password", 1);
+  await player.read(({ client }, old) => client.changePassword(old, "a newer password"), PASSWORD);
+  await loseAnswers("delete", 1);
+  await player.read(({ session }) => session.deleteAccount("a newer password"));
+  const guest = await accountOf(player);
+  await loseAnswers("register", 1);
+  await player.register("Ada", PASSWORD);
+  await player.sees("Signed in as Ada.");
+  assert.equal((await accountOf(player)).id, guest.id);
 });

@@ -1,7 +1,7 @@
 import { Refusal } from "../net/protocol.js";
 import { openAccount } from "../panels/account.js";
 import { h } from "../shell/dom.js";
-import { actionButton, field, form, openDialog, toast } from "../shell/widgets.js";
+import { actionButton, form, openDialog, passwordField, toast } from "../shell/widgets.js";
 import { live } from "./live.js";
 import { actions, plainButton, section } from "./parts.js";
 
@@ -34,9 +34,6 @@ async function exportData({ client }) {
   h("a", { href, download: `account-${client.account?.id}.json` }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }
-
-/** @param {string} label @param {string} name @param {"current" | "new"} age */
-const passwordField = (label, name, age) => field(label, { name, type: "password", autocomplete: `${age}-password` });
 
 /** @param {App} app */
 function changePassword({ client }) {

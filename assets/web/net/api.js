@@ -64,3 +64,26 @@ export async function signIn(server, call, body) {
   }
   return signedIn;
 }
+
+/** Whether a call that has failed with this may have been carried out all the same. @param {any} refusal */
+export const isLost = (refusal) => refusal.code === "unreachable" || refusal.code === "unavailable";
+
+/**
+ * Makes a call that changes an account, and again if its answer is lost. A call that has worked is refused with `code`
+ * when it comes again, so then `confirm` finds out whether it has.
+ * @template Answer
+ * @param {() => Promise<Answer>} call @param {string} code
+ * @param {(refusal: Refusal, wasLost: boolean) => Promise<Answer>} confirm
+ * @returns {Promise<Answer>}
+ */
+export async function postSurely(call, code, confirm, wasLost = false) {
+  try {
+    return await call();
+  } catch (error) {
+    const refusal = /** @type {Refusal} */ (error);
+    if (refusal.code === code) return confirm(refusal, wasLost);
+    if (!isLost(refusal)) throw refusal;
+    if (wasLost) throw new Refusal(refusal.code, `${refusal.message} This may have worked all the same: try again.`);
+  }
+  return postSurely(call, code, confirm, true);
+}

@@ -1,4 +1,4 @@
-import { post, signIn } from "./api.js";
+import { isLost, post, postSurely, signIn } from "./api.js";
 import { Emitter } from "./emitter.js";
 import { Link } from "./link.js";
 import { Pings } from "./pings.js";
@@ -43,6 +43,9 @@ import { Visit } from "./visit.js";
 
 const NOT_SIGNED_IN = new Refusal("signed_out", "You are not signed in.");
 const NOT_IN_ROOM = new Refusal("not_in_room", "You have left that room.");
+
+/** For a failed check of whether a refused call had worked before. @param {Refusal} refusal The call's. */
+const unlessLost = (refusal) => (/** @type {Refusal} */ error) => Promise.reject(isLost(error) ? error : refusal);
 
 /**
  * A player's connection to a server: signs in, stays connected, makes requests and follows the room it is in.
@@ -108,8 +111,17 @@ export class Client extends Emitter {
   }
 
   /** A guest who registers keeps their account. @param {string} name @param {string} password */
-  register(name, password) {
-    return this.#signIn("register", { name, password, token: this.account?.guest ? this.#token : undefined });
+  async register(name, password) {
+    const token = this.account?.guest ? this.#token : undefined;
+    const call = postSurely(
+      () => signIn(this.#server, "register", { name, password, token }),
+      token ? "bad_token" : "name_taken",
+      async (refusal, wasLost) => {
+        if (!token && !wasLost) throw refusal;
+        return signIn(this.#server, "login", { name, password }).catch(unlessLost(refusal));
+      },
+    );
+    await (this.#signingIn = call.then((signedIn) => this.#beginSession(signedIn)));
   }
 
   /** @param {string} name @param {string} password */
@@ -124,19 +136,21 @@ export class Client extends Emitter {
 
   /** Revokes the token and gives up the seat. @param {{ everywhere?: boolean }} [options] */
   async logout({ everywhere = false } = {}) {
-    const call = post(this.#server, "logout", { token: this.#token, everywhere });
-    await (this.#signingIn = call.then(() => this.close()));
+    await this.#giveUpToken("logout", { everywhere });
   }
 
   /** Revokes the account's other tokens too. @param {string} password @param {string} newPassword */
   async changePassword(password, newPassword) {
-    await post(this.#server, "password", { token: this.#token, password, new_password: newPassword });
+    const token = this.#token;
+    const change = (/** @type {string} */ from) =>
+      post(this.#server, "password", { token, password: from, new_password: newPassword });
+    const confirm = (/** @type {Refusal} */ refusal) => change(newPassword).catch(unlessLost(refusal));
+    await postSurely(() => change(password), "wrong_credentials", confirm);
   }
 
   /** @param {string} [password] A guest has none. */
   async deleteAccount(password) {
-    const call = post(this.#server, "delete", { token: this.#token, password });
-    await (this.#signingIn = call.then(() => this.close()));
+    await this.#giveUpToken("delete", { password });
   }
 
   /** All that the server keeps about the account. @returns {Promise<any>} */
@@ -179,6 +193,17 @@ export class Client extends Emitter {
   /** @param {Parameters<typeof signIn>[1]} call @param {object} body */
   async #signIn(call, body) {
     await (this.#signingIn = signIn(this.#server, call, body).then((signedIn) => this.#beginSession(signedIn)));
+  }
+
+  /** @param {"logout" | "delete"} call @param {object} body */
+  async #giveUpToken(call, body) {
+    const token = this.#token;
+    const done = postSurely(
+      () => post(this.#server, call, { token, ...body }),
+      "bad_token",
+      (refusal, wasLost) => (wasLost ? Promise.resolve() : Promise.reject(refusal)),
+    );
+    await (this.#signingIn = done.then(() => this.close()));
   }
 
   /** @param {SignedIn} signedIn */

@@ -1,5 +1,6 @@
 import { everyFrame, fill, h, setText } from "../shell/dom.js";
-import { actionButton, iconButton, toasts } from "../shell/widgets.js";
+import { closeDialog, iconButton, toasts } from "../shell/widgets.js";
+import { farewell } from "./farewell.js";
 
 /** @import { Refusal } from "../net/protocol.js" */
 /** @import { App, Panel } from "../shell/app.js" */
@@ -12,7 +13,7 @@ const NODE_FAILURES_WORTH_TELLING = 8;
 /** What the player should know about the connection and the server. @type {Panel} */
 export function notices(app) {
   const status = h("p", { class: "status toast", role: "status", hidden: true });
-  const ended = h("div", { class: "ended", hidden: true });
+  const ended = h("div", { class: "ended" });
 
   let fineAt = performance.now();
   /** @type {Refusal | undefined} */
@@ -26,10 +27,17 @@ export function notices(app) {
     const problem = app.session.retrying ? undefined : app.session.problem;
     if (problem === shown) return;
     shown = problem;
-    ended.hidden = !problem;
-    fill(ended, problem && farewell(app, problem));
+    const dialog = problem && farewell(app, problem);
+    fill(ended, dialog);
+    if (dialog) closeDialog();
+    dialog?.showModal();
   });
   const banners = [banner(app, "announcement"), banner(app, "moderated")];
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape" || document.querySelector("dialog[open]")) return;
+    fill(toasts);
+    for (const element of banners) element.hidden = true;
+  });
   return h("div", {}, ended, h("div", { class: "notices" }, status, ...banners, toasts));
 }
 
@@ -38,7 +46,7 @@ function banner({ client }, event) {
   const element = h("div", { class: "announcement toast", role: "alert", hidden: true });
   const hide = () => (element.hidden = true);
   client.on(event, (text) => {
-    fill(element, h("p", {}, text), iconButton("close", "Dismiss", hide));
+    fill(element, h("p", {}, text), h("kbd", { "aria-hidden": "true" }, "Esc"), iconButton("close", "Dismiss", hide));
     element.hidden = !text;
   });
   // Word of a restart must not outlast it. A server that is still draining says so again.
@@ -64,25 +72,4 @@ function statusText({ client, session, stage }) {
   }
   if (client.stalled) return "Waiting for the server…";
   return (stage.room ?? client.visit) && !client.room ? "Joining the match…" : "";
-}
-
-/** Nothing reconnects until the player says so: two pages would take the account from each other for ever. @param {App} app @param {Refusal} why */
-function farewell({ session }, why) {
-  const elsewhere = why.code === "superseded";
-  const title = elsewhere ? "Signed in somewhere else" : why.code === "banned" ? "Banned" : "Disconnected";
-  const outdated = why.code === "wrong_protocol";
-  return h(
-    "section",
-    { class: "panel stack", role: "alertdialog", "aria-label": title },
-    h("h2", {}, title),
-    h(
-      "p",
-      { class: "muted" },
-      elsewhere ? "This account is now being played in another tab or on another device." : why.message,
-    ),
-    outdated
-      ? actionButton("Reload", () => location.reload(), "primary")
-      : actionButton(elsewhere ? "Play here instead" : "Connect again", () => session.start(), "primary"),
-    elsewhere && actionButton("Join as a second player", () => session.startSecondPlayer()),
-  );
 }

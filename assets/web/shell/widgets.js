@@ -40,6 +40,7 @@ export const toasts = h("div", { class: "toasts", role: "log" });
 export function toast(text, kind = "info") {
   const element = h("p", { class: `toast ${kind}` }, text);
   element.addEventListener("click", () => element.remove());
+  [...toasts.children].find((old) => old.textContent === text)?.remove();
   toasts.append(element);
   if (toasts.childElementCount > TOASTS_MAX) toasts.firstElementChild?.remove();
   setTimeout(() => element.remove(), TOAST_MS);
@@ -96,6 +97,21 @@ export function form(label, submit, ...fields) {
 export const field = (label, attributes) =>
   h("label", { class: "labelled" }, label, h("input", { required: true, ...attributes }));
 
+/**
+ * A forgotten password cannot be reset, so what was typed can be shown.
+ * @param {string} label @param {string} name @param {"current" | "new"} age
+ */
+export function passwordField(label, name, age) {
+  const plain = { autocapitalize: "none", autocorrect: "off", spellcheck: "false" };
+  const input = h("input", { required: true, name, type: "password", autocomplete: `${age}-password`, ...plain });
+  const onclick = () => {
+    input.type = input.type === "password" ? "text" : "password";
+    setText(reveal, input.type === "password" ? "Show" : "Hide");
+  };
+  const reveal = h("button", { type: "button", class: "button", "data-rapid": true, onclick }, "Show");
+  return h("div", { class: "password" }, h("label", { class: "labelled" }, label, input), reveal);
+}
+
 let groups = 0;
 
 /**
@@ -120,9 +136,16 @@ export function narrowChoice(label, options, chosen) {
   return select;
 }
 
+/** Closes what `openDialog` has opened, and gives the focus back. */
+export function closeDialog() {
+  const dialog = /** @type {HTMLDialogElement | null} */ (document.querySelector("body > dialog"));
+  dialog?.close();
+  dialog?.remove();
+}
+
 /** Opens a dialog, in place of any other. `close()` it when done. @param {string} title @param {Child[]} content */
 export function openDialog(title, ...content) {
-  document.querySelector("dialog")?.remove();
+  closeDialog();
   const close = () => dialog.close();
   /** @type {HTMLDialogElement} */
   const dialog = h(
