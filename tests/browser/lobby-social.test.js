@@ -43,6 +43,11 @@ test("friends, a guild and chat, where markup stays text", async (t) => {
   await press(dialog(bo), "Whisper");
   await submit(part(bo, "Chat"), "Message", "<u>psst</u>");
   await part(ada, "Chat").locator("[data-channel=whisper]").getByText("<u>psst</u>").waitFor();
+  const channel = (player) => part(player, "Chat").locator("option:checked");
+  assert.equal(await channel(ada).textContent(), `To ${BO}`, "a reply goes to the whisperer");
+  await (await bo.open()).click("Chat");
+  await bo.until(({ lobby }) => lobby.guild);
+  assert.equal(await channel(bo).textContent(), `To ${ADA}`, "and stays there over a reload");
   assert.deepEqual([await hasMarkup(ada), await hasMarkup(bo)], [false, false]);
 
   await press(part(ada, "Chat"), BO);
@@ -52,10 +57,23 @@ test("friends, a guild and chat, where markup stays text", async (t) => {
   await bo.sees(`There is a block between you and ${ADA}.`);
   assert.equal(await bo.page.getByLabel("Message").inputValue(), "still there?");
 
+  await bo.page.getByLabel("Channel").selectOption("Guild");
   await ada.open();
   await part(ada, "Members").getByText(BO).click();
   await press(dialog(ada), "Kick from guild");
+  await ada.sees(`To come back, ${BO} must be admitted again.`);
+  await press(dialog(ada), "Kick from guild");
   await bo.sees(`You are no longer in ${GUILD}.`);
+  await bo.until(({ lobby }) => !lobby.guild);
+  await submit(part(bo, "Chat"), "Message", "for the guild alone");
+  await bo.sees("Choose who is to hear this.");
+
+  await press(part(bo, "Chat"), "Close the chat");
+  await bo.click("Inbox", "link");
+  await bo.page.keyboard.press("Escape");
+  assert.equal(await bo.page.locator(".toasts .toast").count(), 0);
+  await bo.page.getByRole("button", { name: "Delete" }).first().press("Enter");
+  await bo.page.locator("li:focus").getByText(`You are now an officer of ${GUILD}.`).waitFor();
 });
 
 test("the chat forgets the name of an account that has been deleted", async (t) => {

@@ -41,8 +41,8 @@ export class ChatBox {
   #audiences = [];
   /** Whom the player last chose to whisper to. @type {Player | undefined} */
   #partner;
-  /** The audience that the player chose, which is kept so that private words never go to a wider one. @type {Audience | undefined} */
-  #chosen;
+  /** The one on show, which may be out of reach. @type {import("./chat-log.js").Audience | undefined} */
+  #shown;
   #following = true;
 
   /** @param {App} app @param {AbortSignal} [signal] @param {() => void} [finished] Called on sending, also nothing. */
@@ -65,13 +65,15 @@ export class ChatBox {
     follow(
       app,
       signal,
-      () => this.#offered(),
-      (audiences) => this.#offer(audiences),
+      () => [this.#offered(), lobby.chat.audiences[this.#place]],
+      () => this.#offer(),
     );
     this.#audience.addEventListener("change", () => {
-      this.#chosen = this.#audiences[this.#audience.selectedIndex];
+      this.#choose(this.#audiences[Number(this.#audience.value)]);
       this.focus();
     });
+    // What the player has seen when about to write counts as chosen.
+    this.#input.addEventListener("focus", () => lobby.chat.audiences[this.#place] ?? this.#choose(this.#shown));
     lobby.on("whisper", (player) => this.#whisperTo(player), signal);
 
     const onsubmit = (/** @type {SubmitEvent} */ event) => {
@@ -92,6 +94,10 @@ export class ChatBox {
     this.#input.focus();
   }
 
+  get #place() {
+    return ["selecting", "playing"].includes(this.#app.lobby.known.activity.state) ? "match" : "lobby";
+  }
+
   #scroll() {
     if (this.#following) this.#log.scrollTop = this.#log.scrollHeight;
   }
@@ -99,7 +105,7 @@ export class ChatBox {
   /** @returns {Audience[]} */
   #offered() {
     const { known, chat, guild, me } = this.#app.lobby;
-    const inMatch = ["selecting", "playing"].includes(known.activity.state);
+    const inMatch = this.#place === "match";
     /** @type {[Channel, unknown][]} */
     const channels = [
       ["team", inMatch && !isInFreeForAll(this.#app)],
@@ -118,42 +124,55 @@ export class ChatBox {
     ];
   }
 
-  /** @param {Audience[]} offered */
-  #offer(offered) {
-    // What is half typed stays with its audience, even one that is gone: the server then says so.
-    const typing = this.#input.value !== "";
-    const kept = typing ? this.#audiences[this.#audience.selectedIndex] : this.#chosen;
-    const isKept = (/** @type {Audience} */ { channel, to }) => channel === kept?.channel && to === kept.to;
-    this.#audiences = typing && kept && !offered.some(isKept) ? [...offered, kept] : offered;
-    fill(this.#audience, ...this.#audiences.map((each) => h("option", { selected: isKept(each) }, each.label)));
-    const nobody = this.#audiences.length === 0;
+  /** The audience never gives way to another: if it is gone, the player has to choose. */
+  #offer() {
+    const offered = (this.#audiences = this.#offered());
+    // What is half typed stays with its audience.
+    if (this.#input.value === "") this.#shown = this.#app.lobby.chat.audiences[this.#place] ?? offered[0];
+    const at = offered.findIndex(({ channel, to }) => channel === this.#shown?.channel && to === this.#shown.to);
+    fill(
+      this.#audience,
+      at < 0 && h("option", { value: "-1", selected: true, disabled: true }, "Choose…"),
+      ...offered.map(({ label }, each) => h("option", { value: `${each}`, selected: each === at }, label)),
+    );
+    const nobody = offered.length === 0;
     this.#audience.hidden = this.#input.readOnly = nobody;
     this.#input.placeholder = nobody ? "Join a party, guild or match" : "Say something";
+  }
+
+  /** @param {import("./chat-log.js").Audience | undefined} audience */
+  #choose(audience) {
+    if (!audience) return;
+    this.#shown = audience;
+    setText(this.#problem, "");
+    this.#app.lobby.chat.choose(this.#place, audience);
+    this.#app.lobby.change();
   }
 
   /** @param {Player} player */
   #whisperTo(player) {
     this.#partner = player;
-    this.#chosen = { label: "", channel: "whisper", to: player.account };
     this.#input.value = "";
-    this.#offer(this.#offered());
+    this.#choose({ channel: "whisper", to: player.account });
     this.focus();
   }
 
   /** @param {(() => void) | undefined} finished */
   async #send(finished) {
     const text = this.#input.value.trim();
-    const audience = this.#audiences[this.#audience.selectedIndex];
+    const audience = this.#audiences[Number(this.#audience.value)];
+    if (text && !audience) return setText(this.#problem, "Choose who is to hear this.");
     this.#input.value = "";
     this.#following = true;
-    setText(this.#problem, "");
     finished?.();
-    if (!text || !audience) return;
-    this.#chosen = audience;
+    if (!text) return;
+    this.#choose(audience);
     await attempt(
       () => this.#app.lobby.user("say", { channel: audience.channel, to: audience.to, text }),
       (reason) => {
-        this.#input.value ||= text;
+        // The line comes back with its audience, which a whisper may have changed meanwhile.
+        if (this.#input.value === "") [this.#input.value, this.#shown] = [text, audience];
+        this.#offer();
         if (this.element.checkVisibility()) setText(this.#problem, reason);
         else toast(reason, "error");
       },

@@ -61,7 +61,7 @@ function invitationCard(app) {
       return h(
         "section",
         { class: "dock-card calling", "aria-label": "Invitation" },
-        nameplate(avatar(from), from.name, "invites you to a party"),
+        h("div", { role: "alert" }, nameplate(avatar(from), from.name, "invites you to a party")),
         actions(
           actionButton("Accept", () => joinParty(app, party), "primary"),
           actionButton("Decline", () => lobby.match("decline_party", { party })),

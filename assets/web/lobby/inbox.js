@@ -49,7 +49,7 @@ function row({ lobby }, { id, title, text, sent_unix_s, expires_unix_s, read, gi
       "div",
       {},
       h("b", {}, h("bdi", {}, title), " ", !read && h("span", { class: "badge warn" }, "New")),
-      h("p", { dir: "auto" }, text),
+      text && h("p", { dir: "auto" }, text),
       gift && h("p", { class: "price" }, coin(), amountsText(gift.currencies, gift.items)),
       h("small", {}, whenText(sent_unix_s), until),
     ),

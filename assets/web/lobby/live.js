@@ -34,6 +34,24 @@ export function follow(app, signal, read, changed) {
 }
 
 /**
+ * Replaces an element's children, and keeps the keyboard's place among them: on the same button if that is still there,
+ * and otherwise on the row that has taken its place, where a further Enter does nothing.
+ * @param {Element} element @param {Child | Child[]} content
+ */
+function redraw(element, content) {
+  const controls = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll("li, button, a")]);
+  const words = (/** @type {Element} */ control) => `${control.textContent} ${control.closest("li")?.textContent}`;
+  const focused = element.querySelector(":is(li, button, a):focus-visible");
+  const at = controls().findIndex((control) => control === focused);
+  fill(element, ...[content].flat());
+  if (!focused) return;
+  const same = controls().find((control) => words(control) === words(focused));
+  const heir = same ?? (controls()[at] ?? controls().at(-1))?.closest("li");
+  if (heir?.matches("li")) heir.tabIndex = -1;
+  heir?.focus({ preventScroll: true });
+}
+
+/**
  * Shows `render` of what `read` gives. It takes no box of its own.
  * @template const Value
  * @param {App} app @param {AbortSignal | undefined} signal @param {() => Value} read
@@ -41,7 +59,7 @@ export function follow(app, signal, read, changed) {
  */
 export function live(app, signal, read, render) {
   const element = h("div", { class: "live-part" });
-  follow(app, signal, read, (value, until) => fill(element, ...[render(value, until)].flat()));
+  follow(app, signal, read, (value, until) => redraw(element, render(value, until)));
   return element;
 }
 
@@ -89,7 +107,7 @@ export function answered(app, signal, ask, render) {
       const key = JSON.stringify(value);
       if (turn !== asked || signal.aborted || key === shown) return;
       shown = key;
-      fill(element, ...[content()].flat());
+      redraw(element, content());
     };
     return attempt(
       () => ask().then((answer) => show(answer, () => render(answer))),

@@ -47,14 +47,6 @@ export function announceNews(app) {
       toast(`In your inbox: ${message.arrived}`);
   });
   onChange(
-    () => lobby.known.guilds && { id: lobby.guild?.id, name: lobby.guild?.name },
-    (now, before) => toast(now.name ? `You are now in ${now.name}.` : `You are no longer in ${before.name}.`),
-  );
-  onChange(
-    () => lobby.known.party !== null,
-    (inParty) => inParty || toast("You are no longer in a party."),
-  );
-  onChange(
     () => lobby.known.invitations,
     (now, before) => {
       const fresh = now.find(({ party }) => !before.some((old) => old.party === party));

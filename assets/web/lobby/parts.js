@@ -93,6 +93,7 @@ export function confirmFirst(title, warning, label, work) {
     await work();
     dialog.close();
   };
-  const dialog = openDialog(title, form(label, submit, h("p", { class: "muted" }, warning)));
+  const cancel = plainButton("Cancel", () => dialog.close());
+  const dialog = openDialog(title, form(label, submit, h("p", { class: "muted" }, warning)), cancel);
   dialog.classList.add("grave");
 }

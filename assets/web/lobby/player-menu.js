@@ -1,6 +1,6 @@
 import { h, setText } from "../shell/dom.js";
-import { actionButton, attempt, openDialog, toast } from "../shell/widgets.js";
-import { avatar, includes, nameplate } from "./parts.js";
+import { actionButton, attempt, closeDialog, openDialog, toast } from "../shell/widgets.js";
+import { avatar, confirmFirst, includes, nameplate } from "./parts.js";
 
 /** @import { App } from "../shell/app.js" */
 /** @import { Child } from "../shell/dom.js" */
@@ -41,6 +41,9 @@ export function openPlayerMenu(app, player) {
   const dialog = openDialog("Player", plate, h("div", { class: "deeds" }, ...buttons), problem);
 }
 
+/** A deed that cannot be undone. @param {string} label @param {string} warning @param {() => unknown} work @returns {Deed} */
+const grave = (label, warning, work) => [label, () => confirmFirst(`${label}?`, warning, label, work)];
+
 /** @param {App} app @param {Player} player @returns {(Deed | false)[]} */
 function socialDeeds({ lobby }, { account, name }) {
   const { friends, incoming, outgoing, blocked } = lobby.known.contacts;
@@ -50,12 +53,12 @@ function socialDeeds({ lobby }, { account, name }) {
   const isFriend = includes(friends, account);
   // The chat takes the focus, which a modal dialog would hold on to.
   const whisper = () => {
-    document.querySelector("dialog")?.close();
+    closeDialog();
     lobby.whisperTo({ account, name });
   };
   return [
     ["Whisper", whisper],
-    isFriend && ["Remove friend", ask("remove_friend")],
+    isFriend && grave("Remove friend", `To be friends again, ${name} must agree.`, ask("remove_friend")),
     includes(incoming, account) && ["Accept as friend", ask("add_friend")],
     !includes([...friends, ...incoming, ...outgoing], account) && [
       "Add friend",
@@ -66,30 +69,31 @@ function socialDeeds({ lobby }, { account, name }) {
 }
 
 /** @param {App} app @param {Player} player @returns {(Deed | false)[]} */
-function partyDeeds({ lobby }, { account }) {
+function partyDeeds({ lobby }, { account, name }) {
   const ask = (/** @type {"invite" | "kick" | "promote"} */ command) => () => lobby.match(command, { account });
   if (!includes(lobby.known.party?.members, account)) return [["Invite to party", ask("invite"), "Invitation sent."]];
   return [
-    lobby.leadsParty && ["Make party leader", ask("promote")],
-    lobby.leadsParty && ["Kick from party", ask("kick")],
+    lobby.leadsParty && grave("Make party leader", `Only ${name} can hand the lead back.`, ask("promote")),
+    lobby.leadsParty && grave("Kick from party", `${name} stays out until the leader invites them.`, ask("kick")),
   ];
 }
 
 /** @param {App} app @param {Player} player @returns {(Deed | false)[]} */
-function guildDeeds({ lobby }, { account }) {
+function guildDeeds({ lobby }, { account, name }) {
   const { guild, role } = lobby;
   if (!guild || !role || role === "member") return [];
   const theirs = guild.members.find((member) => member.account === account)?.role;
   if (!theirs) return [["Invite to guild", () => lobby.user("invite_to_guild", { account }), "Invitation sent."]];
   const appoint = (/** @type {Role} */ to) => () => lobby.user("set_guild_role", { account, role: to });
+  const kick = () => lobby.user("kick_from_guild", { account });
   const leads = role === "leader";
   return [
     leads && (theirs === "member" ? ["Make officer", appoint("officer")] : ["Make member", appoint("member")]),
-    leads && theirs === "officer" && ["Make guild leader", appoint("leader")],
-    RANKS.indexOf(theirs) < RANKS.indexOf(role) && [
-      "Kick from guild",
-      () => lobby.user("kick_from_guild", { account }),
-    ],
+    leads &&
+      theirs === "officer" &&
+      grave("Make guild leader", `You become an officer, and only ${name} can hand the lead back.`, appoint("leader")),
+    RANKS.indexOf(theirs) < RANKS.indexOf(role) &&
+      grave("Kick from guild", `To come back, ${name} must be admitted again.`, kick),
   ];
 }
 
