@@ -111,6 +111,12 @@ impl Scenario {
         Self { bots_play: true, ..self }
     }
 
+    /// Makes the room a practice, as [`Spec::practice`] tells its rules.
+    pub fn practice(mut self) -> Self {
+        self.spec.practice = true;
+        self
+    }
+
     /// Opens the room and runs its first tick. Panics if the mode, its data or the map will not do.
     ///
     /// In a mode that admits players, those who drop in take a second tick to get their seats.
