@@ -15,6 +15,12 @@ export const STEERING = {
 /** Two keys are never let go at quite the same time, and a tank that stops should keep its diagonal aim. */
 const DIAGONAL_GRACE_MS = 50;
 
+/** Whether a key is the game's, and not a dialog's, a field's or the browser's. @param {KeyboardEvent} event */
+export function isForGame({ target, ctrlKey, altKey, metaKey }) {
+  const typing = target instanceof Element && target.closest("dialog, input, select, textarea");
+  return !typing && !ctrlKey && !altKey && !metaKey;
+}
+
 /** The keys of the eight-way pad. */
 export class Keyboard {
   /** A spectator's keys are left to the page, except for Tab. Shift+Tab always moves the focus. */
@@ -55,8 +61,7 @@ export class Keyboard {
   #press(event) {
     // macOS reports no releases while Command is down.
     if (event.metaKey) this.#held.clear();
-    const typing = event.target instanceof Element && event.target.closest("dialog, input, select, textarea");
-    if (typing || event.ctrlKey || event.altKey || event.metaKey) return;
+    if (!isForGame(event)) return;
     const driving = this.drives && (STEERING[event.code] || event.code === "Space");
     if (!driving && (event.code !== "Tab" || event.shiftKey)) return;
     event.preventDefault();

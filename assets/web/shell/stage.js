@@ -40,6 +40,7 @@ export class Stage extends Emitter {
       if (account.id !== accountId) this.#close();
       accountId = account.id;
     });
+    addEventListener("mouseup", () => this.game && blurButton(), { capture: true });
   }
 
   /** Gives up the seat, or stops watching. The stage closes at once, even if the server is out of reach. */
@@ -120,4 +121,10 @@ export class Stage extends Emitter {
     fill(this.element);
     this.emit("closed", undefined);
   }
+}
+
+/** A clicked button that kept the focus, or got it back from its dialog, would take the space bar from the game. */
+function blurButton() {
+  const focused = document.activeElement;
+  if (focused instanceof HTMLButtonElement && !focused.closest("dialog")) focused.blur();
 }

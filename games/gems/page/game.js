@@ -1,4 +1,4 @@
-import { STEERING } from "../../controls/keyboard.js";
+import { STEERING, isForGame } from "../../controls/keyboard.js";
 import { fill, h } from "../../shell/dom.js";
 import { Table } from "./table.js";
 
@@ -20,8 +20,6 @@ export class GemGame {
   constructor(app, signal) {
     this.#app = app;
     addEventListener("keydown", (event) => this.#press(event), { signal });
-    // A card that kept the focus after a click would take the space bar for itself.
-    this.element.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
   /** @param {Room} room */
@@ -37,9 +35,11 @@ export class GemGame {
   }
 
   /** @param {KeyboardEvent} event */
-  #press({ code, repeat, target, ctrlKey, altKey, metaKey }) {
-    const { table } = this;
-    if (!table?.battle?.me || target !== document.body || ctrlKey || altKey || metaKey) return;
+  #press(event) {
+    const [{ table }, { code, repeat }] = [this, event];
+    if (!table?.battle?.me || table.battle.course.over || !isForGame(event)) return;
+    // It would also press a button that the keyboard has focused.
+    if (code === "Space") event.preventDefault();
     const step = STEERING[code];
     if (step) table.hand.moveCursor(step);
     if (repeat) return;

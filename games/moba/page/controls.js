@@ -1,3 +1,4 @@
+import { isForGame } from "../../controls/keyboard.js";
 import { distance } from "../plane.js";
 import { Kind, SKILL_KEYS } from "./rules.js";
 
@@ -163,8 +164,7 @@ export class Controls {
 
   /** @param {KeyboardEvent} event */
   #keyDown(event) {
-    const typing = event.target instanceof Element && event.target.closest("dialog, input, select, textarea");
-    if (typing || event.ctrlKey || event.altKey || event.metaKey) return;
+    if (!isForGame(event)) return;
     const { code, shiftKey, repeat } = event;
     const action = this.#actionOf(code, shiftKey);
     // Shift+Tab always moves the focus.

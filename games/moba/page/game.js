@@ -40,8 +40,6 @@ export class MobaGame {
     this.app = app;
     this.controls = new Controls(this, this.#renderer.element, signal);
     this.element.addEventListener("contextmenu", (event) => event.preventDefault());
-    // A button that kept the focus after a click would take the space bar for itself.
-    this.#overlay.addEventListener("mousedown", (event) => event.preventDefault());
   }
 
   /** @param {Room} room */

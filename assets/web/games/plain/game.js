@@ -1,4 +1,5 @@
 import { FIRE } from "../../controls/bits.js";
+import { isForGame } from "../../controls/keyboard.js";
 import { Pad } from "../../controls/pad.js";
 import { Timeline } from "../../net/timeline.js";
 import { fill, h } from "../../shell/dom.js";
@@ -39,8 +40,6 @@ export class PlainGame {
     this.#pad.label = labelOf(extras.trigger ?? "act");
     const parts = [this.#canvas, this.#pad.element, ...this.#facts.elements, this.#buttons];
     this.element = h("div", { class: "plain" }, ...parts);
-    // A button that kept the focus after a click would take the space bar for itself.
-    this.#buttons.addEventListener("mousedown", (event) => event.preventDefault());
     addEventListener("keydown", (event) => this.#press(event), { signal });
   }
 
@@ -111,8 +110,9 @@ export class PlainGame {
   }
 
   /** @param {KeyboardEvent} event */
-  #press({ code, repeat, target, ctrlKey, altKey, metaKey }) {
-    if (repeat || ctrlKey || altKey || metaKey || target !== document.body) return;
+  #press(event) {
+    const { code, repeat } = event;
+    if (repeat || !isForGame(event)) return;
     if (code.startsWith("Digit")) this.#order(this.stay?.orders[Number(code.at(-1)) - 1]);
   }
 

@@ -1,4 +1,5 @@
 import { DRIVE, FIRE as TRIGGER, OFFSETS } from "../../../controls/bits.js";
+import { isForGame } from "../../../controls/keyboard.js";
 import { Pad } from "../../../controls/pad.js";
 import { Predictor } from "../../../net/predictor.js";
 import { Controls } from "../schema.js";
@@ -78,9 +79,8 @@ export class Helm {
   }
 
   /** @param {KeyboardEvent} event */
-  #press({ code, repeat, target, ctrlKey, metaKey }) {
-    const isTyping = target instanceof Element && target.closest("dialog, input, select, textarea");
-    if (code === "KeyE" && !repeat && !isTyping && !ctrlKey && !metaKey) this.mines = !this.mines;
+  #press(event) {
+    if (event.code === "KeyE" && !event.repeat && isForGame(event)) this.mines = !this.mines;
   }
 
   /** @param {number} now */

@@ -1,7 +1,7 @@
 // Keys and a mouse, or a stick under each thumb.
 
 import { FIRE, stepOf } from "/controls/bits.js";
-import { Keyboard } from "/controls/keyboard.js";
+import { Keyboard, isForGame } from "/controls/keyboard.js";
 import { bearing } from "/games/plane.js";
 import { h } from "/shell/dom.js";
 import { along, capped } from "./geometry.js";
@@ -107,9 +107,9 @@ export class Controls {
   }
 
   /** @param {KeyboardEvent} event */
-  #press({ code, repeat, target, ctrlKey, altKey, metaKey }) {
-    const isTyping = target instanceof Element && target.closest("dialog, input, select, textarea");
-    if (repeat || isTyping || ctrlKey || altKey || metaKey) return;
+  #press(event) {
+    const { code, repeat } = event;
+    if (repeat || !isForGame(event)) return;
     const number = Number(code.replace("Digit", ""));
     if (number >= 1 && number <= WEAPONS) this.weapon = number - 1;
     if (code === "KeyE") this.tap("heal");
