@@ -34,14 +34,15 @@ const hasPlayed = (player, line) =>
 test("a newcomer practises: aims, links gems with the mouse and uses the skill", async (t) => {
   const player = await openPlayer((await startGemServer(t)).url);
   await practise(player);
-  await player.sees("Your turn");
+  await player.sees("Your turn: drag a line");
+  await player.sees("gems of one colour, then let go");
   await player.page.locator(".heroes.side-1 .hero").first().click();
   await player.page.locator(".heroes.side-1 .hero:first-of-type.targeted").waitFor();
 
   const line = await redLine(player);
   await drag(player, line.slice(0, 2));
   await player.page.mouse.up();
-  await player.sees("Link at least 3 gems");
+  await player.sees(/^Drag through 3 or more$/);
 
   const before = await battleOf(player);
   await drag(player, [...line, line[2]]);
@@ -54,9 +55,13 @@ test("a newcomer practises: aims, links gems with the mouse and uses the skill",
   assert.deepEqual([teams[0].gems.length, teams[1].gems.length, teams[1].weights], [42, 42, undefined]);
   assert.ok(teams[0].fighters[0].tally.damage > 0);
 
-  await player.sees("Use!");
+  await player.sees("Press Space to use Segfault.");
+  await player.click("Help");
+  await player.click("Close");
+  assert.equal(await player.read(() => document.activeElement.tagName), "BODY");
   await player.page.keyboard.press("Space");
   await player.until(({ stage }) => stage.game.table.battle.me.vitals.casts === 1);
+  await player.sees("Each red gem makes C++ attack");
   assert.equal(await player.read(({ client }) => client.viewMismatches), 0);
 });
 
@@ -65,6 +70,8 @@ test("the keyboard alone aims and links gems", async (t) => {
   const { keyboard } = player.page;
   await practise(player);
   await player.sees("Your turn");
+  await player.page.getByRole("button", { name: "Help" }).press("Enter");
+  await keyboard.press("Escape");
   const { target } = (await battleOf(player)).teams[0];
   await keyboard.press("KeyQ");
   await player.until(({ stage }, before) => stage.game.table.battle.teams[0].target !== before, target);
@@ -81,6 +88,9 @@ test("the keyboard alone aims and links gems", async (t) => {
   await player.sees(/^4 gems/);
   await keyboard.press("KeyE");
   await hasPlayed(player, line);
+  await keyboard.press("Space");
+  await player.until(({ stage }) => stage.game.table.battle.me.vitals.casts === 1);
+  assert.equal(await player.page.getByRole("dialog").count(), 0, "Help has the focus, but the game has the space bar");
 });
 
 test("on a phone all of the battle is in sight, and a finger links gems", async (t) => {
@@ -95,6 +105,12 @@ test("on a phone all of the battle is in sight, and a finger links gems", async 
   }
   assert.ok((await player.read(({ stage }) => stage.game.table.boards[0].placement.size)) >= 44);
 
+  for (const team of ["Your team", "The enemy"]) await player.sees(team);
+  const isCut = (box) => box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight + 1;
+  for (const text of await player.page.locator(".gems :is(.side-0 .charge, .tip, .banner.side-0 span)").all()) {
+    assert.equal(await text.evaluate(isCut), false, await text.innerText());
+  }
+
   const line = await redLine(player);
   const screen = await player.page.context().newCDPSession(player.page);
   for (const [at, point] of (await placesOf(player, line)).entries()) {
@@ -102,6 +118,7 @@ test("on a phone all of the battle is in sight, and a finger links gems", async 
   }
   await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
   await hasPlayed(player, line);
+  await player.sees("Tap your hero to use Segfault.");
   await player.page.locator(".hero.me.charged").tap();
   await player.until(({ stage }) => stage.game.table.battle.me.vitals.casts === 1);
 });

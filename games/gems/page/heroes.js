@@ -40,7 +40,7 @@ export class HeroCard {
       this.portrait,
       h("span", { class: "names" }, h("strong", {}, hero.name), this.#player),
       h("span", { class: "meter health" }, this.#health),
-      h("span", { class: "meter charge" }, h("span", {}, hero.skill), this.#charge),
+      h("span", { class: "meter charge" }, this.#charge, h("span", {}, hero.skill)),
       h("small", {}, deed),
     );
     this.element.style.setProperty("--gem", tint(this.#colour));

@@ -4,8 +4,12 @@ import { gemPicture } from "./art.js";
 /** @import { Battle, Fighter, Team } from "./battle.js" */
 /** @import { Rules } from "./schema.js" */
 
-/** @param {Team} team */
-export const healthOf = (team) => team.fighters.reduce((sum, { vitals }) => sum + vitals.health, 0);
+/** A team's health as the time limit judges it: 100 only if unhurt, and 0 only if fallen. @param {Team} team */
+export function percentLeft({ fighters }) {
+  const health = fighters.reduce((sum, { vitals }) => sum + vitals.health, 0);
+  const full = fighters.reduce((sum, { hero }) => sum + hero.health_max, 0);
+  return Math.max(Math.floor((100 * health) / full), Math.sign(health));
+}
 
 /** @param {Battle} battle @param {Team} team */
 export function teamName({ me }, { number }) {
@@ -20,7 +24,7 @@ export function resultPanel(battle, rules, footer) {
   const lost = me && winner === teams[1];
   const title = !winner ? "Draw" : !me ? `${teamName(battle, winner)} wins` : lost ? "Defeat" : "Victory";
   const reason = course.timed_out
-    ? `Time ran out, with ${teams.map(healthOf).join(" health against ")}.`
+    ? `Time ran out, with ${percentLeft(teams[0])}% health against ${percentLeft(teams[1])}%.`
     : `${teamName(battle, teams[winner === teams[0] ? 1 : 0])} has no hero left.`;
 
   /** @param {Fighter} fighter */

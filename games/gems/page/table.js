@@ -1,11 +1,12 @@
-import { clockText, fill, h, setText } from "../../shell/dom.js";
+import { calm, clockText, fill, h, setText } from "../../shell/dom.js";
 import { actionButton, attempt } from "../../shell/widgets.js";
 import { gemPicture } from "./art.js";
 import { Clock, nameOf, readBattle } from "./battle.js";
 import { BoardView } from "./board.js";
+import { exampleLine, tip } from "./coach.js";
 import { Hand } from "./hand.js";
 import { HeroCard } from "./heroes.js";
-import { healthOf, resultPanel, teamName } from "./result.js";
+import { percentLeft, resultPanel, teamName } from "./result.js";
 
 /** @import { App } from "../../shell/app.js" */
 /** @import { Battle, Fighter, Room, Team } from "./battle.js" */
@@ -13,6 +14,8 @@ import { healthOf, resultPanel, teamName } from "./result.js";
 
 const URGENT_TURN_S = 3;
 const URGENT_BATTLE_S = 30;
+const EXAMPLE_STEP_MS = 450;
+const BY_TOUCH = matchMedia("(pointer: coarse)");
 const RIM = "#3b3466";
 const RIM_ON_TURN = "#ffb627";
 
@@ -35,6 +38,9 @@ export class Table {
     return { text, seconds, element: h("p", { class: `banner side-${side}` }, text, seconds) };
   });
   #countdown = h("b", { class: "starts-in" });
+  #tip = h("p", { class: "tip", "aria-live": "polite" });
+  /** @type {number[]} */
+  #example = [];
   /** @type {Element | undefined} */
   #result;
 
@@ -74,7 +80,7 @@ export class Table {
     this.hand.update(isMyTurn ? teams[0] : undefined, this.#clock.tick >= teams[0].turn.opens_tick, now);
     this.element.classList.toggle("my-turn", isMyTurn);
     this.boards[0].draw(
-      isMyTurn ? this.hand.line : teams[0].drawn,
+      isMyTurn ? this.#ownLine(now) : teams[0].drawn,
       isMyTurn ? RIM_ON_TURN : RIM,
       now,
       this.hand.cursor,
@@ -93,6 +99,13 @@ export class Table {
     this.#time.classList.toggle("urgent", seconds <= URGENT_BATTLE_S);
   }
 
+  /** Until the player takes over, a newcomer's example draws itself again and again. @param {number} now */
+  #ownLine(now) {
+    const [{ line, cursor }, example] = [this.hand, this.#example];
+    if (line.length > 0 || cursor !== undefined) return line;
+    return calm.matches ? example : example.slice(0, 1 + (Math.floor(now / EXAMPLE_STEP_MS) % (example.length + 1)));
+  }
+
   /** @param {Battle} battle @param {number} now */
   #show(battle, now) {
     // Besides the first frame, edited data can bring other heroes to a practice room.
@@ -102,10 +115,12 @@ export class Table {
     battle.teams.forEach((team, side) => {
       this.boards[side].show(team, now);
       for (const fighter of team.fighters) this.#cards.get(fighter.seat)?.update(fighter, battle, this.#cards);
-      const full = team.fighters.reduce((sum, { hero }) => sum + hero.health_max, 0);
-      setText(this.#totals[side], `${healthOf(team)}`);
-      this.#totals[side].parentElement?.style.setProperty("--health", `${(100 * healthOf(team)) / full}%`);
+      const health = `${percentLeft(team)}%`;
+      setText(this.#totals[side], health);
+      this.#totals[side].parentElement?.style.setProperty("--health", health);
     });
+    setText(this.#tip, tip(battle, this.#rules, BY_TOUCH.matches));
+    this.#example = exampleLine(battle, this.#rules);
     if (battle.course.over && !this.#result) {
       const footer = Boolean(battle.me) && actionButton("Continue", () => this.#app.stage.leave(), "primary");
       this.element.append((this.#result = resultPanel(battle, this.#rules, footer)));
@@ -123,17 +138,19 @@ export class Table {
       this.#cards.set(fighter.seat, made);
       return made.element;
     };
-    const totals = this.#totals.map((total, side) => h("span", { class: `meter health side-${side}` }, total));
+    const totals = this.#totals.map((total, side) =>
+      h("span", { class: `meter health side-${side}` }, h("span", {}, teamName(battle, teams[side])), total),
+    );
     const sides = teams.flatMap((team, side) => {
       const { canvas } = this.boards[side];
       canvas.classList.add(`side-${side}`);
       canvas.setAttribute("aria-label", `${teamName(battle, team)}'s board`);
-      const title = h("h3", {}, teamName(battle, team));
-      const heroes = h("section", { class: `heroes side-${side}` }, title, ...team.fighters.map(card));
+      const label = teamName(battle, team);
+      const heroes = h("section", { class: `heroes side-${side}`, "aria-label": label }, ...team.fighters.map(card));
       return [heroes, this.#banners[side].element, canvas];
     });
     const scales = h("header", { class: "scales" }, totals[0], this.#time, totals[1]);
-    fill(this.element, scales, ...sides, this.#poolPanel(teams[0]), this.#countdown, this.#result);
+    fill(this.element, scales, ...sides, this.#poolPanel(teams[0]), this.#tip, this.#countdown, this.#result);
   }
 
   /** @param {Team} team */
@@ -164,7 +181,8 @@ export class Table {
   #prompt(now) {
     const { line_min, bomb_line, star_line, bonus_percent } = this.#rules;
     const { length } = this.hand.line;
-    if (length < line_min) return this.hand.wasTooShort(now) ? `Link at least ${line_min} gems` : "Your turn";
+    if (this.hand.wasTooShort(now)) return `Drag through ${line_min} or more`;
+    if (length < line_min) return this.battle?.me?.tally.lines ? "Your turn" : "Your turn: drag a line";
     const bonus = (length - line_min) * bonus_percent;
     const leaves = length >= star_line ? "star" : length >= bomb_line && "bomb";
     return [`${length} gems`, bonus > 0 && `+${bonus}%`, leaves && `leaves a ${leaves}`].filter(Boolean).join(" · ");

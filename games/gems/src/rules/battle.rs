@@ -1,5 +1,7 @@
 //! A battle's course: its countdown, its end and its result.
 
+use std::cmp::Reverse;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::result::{MatchResult, Participant};
@@ -80,11 +82,15 @@ fn conclude(
             }
         } else if time_is_up || battle.decided {
             let players = || units.seats().map(|seat| players.get(seat).expect("a player"));
-            let healths = [0, 1].map(|team| {
+            let mut result = MatchResult::default();
+            let percents = [0, 1].map(|team| {
                 turns.stop(battle.team(team, units));
-                players().filter(|(slot, ..)| slot.team == team).map(|(_, _, vitals, _)| vitals.health).sum::<u32>()
+                let own = || players().filter(|(slot, ..)| slot.team == team);
+                let health = own().map(|(_, _, vitals, _)| vitals.health).sum();
+                result.scores.push(health);
+                Reverse(percent_left(health, own().map(|(_, hero, ..)| hero.health_max).sum()))
             });
-            let result = MatchResult::by_scores(&healths);
+            result.rank(&percents);
             battle.winner = result.winner;
             (battle.over, battle.timed_out) = (true, !battle.decided);
             battle.until_tick = room.tick() + data.rules.result_ticks;
@@ -98,6 +104,11 @@ fn conclude(
             });
         }
     }
+}
+
+/// As a team's bar shows it: 100 only if unhurt, and 0 only if fallen.
+fn percent_left(health: u32, health_max: u32) -> u64 {
+    (100 * u64::from(health) / u64::from(health_max)).max(u64::from(health > 0))
 }
 
 fn participant((slot, hero, _, tally): (&Slot, &Hero, &Vitals, &Tally)) -> Option<Participant> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use pulsegate::catalog::{Loader, Table};
+use pulsegate::world::Spec;
 use pulsegate_heroes::{self as heroes, HeroFile, Milli, ONE};
 use pulsegate_wire::protocol::encode;
 use pulsegate_wire::protocol::login::HeroOffer;
@@ -59,6 +60,10 @@ struct RulesFile {
     /// The attack and health that a hero of the smaller team gains for each enemy too many that it faces.
     #[schemars(range(min = 0, max = 200))]
     outnumbered_percent: u32,
+    /// In a practice, the attack, health and skill power of a team of bots, beside the usual.
+    #[serde(default = "full_strength")]
+    #[schemars(range(min = 10, max = 200))]
+    practice_percent: u32,
     /// For a hero that sets no `power_percent`.
     #[schemars(range(min = 1, max = 5000))]
     skill_power_percent: u32,
@@ -82,6 +87,10 @@ struct RulesFile {
     result_seconds: f64,
 }
 
+fn full_strength() -> u32 {
+    100
+}
+
 pub struct GemData {
     pub rules: Rules,
     pub team_seats: u8,
@@ -90,6 +99,7 @@ pub struct GemData {
     /// Changes with anything that [`GemData::hero`] or a pool depends on.
     pub kits_stamp: u64,
     outnumbered_percent: u32,
+    practice_percent: u32,
 }
 
 pub struct Kit {
@@ -112,21 +122,27 @@ impl GemData {
             let kits: BTreeMap<_, _> = heroes.iter().map(|(code, hero)| (*code, Kit::new(hero, &file))).collect();
             let stamped: Vec<_> = kits.values().map(|kit| (&kit.hero, &kit.weights)).collect();
             Some(Self {
-                kits_stamp: xxh3_64(&encode(&(stamped, file.outnumbered_percent))),
+                kits_stamp: xxh3_64(&encode(&(stamped, file.outnumbered_percent, file.practice_percent))),
                 kits,
                 team_seats: file.team_seats,
                 outnumbered_percent: file.outnumbered_percent,
+                practice_percent: file.practice_percent,
                 rules: file.in_ticks(loader),
             })
         })
     }
 
-    /// A kit's hero in a team of `allies`, itself included, against `enemies`.
-    pub fn hero(&self, kit: &Kit, allies: usize, enemies: usize) -> Hero {
-        let gain_percent = u64::from(self.outnumbered_percent) * enemies.saturating_sub(allies) as u64 / allies as u64;
-        let raised = |number: u32| (u64::from(number) * (100 + gain_percent) / 100) as u32;
+    /// A kit's hero, as strong as it is in this team of this battle.
+    pub fn hero(&self, kit: &Kit, team: u8, spec: &Spec) -> Hero {
+        let (allies, enemies): (Vec<_>, Vec<_>) = spec.lineup.iter().partition(|slot| slot.team == team);
+        let too_many = enemies.len().saturating_sub(allies.len()) as u32;
+        let mut percent = 100 + self.outnumbered_percent * too_many / allies.len() as u32;
+        if spec.practice && allies.iter().all(|slot| slot.account.is_none()) {
+            percent = percent * self.practice_percent / 100;
+        }
+        let scaled = |number: u32| (u64::from(number) * u64::from(percent) / 100).max(1) as u32;
         let Hero { attack, health_max, power, .. } = kit.hero;
-        Hero { attack: raised(attack), health_max: raised(health_max), power: raised(power), ..kit.hero.clone() }
+        Hero { attack: scaled(attack), health_max: scaled(health_max), power: scaled(power), ..kit.hero.clone() }
     }
 }
 

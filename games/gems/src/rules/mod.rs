@@ -38,7 +38,7 @@ pub struct Setup(Arc<GemData>);
 
 impl Mode for Gems {
     const NAME: &'static str = MODE;
-    const RULES: u32 = 2;
+    const RULES: u32 = 3;
     const BRAINS: &'static [BrainKind] = crate::bots::BRAINS;
     const PAGE: Brought = files!("../../page");
 

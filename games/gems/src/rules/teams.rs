@@ -74,7 +74,7 @@ fn muster(
         let kits: Vec<&Kit> =
             own.iter().map(|(.., slot)| &data.kits[&slot.hero.expect("drawn before the room opens")]).collect();
         for (&(entity, ..), kit) in own.iter().zip(&kits) {
-            let hero = data.hero(kit, own.len(), enemies.len());
+            let hero = data.hero(kit, number, room.spec());
             let vitals = Vitals { health: hero.health_max, ..Vitals::default() };
             let holds = Holds(team.audiences().collect());
             commands.entity(entity).insert((Player { team: number }, hero, vitals, Tally::default(), holds));
@@ -91,11 +91,11 @@ fn muster(
 
 /// A practice room takes edited data at once. Its heroes keep their share of health.
 fn follow_data(
-    mut rooms: Query<(&Setup, &Units, &mut Battle)>,
+    mut rooms: Query<(&Room, &Setup, &Units, &mut Battle)>,
     mut teams: Query<(&Team, &mut Pool)>,
     mut heroes: Query<(&mut Hero, &mut Vitals)>,
 ) {
-    for (Setup(data), units, mut battle) in &mut rooms {
+    for (room, Setup(data), units, mut battle) in &mut rooms {
         if battle.kits_stamp == data.kits_stamp {
             continue;
         }
@@ -105,7 +105,7 @@ fn follow_data(
             for (place, seat) in team.seats.iter().enumerate() {
                 let (mut hero, mut vitals) = heroes.get_mut(units.get(*seat).expect("a seat")).expect("a hero");
                 let kit = &data.kits[&hero.code];
-                let edited = data.hero(kit, team.seats.len(), units.seats().len() - team.seats.len());
+                let edited = data.hero(kit, number, room.spec());
                 let health = (u64::from(vitals.health) * u64::from(edited.health_max)).div_ceil(hero.health_max.into());
                 (vitals.health, vitals.charge) = (health as u32, vitals.charge.min(edited.charge_max));
                 *hero = edited;

@@ -37,7 +37,7 @@ pub struct Rules {
     pub turn_ticks: u32,
     /// From a line until the next turn opens.
     pub fall_ticks: u32,
-    /// The time limit, at which the team with more health wins.
+    /// The time limit, at which the team with the greater share of its health wins.
     pub battle_ticks: u32,
     /// How long the room stays open after the end.
     pub result_ticks: u32,

@@ -46,6 +46,30 @@ fn the_linker_beats_a_careless_twin_none_of_whose_orders_is_refused() {
     }
 }
 
+/// Lets the first turn run out, then takes nine seconds over each line, links the first three gems that it finds, and
+/// never aims or casts.
+fn newcomer_wins(seed: u64) -> bool {
+    let alone = Scenario::new(&built_in(), "gems").seed(seed).practice().bots_play().player(0, None);
+    let mut game = [0, 0, 1, 1, 1].into_iter().fold(alone, |scenario, team| scenario.slot(Slot::bot(team))).start();
+    game.run_ticks(COUNTDOWN_TICKS + TURN_TICKS);
+    while game.result().is_none() {
+        let turn: TurnRow = game.of_team(0);
+        if turn.seat == game.seat(0) && game.tick() >= turn.opens_tick + 9 * 30 {
+            game.send(0, &game.any_link(0));
+        }
+        game.run_ticks(15);
+    }
+    game.result().unwrap().winner == Some(0)
+}
+
+#[test]
+fn a_slow_newcomer_wins_most_practices() {
+    let battles = std::env::var("PULSEGATE_SEEDS").map_or(10, |seeds| seeds.parse().unwrap());
+    let wins = (0..battles).filter(|seed| newcomer_wins(*seed)).count() as u64;
+    println!("the newcomer won {wins} of {battles}");
+    assert!(wins * 2 > battles);
+}
+
 #[test]
 fn a_battle_is_played_by_linking_and_not_by_aiming() {
     for links in [true, false] {

@@ -137,12 +137,38 @@ fn the_team_with_heroes_left_wins_for_its_players_and_its_guild() {
 }
 
 #[test]
-fn at_the_time_limit_the_team_with_more_health_wins() {
-    for (health, winner) in [(4999, Some(1)), (5000, None)] {
-        let mut game = begun([&[STRIKER, HEALER], &[STRIKER, HEALER]]);
-        game.set_vitals(1, |vitals| (vitals.health, vitals.shield) = (health, 900));
+fn at_the_time_limit_the_team_with_the_greater_percentage_of_its_health_wins() {
+    for (healths, winner) in [([5000, 19_999], Some(0)), ([2450, 10_000], Some(1)), ([2500, 10_199], None)] {
+        let sturdy = |files: &mut Files| replace(files, "heroes/h4.toml", "hp = 500", "hp = 2000");
+        let mut game = scenario([&[STRIKER], &[HEALER]]).files(sturdy).start();
+        game.run_ticks(COUNTDOWN_TICKS).set_vitals(0, |vitals| vitals.health = healths[0]);
+        game.set_vitals(1, |vitals| (vitals.health, vitals.shield) = (healths[1], 900));
         assert_eq!(game.run_until(9000, |game| game.result().is_some()), 240 * 30);
         let result = game.result().unwrap();
-        assert_eq!((result.winner, result.timed_out, &result.scores[..]), (winner, true, &[5000 + health, 10_000][..]));
+        assert_eq!((result.winner, result.timed_out, &result.scores[..]), (winner, true, &healths[..]));
     }
+}
+
+#[test]
+fn a_team_that_barely_stands_beats_one_that_has_fallen() {
+    let mut game = begun([&[STRIKER], &[HEALER]]);
+    (0..2).for_each(|player| game.set_vitals(player, |vitals| vitals.health = 1));
+    cast(&mut game, 0);
+    assert_eq!(game.run_ticks(1).result().unwrap().winner, Some(0));
+}
+
+#[test]
+fn only_a_practice_s_team_of_bots_is_weakened() {
+    let bot = |team| Slot { hero: Some(STRIKER), ..Slot::bot(team) };
+    let against_bots = scenario([&[STRIKER], &[]]).slot(bot(0)).slot(bot(1)).slot(bot(1));
+    let halve = |files: &mut Files| replace(files, "gems/rules.toml", "rows = 6", "rows = 6\npractice_percent = 50");
+    assert_eq!(against_bots.clone().files(halve).start().healths(), [5000; 4]);
+
+    let mut game = against_bots.practice().start();
+    assert_eq!(game.healths(), [5000; 4], "data without the key");
+    game.offer_data(halve).unwrap();
+    assert_eq!(game.run_ticks(1).healths(), [5000, 5000, 2500, 2500]);
+    let hero: HeroRow = game.of_player(3);
+    assert_eq!((hero.attack, hero.power), (50, 450));
+    game.check();
 }
