@@ -24,7 +24,7 @@ pub fn mend<'a>(source: &Source<'a>, faults: &mut Faults) -> Option<Mended<'a>> 
     let mut mended = Mended { text: source.text.to_owned(), lost: BTreeSet::new() };
     let mut after_empty_value = false;
     for error in errors {
-        let message = format!("this is not valid TOML: {}", error.message());
+        let message = format!("this is not valid TOML: {}", in_plain_words(error.message()));
         let Some(span) = error.span() else {
             faults.push(Place::file(&source.path).fault(message));
             return None;
@@ -51,6 +51,22 @@ pub fn mend<'a>(source: &Source<'a>, faults: &mut Faults) -> Option<Mended<'a>> 
         mended.text.replace_range(bytes, &" ".repeat(line.len()));
     }
     Some(mended)
+}
+
+/// Without the names that the grammar has for things.
+fn in_plain_words(message: &str) -> &str {
+    match message.split_once(", expected ").map_or(message, |(problem, _)| problem) {
+        "string values must be quoted" => "text needs quotes",
+        "invalid basic string" | "invalid literal string" => "this text is not closed, or holds what it may not",
+        "missing escaped value" | "too few unicode value digits" => "a backslash in text must be doubled",
+        "key with no value" | "missing assignment between key-value pairs" => "an = is missing",
+        "duplicate key" => "this name is used twice",
+        "missing comma between array elements" | "missing comma between key-value pairs" => "a comma is missing",
+        "unclosed array" | "unclosed table" | "unclosed array table" => "a ] is missing",
+        "unclosed inline table" => "a } is missing",
+        "unexpected key or value" | "unexpected content" => "something follows where the line should end",
+        problem => problem,
+    }
 }
 
 /// The parser notices an unclosed multi-line string at the end of the file, far from its cause.
@@ -94,6 +110,7 @@ fn hint(line: &str) -> Option<&'static str> {
     }
     match value.chars().next()? {
         '0'..='9' | '-' | '+' | '.' => Some("write a number like 1500 or 0.5, with no comma, space or unit"),
+        '"' if value.contains('\\') => None,
         '"' | '\'' => Some("text begins and ends with the same quote"),
         first if first.is_alphabetic() => Some("put text in \"quotes\"; true and false are in lower case"),
         _ => None,

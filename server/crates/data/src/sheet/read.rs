@@ -45,7 +45,14 @@ pub fn grids(path: &Path, options: &ImportOptions) -> Result<Vec<Grid>, Faults> 
         return Err(unreadable(&"it is in the old xls format, or locked").into());
     }
     if bytes.starts_with(b"PK\x03\x04") {
-        return Ok(worksheets(&bytes, options.sheet.as_deref()).map_err(|error| unreadable(&error))?);
+        return Ok(worksheets(&bytes, options.sheet.as_deref()).map_err(|error| {
+            // What the libraries say is about the file's insides, which its author has never seen.
+            let is_theirs = error.is::<zip::result::ZipError>()
+                || error.is::<calamine::XlsxError>()
+                || error.is::<quick_xml::Error>()
+                || error.is::<std::io::Error>();
+            unreadable(if is_theirs { &"it is damaged, or is not an xlsx file" } else { &error })
+        })?);
     }
     let text = decode(path, &bytes, options.encoding.as_deref())?.replace("\r\n", "\n").replace('\r', "\n");
     let grids: Result<_, _> = b",;\t|".iter().map(|separator| split(&text, *separator)).collect();

@@ -174,7 +174,7 @@ fn what_is_wrong_or_ambiguous_is_named_by_row_and_column() {
         ("name,hp\n", "", "0 rows follow"),
         ("\n,\n", "", "no heading"),
         ("", "", "this sheet is empty"),
-        ("PK\u{3}\u{4}", "", "cannot read this sheet"),
+        ("PK\u{3}\u{4}", "", "cannot read this sheet: it is damaged"),
     ];
     for (sheet, flags, words) in sheets {
         let fault = only(game.import("units", sheet, flags).unwrap_err()).to_string();

@@ -65,7 +65,7 @@ fn one_slip_is_one_fault_on_its_line() {
         ("[[skill]]\ncost = 1\nkind = 'stun'\nseconds = 1\namount = 1", 7, "unknown field `amount`"),
         ("[[skill]]\ncost = [1, 999]\nkind = 'stun'\nseconds = 1", 4, "an entry of `cost` is out of range"),
         ("[[skill]]\ncost = 1\nkind = stun\nseconds = 1", 5, "put text in \"quotes\""),
-        ("hp = 5", 3, "duplicate key"),
+        ("hp = 5", 3, "this name is used twice"),
         ("speed = 0,5", 3, "with no comma"),
         ("speed: 1", 3, "`name = value`"),
         ("speed\u{a0}= 1", 3, "special space"),
@@ -132,5 +132,22 @@ proptest! {
         if let Err(faults) = load(&format!("{SOUND}{tail}")) {
             prop_assert!(faults.to_string().contains("--> hero.toml"));
         }
+    }
+}
+
+#[test]
+fn a_slip_of_syntax_is_told_without_the_grammars_words() {
+    for (line, told) in [
+        ("role = carry", "text needs quotes"),
+        ("role = \"carry", "this text is not closed, or holds what it may not"),
+        (r#"role = "a\q""#, "a backslash in text must be doubled"),
+        ("gold 5", "an = is missing"),
+        ("gold = 05", "unexpected leading zero"),
+        ("hp = 2", "this name is used twice"),
+        ("tags = ['a' 'b']", "a comma is missing"),
+        ("[resists", "a ] is missing"),
+    ] {
+        let fault = only(load(&format!("name = 'Ash'\nhp = 1\n{line}\n")).unwrap_err());
+        assert_eq!(fault.message, format!("this is not valid TOML: {told}"));
     }
 }
