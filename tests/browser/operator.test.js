@@ -148,7 +148,7 @@ test("on a phone every screen fits, and a replaced token signs out those who hel
   await box(designer, "Hp").fill("777");
   await designer.click("Sign out");
   await designer.sees("unsaved changes to 1 row");
-  await designer.click("Close");
+  await designer.click("Cancel");
   for (const page of [operator, designer]) page.expectError(/status of 401/);
   for (const role of ["Operator", "Designer"]) {
     await press(operator.page.getByRole("listitem").filter({ hasText: role }), "Replace");

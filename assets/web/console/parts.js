@@ -1,5 +1,6 @@
 // What several of the console's screens are made of.
 
+import { Refusal } from "../net/protocol.js";
 import { h } from "../shell/dom.js";
 import { form, openDialog, toast } from "../shell/widgets.js";
 
@@ -13,6 +14,12 @@ import { form, openDialog, toast } from "../shell/widgets.js";
  * @property {string | null} allowed
  * @property {string | null} hint
  */
+
+/** What some refusals mean to one who has pressed a dialog's button. @type {Record<string, string>} */
+const AFTER_A_TRY = {
+  unreachable: "The server did not answer, so this may or may not have been done.",
+  key_reused: "An earlier try did go through, with other values. Close this and look before you send more.",
+};
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
@@ -34,13 +41,22 @@ export const faultNote = ({ message, allowed, hint }, place) =>
     hint && h("span", {}, ...withCode(hint)),
   );
 
-/** With its file and line. @param {Fault} fault @param {string} [href] */
-export const placedFault = (fault, href) =>
-  faultNote(fault, h("a", { class: "place", href }, fault.file, fault.line !== null && `:${fault.line}`));
+/** With its file and line. @param {Fault} fault @param {{ href: string, label: string }} [row] */
+export const placedFault = (fault, row) =>
+  faultNote(
+    fault,
+    h(
+      "a",
+      { class: "place", href: row?.href },
+      row && `${row.label} · `,
+      fault.file,
+      fault.line !== null && `:${fault.line}`,
+    ),
+  );
 
 /** @param {"warn" | "bad"} tone @param {string} title @param {Child[]} content */
 export const notice = (tone, title, ...content) =>
-  h("div", { class: `notice stack ${tone}`, role: "alert" }, h("h3", {}, title), ...content);
+  h("div", { class: `notice stack ${tone}`, role: "alert" }, h("h3", {}, ...withCode(title)), ...content);
 
 /** @param {string} label @param {() => unknown} onclick @param {string} [classes] */
 export const button = (label, onclick, classes = "") =>
@@ -53,11 +69,20 @@ export const button = (label, onclick, classes = "") =>
  */
 export function ask({ title, about, submit: label, grave, fields }, act) {
   const submit = async (/** @type {Record<string, string>} */ values) => {
-    const told = await act(values);
+    const told = await act(values).catch((error) => {
+      throw error instanceof Refusal && error.code in AFTER_A_TRY
+        ? new Refusal(error.code, AFTER_A_TRY[error.code])
+        : error;
+    });
     dialog.close();
     if (told) toast(told);
   };
-  const dialog = openDialog(title, form(label, submit, h("p", { class: "muted" }, about), ...(fields?.() ?? [])));
+  const question = form(label, submit, h("p", { class: "muted" }, about), ...(fields?.() ?? []));
+  const dialog = openDialog(
+    title,
+    question,
+    button("Cancel", () => dialog.close()),
+  );
   dialog.classList.add("asking", grave ? "grave" : "mild");
 }
 

@@ -23,7 +23,7 @@ function dataOf({ room: { declined }, has_newest }) {
 function cells(entry) {
   const { area, mode, map, players, seconds } = entry.room;
   const about = area === 0 ? ["", "", ""] : [map, players.join(", "), clockText(seconds)];
-  return [`${area}`, mode, ...about, dataOf(entry)];
+  return [`${area}`, mode, dataOf(entry), ...about];
 }
 
 /** @param {AbortSignal} signal */
@@ -32,7 +32,7 @@ export function rolloutScreen(signal) {
   const show = (/** @type {{ rooms: Entry[], more: number }} */ { rooms, more }) =>
     fill(
       list,
-      table(["Room", "Mode", "Map", "Players", "Time", "Data"], rooms.map(cells)),
+      table(["Room", "Mode", "Data", "Map", "Players", "Time"], rooms.map(cells)),
       more > 0 && h("p", { class: "muted" }, `And ${counted(more, "more room")}.`),
     );
   follow("versions/rooms", show, signal);

@@ -1,7 +1,7 @@
 // The versions that have been in use, how they differ, and the way back to one.
 
 import { fill, h } from "../shell/dom.js";
-import { actionButton, attempt, openDialog, toast } from "../shell/widgets.js";
+import { actionButton, attempt, form, openDialog, toast } from "../shell/widgets.js";
 import { call } from "./api.js";
 import { counted, notice, placedFault } from "./parts.js";
 import { followStatus } from "./status.js";
@@ -103,9 +103,12 @@ async function offerRollBack(version, warning) {
   const dialog = openDialog(
     `Roll back to version ${version.number}`,
     warning,
-    h("p", { class: "muted" }, "These changes will be written to the data folder."),
-    h("div", { class: "stack scrolling" }, ...differences(comparison)),
-    actionButton("Roll back", rollBack, "primary"),
+    form(
+      "Roll back",
+      rollBack,
+      h("p", { class: "muted" }, "These changes will be written to the data folder."),
+      h("div", { class: "stack scrolling" }, ...differences(comparison)),
+    ),
   );
   return dialog.classList.add("widest");
 }

@@ -1,7 +1,7 @@
 // Adding and removing rows.
 
 import { h } from "../../shell/dom.js";
-import { actionButton, field, form, openDialog, toast } from "../../shell/widgets.js";
+import { field, form, openDialog, toast } from "../../shell/widgets.js";
 import { Refusal } from "../../net/protocol.js";
 import { call } from "../api.js";
 import { notice } from "../parts.js";
@@ -94,9 +94,12 @@ export function offerRemoval(table, { base }, removed) {
   };
   const dialog = openDialog(
     `Delete ${labelOf(table, base)}`,
-    h("p", { class: "muted" }, `This changes ${base.file}. Rolling back to a past version undoes it.`),
-    problem,
-    actionButton("Delete it", remove, "primary"),
+    form(
+      "Delete it",
+      remove,
+      h("p", { class: "muted" }, `This changes ${base.file}. Rolling back to a past version undoes it.`),
+      problem,
+    ),
   );
   dialog.classList.add("asking", "grave");
 }

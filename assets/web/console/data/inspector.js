@@ -206,7 +206,13 @@ export class Inspector {
     const isLocked = !draft || this.#unreadable !== undefined || known.status?.folder === null;
     const [isChanged, isNew] = [draft?.isChanged ?? false, draft?.newId !== undefined];
     const file = draft ? this.#file(draft) : table.place;
-    const about = h("p", { class: "muted" }, h("code", {}, file), " ", ...withCode(helpOf(table.schema)));
+    const about = h(
+      "p",
+      { class: "muted" },
+      h("code", {}, file),
+      " ",
+      h("span", {}, ...withCode(helpOf(table.schema))),
+    );
     fill(this.#heading, h("h2", {}, labelOf(table, { id: this.#id, fields: draft?.fields ?? {} })), about);
 
     // A list's new row will be its last.
@@ -230,15 +236,21 @@ export class Inspector {
     if (draft && this.#preview) this.#preview.show(draft.fields);
     else if (!this.#preview) fill(this.#plots, ...(draft ? levelPlots(table, draft) : []));
 
-    const checked = this.#faults.length > 0 ? counted(this.#faults.length, "fault") : "Valid, not saved";
-    this.#state.textContent = !isChanged ? "" : this.#verdict && !this.#verdict.unseen ? checked : "Not saved";
-    if (this.#isSaving) this.#state.textContent = "Saving…";
+    this.#state.textContent = isChanged ? this.#stateText() : "";
     this.#save.disabled = isLocked || !isChanged || draft?.incoming !== undefined;
     this.#revert.disabled = !isChanged || this.#isSaving;
     this.#copy.hidden = isLocked || table.layout.kind === "single";
     this.#delete.hidden = this.#copy.hidden || isNew;
     [this.#form.disabled, this.#form.hidden, this.element.hidden] = [isLocked, !draft, false];
     this.#changed();
+  }
+
+  /** It stays in view, so it also says why Save is off. */
+  #stateText() {
+    if (this.#isSaving) return "Saving…";
+    if (this.#draft?.incoming) return "Changed elsewhere: see the top";
+    if (this.#unreadable || !this.#verdict || this.#verdict.unseen) return "Not saved";
+    return this.#faults.length > 0 ? counted(this.#faults.length, "fault") : "Valid, not saved";
   }
 
   /** @param {Fault[]} faults */

@@ -58,7 +58,10 @@ export const isAbout = (fault, table, { id, file }) =>
 export function linkedFault(fault) {
   const rowIn = (/** @type {Table} */ table) => known.rows[table.name].find((row) => isAbout(fault, table, row));
   const table = fault.field === null ? known.tables.find(rowIn) : known.tables.findLast(rowIn);
-  return placedFault(fault, table && addressOf(table, rowIn(table)?.id ?? ""));
+  const row = table && rowIn(table);
+  // A fault of a whole file is about no one of its rows.
+  const isOnly = fault.field !== null || (table && prefixOf(table, "") === "");
+  return placedFault(fault, row && isOnly ? { href: addressOf(table, row.id), label: labelOf(table, row) } : undefined);
 }
 
 /** @param {string} name */

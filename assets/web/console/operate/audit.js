@@ -1,7 +1,7 @@
 // Every action, the newest first.
 
 import { h } from "../../shell/dom.js";
-import { spoken } from "../parts.js";
+import { spoken, withCode } from "../parts.js";
 import { badge, dateText, heading, list, live, playerLink, sheet, spanText } from "./kit.js";
 import { Pager } from "./pager.js";
 
@@ -74,7 +74,7 @@ export function auditRow({ unix_s, actor, address, action, account, name, detail
       {},
       h("b", {}, `${verb} `, who, ` ${rest ?? ""}`),
       h("p", {}, particulars(details ?? {})),
-      !done && h("p", { class: "problem" }, outcome),
+      !done && h("p", { class: "problem" }, ...withCode(outcome ?? "")),
       h("small", {}, [dateText(unix_s), actor, address].filter(Boolean).join(" · ")),
     ),
     !done && (outcome === null ? badge("Begun", "warn") : badge("Refused", "bad")),

@@ -38,7 +38,7 @@ export function live(question, draw, signal) {
     const own = ++asked;
     const children = await call(...question()).then(draw, (error) => {
       if (!(error instanceof Refusal)) throw error;
-      return [notice("warn", error.message)];
+      return [h("div", { class: "refused" }, notice("warn", error.message))];
     });
     if (own === asked) update(element, ...children);
   };
