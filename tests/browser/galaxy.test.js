@@ -210,11 +210,7 @@ test("on a phone, fingers move and pinch the sprint's map and fly a ship, and th
   await endSprint(server, player);
   await player.open();
   const result = part(player, "Result");
-  const place = await result
-    .getByText(/^Your place/)
-    .filter({ hasText: /\d+th of 17$/ })
-    .last()
-    .textContent();
+  const place = await result.locator(".figure", { hasText: /^Your place\d+th of 17$/ }).textContent();
   assert.match(await result.textContent(), /Winner\D+\d+ botWinner's worth[\d,]+.*Your worth[\d,]+/);
   await player.read(({ stage }) => stage.leave());
   await player.page.goto(`${server.url}#/profile`);

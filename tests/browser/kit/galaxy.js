@@ -36,9 +36,15 @@ export async function endGrants(server, player) {
 export async function endSprint(server, player) {
   const file = join(server.data, "galaxy/maps/sprint.toml");
   const text = await readFile(file, "utf8");
+  // No shorter than it must be, so that on a slow machine the next epoch does not end too.
+  const seconds = await player.read(({ client: { room } }) =>
+    Math.max(10, Math.ceil(room.latest.tick / room.tickRate)),
+  );
   await writeFile(
     file,
-    text.replace("epoch_seconds = 600", "epoch_seconds = 10").replace("cycle_seconds = 1", "cycle_seconds = 0.1"),
+    text
+      .replace("epoch_seconds = 600", `epoch_seconds = ${seconds}`)
+      .replace("cycle_seconds = 1", "cycle_seconds = 0.1"),
   );
   await player.sees("Your place");
   await writeFile(file, text);

@@ -30,7 +30,8 @@ export function postCard(universe, scope, colony) {
     numberForm(
       "Post contract",
       post,
-      fields(task.element, amountField("How many", "amount", 3), amountField("Reward", "reward", 200)),
+      task.element,
+      fields(amountField("How many", "amount", 3), amountField("Reward", "reward", 200)),
     ),
     unitList(
       universe,

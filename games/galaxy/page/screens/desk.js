@@ -70,6 +70,7 @@ export function tradingDesk(universe, scope, star, good, quotes) {
   ];
   const sidePicker = choice("Side", sides, (chosen) => {
     [universe.side, isPriced] = [chosen, false];
+    fill(receipt);
     // At once, or a quick hand would trade at the other side's price.
     followBest();
     ticket.querySelector(".primary")?.replaceChildren(chosen === "sell" ? "Sell" : "Buy");

@@ -74,18 +74,21 @@ function haulCard(universe, scope, home) {
       () => [...universe.depot(from).keys()].map((it) => [it, universe.goodName(it)]),
       universe.good,
     );
+    const held = () => universe.depot(from).get(Number(goods.select.value)) ?? 0;
     const terms = () => {
       const links = to.select.value ? nearby.get(Number(to.select.value)) : undefined;
       if (!links) return `There is no other colony within ${haul_links_max} links.`;
-      return `Takes ${universe.timeOf(links * haul_cycles)}, and ${count(links * haul_credits)} credits for each ${FEE_UNITS} units.`;
+      return `You have ${count(held())} there. It takes ${universe.timeOf(links * haul_cycles)}, and ${count(links * haul_credits)} credits for each ${FEE_UNITS} units.`;
     };
-    const send = (/** @type {Omit<import("../schema.js").Haul, "from">} */ values) =>
-      universe.room.request("haul", { from, ...values });
+    const send = async (/** @type {Omit<import("../schema.js").Haul, "from">} */ values) => {
+      await universe.room.request("haul", { from, ...values });
+      toast(`${count(values.amount)} ${universe.goodName(values.good)} sent to ${universe.starName(values.to)}.`);
+    };
     return numberForm(
       "Send",
       send,
       to.element,
-      fields(goods.element, amountField("Units", "amount", 10)),
+      fields(goods.element, amountField("Units", "amount", Math.min(10, held() || 1))),
       note(inner.text(terms)),
     );
   };
