@@ -3,6 +3,7 @@
 mod crowd;
 mod gems;
 mod moba;
+mod moba_course;
 mod moba_sides;
 
 use clap::Parser;

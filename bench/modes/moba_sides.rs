@@ -1,4 +1,5 @@
-//! Plays MOBA matches between bots with mirrored teams, to see that they finish and that neither side has an edge.
+//! Plays MOBA matches between bots with mirrored teams, to see that they finish, that neither side has an edge and
+//! how much an early lead decides.
 
 use pulsegate::offline::Scenario;
 use pulsegate::world::Slot;
@@ -8,6 +9,7 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::crowd::TICK_RATE;
+use crate::moba_course::{self, Course};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -26,6 +28,7 @@ pub fn run(options: Options) {
     let data = data.unwrap_or_else(|faults| panic!("{faults}"));
     let queue = data.offer.mode.queues.iter().find(|queue| queue.name == options.queue).expect("a queue such as 3v3");
     let (mut wins, mut timeouts, mut lengths) = ([0_u32; 2], 0, Vec::new());
+    let mut courses = Vec::new();
     for seed in options.seed..options.seed + options.matches {
         let mut scenario = Scenario::new(&modes, MODE).data(data.clone()).map(&queue.map).seed(seed).bots_play();
         let heroes = data.offer.heroes.to_vec();
@@ -37,7 +40,7 @@ pub fn run(options: Options) {
             }
         }
         let mut game = scenario.start();
-        game.run_until(u32::MAX, |game| game.result().is_some());
+        courses.push(Course::follow(&mut game));
         let (result, frame) = (game.result().expect("it has ended"), game.spectator_frame());
         let heroes: Vec<_> = frame.rows::<HeroRow>().map(|(_, hero)| (hero.level, hero.last_hits)).collect();
         let razed = frame.rows::<BodyRow>().filter(|(_, body)| Kind::is_structure(body.kind) && body.hp == 0).count();
@@ -60,5 +63,6 @@ pub fn run(options: Options) {
         lengths[lengths.len() - 1],
         lengths[lengths.len() / 2]
     );
+    moba_course::report(&courses);
     assert!(timeouts * 20 <= options.matches && sigmas < 3.0, "the target is missed");
 }
