@@ -3,7 +3,7 @@
 export type Empty = { [key: string]: never };
 export type CampInfo = { at: [number, number], kind: number, count: number };
 export type MapInfo = { title: string, cell: number, columns: number, rows: number, tiles: string, fountains: [[number, number], [number, number]], lanes: [number, number][][], camps: CampInfo[] };
-export type RulesInfo = { tick_rate: number, fountain_radius: number, recall_ticks: number, first_wave_tick: number, wave_ticks: number, time_limit_ticks: number, end_screen_ticks: number, level_xp: number[], rank_levels: [number, number, number, number, number] };
+export type RulesInfo = { tick_rate: number, fountain_radius: number, recall_ticks: number, first_wave_tick: number, wave_ticks: number, time_limit_ticks: number, end_screen_ticks: number, level_xp: number[], rank_levels: [number, number, number, number, number], structure_damage_percent: number, structure_damage_percent_per_minute: number };
 export type UnitInfo = { name: string, radius: number, attack_range: number, sight_range: number, defense: number };
 export type Aim = "passive" | "self" | "target" | "point" | "direction";
 export type Filter = "enemies" | "enemy_heroes" | "allies" | "allied_heroes";
@@ -11,7 +11,7 @@ export type EffectKind = "damage" | "heal" | "shield" | "slow" | "stun" | "stat"
 export type SkillInfo = { code: string, name: string, about: string, aim: Aim, targets: Filter, mana: [number, number, number, number, number], cooldown_ticks: [number, number, number, number, number], range: [number, number, number, number, number], radius: [number, number, number, number, number], effects: EffectKind[], tooltips: [string, string, string, string, string] };
 export type HeroInfo = { code: number, name: string, about: string, attack_range: number, sight_range: number, skills: [SkillInfo, SkillInfo, SkillInfo, SkillInfo] };
 export type ItemInfo = { code: number, name: string, price: number, refund: number, stats: string[], tooltip: string };
-export type Briefing = { map: MapInfo, rules: RulesInfo, units: UnitInfo[], heroes: HeroInfo[], items: ItemInfo[] };
+export type Briefing = { map: MapInfo, rules: RulesInfo, units: UnitInfo[], heroes: HeroInfo[], items: ItemInfo[], practice: boolean };
 export type Attack = { target: number };
 export type AttackMove = { to: [number, number] };
 export type Buy = { item: number };

@@ -18,7 +18,7 @@ const GROUP_SECONDS: u32 = 7 * 60;
 /// The number within its team of the bot that hunts monsters until then.
 const JUNGLER: usize = 4;
 /// A bot with this much gold goes home to spend it, when nothing is going on.
-const SHOPPING_GOLD: u32 = 1500;
+const SHOPPING_GOLD: u32 = 1200;
 /// How often a bot lets a chance to cast go by, in percent, so that its skills do not all come at once.
 const HESITATION_PERCENT: u32 = 60;
 

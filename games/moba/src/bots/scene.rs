@@ -120,7 +120,11 @@ impl<'a> Scene<'a> {
 
     /// What one basic attack takes from a unit that is not a hero.
     pub fn damage_to(&self, unit: &Unit) -> i64 {
-        i64::from(self.stats.attack - self.briefing.units[usize::from(unit.kind)].defense).max(1)
+        let rules = &self.briefing.rules;
+        let damage = i64::from(self.stats.attack - self.briefing.units[usize::from(unit.kind)].defense).max(1);
+        let percent =
+            rules.structure_damage_percent + rules.structure_damage_percent_per_minute * (self.seconds() / 60);
+        if Kind::is_structure(unit.kind) { damage * i64::from(percent) / 100 } else { damage }
     }
 
     pub fn tower_range(&self, tower: &Unit) -> i64 {

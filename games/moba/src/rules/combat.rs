@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::Playing;
 use super::body::{Body, Stats};
 use super::champion::Champion;
+use super::contest::Contest;
 use super::data::{MobaData, Stat};
 use super::deaths::{Death, Deaths};
 use super::field::{Field, Presence};
@@ -105,13 +106,14 @@ pub fn show_strikes(rooms: Query<(&Room, &Field), Playing>, mut strikes: Query<(
 }
 
 pub fn deal_damage(
-    mut rooms: Query<(&mut Room, &Arena, &mut Field, &mut Deaths), Playing>,
+    mut rooms: Query<(&mut Room, &Arena, &Contest, &mut Field, &mut Deaths), Playing>,
     seats: Query<&Seat>,
     mut bodies: Query<(&mut Body, &mut Stats)>,
     mut tasks: Query<&mut Task>,
     mut champions: Query<&mut Champion>,
 ) {
-    for (mut room, arena, mut field, mut deaths) in &mut rooms {
+    for (mut room, arena, contest, mut field, mut deaths) in &mut rooms {
+        let rules = &arena.data.rules;
         let mut hits = std::mem::take(&mut field.hits);
         // The hardest first, so that it is not the lower id that wins a contested last hit.
         hits.sort_unstable_by_key(|hit| (hit.target, Reverse(hit.amount), hit.source));
@@ -122,6 +124,14 @@ pub fn deal_damage(
                 continue;
             }
             let mut damage = hit.amount;
+            if Kind::is_structure(victim.kind) {
+                damage = damage * rules.structure_percent(arena.data.minutes(room.tick())) / 100;
+            }
+            if let Some(team) = arena.sparring_team
+                && field.get(hit.source).is_some_and(|source| source.team == team)
+            {
+                damage = damage * rules.sparring_damage_percent(contest.lead(team, &field)) / 100;
+            }
             if body.shield > 0 {
                 damage = stats.absorb(damage);
                 body.follow(&stats);

@@ -4,7 +4,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::result::{MatchResult, Participant};
 use pulsegate::world::{Effort, ModeApp, Notice, Request, Room, Seat};
-use pulsegate_heroes::Milli;
+use pulsegate_heroes::{Milli, ONE};
 use pulsegate_wire::protocol::login::Empty;
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ pub fn plugin(app: &mut App) {
 }
 
 /// On a room's entity.
-#[derive(Debug, Default, Component, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Component, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Contest {
     pub kills: [u32; 2],
@@ -41,6 +41,15 @@ pub struct Contest {
     ending: u8,
     winner: u8,
     end_tick: u32,
+}
+
+impl Contest {
+    /// By how many kills a hero a team leads, in thousandths. Kills are public, so what rests on this shows nothing of
+    /// the fog.
+    pub fn lead(&self, team: u8, field: &Field) -> Milli {
+        let [own, other] = [team, 1 - team].map(|team| Milli::from(self.kills[usize::from(team)]));
+        (own - other) * 2 * ONE / field.heroes().len() as Milli
+    }
 }
 
 /// On a room's entity once its match has ended, which stops every other rule.

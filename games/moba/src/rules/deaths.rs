@@ -85,13 +85,16 @@ type Rooms<'a> = (&'a Room, &'a Arena, &'a Field, &'a mut Deaths, &'a mut Contes
 
 pub fn settle_deaths(mut rooms: Query<Rooms, Playing>, mut mourners: Mourners) {
     for (room, arena, field, mut deaths, mut contest, mut feed) in &mut rooms {
+        // Heroes that kill each other in one tick are paid alike.
+        let before = *contest;
         for Death { victim, killer } in deaths.0.drain(..) {
             let slayer = killer.as_ref().filter(|killer| killer.kind == Kind::HERO && killer.team != victim.team);
             let scene = Scene { arena, field, tick: room.tick(), victim: &victim, slayer };
             let (credited, helpers) = match victim.kind {
                 Kind::HERO => {
+                    let lead = before.lead(victim.team, field);
                     contest.kills[usize::from(1 - victim.team)] += 1;
-                    mourners.hero_died(&scene)
+                    mourners.hero_died(&scene, arena.data.rules.bounty_percent(lead))
                 }
                 kind if Kind::is_structure(kind) => {
                     if kind == Kind::BASE {
@@ -130,7 +133,7 @@ impl Mourners<'_, '_> {
     }
 
     /// Gives the hero that is credited, or 0, and a bit for each that assisted.
-    fn hero_died(&mut self, scene: &Scene) -> (UnitId, u32) {
+    fn hero_died(&mut self, scene: &Scene, bounty_percent: u32) -> (UnitId, u32) {
         let (data, victim, tick) = (&scene.arena.data, scene.victim, scene.tick);
         let rules = &data.rules;
         let respawn_tick =
@@ -151,9 +154,9 @@ impl Mourners<'_, '_> {
                 false => (&mut player.assists, rules.assist_gold),
             };
             *count += 1;
-            champion.earn(gold, tick);
+            champion.earn(gold * bounty_percent / 100, tick);
         }
-        self.share_xp(scene, 1 - victim.team, rules.kill_xp, involved);
+        self.share_xp(scene, 1 - victim.team, rules.kill_xp * bounty_percent / 100, involved);
         (credited, involved & !(1 << credited))
     }
 

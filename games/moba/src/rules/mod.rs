@@ -44,7 +44,7 @@ type Playing = Without<contest::Over>;
 
 impl Mode for Moba {
     const NAME: &'static str = MODE;
-    const RULES: u32 = 2;
+    const RULES: u32 = 3;
     const STEADY: bool = true;
     const BRAINS: &'static [BrainKind] = crate::bots::BRAINS;
     const PAGE: Brought = files!("../../page");

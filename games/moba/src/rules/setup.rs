@@ -24,6 +24,8 @@ const SPAWN_OFFSETS: [i32; TEAM_SEATS_MAX] = [0, -80, 80, -160, 160];
 pub struct Arena {
     pub data: Arc<MobaData>,
     pub map: Arc<Map>,
+    /// In practice: the team that has only bots, which holds back.
+    pub sparring_team: Option<u8>,
     /// Of the heroes in the match, in order of code.
     kits: Vec<Kit>,
 }
@@ -49,7 +51,9 @@ impl Arena {
         let mut kits = spec.lineup.iter().map(|slot| kit(slot.hero)).collect::<Option<Vec<_>>>()?;
         kits.sort_by_key(|kit| kit.code);
         kits.dedup_by_key(|kit| kit.code);
-        Some(Self { data: data.clone(), map: data.maps.get(&spec.map)?.clone(), kits })
+        let has_people = |team| spec.lineup.iter().any(|slot| slot.team == team && slot.account.is_some());
+        let sparring_team = (0..2).find(|team| spec.practice && !has_people(*team));
+        Some(Self { data: data.clone(), map: data.maps.get(&spec.map)?.clone(), sparring_team, kits })
     }
 
     #[inline]
@@ -78,6 +82,7 @@ impl Arena {
             units: (Kind::HERO..=Kind::BASE).map(|kind| unit_info(data, kind)).collect(),
             heroes: self.kits.iter().map(|kit| hero_info(data, kit)).collect(),
             items: item_infos(data),
+            practice: self.sparring_team.is_some(),
         }
     }
 }
@@ -112,6 +117,8 @@ fn rules_info(data: &MobaData) -> RulesInfo {
         end_screen_ticks: data.ticks(rules.end_screen_seconds.0),
         level_xp: (1..=rules.level_max).map(|level| rules.xp_for(level)).collect(),
         rank_levels: rules.rank_levels,
+        structure_damage_percent: rules.structure_damage_percent,
+        structure_damage_percent_per_minute: rules.structure_damage_percent_per_minute,
     }
 }
 

@@ -17,6 +17,9 @@ pub struct Briefing {
     pub heroes: Vec<HeroInfo>,
     /// The shop, cheapest first.
     pub items: Vec<ItemInfo>,
+    /// Whether this is practice against bots.
+    #[serde(default)]
+    pub practice: bool,
 }
 
 /// What a client needs to draw the map. Towers and bases come as rows instead.
@@ -73,6 +76,16 @@ pub struct RulesInfo {
     pub level_xp: Vec<u32>,
     /// The hero level that each rank of a skill needs.
     pub rank_levels: [u32; RANKS],
+    /// The part of each attack's damage that a structure takes at the start.
+    #[serde(default = "whole_percent")]
+    pub structure_damage_percent: u32,
+    /// What each whole minute adds to that.
+    #[serde(default)]
+    pub structure_damage_percent_per_minute: u32,
+}
+
+pub(crate) fn whole_percent() -> u32 {
+    100
 }
 
 /// What all units of one [`Kind`](super::Kind) share.

@@ -1,7 +1,7 @@
-//! Bots on the built-in data. `examples/moba_sides.rs` plays them by the hundred.
+//! Bots on the built-in data. `bench/modes/moba_sides.rs` plays them by the hundred.
 
 use pulsegate::offline::{Game, Scenario};
-use pulsegate::world::Slot;
+use pulsegate::world::{Slot, Units};
 use pulsegate_moba::Champion;
 
 use crate::yard::*;
@@ -34,6 +34,29 @@ fn a_wounded_bot_recalls_heals_and_sets_out_again() {
     game.run_until(150, |game| bot(game).x > 1000);
     assert!(bot(&game).hp * 10 >= bot(&game).hp_max * 9);
     game.check();
+}
+
+#[test]
+fn a_poor_bot_saves_for_good_items_and_sells_only_to_upgrade() {
+    let scenario = Scenario::new(&pulsegate_tests::built_in(), MODE).map("pipeline").tick_rate(10).bots_play();
+    let mut game = scenario.player(0, Some(1)).slot(Slot::bot(0)).start();
+    let shop = game.read_briefing::<Briefing>().items;
+    let mut prices_after = |visits, income| {
+        for _ in 0..visits {
+            game.edit(|world, room| {
+                let bot = world.get::<Units>(room).unwrap().get(2).unwrap();
+                world.get_mut::<Champion>(bot).unwrap().gold += income;
+            });
+            game.edit_body(2, |body| body.at = Point(350_000, 1_050_000));
+            game.run_ticks(5);
+        }
+        let bag = game.get::<Champion>(2).unwrap().items;
+        bag.map(|code| shop.iter().find(|item| item.code == code).map_or(0, |item| item.price))
+    };
+    let bag = prices_after(16, 270);
+    assert!(bag[..2].iter().all(|price| (300..=400).contains(price)), "{bag:?}");
+    assert!(bag[2..].iter().all(|price| *price >= 900), "{bag:?}");
+    assert!(prices_after(2, 2200).iter().all(|price| *price >= 900));
 }
 
 #[test]

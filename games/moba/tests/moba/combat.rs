@@ -72,6 +72,21 @@ fn a_kill_pays_the_killer_and_the_helper_and_the_victim_comes_back() {
 }
 
 #[test]
+fn a_kill_pays_less_to_the_team_that_leads_and_more_to_the_one_behind() {
+    let mut game = Yard::new().rule("lead_bounty_percent", 50).rule("respawn_seconds", 1).duel(100);
+    let rewards = [0, 0, 0, 1, 1].map(|killer| {
+        let (before, target) = (game.mine::<OwnRow>(killer), 2 - killer);
+        (0..2).for_each(|player| game.put(player, open(3000 + 100 * player as i32)));
+        game.wound(target, 1);
+        game.run_ticks(1).order(killer, &Attack { target }).run_ticks(5).order(killer, &Stop {}).run_ticks(35);
+        let after = game.mine::<OwnRow>(killer);
+        (after.gold - before.gold, after.xp - before.xp)
+    });
+    assert_eq!(rewards, [(250, 240), (125, 120), (62, 60), (625, 600), (500, 480)]);
+    game.check();
+}
+
+#[test]
 fn a_hero_that_a_fountain_kills_counts_for_whoever_hurt_it_lately() {
     for (assist_seconds, kills) in [(10.0, 1), (0.2, 0)] {
         let mut game =

@@ -84,6 +84,22 @@ fn structures_fall_in_order_and_the_base_wins() {
 }
 
 #[test]
+fn structures_take_more_damage_each_minute() {
+    let yard = Yard::new().rule("structure_damage_percent", 25).rule("structure_damage_percent_per_minute", 50);
+    let mut game = far_apart(yard);
+    let tower = game.seen(0, 1, Kind::OUTER_TOWER)[0].0;
+    let health = |game: &Game| game.frame(0).row::<BodyRow>(tower).unwrap().hp;
+    // A quarter of 100 - 20, and then three quarters.
+    for left in [980, 920] {
+        game.put(0, OUTER_TOWERS[1] + Point(0, 190));
+        assert_eq!(health(game.order(0, &Attack { target: tower }).run_ticks(10)), left);
+        game.order(0, &Stop {}).put(0, open(500));
+        game.run_ticks(1800);
+    }
+    game.check();
+}
+
+#[test]
 fn each_tier_of_tower_hits_harder() {
     let places = [3850, 4450, 5050].map(|x| (0, Point(x, 750)));
     let mut game = Yard::new().start(&places);

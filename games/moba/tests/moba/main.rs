@@ -7,6 +7,8 @@ mod ending;
 mod fog;
 mod impossible_orders;
 mod lanes;
+mod newcomer;
+mod practice;
 mod served;
 mod shop;
 mod skills;

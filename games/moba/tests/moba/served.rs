@@ -26,7 +26,7 @@ fn a_match_goes_from_the_queue_to_a_saved_result_through_a_kill() {
     set(&mut setup.files, RULES, "end_screen_seconds", 1);
     // Towers that fall at a touch, so that a base does within minutes.
     let units = setup.files.get(UNITS).unwrap().to_owned();
-    let weak = ["1000", "2000", "3000", "5000"]
+    let weak = ["1800", "2000", "3000", "5000"]
         .iter()
         .fold(units, |text, hp| text.replace(&format!("hp = {hp}\n"), "hp = 1\n"));
     setup.files.insert(UNITS, weak);

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use pulsegate_heroes::{Milli, ONE};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::numbers::{Fixed, Stat};
-use crate::wire::{Kind, RANKS};
+use crate::wire::{Kind, RANKS, whole_percent};
 
 /// The rules of the MOBA.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -48,6 +49,15 @@ pub struct Rules {
     /// How long a monster stays dead.
     #[schemars(range(min = 1, max = 7200))]
     pub monster_respawn_seconds: Fixed,
+
+    /// The part of each attack's damage that a structure takes at the start of the match.
+    #[serde(default = "whole_percent")]
+    #[schemars(range(min = 1, max = 1000))]
+    pub structure_damage_percent: u32,
+    /// What each whole minute of the match adds to that.
+    #[serde(default)]
+    #[schemars(range(max = 100))]
+    pub structure_damage_percent_per_minute: u32,
 
     /// Half a hero's width.
     #[schemars(range(min = 10, max = 100))]
@@ -105,6 +115,11 @@ pub struct Rules {
     /// The experience that a hero's death is worth.
     #[schemars(range(max = 100_000))]
     pub kill_xp: u32,
+    /// How much more gold and experience a hero's death pays for each kill a hero by which its team leads. It pays that
+    /// much less when its team is behind. The reward stays between a quarter and three times the usual.
+    #[serde(default)]
+    #[schemars(range(max = 1000))]
+    pub lead_bounty_percent: u32,
     /// How long after hurting a hero another still counts as killing it or assisting.
     #[schemars(range(min = 0, max = 60))]
     pub assist_seconds: Fixed,
@@ -114,6 +129,15 @@ pub struct Rules {
     /// The part of an item's price that selling it gives back.
     #[schemars(range(max = 100))]
     pub refund_percent: u32,
+
+    /// In practice, how much less damage the enemy's heroes, minions and towers deal while it is not behind in kills.
+    #[serde(default)]
+    #[schemars(range(max = 100))]
+    pub practice_handicap_percent: u32,
+    /// How much of that it loses for each kill a hero by which it is behind.
+    #[serde(default)]
+    #[schemars(range(max = 100))]
+    pub practice_handicap_step_percent: u32,
 }
 
 impl Rules {
@@ -126,6 +150,22 @@ impl Rules {
     /// The level of a hero with this much experience in all, from 1 to `level_max`.
     pub fn level_at(&self, xp: u32) -> u32 {
         (2..=self.level_max).take_while(|level| self.xp_for(*level) <= xp).last().unwrap_or(1)
+    }
+
+    /// The percentage of an attack's damage that a structure takes after this many minutes.
+    pub fn structure_percent(&self, minutes: i64) -> i64 {
+        i64::from(self.structure_damage_percent) + i64::from(self.structure_damage_percent_per_minute) * minutes
+    }
+
+    /// The percentage of the usual rewards that a hero's death pays, given its team's lead in kills.
+    pub fn bounty_percent(&self, lead: Milli) -> u32 {
+        (100 + i64::from(self.lead_bounty_percent) * lead / ONE).clamp(25, 300) as u32
+    }
+
+    /// The percentage of its damage that the enemy deals in practice, given its lead in kills.
+    pub fn sparring_damage_percent(&self, lead: Milli) -> i64 {
+        let earned = i64::from(self.practice_handicap_step_percent) * (-lead).max(0) / ONE;
+        (100 - i64::from(self.practice_handicap_percent) + earned).min(100)
     }
 
     /// The gold that selling an item gives back, rounded down.
