@@ -7,6 +7,7 @@ import { announceNews } from "./news.js";
 import { joinParty, partyTitle } from "./party.js";
 import { actions, avatar, linkButton, nameplate, queueTitle } from "./parts.js";
 import { penaltyCard, queueCard } from "./queue.js";
+import { recoverUnseenResult } from "./unseen-result.js";
 
 /** @import { App, Panel } from "../shell/app.js" */
 
@@ -24,6 +25,7 @@ export function dock(app) {
 /** @param {App} app */
 function resultCard(app) {
   const { lobby } = app;
+  recoverUnseenResult(app);
   addEventListener("hashchange", () => lobby.change({ resultSeen: true }));
   // A drop-in game's rounds have shown their own results.
   const read = () => {
