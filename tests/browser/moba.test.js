@@ -4,13 +4,16 @@ import { eventually, openPlayer, slowLink, startServer } from "./kit/index.js";
 import { part, patientLobby, practise } from "./kit/lobby.js";
 
 /** Gold changes only by trade, and the end screen outlasts the test. */
-const DATA = { ...patientLobby(), "moba/rules.toml": { gold_per_second: 0, end_screen_seconds: 300 } };
+const DATA = {
+  ...patientLobby(),
+  "moba/rules.toml": { starting_gold: 800, gold_per_second: 0, end_screen_seconds: 300 },
+};
 /** The home screen draws a tank battle, which a busy machine can do without. */
 const QUIET_SCREEN = "#/friends";
 
-async function startMatch(player) {
-  const area = await practise(player, "moba", { queue: "1v1", hero: "Python" });
-  await part(player, "Python").waitFor();
+async function startMatch(player, name) {
+  const area = await practise(player, "moba", { queue: "1v1", hero: name });
+  await part(player, name).waitFor();
   return area;
 }
 
@@ -45,22 +48,27 @@ function watchNextOrder({ stage: { game } }) {
   addEventListener("pointerdown", measure, { once: true });
 }
 
+const button = (player, name) => player.page.getByRole("button", { name, exact: true });
+
 const isNear = (a, b) => Math.hypot(a.x - b.x, a.y - b.y) < 10;
 
 test("a player shops, walks, casts, surrenders and watches the replay", async (t) => {
   const server = await startServer(t, { data: DATA });
   const player = await openPlayer((await slowLink(t, server.url, { delayMs: 150 })).url + QUIET_SCREEN);
   const { keyboard, mouse } = player.page;
-  const area = await startMatch(player);
+  const area = await startMatch(player, "Python");
 
-  // Of 500 gold, a Keyboard takes 350 and gives 60% back. Coffee takes 250.
+  await player.sees("Learn a skill: click a +, or press Shift+Q");
+
+  // Of 800 gold, a Keyboard takes 350 and gives 60% back. Coffee takes 250. Each is bought once: the first by a
+  // double click, and the second by two clicks before the answer.
   await keyboard.press("KeyP");
-  await player.click("Buy Keyboard");
-  assert.equal((await hero(player, ({ items }) => items[0] === 1)).gold, 150);
+  await button(player, "Buy Keyboard").dblclick({ delay: 100 });
+  await hero(player, ({ items }) => items[0] === 1);
   await player.click("Sell Keyboard");
-  await player.click("Buy Coffee");
+  await button(player, "Buy Coffee").evaluate((buy) => [buy.click(), buy.click()]);
   const start = await hero(player, ({ items }) => items[0] === 4);
-  assert.equal(start.gold, 110);
+  assert.equal(start.gold, 410);
   await keyboard.press("Escape");
   await part(player, "Shop").waitFor({ state: "hidden" });
 
@@ -87,7 +95,7 @@ test("a player shops, walks, casts, surrenders and watches the replay", async (t
   await hero(player, ({ ranks }) => ranks[0] === 1);
   await keyboard.press("KeyQ");
   await hero(player, ({ readyTicks }) => readyTicks[0] > 0);
-  await player.page.getByRole("button", { name: "Indentation Error", exact: true }).hover();
+  await button(player, "Indentation Error").hover();
   await player.sees("45 mana · 7 s cooldown · range 850");
 
   await player.click("Scoreboard");
@@ -96,6 +104,9 @@ test("a player shops, walks, casts, surrenders and watches the replay", async (t
   await part(player, "Scoreboard").getByRole("heading", { name: "Defeat" }).waitFor();
   await player.sees("Blue surrendered after");
   await player.click("Continue");
+  await part(player, "Result").waitFor();
+  await player.open();
+  await part(player, "Result").getByText("Defeat").waitFor();
 
   await player.click("Replay");
   await player.until(({ client }, played) => client.room?.playback && client.room.area === played, area);
@@ -115,12 +126,13 @@ test("a player shops, walks, casts, surrenders and watches the replay", async (t
   assert.equal(await player.read(({ client }) => client.viewMismatches), 0);
 });
 
-test("on a phone, taps walk and buy, and a drag from a skill casts it", async (t) => {
-  const server = await startServer(t, { data: DATA });
+test("on a phone, taps walk and buy, a drag from a skill casts it, and a hold only reads it", async (t) => {
+  const skills = ["goroutines", "import-antigravity", "duck-typing", "global-lock"];
+  const server = await startServer(t, { data: { ...DATA, "heroes/python.toml": { skills } } });
   const player = await openPlayer(server.url + QUIET_SCREEN, { phone: true });
   const { page } = player;
-  const tap = (name) => page.getByRole("button", { name, exact: true }).tap();
-  await startMatch(player);
+  const tap = (name) => button(player, name).tap();
+  await startMatch(player, "Python");
 
   await tap("Shop");
   await tap("Buy Coffee");
@@ -133,12 +145,32 @@ test("on a phone, taps walk and buy, and a drag from a skill casts it", async (t
   await page.touchscreen.tap(x, y);
   await drawnAt(player, await hero(player, (now) => isNear(now, goal) && !now.walks));
 
-  // The skill is a dash, so a drag to the right takes the hero there.
-  const button = await page.getByRole("button", { name: "Import Antigravity", exact: true }).boundingBox();
   const session = await page.context().newCDPSession(page);
   const touch = (type, ...touchPoints) => session.send("Input.dispatchTouchEvent", { type, touchPoints });
-  await touch("touchStart", { x: button.x + 20, y: button.y + 20 });
-  await touch("touchMove", { x: button.x + 100, y: button.y + 20 });
+  const middleOf = async (name) => {
+    const box = await button(player, name).boundingBox();
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  };
+  await player.read(({ client: { room } }) => {
+    const request = room.request.bind(room);
+    window.sent = [];
+    room.request = (command, message) => (window.sent.push(command), request(command, message));
+  });
+  // One skill needs no aim, and the other does.
+  for (const name of ["Goroutines", "Import Antigravity"]) {
+    await touch("touchStart", await middleOf(name));
+    await page.getByRole("tooltip").getByText(name).waitFor();
+    await touch("touchEnd");
+    await page.getByRole("tooltip").waitFor({ state: "hidden" });
+    assert.deepEqual(await player.read(({ stage }) => [window.sent, stage.game.pilot.armed]), [[], undefined]);
+  }
+  await tap("Goroutines");
+  await player.until(() => window.sent.includes("cast"));
+
+  // The skill is a dash, so a drag to the right takes the hero there.
+  const from = await middleOf("Import Antigravity");
+  await touch("touchStart", from);
+  await touch("touchMove", { x: from.x + 80, y: from.y });
   await touch("touchEnd");
   await hero(player, (now) => now.x > goal.x + 200 && Math.abs(now.y - goal.y) < 10);
 });

@@ -56,8 +56,8 @@ export async function attempt(work, show = (/** @type {string} */ reason) => toa
   }
 }
 
-/** Not `disabled`, which would take the focus from it. @param {HTMLElement} button @param {() => Promise<void>} work */
-async function offDuring(button, work) {
+/** Not `disabled`, which would take the focus from it. @param {HTMLElement} button @param {() => Promise<unknown>} work */
+export async function offDuring(button, work) {
   if (button.hasAttribute("aria-disabled")) return;
   button.setAttribute("aria-disabled", "true");
   await work().finally(() => button.removeAttribute("aria-disabled"));

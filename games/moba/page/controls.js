@@ -1,5 +1,6 @@
 import { isForGame } from "../../controls/keyboard.js";
 import { distance } from "../plane.js";
+import { READ_MS } from "./hud/parts.js";
 import { Kind, SKILL_KEYS } from "./rules.js";
 
 /** @import { MobaGame } from "./game.js" */
@@ -16,6 +17,8 @@ const STEER_MS = 140;
 const DRAG_PIXELS = 10;
 /** A pull this long on a skill's button aims at its whole range. */
 const PULL_PIXELS = 70;
+/** A press this soon after a click on a button, and at its place, is the second half of a double click. */
+const DOUBLE_MS = 400;
 const WHEEL_STEP_MS = 120;
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 
@@ -36,6 +39,8 @@ export class Controls {
   /** @type {Set<string>} */
   #held = new Set();
   #zoomedAt = 0;
+  /** The last click on a button, which may have gone since and left the field under the pointer. @type {MouseEvent | undefined} */
+  #click;
 
   /** @param {MobaGame} game @param {HTMLElement} field @param {AbortSignal} signal */
   constructor(game, field, signal) {
@@ -45,7 +50,12 @@ export class Controls {
     addEventListener("blur", () => this.#letGo(), { signal });
     addEventListener("pointermove", (event) => this.#move(event), { signal });
     document.documentElement.addEventListener("mouseleave", () => (this.#pointer = undefined), { signal });
+    /** @param {MouseEvent} event */
+    const noteClick = (event) =>
+      event.target instanceof Element && event.target.closest("button") && (this.#click = event);
+    addEventListener("click", noteClick, { signal, capture: true });
     field.addEventListener("pointerdown", (event) => {
+      if (this.#isSecondHalf(event)) return;
       field.setPointerCapture(event.pointerId);
       this.#down(event);
     });
@@ -87,17 +97,23 @@ export class Controls {
     }
   }
 
-  /** Lets a button cast a skill: a tap arms it, and a drag aims it until it is let go. @param {HTMLElement} button @param {number} slot */
+  /**
+   * Lets a button cast a skill: a tap arms or casts it, and a drag aims it until it is let go. A finger that rests on it
+   * only reads it, so a finger casts nothing before it lifts.
+   * @param {HTMLElement} button @param {number} slot
+   */
   bindSkill(button, slot) {
     /** @type {Point | undefined} */
     let from;
+    let [pressedAt, castsOnLift] = [0, false];
     button.addEventListener("pointerdown", (event) => {
-      if (event.button !== LEFT) return;
-      button.setPointerCapture(event.pointerId);
       const { pilot } = this.#game;
-      if (pilot?.armed === slot) pilot.armed = undefined;
-      else pilot?.ready(slot);
-      from = placeOf(event);
+      if (event.button !== LEFT || !pilot) return;
+      button.setPointerCapture(event.pointerId);
+      [from, pressedAt, castsOnLift] = [placeOf(event), event.timeStamp, false];
+      if (pilot.armed === slot) pilot.armed = undefined;
+      else if (event.pointerType === "mouse") pilot.ready(slot);
+      else castsOnLift = !pilot.arm(slot);
     });
     button.addEventListener("pointermove", (event) => {
       if (!from || event.pointerType === "mouse" || this.#game.pilot?.armed !== slot) return;
@@ -107,11 +123,23 @@ export class Controls {
     });
     button.addEventListener("pointerup", (event) => {
       const [{ cursor }, { pilot }] = [this, this.#game];
-      const onField = document.elementFromPoint(event.clientX, event.clientY)?.matches(".field");
-      const aimed = event.pointerType === "mouse" ? from && onField : this.#pull;
-      if (aimed && cursor && pilot?.armed === slot) pilot.point(cursor);
+      if (!from || !pilot) return;
+      const isMouse = event.pointerType === "mouse";
+      const aimed = isMouse ? document.elementFromPoint(event.clientX, event.clientY)?.matches(".field") : this.#pull;
+      const hasRead = !isMouse && event.timeStamp - pressedAt >= READ_MS;
+      if (pilot.armed !== slot) {
+        if (castsOnLift && !hasRead) pilot.ready(slot);
+      } else if (aimed && cursor) pilot.point(cursor);
+      else if (hasRead) pilot.armed = undefined;
     });
     button.addEventListener("lostpointercapture", () => (from = this.#pull = undefined));
+  }
+
+  /** @param {PointerEvent} event */
+  #isSecondHalf(event) {
+    const click = this.#click;
+    if (!click || event.button !== LEFT || event.timeStamp - click.timeStamp > DOUBLE_MS) return false;
+    return distance(placeOf(click), placeOf(event)) < 2 * DRAG_PIXELS;
   }
 
   /** @param {PointerEvent} event */

@@ -27,6 +27,8 @@ export class MobaGame {
   pilot;
   /** @type {Hud | undefined} */
   hud;
+  /** The kinds of order that the server has accepted from the player, who needs no lesson on them. @type {Set<string>} */
+  given = new Set();
   #renderer = new Renderer();
   #overlay = h("div", { class: "hud" });
   element = h("div", { class: "moba" }, this.#renderer.element, this.#overlay);
@@ -48,7 +50,7 @@ export class MobaGame {
     if (focus === undefined) this.camera = new Camera();
     this.scene = new Scene(new Match(room));
     this.scene.focus ??= focus;
-    this.pilot = room.seat === undefined ? undefined : new Pilot(this.scene);
+    this.pilot = room.seat === undefined ? undefined : new Pilot(this.scene, this.given);
     this.hud = undefined;
     this.element.classList.toggle("watching", !this.pilot);
   }

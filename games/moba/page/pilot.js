@@ -25,9 +25,11 @@ export class Pilot {
   refusal = { text: "", at: -Infinity };
   #scene;
   #match;
+  #given;
 
-  /** @param {Scene} scene */
-  constructor(scene) {
+  /** @param {Scene} scene @param {Set<string>} given Gets the kind of each order that is accepted. */
+  constructor(scene, given) {
+    this.#given = given;
     this.#scene = scene;
     this.#match = scene.match;
     this.prediction = new Prediction(scene.match);
@@ -80,15 +82,20 @@ export class Pilot {
 
   /** Begins to aim a skill, or casts one that needs no aim. @param {number} slot */
   ready(slot) {
+    // The server has the words for why a skill cannot be used.
+    if (!this.arm(slot)) void this.order("cast", { slot });
+  }
+
+  /** Begins to aim a skill. @param {number} slot @returns {boolean} False if it needs no aim, or cannot be used. */
+  arm(slot) {
     const { me, room } = this.#match;
-    if (!me || !room.latest) return;
+    if (!me || !room.latest) return false;
     const usable = me.own.ranks[slot] > 0 && me.body.hp > 0 && !lacksMana(me, slot);
     // A player may take aim just before a cooldown ends.
     const soon = this.#match.secondsUntil(room.latest, me.own.ready_ticks[slot]) < 0.5;
     const isAimed = !["self", "passive"].includes(me.hero.skills[slot].aim);
     this.armed = usable && soon && isAimed ? slot : undefined;
-    // The server has the words for why a skill cannot be used.
-    if (this.armed === undefined) void this.order("cast", { slot });
+    return this.armed === slot;
   }
 
   /** The point that a pull on a skill's button aims at. @param {number} slot @param {Point} pull Of length 1 for the skill's whole range. */
@@ -114,6 +121,7 @@ export class Pilot {
       async () => {
         await room.request(command, ...message);
         accepted = true;
+        this.#given.add(command);
       },
       (text) => (this.refusal = { text, at: performance.now() }),
     );

@@ -3,6 +3,7 @@ import { actionButton } from "../../../shell/widgets.js";
 import { Doing, Ending, contestOf } from "../rules.js";
 import { Dock } from "./dock.js";
 import { KillFeed } from "./feed.js";
+import { lessonFor } from "./lessons.js";
 import { Minimap } from "./minimap.js";
 import { Gauge, Slot, Tooltip } from "./parts.js";
 import { Score } from "./score.js";
@@ -15,8 +16,9 @@ import { Shop } from "./shop.js";
 
 const REFUSAL_MS = 2200;
 const NOTE_MS = 8000;
-/** How long into a match the first steps are suggested. */
+/** How long into a match lessons are shown. In practice they go on. */
 const ADVICE_S = 90;
+const TOUCH_ONLY = matchMedia("(hover: none)");
 
 /** All that lies over the field. */
 export class Hud {
@@ -121,7 +123,7 @@ export class Hud {
 
   /** What the player might do next. @param {Frame} frame */
   #advise(frame) {
-    const [{ pilot }, { match }] = [this.#game, this.#scene];
+    const [{ pilot, controls, given }, { match }] = [this.#game, this.#scene];
     const { me, briefing, room } = match;
     const isEarly = frame.tick < ADVICE_S * room.tickRate;
     const isNewcomer = performance.now() - this.#openedAt < NOTE_MS;
@@ -131,12 +133,10 @@ export class Hud {
     if (pilot.armed !== undefined) return `Aim ${me.hero.skills[pilot.armed].name}`;
     const votes = [...frame.rows("own").values()].filter((own) => own.surrenders).length;
     if (votes > 0) return `${votes} of your team voted to surrender. Vote on the scoreboard.`;
-    const canBuy = match.canShop(me) && me.own.gold >= briefing.items[0]?.price;
-    if (me.body.hp === 0) return canBuy ? "You can shop while you wait" : "";
-    if (!this.#game.controls.locked) return "Free camera: Y locks it";
-    if (!isEarly) return "";
-    if (me.own.ranks.every((rank) => rank === 0)) return "Learn a skill: press a +";
-    if (canBuy && me.progress.items[0] === 0) return "Press your gold to buy an item";
-    return pilot.marker || !match.canShop(me) ? "" : "Press the ground to walk, and an enemy to attack it";
+    const atShop = match.canShop(me);
+    if (me.body.hp === 0) return me.own.gold >= briefing.items[0]?.price ? "You can shop while you wait" : "";
+    if (!controls.locked) return "Free camera: Y locks it";
+    if (!(briefing.practice || isEarly) || me.task.doing === Doing.RECALLING) return "";
+    return lessonFor(briefing, frame, me, { given, atShop, touch: TOUCH_ONLY.matches });
   }
 }

@@ -6,7 +6,8 @@ import { fill, h, setText } from "../../../shell/dom.js";
 
 /** A tooltip covers part of the fight, so it waits until it is clearly wanted. */
 const HOVER_MS = 150;
-const HOLD_MS = 450;
+/** A finger that rests this long on something reads it, and does not press it. */
+export const READ_MS = 450;
 
 /** An element whose children are built again only when what they show has changed. */
 export class Slot {
@@ -60,8 +61,15 @@ export class Tooltip {
    */
   explain(anchor, lines) {
     anchor.addEventListener("pointerenter", ({ pointerType }) => {
-      this.#source = { anchor, lines, from: performance.now() + (pointerType === "mouse" ? HOVER_MS : HOLD_MS) };
+      this.#source = { anchor, lines, from: performance.now() + (pointerType === "mouse" ? HOVER_MS : READ_MS) };
     });
+    let readsFrom = Infinity;
+    anchor.addEventListener("pointerdown", ({ pointerType, timeStamp }) => {
+      readsFrom = pointerType === "mouse" ? Infinity : timeStamp + READ_MS;
+    });
+    /** @param {MouseEvent} event */
+    const unlessRead = (event) => event.detail > 0 && event.timeStamp >= readsFrom && event.stopPropagation();
+    anchor.addEventListener("click", unlessRead, { capture: true });
     anchor.addEventListener("pointerleave", () => (this.#source = undefined));
     return anchor;
   }

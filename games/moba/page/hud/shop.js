@@ -1,11 +1,15 @@
 import { h, setText } from "../../../shell/dom.js";
-import { iconButton } from "../../../shell/widgets.js";
+import { iconButton, offDuring } from "../../../shell/widgets.js";
 import { statIcon } from "../art/icons.js";
 import { Slot } from "./parts.js";
 
 /** @import { Match } from "../match.js" */
 /** @import { Pilot } from "../pilot.js" */
 /** @import { Champion } from "../types.js" */
+
+/** On a slow link, a player who sees nothing happen clicks again. @param {() => Promise<unknown>} order */
+const trade = (order) => (/** @type {Event} */ event) =>
+  offDuring(/** @type {HTMLElement} */ (event.currentTarget), order);
 
 /** Buying and selling. It is no dialog, so the match can be played around it. */
 export class Shop {
@@ -23,7 +27,7 @@ export class Shop {
     this.#wares = match.briefing.items.map((item) => {
       const button = h(
         "button",
-        { "aria-label": `Buy ${item.name}`, onclick: () => pilot.order("buy", { item: item.code }) },
+        { "aria-label": `Buy ${item.name}`, onclick: trade(() => pilot.order("buy", { item: item.code })) },
         statIcon(item.stats),
         h("span", {}, h("b", {}, item.name), h("em", {}, `${item.price}`)),
         h("small", {}, item.tooltip),
@@ -63,7 +67,7 @@ export class Shop {
       [...items].map((code, slot) => {
         const item = this.#match.items.get(code);
         if (!item) return h("span");
-        const onclick = () => this.#pilot.order("sell", { slot });
+        const onclick = trade(() => this.#pilot.order("sell", { slot }));
         const attributes = { "aria-label": `Sell ${item.name}`, title: `${item.name}: ${item.tooltip}`, onclick };
         return h("button", attributes, statIcon(item.stats), h("small", {}, `Sell ${item.refund}`));
       }),
