@@ -2,6 +2,7 @@ import { h } from "../shell/dom.js";
 import { actionButton, iconButton } from "../shell/widgets.js";
 import { showBelongings } from "./belongings.js";
 import { matchSummary, replayButton } from "./history.js";
+import { announceLeavers } from "./leaving.js";
 import { live } from "./live.js";
 import { announceNews } from "./news.js";
 import { joinParty, partyTitle } from "./party.js";
@@ -14,6 +15,7 @@ import { recoverUnseenResult } from "./unseen-result.js";
 /** The foot of every screen: what waits for the player, and what the player waits for. @type {Panel} */
 export function dock(app) {
   announceNews(app);
+  announceLeavers(app);
   showBelongings(app);
   const cards = [resultCard, invitationCard, partyCard, readyCheck, penaltyCard, queueCard];
   const element = h("aside", { class: "dock" }, ...cards.map((card) => card(app)));

@@ -12,6 +12,7 @@ export default {
     { action: "Fire", keys: ["Space"], touch: "Hold on the right" },
     { action: "Scoreboard", keys: ["Tab"], touch: "Tap the score" },
   ],
+  botsFillIn: true,
   cover: drawCover,
   backdrop(signal) {
     const backdrop = new Backdrop();

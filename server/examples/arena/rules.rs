@@ -110,6 +110,7 @@ fn enter(
     In((entity, notice)): In<(Entity, Notice)>,
     mut rooms: Query<(&mut Room, &Field)>,
     slots: Query<&Slot>,
+    scores: Query<(&Seat, &Score)>,
     mut commands: Commands,
 ) {
     let (mut room, Field { rules, map, .. }) = rooms.get_mut(entity).unwrap();
@@ -132,8 +133,16 @@ fn enter(
             let score = Score { team: slots.get(seat).unwrap().team, ..Score::default() };
             commands.entity(seat).insert((score, Body::default(), Motor::default(), Bag::default()));
         }
+        Notice::Leaving(seat) => {
+            let (seat, score) = scores.get(seat).unwrap();
+            room.keep_stats(seat, stats(score));
+        }
         _ => {}
     }
+}
+
+fn stats(score: &Score) -> BTreeMap<String, i64> {
+    [("frags".into(), score.frags.into()), ("deaths".into(), score.deaths.into())].into()
 }
 
 fn respawn(
@@ -326,10 +335,9 @@ fn judge(rooms: Query<(&mut Room, &mut Clock, &Field)>, scores: RoomQuery<(&Slot
         }
         if !room.is_finished() && (best >= goal || room.tick() >= clock.ends_tick) {
             let mut result = MatchResult { timed_out: best < goal, ..MatchResult::by_scores(&frags) };
-            result.players.extend(scores.read(&room).filter_map(|(slot, score)| {
-                let stats = [("frags".into(), score.frags.into()), ("deaths".into(), score.deaths.into())].into();
-                Some(Participant { stats, ..slot.participant()? })
-            }));
+            let line =
+                |(slot, score): (&Slot, &Score)| Some(Participant { stats: stats(score), ..slot.participant()? });
+            result.players.extend(scores.read(&room).filter_map(line));
             clock.ends_tick = room.tick();
             room.finish(result);
         } else if room.tick() >= clock.ends_tick + room.ticks(SCOREBOARD_SECONDS) {

@@ -1,6 +1,6 @@
 use pulsegate_shared::protocol::matches::{Leave, Left, Parting, Play};
 use pulsegate_shared::protocol::parties::*;
-use pulsegate_shared::protocol::queues::{Activity, Dodge};
+use pulsegate_shared::protocol::queues::{Activity, Dodge, JoinQueue};
 use rand::{RngExt, SeedableRng};
 
 use crate::steps::*;
@@ -70,6 +70,21 @@ fn leaving_for_good_is_an_escape_and_a_bot_takes_the_seat() {
     let profile = lobby.seen(2).profile.unwrap();
     assert_eq!((profile.wins, profile.losses, profile.escapes, profile.experience), (0, 0, 1, 0));
     assert!(lobby.points(2) < 1500, "the bot's win is not the player's");
+}
+
+#[test]
+fn leaving_a_practice_is_an_escape_only_from_other_people() {
+    for (party, escapes) in [(&[1][..], 0), (&[1, 2], 1)] {
+        let mut lobby = LobbyKit::new(2);
+        lobby.party(party);
+        lobby.ok(1, JoinQueue { practice: true, ..queue(HEROES, "2v2") });
+        let (area, _) = lobby.start(1);
+        lobby.play(area, party, 60);
+        party.iter().for_each(|account| _ = lobby.ok(*account, Leave {}));
+        let profile = lobby.run_seconds(1).seen(1).profile.unwrap();
+        assert_eq!((profile.escapes, profile.losses, profile.experience), (escapes, 0, 0));
+        assert_eq!(lobby.store.result(area).unwrap().is_some(), escapes > 0);
+    }
 }
 
 #[test]

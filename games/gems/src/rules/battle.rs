@@ -1,11 +1,12 @@
 //! A battle's course: its countdown, its end and its result.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
 use pulsegate::result::{MatchResult, Participant};
-use pulsegate::world::{Effort, ModeApp, Phase, Room, Slot, Units};
+use pulsegate::world::{Effort, ModeApp, Notice, Phase, Room, Seat, Slot, Units};
 use pulsegate_wire::protocol::{Refusal, UnitId};
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +29,7 @@ pub fn plugin(app: &mut App) {
             winner: battle.winner.map_or(0, |team| team + 1),
             timed_out: battle.timed_out,
         })
+        .on_notice(keep_stats)
         .add_rules(Phase::Conclude, conclude);
 }
 
@@ -112,7 +114,17 @@ fn percent_left(health: u32, health_max: u32) -> u64 {
 }
 
 fn participant((slot, hero, _, tally): (&Slot, &Hero, &Vitals, &Tally)) -> Option<Participant> {
+    Some(Participant { hero: Some(hero.code), stats: stats(tally), ..slot.participant()? })
+}
+
+fn stats(tally: &Tally) -> BTreeMap<String, i64> {
     let stats = [("lines", tally.lines), ("gems", tally.gems), ("damage", tally.damage)];
-    let stats = stats.into_iter().map(|(name, count)| (name.into(), count.into())).collect();
-    Some(Participant { hero: Some(hero.code), stats, ..slot.participant()? })
+    stats.into_iter().map(|(name, count)| (name.into(), count.into())).collect()
+}
+
+fn keep_stats(In((room, notice)): In<(Entity, Notice)>, mut rooms: Query<&mut Room>, players: Query<(&Seat, &Tally)>) {
+    if let Notice::Leaving(seat) = notice {
+        let (seat, tally) = players.get(seat).expect("a player");
+        rooms.get_mut(room).expect("a room").keep_stats(seat, stats(tally));
+    }
 }

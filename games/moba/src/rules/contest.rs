@@ -23,7 +23,7 @@ use crate::wire::{Ending, Kind, MatchRow, NEUTRAL, Surrender};
 const EFFORT: Effort = Effort { seconds: 180, deed: true };
 
 pub fn plugin(app: &mut App) {
-    app.save::<Contest>("moba.contest").save::<Over>("moba.over").on_notice(begin).handle(vote);
+    app.save::<Contest>("moba.contest").save::<Over>("moba.over").on_notice(begin).on_notice(keep_stats).handle(vote);
     app.replicate(|contest: &Contest| MatchRow {
         kills: contest.kills,
         ending: contest.ending,
@@ -129,6 +129,13 @@ fn surrenders(field: &Field, heroes: &Heroes) -> [bool; 2] {
 fn structure_health(field: &Field, bodies: &Query<&Body>, team: u8) -> Milli {
     let structures = field.units.iter().filter(|unit| unit.team == team && Kind::is_structure(unit.kind));
     structures.map(|unit| bodies.get(unit.entity).expect("a unit").hp).sum()
+}
+
+fn keep_stats(In((room, notice)): In<(Entity, Notice)>, mut rooms: Query<&mut Room>, heroes: Heroes) {
+    if let Notice::Leaving(seat) = notice {
+        let hero = heroes.get(seat).expect("every seat has a hero");
+        rooms.get_mut(room).expect("a room").keep_stats(hero.0, participant(hero).expect("only people leave").stats);
+    }
 }
 
 fn participant((seat, player, champion): (&Seat, &Player, &Champion)) -> Option<Participant> {

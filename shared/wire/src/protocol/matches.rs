@@ -102,6 +102,40 @@ pub enum Parting {
     Withdrew,
 }
 
+/// To the players of a match that goes on: someone has left it for good.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerLeft {
+    /// The unit that they played.
+    pub seat: UnitId,
+    /// Show it as text, never as markup.
+    pub name: String,
+    /// Whether they were on the listener's team. `None` in a drop-in room.
+    pub teammate: Option<bool>,
+    /// Whether a bot plays on in that seat.
+    pub bot: bool,
+}
+event!(PlayerLeft, MATCH, "player_left");
+
+/// Leaving this made match is no escape from now on. Sent again on each new link.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FreeToLeave {
+    /// What has made it so.
+    pub why: Excuse,
+}
+event!(FreeToLeave, MATCH, "free_to_leave");
+
+/// Why a player may leave a made match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Excuse {
+    /// It is a practice without other people.
+    Practice,
+    /// All the opponents of the last team with people have left.
+    Forfeit,
+    /// The player is out of the game.
+    KnockedOut,
+}
+
 /// The envelope's area stands still after a restart until its players are back, or for this long at most.
 /// The pause ends with the next snapshot of a later tick.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

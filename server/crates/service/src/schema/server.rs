@@ -43,6 +43,8 @@ pub fn declared() -> [(Declared, bool); 2] {
         Message::event::<matches::Entered>(),
         Message::event::<matches::SeatPass>(),
         Message::event::<matches::Left>(),
+        Message::event::<matches::PlayerLeft>(),
+        Message::event::<matches::FreeToLeave>(),
         Message::event::<matches::Paused>(),
         Message::event::<matches::Following>(),
         Message::event::<matches::Playback>(),

@@ -80,6 +80,7 @@ impl Reception {
         let state = room_mut(world, room).into_inner();
         // A lobby that has lost its last moments seats someone again.
         state.escaped.retain(|escaped| *escaped != account);
+        state.kept_stats.remove(&account);
         let joiner = &mut state.backfill.joiners[index];
         joiner.seated_tick.get_or_insert(state.tick);
         joiner.inherits |= taken.is_some() || state.attendance.forfeited_to.is_some();

@@ -106,9 +106,11 @@ pub struct Slot {
 }
 
 impl Slot {
+    pub(super) const BOT_NAME: &str = "Bot";
+
     /// A place for a bot named "Bot", with no hero chosen.
     pub fn bot(team: u8) -> Self {
-        Self { name: "Bot".into(), team, ..Self::default() }
+        Self { name: Self::BOT_NAME.into(), team, ..Self::default() }
     }
 
     /// Whom the place was made for. `None` if for a bot.

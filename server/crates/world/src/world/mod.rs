@@ -19,6 +19,7 @@ mod inputs;
 mod install;
 mod interest;
 mod item;
+mod leaving;
 mod lineup;
 pub mod lobby;
 mod mask;

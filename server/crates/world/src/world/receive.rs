@@ -30,7 +30,7 @@ pub enum Notice {
     Leaving(Entity),
     /// The last person has left a match, which closes right after this. It may still [finish](Room::finish).
     Deserted,
-    /// A person of the lineup has left for good, and a bot now holds their seat.
+    /// A person of the lineup has left for good, and a bot now holds their seat, under the name "Bot".
     Escaped(Entity),
     /// A late joiner has taken this seat from a bot. Its [`Seat`] and [`Slot`](super::Slot) are theirs, and all else on
     /// it is as the bot left it. One who gets a new seat comes as [`Notice::Seated`].
@@ -190,6 +190,8 @@ impl Reception {
         if std::mem::replace(&mut state.name, who.name.clone()) != who.name {
             self.notify_lobby(world, room, LobbyNotice::Renamed { account: who.id });
         }
+        let state = world.get::<Seat>(seat).expect("a seat").clone();
+        room_mut(world, room).tell_if_free_to_leave(&state);
         if !resumed {
             let requests = room_mut(world, room).leavers.take(who.id, who.session);
             world.entity_mut(seat).insert(requests);

@@ -14,6 +14,7 @@ use super::backfill::Backfill;
 use super::departed::Departed;
 use super::effect::Outbox;
 use super::inputs::Inputs;
+use super::leaving::KeptStats;
 use super::lobby::LobbyRoom;
 use super::random::{Drawn, RoomRng};
 use super::request::Leavers;
@@ -40,6 +41,8 @@ pub struct Room {
     closed: bool,
     /// Those of the lineup who have left for good.
     pub(super) escaped: Vec<AccountId>,
+    #[serde(skip_serializing_if = "KeptStats::is_empty")]
+    pub(super) kept_stats: KeptStats,
     pub(super) attendance: Attendance,
     #[serde(skip_serializing_if = "Backfill::is_unused")]
     pub(super) backfill: Backfill,

@@ -6,6 +6,7 @@ use bevy_ecs::prelude::*;
 use pulsegate_base::result::MatchResult;
 use pulsegate_wire::protocol::AccountId;
 
+use super::leaving::{announce_leavers, people_in};
 use super::receive::{Reception, room_mut, units};
 use super::request::Leavers;
 use super::{Lifetime, Notice, Person, Room, Seat, Slot};
@@ -28,6 +29,7 @@ impl Reception {
         let leaving: Vec<_> = seated.filter(|(account, _)| !wanted.contains(account)).collect();
         if self.lifetime == Lifetime::Match {
             leaving.iter().for_each(|(account, seat)| note_departure(world, room, *account, *seat));
+            announce_leavers(world, room, &leaving);
         }
         leaving.iter().for_each(|(_, seat)| Leavers::note(world, room, *seat));
         if has_lineup {
@@ -57,7 +59,7 @@ impl Reception {
             self.notify(world, room, Notice::Deserted);
             let mut room = room_mut(world, room);
             // Without a result, leaving all together would be a way to escape for free.
-            if has_lineup && !room.is_finished() {
+            if has_lineup && !room.is_finished() && !room.is_abandoned_practice() {
                 room.finish(MatchResult::default());
             }
             room.close();
@@ -66,13 +68,9 @@ impl Reception {
 
     fn hand_to_bot(&self, world: &mut World, room: Entity, account: AccountId, seat: Entity) {
         self.notify_leaving(world, room, seat);
-        let mut state = room_mut(world, room);
-        // Nobody has to play on against bots once the other side has gone.
-        if state.attendance.forfeited_to.is_none() && !state.attendance.knocked_out.contains(&account) {
-            state.escaped.push(account);
-        }
-        let bot = Seat::bot(&world.get::<Seat>(seat).expect("a seat").name);
-        world.entity_mut(seat).insert(bot);
+        room_mut(world, room).note_leaver(account);
+        // Under the leaver's name, its play would pass for theirs.
+        world.entity_mut(seat).insert(Seat::bot(Slot::BOT_NAME));
         self.notify(world, room, Notice::Escaped(seat));
     }
 
@@ -104,8 +102,10 @@ fn note_departure(world: &mut World, room: Entity, account: AccountId, seat: Ent
 
 fn note_forfeit(world: &mut World, room: Entity) {
     if let Some(team) = last_team_there(world, room) {
-        let mut room = room_mut(world, room);
-        room.attendance.forfeited_to = Some(team);
+        let (people, mut room) = (people_in(world, room), room_mut(world, room));
+        if room.attendance.forfeited_to.replace(team).is_none() {
+            people.iter().for_each(|(_, seat)| room.tell_if_free_to_leave(seat));
+        }
         room.stop_backfill();
     }
 }

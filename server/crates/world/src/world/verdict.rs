@@ -20,6 +20,7 @@ impl Room {
         if let Some(account) = seat.account().filter(|account| !self.attendance.knocked_out.contains(account)) {
             self.attendance.knocked_out.push(account);
             self.attendance.leave(account, self.tick);
+            self.tell_if_free_to_leave(seat);
         }
     }
 
@@ -47,6 +48,10 @@ impl Room {
                 (player.hero, player.stats) = (given.hero.or(player.hero), std::mem::take(&mut given.stats));
                 player.idle = given.idle;
             }
+            if let Some(stats) = self.kept_stats.get(&player.account) {
+                player.stats.clone_from(stats);
+            }
+            player.idle |= self.is_abandoned_practice();
             player.escaped = self.escaped.contains(&player.account);
             player.late_seconds = self.backfill.late_tick(player.account, self.tick).map(|tick| tick / self.tick_rate);
             player

@@ -1,6 +1,8 @@
-//! `Notice::Leaving` comes once for each person, however they lose their seat, and their requests are answered.
+//! `Notice::Leaving` comes once for each person, however they lose their seat, and their requests are answered. The
+//! others are told.
 
 use pulsegate::world::Pending;
+use pulsegate_wire::protocol::matches::{Excuse, FreeToLeave, PlayerLeft};
 
 use super::*;
 
@@ -86,4 +88,51 @@ fn requests_that_were_put_off_are_answered_when_the_seat_goes() {
             game.check_every_tick();
         }
     }
+}
+
+/// Each seat scores a point a tick, whoever holds it.
+fn score_and_finish(rooms: Query<&mut Room>) {
+    for mut room in rooms.into_iter().filter(|room| room.tick() == 10) {
+        let line = |slot: &Slot| Some(Participant { stats: [("points".into(), 10)].into(), ..slot.participant()? });
+        let players = room.spec().lineup.iter().filter_map(line).collect();
+        room.finish(MatchResult { players, ..MatchResult::default() });
+    }
+}
+
+#[test]
+fn a_leaver_is_not_credited_with_what_the_bot_does() {
+    fn keep(In((room, notice)): In<(Entity, Notice)>, mut rooms: Query<&mut Room>, seats: Query<&Seat>) {
+        if let Notice::Leaving(seat) = notice {
+            let mut room = rooms.get_mut(room).unwrap();
+            let stats = [("points".into(), room.tick().into())].into();
+            room.keep_stats(seats.get(seat).unwrap(), stats);
+        }
+    }
+    let careless: fn(&mut App) = |app| _ = app.add_rules(Phase::Conclude, score_and_finish);
+    let careful: fn(&mut App) = |app| _ = app.on_notice(keep).add_rules(Phase::Conclude, score_and_finish);
+    for (plugin, kept) in [(careless, None), (careful, Some(2))] {
+        let mut game = scenario(plugin).player(0, None).player(1, None).player(1, None).start();
+        let seat = game.seat(1);
+        game.leave(1).run_ticks(10);
+        let points = game.result().unwrap().players.iter().map(|player| player.stats.get("points").copied());
+        assert_eq!(points.collect::<Vec<_>>(), [Some(10), kept, Some(10)]);
+        assert_eq!(game.get::<Seat>(seat).unwrap().name, "Bot");
+        game.check_every_tick();
+    }
+}
+
+#[test]
+fn the_others_are_told_who_has_left_and_when_they_may_go_themselves() {
+    let mut game = scenario(|_| {}).player(0, None).player(1, None).player(1, None).start();
+    let seat = game.seat(1);
+    game.leave(1).run_ticks(2);
+    let left = |teammate| vec![PlayerLeft { seat, name: "Player 1".into(), teammate, bot: false }];
+    assert_eq!([0, 1, 2].map(|player| game.events(player)), [left(Some(false)), vec![], left(Some(true))]);
+    assert_eq!(game.events::<FreeToLeave>(0), []);
+    let forfeit = FreeToLeave { why: Excuse::Forfeit };
+    assert_eq!(game.leave(2).run_ticks(2).events::<FreeToLeave>(0), std::slice::from_ref(&forfeit));
+    assert_eq!(game.disconnect(0).connect(0).run_ticks(1).events::<FreeToLeave>(0), [forfeit.clone(), forfeit]);
+
+    let mut game = scenario(|_| {}).players(2).start();
+    assert_eq!(game.leave(1).run_ticks(1).events::<PlayerLeft>(0), left(None));
 }
