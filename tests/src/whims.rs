@@ -57,6 +57,7 @@ pub fn act_on_a_whim(session: &mut Session, modes: &[&str], accounts: AccountId,
         12 => ask!(PromoteInParty { account }),
         13 => ask!(OpenTeamRoom { mode, queue: queue.unwrap_or_default() }),
         14 => ask!(OpenPrivate { mode, queue, map: None }),
+        15 if rng.random_bool(0.3) => ask!(SwapTeams { account, team: rng.random_range(0..2) }),
         15 if rng.random_bool(0.5) => ask!(SwitchTeam { team: rng.random_range(0..4) }),
         15 => {
             let options = offer.options.choose(rng).map(|it| (it.name.clone(), rng.random_range(0..9).into()));

@@ -53,6 +53,40 @@ fn drop_in_rooms_fill_one_by_one_and_go_on_to_a_next_round() {
 }
 
 #[test]
+fn a_leader_brings_those_of_the_party_who_are_free_into_a_room_that_holds_them() {
+    let mut lobby = LobbyKit::new(10);
+    let nearly_full = (5..=10).map(|account| lobby.ok(account, play()).area).last().unwrap();
+    lobby.party(&[1, 2, 3, 4]);
+    lobby.disconnect(4).run_ticks(1);
+    let area = lobby.ok(1, play()).area;
+    assert!(area != nearly_full && lobby.run_ticks(1).rooms()[&area] == [1, 2, 3]);
+    assert_eq!(lobby.ok(2, play()).area, area, "a program whose members each ask is not refused");
+    (1..=3).for_each(|account| _ = lobby.ok(account, Leave {}));
+    assert_eq!(lobby.ok(2, play()).area, nearly_full, "a member goes alone");
+    let private = lobby.ok(1, OpenPrivate { mode: ARENA.into(), queue: None, map: None }).area.unwrap();
+    assert_eq!(lobby.run_ticks(1).rooms()[&private], [1, 3]);
+}
+
+#[test]
+fn full_teams_swap_players_who_agree_or_at_the_leaders_word() {
+    let mut lobby = LobbyKit::new(4);
+    lobby.party(&[1, 2, 3, 4]);
+    lobby.ok(1, OpenPrivate { mode: HEROES.into(), queue: Some("2v2".into()), map: None });
+    let mut swap = |me, account, team| {
+        let answer = lobby.ask(me, SwapTeams { account, team }).map_err(|refusal| refusal.code);
+        let members = lobby.seen(4).party.party.unwrap().members;
+        answer.map(|_| members.iter().map(|member| (member.team, member.swap_with)).collect::<Vec<_>>())
+    };
+    assert_eq!(swap(2, 3, 0).unwrap(), [(0, None), (1, Some(3)), (0, None), (1, None)]);
+    assert_eq!(swap(4, 3, 0).unwrap(), [(0, None), (1, Some(3)), (0, None), (1, Some(3))]);
+    for _ in 0..2 {
+        assert_eq!(swap(3, 2, 1).unwrap(), [(0, None), (0, None), (1, None), (1, None)]);
+    }
+    assert_eq!(swap(1, 2, 1).unwrap_err(), Refusal::NOT_FOUND);
+    assert_eq!(swap(1, 4, 1).unwrap(), [(1, None), (0, None), (1, None), (0, None)]);
+}
+
+#[test]
 fn a_made_match_has_no_next_round() {
     let (mut lobby, area) = duel();
     lobby.end_match(area, Some(0));

@@ -99,7 +99,9 @@ fn an_outside_mode_shows_no_deleted_name_live_after_a_restart_or_in_its_replay()
         assert_eq!(shown(&server, stayer), masked);
         server.call(stayer, LOBBY, &Leave {}).unwrap();
         server.run_seconds(3);
-        let mut listed = server.call(viewer, LOBBY, &ListMatches {}).unwrap().replays.remove(0).players;
+        let listing = server.call(viewer, LOBBY, &ListMatches {}).unwrap().replays.remove(0);
+        assert!(listing.abandoned, "it has a result, but only since everyone left");
+        let mut listed = listing.players;
         listed.sort();
         assert_eq!(listed, ["Bea", DELETED_NAME]);
         server.call(viewer, LOBBY, &WatchReplay { area }).unwrap();

@@ -30,6 +30,25 @@ fn a_spectator_sees_only_what_everyone_may_and_can_change_nothing() {
 }
 
 #[test]
+fn a_spectator_goes_on_to_the_next_round_and_one_that_everyone_leaves_is_listed_as_abandoned() {
+    let mut server = Setup { tick_rate: 10, ..short_rounds(6) }.start();
+    let (player, spectator) = (server.player_in("tanks", "citadel"), server.guest());
+    let first = area_of(&server, player);
+    server.call(spectator, LOBBY, &Spectate { area: first }).unwrap();
+    server.run_until("the next round", 20, |server| server.players[spectator].area().is_some_and(|it| it != first));
+    let second = area_of(&server, spectator);
+    assert_eq!(second, area_of(&server, player));
+    server.run_seconds(4);
+    server.call(player, LOBBY, &Leave {}).unwrap();
+    server.run_seconds(2);
+    let partings: Vec<_> = server.players[spectator].events::<Left>().iter().map(|left| left.next_round).collect();
+    assert_eq!((partings, server.players[spectator].area()), (vec![true, false], None));
+
+    let replays = server.call(spectator, LOBBY, &ListMatches {}).unwrap().replays;
+    assert_eq!(replays.iter().map(|it| (it.area, it.abandoned)).collect::<Vec<_>>(), [(second, true), (first, false)]);
+}
+
+#[test]
 fn a_quiet_room_sends_no_snapshots() {
     let (mut server, _) = toy_server(toy::modes::<1, false>());
     server.run_seconds(1);

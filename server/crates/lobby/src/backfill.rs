@@ -213,7 +213,13 @@ impl LobbyWorld<'_> {
             return false;
         }
         for Slot { account, name, team, .. } in slots {
-            self.seat(RoomMember { account: account.expect("a person's place"), name, area, team: Some(team) });
+            self.seat(RoomMember {
+                account: account.expect("a person's place"),
+                name,
+                area,
+                team: Some(team),
+                pinned: false,
+            });
         }
         true
     }

@@ -51,7 +51,7 @@ pub struct Listed {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub instance: bool,
     pub people: u32,
-    /// Whether someone asked for this map by name, so that the next round stays on it.
+    /// Whether a private room was opened on this map by name, so that the next round stays on it.
     pub pinned: bool,
     /// A private room's.
     pub code: Option<String>,
@@ -89,6 +89,9 @@ pub struct RoomMember {
     pub name: String,
     pub area: AreaId,
     pub team: Option<u8>,
+    /// Whether they asked for this public room's map by name, so that their next round stays on it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub pinned: bool,
 }
 
 impl Indexed<Index> for RoomMember {
@@ -153,8 +156,13 @@ impl LobbyWorld<'_> {
         self.listed(self.room_member(account)?.area)
     }
 
+    /// How many more can be opened.
+    pub fn free_rooms(&self) -> usize {
+        ROOMS_MAX.saturating_sub(self.index().rooms.len() + self.index().selects.len())
+    }
+
     pub fn refuse_if_no_room(&self) -> Result<(), Refusal> {
-        match self.index().rooms.len() + self.index().selects.len() < ROOMS_MAX {
+        match self.free_rooms() > 0 {
             true => Ok(()),
             false => Err(Refusal::new(Refusal::FULL, "The server has no room for another match.")),
         }
@@ -189,7 +197,7 @@ impl LobbyWorld<'_> {
         });
         for Person { account, name } in people {
             let team = spec.lineup.iter().find(|slot| slot.account == Some(account)).map(|slot| slot.team);
-            self.seat(RoomMember { account, name, area, team });
+            self.seat(RoomMember { account, name, area, team, pinned: false });
         }
     }
 
@@ -241,6 +249,9 @@ impl LobbyWorld<'_> {
             self.despawn(self.index().rooms[&area]);
         }
         self.send_joiners(area);
+        if !stays {
+            self.send_parties(area);
+        }
         self.room_mut().effect(Effect::Send { to: area, message: RoomMessage::Roster(people) });
     }
 

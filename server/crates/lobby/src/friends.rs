@@ -27,7 +27,8 @@ fn join(lobby: &mut LobbyWorld, me: AccountId, JoinFriend { account: friend }: J
     }
     lobby.refuse_unless_reachable(me, friend)?;
     if let Some(area) = lobby.room_of(friend).filter(|listed| !listed.made).map(|listed| listed.area) {
-        return lobby.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) });
+        let pinned = lobby.room_member(friend).is_some_and(|friend| friend.pinned);
+        return lobby.drop_in(me, area, pinned).map(|()| Joined { party: None, area: Some(area) });
     }
     lobby.refuse_if_selecting(me)?;
     let party = lobby.party_or_new(me, friend)?;

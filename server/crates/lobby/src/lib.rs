@@ -61,7 +61,7 @@ pub fn queued(shard: &Shard) -> usize {
 
 impl Mode for Lobby {
     const NAME: &'static str = "lobby";
-    const RULES: u32 = 2;
+    const RULES: u32 = 3;
     const LIFETIME: Lifetime = Lifetime::Lobby;
 
     type Data = Rules;

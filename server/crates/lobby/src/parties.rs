@@ -61,6 +61,9 @@ pub struct Membership {
     pub account: AccountId,
     pub ready: bool,
     pub team: u8,
+    /// In a private match, whom they have offered to trade teams.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub swap_with: Option<AccountId>,
 }
 
 impl Indexed<Index> for Party {
@@ -91,11 +94,11 @@ impl Party {
     /// To the smallest of so many teams.
     pub fn add(&mut self, account: AccountId, teams: u8) {
         let team = (0..teams).min_by_key(|team| self.on_team(*team)).unwrap_or(0);
-        self.places.push(Membership { account, ready: false, team });
+        self.places.push(Membership { account, team, ..Membership::default() });
     }
 
     pub fn clear_marks(&mut self) {
-        self.places.iter_mut().for_each(|place| place.ready = false);
+        self.places.iter_mut().for_each(|place| (place.ready, place.swap_with) = (false, None));
         if let Purpose::TeamRoom { called, .. } = &mut self.purpose {
             *called = false;
         }
@@ -270,12 +273,13 @@ impl LobbyWorld<'_> {
 
     pub fn party_view(&self, party: Entity) -> PartyView {
         let Party { purpose, seats, places, .. } = self.of(party);
-        let member = |&Membership { account, ready, team }| PartyMember {
+        let member = |&Membership { account, ready, team, swap_with }| PartyMember {
             account,
             name: self.name(account),
             away: !self.is_online(account),
             ready,
             team,
+            swap_with,
         };
         let members = places.iter().map(member).collect();
         PartyView {

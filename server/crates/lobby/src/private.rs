@@ -4,7 +4,7 @@ use bevy_app::App;
 use pulsegate_wire::protocol::login::{Empty, QueueOffer};
 use pulsegate_wire::protocol::options::{self, Options};
 use pulsegate_wire::protocol::parties::{
-    JoinByCode, Joined, MatchSettings, OpenPrivateWith, Purpose, StartPrivate, SwitchTeam,
+    JoinByCode, Joined, MatchSettings, OpenPrivateWith, Purpose, StartPrivate, SwapTeams, SwitchTeam,
 };
 use pulsegate_wire::protocol::{AccountId, Refusal};
 use pulsegate_world::world::{Lifetime, Privacy, RoomWorld, Spec};
@@ -19,7 +19,7 @@ const CODE_SYMBOLS: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
 const CODE_LEN: usize = 6;
 
 pub fn plugin(app: &mut App) {
-    app.serve(open).serve(join).serve(switch_team).serve(set).serve(start);
+    app.serve(open).serve(join).serve(switch_team).serve(swap_teams).serve(set).serve(start);
 }
 
 pub fn new_code(lobby: &mut LobbyWorld) -> String {
@@ -61,7 +61,7 @@ fn open_arena(
     let private = Some(Privacy { code: new_code(lobby), kicked });
     let area = lobby.open(Spec { private, options, ..spec });
     lobby.edit_listed(area, |listed| listed.pinned = map.is_some());
-    lobby.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) })
+    lobby.lead_into(me, area, false).map(|()| Joined { party: None, area: Some(area) })
 }
 
 fn open_party(
@@ -99,7 +99,7 @@ fn join(lobby: &mut LobbyWorld, me: AccountId, JoinByCode { code }: JoinByCode) 
     let found = lobby.index().codes.get(&Privacy::code_of(&code)).copied();
     let found = found.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "No private match has that code."))?;
     match lobby.get::<Listed>(found) {
-        Some(&Listed { area, .. }) => lobby.drop_in(me, area).map(|()| Joined { party: None, area: Some(area) }),
+        Some(&Listed { area, .. }) => lobby.drop_in(me, area, false).map(|()| Joined { party: None, area: Some(area) }),
         None => lobby.join_party(me, found),
     }
 }
@@ -145,8 +145,39 @@ fn switch_team(lobby: &mut LobbyWorld, me: AccountId, SwitchTeam { team }: Switc
     if party.places[position].team != team && party.on_team(team) >= usize::from(team_seats) {
         return Err(Refusal::new(Refusal::FULL, "That team is full."));
     }
-    lobby.change_party(entity, |party| party.places[position].team = team);
+    lobby.change_party(entity, |party| move_to(party, position, team));
     Ok(Empty {})
+}
+
+fn swap_teams(lobby: &mut LobbyWorld, me: AccountId, SwapTeams { account, team }: SwapTeams) -> Result<Empty, Refusal> {
+    lobby.pace_request(me)?;
+    let (entity, party) = lobby.own_party(me)?;
+    terms(party)?;
+    lobby.refuse_if_selecting(me)?;
+    let mine = party.places.iter().position(|place| place.account == me).expect("in their own party");
+    let own_team = party.places[mine].team;
+    if own_team == team {
+        return Ok(Empty {});
+    }
+    let theirs = party.places.iter().position(|place| (place.account, place.team) == (account, team));
+    let theirs = theirs.ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, "That player is not on that team."))?;
+    let is_agreed = party.leader() == me || party.places[theirs].swap_with == Some(me);
+    lobby.change_party(entity, |party| {
+        if is_agreed {
+            move_to(party, mine, team);
+            move_to(party, theirs, own_team);
+        } else {
+            party.places[mine].swap_with = Some(account);
+        }
+    });
+    Ok(Empty {})
+}
+
+/// Offers to swap were made for the team that is being left.
+fn move_to(party: &mut Party, position: usize, team: u8) {
+    let account = party.places[position].account;
+    (party.places[position].team, party.places[position].swap_with) = (team, None);
+    party.places.iter_mut().for_each(|place| _ = place.swap_with.take_if(|other| *other == account));
 }
 
 fn start(lobby: &mut LobbyWorld, me: AccountId, _: StartPrivate) -> Result<Empty, Refusal> {

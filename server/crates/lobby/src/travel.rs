@@ -77,7 +77,7 @@ impl LobbyWorld<'_> {
         if let Some(Ok(area)) = found.filter(|found| *found != Ok(from)) {
             for room_member in party {
                 self.unseat_for_travel(room_member.account);
-                self.seat(RoomMember { area, team: None, ..room_member });
+                self.seat(RoomMember { area, team: None, pinned: false, ..room_member });
             }
         }
         for (account, payload) in travellers {

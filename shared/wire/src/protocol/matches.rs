@@ -8,7 +8,7 @@ use crate::inputs::InputField;
 use crate::snapshot::Layout;
 use crate::{command, event};
 
-/// Asks the lobby for a seat in a drop-in arena. [`Entered`] follows the answer.
+/// Asks the lobby for a seat in a drop-in arena. [`Entered`] follows the answer. A party's leader brings its members.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Play {
     /// The name of a mode without queues.
@@ -83,7 +83,7 @@ impl std::fmt::Debug for SeatPass {
 pub struct Left {
     /// How the stay ended, for programs.
     pub why: Parting,
-    /// Whether the lobby is seating the player in a next round, so that [`Entered`] follows.
+    /// Whether the player, or a spectator, goes on to a next round, so that [`Entered`] follows.
     pub next_round: bool,
     /// For people to read.
     pub reason: String,
@@ -196,6 +196,9 @@ pub struct Listing {
     pub seconds: u32,
     /// The names of the people in it.
     pub players: Vec<String>,
+    /// Of a replay: whether everyone left before the match was decided.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub abandoned: bool,
 }
 
 /// Watches a running match without a seat, seeing only what all its players may see. [`Entered`] follows.

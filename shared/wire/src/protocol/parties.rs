@@ -106,6 +106,9 @@ pub struct PartyMember {
     pub ready: bool,
     /// In a private match, from 0.
     pub team: u8,
+    /// In a private match: the member to whom they have sent [`SwapTeams`], who has yet to agree.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub swap_with: Option<AccountId>,
 }
 
 /// An offer to join a party. Answer it with [`JoinParty`] or [`DeclineParty`].
@@ -251,6 +254,17 @@ pub struct SwitchTeam {
     pub team: u8,
 }
 command!(SwitchTeam, MATCH, "switch_team", Empty);
+
+/// In a private match's party: trades teams with another member, as when theirs is full. The leader does so at once.
+/// From anyone else it is an offer, which the other accepts by sending it in turn.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SwapTeams {
+    /// The other member.
+    pub account: AccountId,
+    /// The team that they are on. One who is on it already stays there, so asking twice does not swap back.
+    pub team: u8,
+}
+command!(SwapTeams, MATCH, "swap_teams", Empty);
 
 /// For the leader of a private match's party: goes on to select.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use pulsegate_store::store::Vetting;
 use pulsegate_wire::protocol::matches::Listing;
 use pulsegate_wire::protocol::profile::DELETED_NAME;
 use pulsegate_wire::protocol::{AccountId, Refusal};
-use pulsegate_world::journal::Summary;
+use pulsegate_world::journal::{Ending, Summary};
 use pulsegate_world::world::Privacy;
 
 use super::area::Area;
@@ -37,8 +37,8 @@ impl From<(&Area, &Seating)> for Show {
 }
 
 impl From<Summary> for Show {
-    fn from(Summary { listing, accounts, private, .. }: Summary) -> Self {
-        Self { listing, accounts, private }
+    fn from(Summary { listing, accounts, private, ending, .. }: Summary) -> Self {
+        Self { listing: Listing { abandoned: ending == Ending::Abandoned, ..listing }, accounts, private }
     }
 }
 

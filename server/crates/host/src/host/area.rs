@@ -27,6 +27,8 @@ pub struct Area {
     /// The first people who have had a seat.
     pub people: Vec<Person>,
     pub has_result: bool,
+    /// Whether its result came only as the last of its people left.
+    pub is_deserted: bool,
     /// Why it keeps older data than the server's.
     pub declined: Option<String>,
     /// The tick of its spare copy, once this host has made one.
@@ -78,6 +80,7 @@ impl Area {
             stepped: 0,
             people,
             has_result: false,
+            is_deserted: false,
             declined: None,
             spared_tick: None,
         }
@@ -171,6 +174,7 @@ impl Area {
         let checkpoint = &self.span.checkpoint;
         let (mode, map) = (checkpoint.spec.mode.clone(), checkpoint.spec.map.clone());
         let players = people.iter().take(Self::NAMES_MAX).map(|person| person.name.clone()).collect();
-        Listing { area: checkpoint.area, mode, map, seconds: self.progress().0 / checkpoint.tick_rate, players }
+        let seconds = self.progress().0 / checkpoint.tick_rate;
+        Listing { area: checkpoint.area, mode, map, seconds, players, abandoned: false }
     }
 }

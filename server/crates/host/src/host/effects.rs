@@ -46,7 +46,9 @@ impl Host {
 
     pub(super) fn carry_out(&mut self, posted: Posted) {
         if let Posted(from, _, Effect::Save(_)) = posted {
-            self.areas.entry(from).and_modify(|area| area.has_result = true);
+            if let Some(area) = self.areas.get_mut(&from).filter(|area| !area.has_result) {
+                (area.has_result, area.is_deserted) = (true, area.roster.is_empty() && !area.people.is_empty());
+            }
         } else if let Posted(from, _, Effect::Write(_)) = posted {
             self.note(from, Note::Wrote);
         }

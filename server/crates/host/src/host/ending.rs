@@ -66,6 +66,7 @@ impl Host {
     }
 
     pub(super) fn remove_finished(&mut self, id: AreaId, sends: &mut Sends) {
+        self.carry_spectators_on(id, sends);
         self.send_away(id, Parting::Finished, "The match has ended.", sends);
         self.remove(id);
         self.tell_lobby(News::Gone { area: id, voided: None });

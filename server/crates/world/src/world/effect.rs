@@ -50,6 +50,8 @@ pub enum RoomMessage {
     Roster(Vec<Person>),
     /// The places of those in the next roster who have come by backfill.
     Joiners(Vec<Slot>),
+    /// Those of a public drop-in room's next roster who are in a party together.
+    Parties(Vec<Vec<AccountId>>),
     /// The match takes no more late joiners.
     BackfillOver,
     /// The room has closed by itself.

@@ -125,6 +125,7 @@ impl Reception {
                         LobbyNotice::NotAdmitted { area: from, account, reason }
                     }
                     RoomMessage::Joiners(slots) => return room_mut(world, room).backfill.expect(slots),
+                    RoomMessage::Parties(parties) => return room_mut(world, room).parties = parties,
                     RoomMessage::BackfillOver => LobbyNotice::BackfillOver { area: from },
                     RoomMessage::Parcels(parcels) => return self.take_parcels(world, room, parcels),
                     RoomMessage::Journey(journey) => LobbyNotice::Journey { area: from, sequence, journey },

@@ -46,6 +46,8 @@ pub struct Room {
     pub(super) attendance: Attendance,
     #[serde(skip_serializing_if = "Backfill::is_unused")]
     pub(super) backfill: Backfill,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) parties: Vec<Vec<AccountId>>,
     pub(super) departed: Departed,
     #[serde(skip_serializing_if = "Leavers::is_empty")]
     pub(super) leavers: Leavers,
@@ -164,6 +166,12 @@ impl Room {
     pub fn answer<R: Serialize>(&mut self, pending: Pending, result: Result<R, Refusal>) {
         let answer = pending.header(self.area).answer(result);
         self.late_answers.push((pending, answer));
+    }
+
+    /// For a public drop-in room, as it seats someone: whether these two came as a party, and would like one team.
+    pub fn came_together(&self, one: &Seat, other: &Seat) -> bool {
+        let has = |party: &[AccountId], seat: &Seat| seat.account().is_some_and(|account| party.contains(&account));
+        self.parties.iter().any(|party| has(party, one) && has(party, other))
     }
 
     /// For a drop-in room: tells the lobby a person's team, so that they have team chat.

@@ -201,7 +201,7 @@ impl Game {
         let (Checkpoint { spec, tick_rate, .. }, last_tick) = (&self.history[0].checkpoint, self.tick());
         let players = self.roster.iter().map(|person| person.name.clone()).collect();
         let (mode, map) = (spec.mode.clone(), spec.map.clone());
-        let listing = Listing { area: self.area, mode, map, seconds: last_tick / tick_rate, players };
+        let listing = Listing { area: self.area, mode, map, seconds: last_tick / tick_rate, players, abandoned: false };
         let accounts = self.roster.iter().map(|person| person.account).collect();
         let ending = if self.result.is_some() { Ending::Finished } else { Ending::Abandoned };
         Replay {
