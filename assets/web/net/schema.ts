@@ -42,7 +42,7 @@ export type LedgerEntry = { id: number, account: number, currency: string, chang
 export type Ledger = { entries: LedgerEntry[], more: boolean };
 export type HeroPrice = { hero: number, price: number };
 export type Shop = { daily_coins: number, next_daily_unix_s: number, heroes: HeroPrice[] };
-export type Listing = { area: number, mode: string, map: string, seconds: number, players: string[] };
+export type Listing = { area: number, mode: string, map: string, seconds: number, players: string[], abandoned?: boolean };
 export type MatchList = { live: Listing[], replays: Listing[] };
 export type Identity = { id: number, name: string, guest: boolean, session: number };
 export type Ticket = { protocol: number, link: number, up_key: string, down_key: string, udp: string, ws: string, lane: string, expires_in_s: number };
@@ -80,7 +80,7 @@ export type Purpose =
   | { kind: "plain" }
   | { kind: "team_room", mode: string, queue: string, called: boolean }
   | { kind: "private", mode: string, queue: string, code: string };
-export type PartyMember = { account: number, name: string, away: boolean, ready: boolean, team: number };
+export type PartyMember = { account: number, name: string, away: boolean, ready: boolean, team: number, swap_with?: number };
 export type MatchSettings = { options: { [key: string]: any }, fill: boolean };
 export type Party = { id: number, purpose: Purpose, seats: number, members: PartyMember[], settings?: MatchSettings };
 export type Invitation = { party: number, from: Player };
@@ -97,6 +97,9 @@ export type Entered = { mode: string, map: string, incarnation: number, seat: nu
 export type SeatPass = { node: string, fingerprint: string | null, watching: boolean, pass: string };
 export type Parting = "finished" | "voided" | "withdrew";
 export type Left = { why: Parting, next_round: boolean, reason: string };
+export type PlayerLeft = { seat: number, name: string, teammate: boolean | null, bot: boolean };
+export type Excuse = "practice" | "forfeit" | "knocked_out";
+export type FreeToLeave = { why: Excuse };
 export type Paused = { waiting_for: number, seconds_left: number };
 export type FollowableSeat = { seat: number, name: string, team: number | null };
 export type Following = { seat: number | null, may_see_all: boolean, seats: FollowableSeat[] };
@@ -139,6 +142,7 @@ export type PromoteInParty = { account: number };
 export type JoinQueue = { mode: string, queue: string, practice?: boolean };
 export type MatchSettingsRequest = { options?: { [key: string]: any }, fill?: boolean };
 export type StartPrivate = { [key: string]: never };
+export type SwapTeams = { account: number, team: number };
 export type SwitchTeam = { team: number };
 export type Dodge = { [key: string]: never };
 export type EnterSelect = { [key: string]: never };
@@ -227,6 +231,7 @@ export interface Schema {
       | { type: 2, command: "queue", message: JoinQueue, reply: Empty }
       | { type: 2, command: "set_private", message: MatchSettingsRequest, reply: Empty }
       | { type: 2, command: "start_private", message: StartPrivate, reply: Empty }
+      | { type: 2, command: "swap_teams", message: SwapTeams, reply: Empty }
       | { type: 2, command: "switch_team", message: SwitchTeam, reply: Empty }
       | { type: 3, command: "dodge", message: Dodge, reply: Empty }
       | { type: 3, command: "enter", message: EnterSelect, reply: Empty }
@@ -258,10 +263,12 @@ export interface Schema {
       | { type: 2, command: "activity", message: Activity }
       | { type: 2, command: "announcement", message: Announcement }
       | { type: 2, command: "entered", message: Entered }
+      | { type: 2, command: "free_to_leave", message: FreeToLeave }
       | { type: 2, command: "left", message: Left }
       | { type: 2, command: "party", message: MyParty }
       | { type: 2, command: "pass", message: SeatPass }
       | { type: 2, command: "paused", message: Paused }
+      | { type: 2, command: "player_left", message: PlayerLeft }
       | { type: 2, command: "team_rooms", message: TeamRooms }
       | { type: 5, command: "following", message: Following }
       | { type: 5, command: "playback", message: Playback };

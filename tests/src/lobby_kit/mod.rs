@@ -15,11 +15,13 @@ use pulsegate::clock::Now;
 use pulsegate::meta::MetaGame;
 use pulsegate::store::Store;
 use pulsegate::world::{
-    Effect, GameData, Item, LiveRoom, Modes, News, Note, Output, RoomPulses, Shard, Slot, Spec, State, Unit, Units,
+    Effect, GameData, Item, LiveRoom, Modes, News, Note, Output, RoomPulses, Shard, Slot, Spec, State, Told, Unit,
+    Units,
 };
 use pulsegate_client::session::{Message, Session};
 use pulsegate_shared::protocol::account::{Deletion, Identity};
 use pulsegate_shared::protocol::login::QueueOffer;
+use pulsegate_shared::protocol::matches::{FreeToLeave, PlayerLeft};
 use pulsegate_shared::protocol::{AccountId, AreaId, Command, Envelope, Event, Header, LOBBY, Refusal, UnitId, decode};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -382,7 +384,12 @@ impl LobbyKit {
 
     fn compare_twin(&mut self, pulses: &RoomPulses, output: &Output) {
         let Some(twin) = &mut self.twin else { return };
-        assert!(twin.step(pulses).told == output.told, "the twin says something else");
+        // The twin has no matches, which are what sends these.
+        let is_lobbys = |told: &&Told| {
+            let header = decode::<Header>(&told.envelope).unwrap();
+            !header.is_event::<PlayerLeft>() && !header.is_event::<FreeToLeave>()
+        };
+        assert!(twin.step(pulses).told.iter().eq(output.told.iter().filter(is_lobbys)), "the twin says something else");
         if self.ticks.is_multiple_of(TWIN_RELOAD_TICKS) {
             self.shard.settle();
             twin.settle();

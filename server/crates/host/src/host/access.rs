@@ -37,8 +37,9 @@ impl From<(&Area, &Seating)> for Show {
 }
 
 impl From<Summary> for Show {
-    fn from(Summary { listing, accounts, private, ending, .. }: Summary) -> Self {
-        Self { listing: Listing { abandoned: ending == Ending::Abandoned, ..listing }, accounts, private }
+    fn from(Summary { mut listing, accounts, private, ending, .. }: Summary) -> Self {
+        listing.abandoned |= ending == Ending::Abandoned;
+        Self { listing, accounts, private }
     }
 }
 

@@ -175,6 +175,6 @@ impl Area {
         let (mode, map) = (checkpoint.spec.mode.clone(), checkpoint.spec.map.clone());
         let players = people.iter().take(Self::NAMES_MAX).map(|person| person.name.clone()).collect();
         let seconds = self.progress().0 / checkpoint.tick_rate;
-        Listing { area: checkpoint.area, mode, map, seconds, players, abandoned: false }
+        Listing { area: checkpoint.area, mode, map, seconds, players, abandoned: self.is_deserted }
     }
 }

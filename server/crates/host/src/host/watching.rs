@@ -224,7 +224,7 @@ impl Host {
     pub(super) fn carry_spectators_on(&mut self, id: AreaId, sends: &mut Sends) {
         let Some(over) = self.areas.get(&id) else { return };
         let is_next_round = |next: &&AreaId| {
-            let Some(next) = self.areas.get(next).filter(|next| is_running_match(next)) else { return false };
+            let Some(next) = self.areas.get(*next).filter(|next| is_running_match(next)) else { return false };
             let [old, new] = [over, next].map(|area| &area.span.checkpoint.spec);
             old.lineup.is_empty() && !new.instance && (&old.mode, &old.private) == (&new.mode, &new.private)
         };

@@ -127,7 +127,10 @@ fn the_others_are_told_who_has_left_and_when_they_may_go_themselves() {
     let seat = game.seat(1);
     game.leave(1).run_ticks(2);
     let left = |teammate| vec![PlayerLeft { seat, name: "Player 1".into(), teammate, bot: false }];
-    assert_eq!([0, 1, 2].map(|player| game.events(player)), [left(Some(false)), vec![], left(Some(true))]);
+    assert_eq!(
+        [0, 1, 2].map(|player| game.events::<PlayerLeft>(player)),
+        [left(Some(false)), vec![], left(Some(true))]
+    );
     assert_eq!(game.events::<FreeToLeave>(0), []);
     let forfeit = FreeToLeave { why: Excuse::Forfeit };
     assert_eq!(game.leave(2).run_ticks(2).events::<FreeToLeave>(0), std::slice::from_ref(&forfeit));
