@@ -117,11 +117,12 @@ test("datagrams are sealed and laid out as docs/developers/link.md says", () => 
 });
 
 test("tanks and missiles move to the unit", () => {
-  for (const { briefing, hits, start, steps, missiles } of vectors("tanks").trips) {
+  const { trips, trips_among_tanks } = vectors("tanks");
+  for (const { briefing, hits, others, start, steps, missiles } of [...trips, ...trips_among_tanks]) {
     const terrain = new Terrain(briefing, { rows: () => new Map([[0, { hits: Int32Array.from(hits) }]]) });
     let pose = start;
     for (const [step, [controls, x, y, dir, stride]] of steps.entries()) {
-      pose = drive(pose, controls, terrain);
+      pose = drive(pose, controls, terrain, others.map(pointOf));
       assert.deepEqual({ step, ...pose }, { step, x, y, dir, stride });
     }
     for (const { dir, ticks, at } of missiles) {

@@ -24,6 +24,7 @@ import { plainMode } from "./plain/mode.js";
  * @property {() => Element} cover Its card's picture, twice as wide as high.
  * @property {(app: App, offer: ModeOffer, signal: AbortSignal) => Element} [actions] Its card's own buttons.
  * @property {(app: App, signal: AbortSignal) => Element} [history] For the player's own profile: its results that are no matches.
+ * @property {string} [practiceMap] For a drop-in game: the map on which Practise opens a private room.
  * @property {boolean} [botsFillIn] For a drop-in game: whether its rules give a leaver's place to a bot.
  * @property {(signal: AbortSignal) => HTMLCanvasElement} [backdrop] Scenery for the home screen.
  * @property {(hero: HeroOffer) => HTMLCanvasElement} [portrait] A hero's square picture, for the lobby.

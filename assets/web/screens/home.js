@@ -49,11 +49,16 @@ function dropIn(app, offer) {
   const maps = offer.maps.filter(({ in_rotation }) => in_rotation);
   /** @type {[string, string | undefined][]} */
   const options = maps.map(({ title, name }) => [title, name]);
+  const practice = offer.maps.find(({ name }) => name === modeNamed(offer.name).practiceMap);
+  const practise = actionButton("Practise", () =>
+    app.lobby.match("open_private", { mode: offer.name, map: practice?.name }),
+  );
+  const privately = privateButton(app, () => ({ mode: offer.name, map }));
   return h(
     "div",
     { class: "stack" },
     maps.length > 1 && narrowChoice("Map", [["Any map", undefined], ...options], (chosen) => (map = chosen)),
     actionButton("Play", () => app.client.request(Module.MATCH, "play", { mode: offer.name, map }), "primary big"),
-    privateButton(app, () => ({ mode: offer.name, map })),
+    practice ? h("div", { class: "halves" }, practise, privately) : privately,
   );
 }

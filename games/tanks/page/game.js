@@ -2,10 +2,12 @@ import { Pad } from "../../controls/pad.js";
 import { h } from "../../shell/dom.js";
 import { Battle } from "./battle.js";
 import { playableScale } from "./camera.js";
+import { Coach } from "./coach.js";
 import { Hud } from "./hud.js";
 import { Renderer } from "./renderer.js";
 import { artScale } from "./rules.js";
 
+/** @import { App } from "../../shell/app.js" */
 /** @import { Game } from "../index.js" */
 /** @import { Room } from "./rules.js" */
 
@@ -18,12 +20,15 @@ export class TankGame {
   battle;
   #renderer = new Renderer();
   #hud = new Hud();
+  #coach = new Coach();
   /** The style sheet lays this out, clear of the HUD and the thumbs. */
   #view = h("div", { class: "view" });
   #pad;
+  #lobby;
 
-  /** @param {AbortSignal} signal */
-  constructor(signal) {
+  /** @param {App} app @param {AbortSignal} signal */
+  constructor({ lobby }, signal) {
+    this.#lobby = lobby;
     this.#pad = new Pad((now) => this.#steer(now), signal);
     this.element = h(
       "div",
@@ -31,6 +36,7 @@ export class TankGame {
       this.#renderer.canvas,
       this.#view,
       this.#pad.element,
+      this.#coach.element,
       this.#hud.element,
     );
   }
@@ -52,10 +58,11 @@ export class TankGame {
     const scaleMin = pilot ? playableScale(32 * artScale(briefing.rules)) : 0;
     this.#renderer.draw(scene, this.#view.getBoundingClientRect(), scaleMin, now);
     this.#hud.update(this.battle, scene.frame, this.#pad.showsScores, now);
+    this.#coach.update(this.battle, scene.frame, this.#lobby.known.profile?.experience === 0);
   }
 
   /** @param {number} now */
   #steer(now) {
-    this.battle?.pilot?.advance(now, () => this.#pad.read(), this.battle.timeline.tick);
+    this.battle?.pilot?.advance(now, () => this.#coach.note(this.#pad.read()), this.battle.timeline.tick);
   }
 }

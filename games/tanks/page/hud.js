@@ -86,8 +86,12 @@ export class Hud {
 
     const showsScores = over || wantsScores || this.#pinned;
     this.#scoreboard.element.hidden = !showsScores;
-    const note = !over ? `${goal} wins` : crew ? `Next round in ${secondsTo(until_tick)}` : "The round is over";
-    if (showsScores) this.#scoreboard.show(frame, room.seat, briefing.arena.title, note);
+    const note = !over
+      ? `${goal} wins`
+      : !room.playback
+        ? `Next round in ${secondsTo(until_tick)}`
+        : "The round is over";
+    if (showsScores) this.#scoreboard.show(frame, room.seat, briefing, note);
 
     this.#respawn.hidden = true;
     if (!crew || !battle.pilot) return;

@@ -1,6 +1,7 @@
 import { everyFrame } from "../../shell/dom.js";
 import { drawCover } from "./art/cover.js";
 import { Backdrop } from "./backdrop.js";
+import { PRACTICE_MAP } from "./coach.js";
 import { TankGame } from "./game.js";
 
 /** @type {import("../index.js").Mode} */
@@ -13,11 +14,12 @@ export default {
     { action: "Scoreboard", keys: ["Tab"], touch: "Tap the score" },
   ],
   botsFillIn: true,
+  practiceMap: PRACTICE_MAP,
   cover: drawCover,
   backdrop(signal) {
     const backdrop = new Backdrop();
     everyFrame((now) => backdrop.draw(now), signal);
     return backdrop.element;
   },
-  start: (_app, signal) => new TankGame(signal),
+  start: (app, signal) => new TankGame(app, signal),
 };

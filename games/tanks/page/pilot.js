@@ -4,9 +4,12 @@ import { Terrain, drive, roundOf } from "./rules.js";
 import { Stage } from "./schema.js";
 import { SHOT_SLACK_INPUTS, Shots } from "./shots.js";
 
-/** @import { Frame, Pose, Room } from "./rules.js" */
+/** @import { Frame, Point, Pose, Room } from "./rules.js" */
 
-/** @typedef {Pose & { drives: boolean, spawnTick: number, terrain: Terrain }} Own `spawnTick` changes with each death. */
+/**
+ * `spawnTick` changes with each death. The `others` are taken to stand where the newest snapshot has them.
+ * @typedef {Pose & { drives: boolean, spawnTick: number, terrain: Terrain, others: Point[] }} Own
+ */
 
 /** Turns the controls into inputs, and runs the player's own tank and missiles ahead of the server. */
 export class Pilot {
@@ -20,7 +23,7 @@ export class Pilot {
     this.shots = new Shots(room.briefing.rules, seat);
     this.predictor = new Predictor(room, {
       read: (frame) => this.#read(frame),
-      step: (own, controls) => (own.drives ? { ...own, ...drive(own, controls, own.terrain) } : own),
+      step: (own, controls) => (own.drives ? { ...own, ...drive(own, controls, own.terrain, own.others) } : own),
       place: (own) => own,
       jumps: (before, after) => !before.drives || before.spawnTick !== after.spawnTick,
     });
@@ -55,6 +58,7 @@ export class Pilot {
     const [tank, crew] = [frame.rows("tank").get(this.seat), frame.rows("crew").get(this.seat)];
     if (!tank || !crew) return undefined;
     const drives = tank.hp > 0 && roundOf(frame).stage === Stage.PLAYING;
-    return { ...tank, drives, spawnTick: crew.spawn_tick, terrain: new Terrain(this.#room.briefing, frame) };
+    const others = [...frame.rows("tank").values()].filter((other) => other !== tank && other.hp > 0);
+    return { ...tank, drives, others, spawnTick: crew.spawn_tick, terrain: new Terrain(this.#room.briefing, frame) };
   }
 }

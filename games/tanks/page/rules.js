@@ -2,7 +2,7 @@
 
 import { DRIVE, OFFSETS } from "../../controls/bits.js";
 
-/** @import { Briefing, RoundRow, Rules } from "./schema.js" */
+/** @import { Briefing, CrewRow, RoundRow, Rules } from "./schema.js" */
 
 /**
  * @typedef {import("./schema.js").Schema["tanks"]} Mode
@@ -11,6 +11,7 @@ import { DRIVE, OFFSETS } from "../../controls/bits.js";
  * @typedef {{ x: number, y: number }} Point
  * @typedef {Point & { dir: number }} Heading
  * @typedef {Heading & { stride: number }} Pose
+ * @typedef {(x: number, y: number) => boolean} Fits Whether a tank's centre can be there.
  */
 
 export { Stage } from "./schema.js";
@@ -21,6 +22,13 @@ export const roundOf = (frame) => /** @type {RoundRow} */ (frame.rows("round").g
 
 /** Odd numbers are team 0, even numbers team 1. @param {number} number */
 export const teamOf = (number) => 1 - (number % 2);
+
+/**
+ * Whether a crew took its seat only when the round was over, so that the result is not theirs.
+ * @param {CrewRow} crew @param {RoundRow} round @param {Rules} rules
+ */
+export const cameAfter = (crew, round, rules) =>
+  crew.kills + crew.deaths === 0 && crew.spawn_tick > round.until_tick - rules.scoreboard_ticks;
 
 const UNDAMAGED = new Int32Array();
 
@@ -84,35 +92,40 @@ export class Terrain {
 export const isWall = (tile) => tile === Tile.BRICK || tile === Tile.STEEL;
 
 /**
- * Where one input takes a living tank.
- * @param {Pose} pose @param {number} controls @param {Terrain} terrain
+ * Where one input takes a living tank. Other tanks block it as walls do, except for any that it overlaps already.
+ * @param {Pose} pose @param {number} controls @param {Terrain} terrain @param {Point[]} [others]
  * @returns {Pose}
  */
-export function drive(pose, controls, terrain) {
+export function drive(pose, controls, terrain, others = []) {
   if (!(controls & DRIVE)) return pose;
   const dir = controls & 7;
-  const { tank_speed, tick_rate } = terrain.rules;
+  const { tank_speed, tick_rate, tank_radius } = terrain.rules;
+  /** @type {(other: Point, x: number, y: number) => boolean} */
+  const overlaps = (other, x, y) => Math.max(Math.abs(other.x - x), Math.abs(other.y - y)) < 2 * tank_radius;
+  const blockers = others.filter((other) => !overlaps(other, pose.x, pose.y));
+  /** @type {Fits} */
+  const fits = (x, y) => terrain.fitsTank(x, y) && !blockers.some((other) => overlaps(other, x, y));
   const travel = pose.stride + tank_speed;
   let at = [pose.x, pose.y];
-  for (let units = Math.floor(travel / tick_rate); units > 0; units--) at = creep(at, OFFSETS[dir], terrain);
+  for (let units = Math.floor(travel / tick_rate); units > 0; units--) at = creep(at, OFFSETS[dir], tank_radius, fits);
   return { x: at[0], y: at[1], dir, stride: travel % tick_rate };
 }
 
 /**
  * Moves one unit on each axis. A tank that drives straight into the edge of a gap slides into the gap.
- * @param {number[]} from @param {number[]} offset @param {Terrain} terrain
+ * @param {number[]} from @param {number[]} offset @param {number} radius @param {Fits} fits
  */
-function creep([x, y], [dx, dy], terrain) {
+function creep([x, y], [dx, dy], radius, fits) {
   if (dx !== 0 && dy !== 0) {
-    const nextX = terrain.fitsTank(x + dx, y) ? x + dx : x;
-    return [nextX, terrain.fitsTank(nextX, y + dy) ? y + dy : y];
+    const nextX = fits(x + dx, y) ? x + dx : x;
+    return [nextX, fits(nextX, y + dy) ? y + dy : y];
   }
-  if (terrain.fitsTank(x + dx, y + dy)) return [x + dx, y + dy];
-  for (let units = 1; units <= terrain.rules.tank_radius; units++) {
+  if (fits(x + dx, y + dy)) return [x + dx, y + dy];
+  for (let units = 1; units <= radius; units++) {
     for (const side of [-1, 1]) {
       const [asideX, asideY] = [side * Math.abs(dy), side * Math.abs(dx)];
-      if (!terrain.fitsTank(x + units * asideX + dx, y + units * asideY + dy)) continue;
-      return terrain.fitsTank(x + asideX, y + asideY) ? [x + asideX, y + asideY] : [x, y];
+      if (!fits(x + units * asideX + dx, y + units * asideY + dy)) continue;
+      return fits(x + asideX, y + asideY) ? [x + asideX, y + asideY] : [x, y];
     }
   }
   return [x, y];

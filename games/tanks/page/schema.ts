@@ -1,7 +1,7 @@
 // Written by `pulsegate schema`. Do not edit.
 
 export type Arena = { title: string, cell: number, columns: number, rows: number, tiles: string };
-export type Rules = { tick_rate: number, seats: number, tank_speed: number, tank_radius: number, tank_hp: number, missile_speed: number, missile_damage: number, hit_radius: number, brick_hits: number, reload_ticks: number, respawn_ticks: number, shield_ticks: number, lag_compensation_ticks: number, score_limit: number, round_ticks: number, scoreboard_ticks: number };
+export type Rules = { tick_rate: number, seats: number, tank_speed: number, tank_radius: number, tank_hp: number, missile_speed: number, missile_damage: number, hit_radius: number, brick_hits: number, reload_ticks: number, respawn_ticks: number, shield_ticks: number, lag_compensation_ticks: number, score_limit: number, round_ticks: number, scoreboard_ticks: number, bot_effort_percent: number };
 export type Briefing = { arena: Arena, rules: Rules };
 /** On unit 0: the score and the clock. */
 export type RoundRow = {

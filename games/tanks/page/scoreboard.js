@@ -1,9 +1,9 @@
 import { h, setText } from "../../shell/dom.js";
-import { Stage, roundOf, teamOf } from "./rules.js";
+import { Stage, cameAfter, roundOf, teamOf } from "./rules.js";
 import { TEAMS, emblem } from "./teams.js";
 
 /** @import { Frame } from "./rules.js" */
-/** @import { CrewRow } from "./schema.js" */
+/** @import { Briefing, CrewRow } from "./schema.js" */
 
 /** Both teams' kills and deaths, and at the end of a round who won. */
 export class Scoreboard {
@@ -14,14 +14,15 @@ export class Scoreboard {
   /** What the tables were last built from. */
   #shown = "";
 
-  /** @param {Frame} frame @param {number | undefined} seat @param {string} title @param {string} note */
-  show(frame, seat, title, note) {
+  /** @param {Frame} frame @param {number | undefined} seat @param {Briefing} briefing @param {string} note */
+  show(frame, seat, { arena, rules }, note) {
     const { scores, stage } = roundOf(frame);
     const crews = [...frame.rows("crew").values()].sort((a, b) => b.kills - a.kills || a.deaths - b.deaths);
     const own = seat === undefined ? undefined : frame.rows("crew").get(seat);
     const over = stage === Stage.SCOREBOARD;
     this.element.classList.toggle("final", over);
-    setText(this.#headline, over ? verdict(scores, own) : title);
+    const played = own && !cameAfter(own, roundOf(frame), rules) ? own : undefined;
+    setText(this.#headline, over ? verdict(scores, played) : arena.title);
     setText(this.#note, note);
     const shown = JSON.stringify([crews, scores, seat]);
     if (shown === this.#shown) return;

@@ -23,8 +23,10 @@ const NOTICE_PERCENT: u32 = 55;
 const DODGE_PERCENT: u32 = 12;
 /// The chance, at each thought of a fire fight, of shifting ground.
 const SIDESTEP_PERCENT: u32 = 10;
-/// The chance, at each thought, of making way for a teammate in the same place. Tanks pass through each other.
+/// The chance, at each thought, of getting out of a jam. It is not certain, or two tanks would mirror each other.
 const MAKE_WAY_PERCENT: u32 = 60;
+/// For how long a bot that makes less than a full effort plays or rests at a stretch.
+const THOUGHTS_PER_SPELL: u32 = 8;
 /// Shots are taken up to this long a flight away, and lined up from half as far.
 const RANGE_MS: u32 = 1200;
 /// An enemy behind more bricks than this is not shot at.
@@ -51,6 +53,7 @@ struct Mind {
     /// A direction to hold until a thought, whatever else happens.
     swerve: Option<(u8, u32)>,
     shooting: bool,
+    resting: bool,
     /// Where the tank was at the last progress check, unless it has been busy since.
     landmark: Option<Point>,
 }
@@ -64,8 +67,7 @@ struct Scene<'a> {
     team: u8,
     /// The living ones, nearest first.
     enemies: Vec<Point>,
-    /// A teammate whose tank overlaps this one.
-    crowder: Option<Point>,
+    teammates: Vec<Point>,
 }
 
 impl Hunter {
@@ -77,6 +79,7 @@ impl Hunter {
             route_until: 0,
             swerve: None,
             shooting: false,
+            resting: false,
             landmark: None,
         };
         let briefing = Briefing::deserialize(start.briefing)?;
@@ -92,17 +95,17 @@ impl Hunter {
         }
         let team_of = |id| self.teams.iter().find(|known| known.0 == id).map(|known| known.1);
         let (at, team) = ((me.x, me.y), team_of(self.seat)?);
-        let (mut enemies, mut crowder) = (Vec::new(), None);
+        let (mut enemies, mut teammates) = (Vec::new(), Vec::new());
         for (id, TankRow { x, y, .. }) in frame.rows::<TankRow>().filter(|(id, tank)| tank.hp > 0 && *id != self.seat) {
             if team_of(id) == Some(1 - team) {
                 enemies.push((x, y));
-            } else if distance(at, (x, y)) < 2 * self.briefing.rules.tank_radius {
-                crowder = Some((x, y));
+            } else {
+                teammates.push((x, y));
             }
         }
         enemies.sort_by_key(|enemy| distance(at, *enemy));
         let terrain = self.briefing.terrain(self.walls.hits());
-        Some(self.mind.decide(&Scene { frame, terrain, at, facing: me.dir, team, enemies, crowder }))
+        Some(self.mind.decide(&Scene { frame, terrain, at, facing: me.dir, team, enemies, teammates }))
     }
 }
 
@@ -114,7 +117,14 @@ impl Brain for Hunter {
 
 impl Mind {
     fn decide(&mut self, scene: &Scene) -> Controls {
+        let effort = scene.terrain.rules.bot_effort_percent;
+        if effort < 100 && self.thoughts.is_multiple_of(THOUGHTS_PER_SPELL) {
+            self.resting = !self.chance(effort);
+        }
         self.thoughts += 1;
+        if self.resting {
+            return Controls::default();
+        }
         self.swerve.take_if(|(_, until)| *until <= self.thoughts);
         if self.swerve.is_none() {
             self.consider_swerving(scene);
@@ -134,6 +144,12 @@ impl Mind {
             None => scene.lining_up().unwrap_or_else(|| self.travel(scene)),
         };
         self.landmark.take_if(|landmark| controls.fire || distance(*landmark, scene.at) > 2 * scene.terrain.arena.cell);
+        if let Some(dir) = controls.drive.filter(|dir| !self.shooting && scene.has_teammate_ahead(*dir))
+            && self.chance(MAKE_WAY_PERCENT)
+        {
+            let side = if self.rng.random() { 2 } else { -2 };
+            self.swerve = Some((turned(dir, side), self.thoughts + 3));
+        }
         controls
     }
 
@@ -141,7 +157,7 @@ impl Mind {
         let side = if self.rng.random() { 2 } else { -2 };
         if self.thoughts.is_multiple_of(THOUGHTS_PER_PROGRESS_CHECK) && self.landmark.replace(scene.at).is_some() {
             self.roam();
-        } else if let Some((x, y)) = scene.crowder.filter(|_| self.chance(MAKE_WAY_PERCENT)) {
+        } else if let Some((x, y)) = scene.crowder().filter(|_| self.chance(MAKE_WAY_PERCENT)) {
             let away = Controls::towards(scene.at.0 - x, scene.at.1 - y).drive;
             self.swerve = Some((away.unwrap_or_else(|| self.rng.random_range(0..DIRECTIONS)), self.thoughts + 1));
         } else if self.shooting && self.chance(SIDESTEP_PERCENT) {
@@ -185,6 +201,16 @@ impl Mind {
 impl Scene<'_> {
     fn range(&self) -> i32 {
         (self.terrain.rules.missile_speed.saturating_mul(RANGE_MS) / 1000) as i32
+    }
+
+    /// A teammate whose tank overlaps this one, as after squeezing through it.
+    fn crowder(&self) -> Option<Point> {
+        self.teammates.iter().copied().find(|teammate| self.terrain.rules.tanks_overlap(self.at, *teammate))
+    }
+
+    fn has_teammate_ahead(&self, dir: u8) -> bool {
+        let ahead = (self.at.0 + offset(dir).0, self.at.1 + offset(dir).1);
+        self.teammates.iter().any(|teammate| self.terrain.rules.tanks_overlap(ahead, *teammate))
     }
 
     /// A shot that would hit an enemy who stood still.

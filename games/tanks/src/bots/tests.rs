@@ -31,6 +31,7 @@ fn briefing(cell: i32, map: &[&str]) -> Briefing {
         score_limit: 0,
         round_ticks: 9000,
         scoreboard_ticks: 90,
+        bot_effort_percent: 100,
     };
     Briefing { arena: Arena { title: "Test".into(), cell, columns, rows, tiles: map.concat() }, rules }
 }
@@ -172,4 +173,9 @@ fn the_own_tank_is_predicted_and_then_corrected() {
     assert_eq!(place(105, 100, 100, 3), Some((120, 100)));
     assert_eq!(place(50, 60, 100, 2), Some((60, 60)));
     assert_eq!(place(100, 100, 0, 1), None);
+    for (hp, x) in [(100, 108), (0, 120)] {
+        let mut frame = frame(1, TankRow { x: 100, y: 100, hp: 100, ..TankRow::default() }, &[]);
+        put(&mut frame, ENEMY, TankRow { x: 140, y: 100, hp, ..TankRow::default() });
+        assert_eq!(predict(&briefing, &mut Walls::default(), &frame, ME, &[east; 4]).unwrap().x, x);
+    }
 }

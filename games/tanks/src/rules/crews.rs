@@ -48,7 +48,8 @@ fn recruit(number: u8, room: &Room, (before, tank): (Crew, Tank)) -> (Crew, Tank
     (Crew { number, spawn_tick, attendance, ..before }, tank)
 }
 
-/// A person joins their team of earlier in the round, or else the one with fewer people, on a free number or a bot's.
+/// A person joins their team of earlier in the round, or their party's, or else the one with fewer people. They get a free
+/// number or a bot's.
 fn enlist_person(
     In((room, notice)): In<(Entity, Notice)>,
     mut rooms: Query<(&mut Room, &Battlefield, &Units, Option<&mut Absentees>)>,
@@ -66,13 +67,21 @@ fn enlist_person(
     let is_bot = |seat: &Entity| seats.get(*seat).is_ok_and(Seat::is_bot);
     let people_in =
         |team: u8| present.iter().filter(|(seat, crew)| !is_bot(seat) && team_of(crew.number) == team).count();
+    let came_along = |seat: &Entity| seats.get(*seat).is_ok_and(|other| room.came_together(person, other));
+    let partys_team = present.iter().find(|(seat, _)| came_along(seat)).map(|(_, crew)| team_of(crew.number));
     // More people than seats can only come from a lobby that knows newer data; they get the next numbers.
     let seats_count = field.rules().seats as u8;
     let number = (1..=u8::MAX)
         .filter(|number| holder(*number).is_none_or(|(seat, _)| is_bot(seat)))
         .min_by_key(|&number| {
             let team = team_of(number);
-            (number > seats_count, changes_sides(team), people_in(team), holder(number).is_some())
+            (
+                number > seats_count,
+                changes_sides(team),
+                partys_team != Some(team),
+                people_in(team),
+                holder(number).is_some(),
+            )
         })
         .expect("far fewer people than numbers");
     if let Some((bot, _)) = holder(number) {

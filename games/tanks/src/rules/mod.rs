@@ -7,6 +7,7 @@ pub mod data;
 mod driving;
 mod missiles;
 mod round;
+mod traffic;
 
 use std::sync::Arc;
 
@@ -42,7 +43,7 @@ impl Battlefield {
 
 impl Mode for Tanks {
     const NAME: &'static str = MODE;
-    const RULES: u32 = 2;
+    const RULES: u32 = 3;
     const STEADY: bool = true;
     const BRAINS: &'static [BrainKind] = crate::bots::BRAINS;
     const PAGE: Brought = files!("../../page");

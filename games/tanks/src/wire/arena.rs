@@ -23,7 +23,7 @@ pub struct Rules {
     pub seats: u32,
     /// Units a second, on each axis of the direction.
     pub tank_speed: u32,
-    /// Half the side of the square that walls stop. At 0 only the field's edge stops a tank's centre.
+    /// Half the side of the square that walls and other tanks stop. At 0 only the field's edge stops a tank's centre.
     pub tank_radius: i32,
     /// The health with which a tank appears.
     pub tank_hp: u32,
@@ -49,6 +49,21 @@ pub struct Rules {
     pub round_ticks: u32,
     /// How long the result shows before the next round.
     pub scoreboard_ticks: u32,
+    /// The share of the time in which bots play. For the rest they stand still.
+    #[serde(default = "Rules::full_effort")]
+    pub bot_effort_percent: u32,
+}
+
+impl Rules {
+    pub(crate) fn full_effort() -> u32 {
+        100
+    }
+
+    /// Whether tanks with these centres would overlap. At a radius of 0 they never do.
+    #[inline]
+    pub fn tanks_overlap(&self, one: (i32, i32), other: (i32, i32)) -> bool {
+        (one.0 - other.0).abs().max((one.1 - other.1).abs()) < 2 * self.tank_radius
+    }
 }
 
 /// A map's grid. The field's 0, 0 is at its top left, and y grows downwards.

@@ -7,7 +7,7 @@ mod rows;
 mod walls;
 
 pub use arena::{Arena, Briefing, CELLS_MAX, Rules, Terrain, Tile};
-pub use motion::{Pose, drive, missile_position};
+pub use motion::{Pose, drive, drive_among, missile_position};
 pub use prediction::predict;
 pub use rows::{CrewRow, MissileRow, RoundRow, Stage, TankRow, WallsRow, team_of};
 pub use walls::Walls;

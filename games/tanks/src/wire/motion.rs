@@ -15,30 +15,39 @@ pub struct Pose {
     pub stride: u32,
 }
 
-/// Where one input takes a living tank.
+/// Where one input takes a living tank that has the field to itself.
 #[inline]
 pub fn drive(pose: Pose, controls: Controls, terrain: &Terrain) -> Pose {
+    drive_among(pose, controls, terrain, &[])
+}
+
+/// Like [`drive`], with the centres of other tanks. They block it as walls do, except for any that it overlaps already.
+#[inline]
+pub fn drive_among(pose: Pose, controls: Controls, terrain: &Terrain, others: &[(i32, i32)]) -> Pose {
     let Some(dir) = controls.drive else { return pose };
     let Rules { tank_speed, tick_rate, .. } = *terrain.rules;
     let (units, stride) = ((pose.stride + tank_speed) / tick_rate, (pose.stride + tank_speed) % tick_rate);
-    let (x, y) = (0..units).fold((pose.x, pose.y), |at, _| creep(at, offset(dir), terrain));
+    let (start, rules) = ((pose.x, pose.y), terrain.rules);
+    let blocks = |other, at| rules.tanks_overlap(other, at) && !rules.tanks_overlap(other, start);
+    let fits = |at| terrain.fits_tank(at) && !others.iter().any(|other| blocks(*other, at));
+    let (x, y) = (0..units).fold(start, |at, _| creep(at, offset(dir), rules.tank_radius, fits));
     Pose { x, y, dir, stride }
 }
 
 /// Moves one unit on each axis. A tank that drives straight into the edge of a gap slides into the gap.
 #[inline]
-fn creep((x, y): (i32, i32), (dx, dy): (i32, i32), terrain: &Terrain) -> (i32, i32) {
+fn creep((x, y): (i32, i32), (dx, dy): (i32, i32), radius: i32, fits: impl Fn((i32, i32)) -> bool) -> (i32, i32) {
     if dx != 0 && dy != 0 {
-        let x = if terrain.fits_tank((x + dx, y)) { x + dx } else { x };
-        return (x, if terrain.fits_tank((x, y + dy)) { y + dy } else { y });
+        let x = if fits((x + dx, y)) { x + dx } else { x };
+        return (x, if fits((x, y + dy)) { y + dy } else { y });
     }
-    if terrain.fits_tank((x + dx, y + dy)) {
+    if fits((x + dx, y + dy)) {
         return (x + dx, y + dy);
     }
     let aside = |units: i32| (x + units * dy.abs(), y + units * dx.abs());
-    let opens = |units: &i32| terrain.fits_tank((aside(*units).0 + dx, aside(*units).1 + dy));
-    let gap = (1..=terrain.rules.tank_radius).flat_map(|units| [-units, units]).find(opens);
-    gap.map(|units| aside(units.signum())).filter(|at| terrain.fits_tank(*at)).unwrap_or((x, y))
+    let opens = |units: &i32| fits((aside(*units).0 + dx, aside(*units).1 + dy));
+    let gap = (1..=radius).flat_map(|units| [-units, units]).find(opens);
+    gap.map(|units| aside(units.signum())).filter(|at| fits(*at)).unwrap_or((x, y))
 }
 
 /// Where a missile is after `ticks` of flight. It flies in the tick of its launch too, so a snapshot of tick `t`

@@ -4,7 +4,7 @@ use pulsegate_wire::inputs::Input;
 use pulsegate_wire::protocol::UnitId;
 use pulsegate_wire::snapshot::Frame;
 
-use super::{Briefing, Pose, RoundRow, Stage, TankRow, Walls, drive};
+use super::{Briefing, Pose, RoundRow, Stage, TankRow, Walls, drive_among};
 
 /// Starts from the newest view each time, so the server's word always corrects an earlier guess. `None` for a wreck.
 pub fn predict(briefing: &Briefing, walls: &mut Walls, frame: &Frame, seat: UnitId, pending: &[Input]) -> Option<Pose> {
@@ -15,5 +15,7 @@ pub fn predict(briefing: &Briefing, walls: &mut Walls, frame: &Frame, seat: Unit
     }
     walls.update(frame);
     let terrain = briefing.terrain(walls.hits());
-    Some(pending.iter().fold(confirmed, |pose, input| drive(pose, input.controls.into(), &terrain)))
+    let others = frame.rows::<TankRow>().filter(|(id, tank)| *id != seat && tank.hp > 0);
+    let others: Vec<_> = others.map(|(_, tank)| (tank.x, tank.y)).collect();
+    Some(pending.iter().fold(confirmed, |pose, input| drive_among(pose, input.controls.into(), &terrain, &others)))
 }

@@ -26,6 +26,7 @@ fn briefing(tank_radius: i32, map: &[&str]) -> Briefing {
         score_limit: 0,
         round_ticks: 9000,
         scoreboard_ticks: 90,
+        bot_effort_percent: 100,
     };
     Briefing { arena: Arena { title: "Test".into(), cell: 40, columns, rows, tiles: map.concat() }, rules }
 }

@@ -3,8 +3,8 @@ use pulsegate_shared::tanks::{Controls, CrewRow, MissileRow, RoundRow, Stage, Ta
 use pulsegate_tests::built_in;
 use pulsegate_tests::set;
 
-const UP: u32 = 8;
-const RIGHT: u32 = 8 | 2;
+pub const UP: u32 = 8;
+pub const RIGHT: u32 = 8 | 2;
 const DOWN: u32 = 8 | 4;
 pub const FIRE: u32 = 16;
 
@@ -29,7 +29,7 @@ pub fn crew(game: &Game, player: u32) -> CrewRow {
     game.spectator_frame().row(game.seat(player)).unwrap()
 }
 
-fn hold(game: &mut Game, player: u32, controls: u32, ticks: u32) {
+pub fn hold(game: &mut Game, player: u32, controls: u32, ticks: u32) {
     (0..ticks).for_each(|_| _ = game.input(player, controls).run_ticks(1));
 }
 
@@ -153,22 +153,6 @@ fn a_match_of_bots_on_each_map_replays_and_restores() {
         let mut game = Scenario::new(&built_in(), "tanks").map(map).bots_play().seed(3).start();
         game.run_until(3000, |game| game.spectator_frame().row::<RoundRow>(0).unwrap().scores.iter().sum::<u32>() >= 3);
         game.check();
-    }
-}
-
-#[test]
-fn bots_seldom_drive_on_top_of_each_other() {
-    for map in ["citadel", "river"] {
-        let mut game = Scenario::new(&built_in(), "tanks").map(map).bots_play().start();
-        let (mut seen, mut stacked) = (0, 0);
-        for _ in 0..120 {
-            let frame = game.run_ticks(15).spectator_frame();
-            let tanks: Vec<_> = frame.rows::<TankRow>().map(|(_, tank)| tank).filter(|tank| tank.hp > 0).collect();
-            let covers = |a: &TankRow, b: &TankRow| (a.x - b.x).abs().max((a.y - b.y).abs()) < 14;
-            seen += tanks.len();
-            stacked += tanks.iter().filter(|a| tanks.iter().filter(|b| covers(a, b)).count() > 1).count();
-        }
-        assert!(stacked * 100 < seen * 5, "on {map}, {stacked} of {seen} tanks were half under another");
     }
 }
 

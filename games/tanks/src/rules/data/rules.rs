@@ -22,7 +22,7 @@ pub struct RulesFile {
     /// Units that a tank drives in a second.
     #[schemars(range(min = 10, max = 1000))]
     tank_speed: u32,
-    /// Half a tank's width, as walls see it.
+    /// Half a tank's width, as walls and other tanks see it.
     #[schemars(range(min = 0, max = 100))]
     tank_radius: i32,
     /// A new tank's health.
@@ -65,6 +65,10 @@ pub struct RulesFile {
     #[serde(default = "usual_idle_seconds")]
     #[schemars(range(min = 5, max = 3600))]
     pub idle_seconds: f64,
+    /// The share of the time in which bots play. For the rest they stand still, which makes them easier to beat.
+    #[serde(default = "Rules::full_effort")]
+    #[schemars(range(min = 1, max = 100))]
+    bot_effort_percent: u32,
 }
 
 fn usual_idle_seconds() -> f64 {
@@ -90,6 +94,7 @@ impl RulesFile {
             score_limit: self.score_limit,
             round_ticks: loader.ticks(self.round_seconds),
             scoreboard_ticks: loader.ticks(self.scoreboard_seconds),
+            bot_effort_percent: self.bot_effort_percent,
         }
     }
 }

@@ -9,7 +9,7 @@ use pulsegate_data::{Faults, Files};
 use pulsegate_wire::protocol::AreaId;
 
 use crate::journal::{Checkpoint, LogSpan};
-use crate::world::{GameData, Modes, Output, Room, RoomPulses, Shard, State, Unloadable};
+use crate::world::{GameData, ModeEntry, Modes, Output, Room, RoomPulses, Shard, State, Unloadable};
 
 /// Of all reruns in the process. It tells a long recovery from one that hangs.
 pub static RERUN_STEPS: AtomicU64 = AtomicU64::new(0);
@@ -148,6 +148,10 @@ impl Rerun {
             // A step that lists no room fills the views.
             shard.load(&checkpoint.state, data).map(|_| shard.step(&RoomPulses::default()))
         })??;
+        if self.check_rules(checkpoint).is_err() {
+            let (world, room) = self.shard.world_mut(checkpoint.area).expect("just loaded");
+            world.get_mut::<Room>(room).expect("a room").older_rules = ModeEntry::version_in(&checkpoint.rules);
+        }
         Ok(())
     }
 
@@ -195,9 +199,7 @@ impl Rerun {
         if let Err(why) = self.check_rules(checkpoint)
             && span.last_tick() > span.first_tick()
         {
-            let version = self.modes.get(&checkpoint.spec.mode).and_then(|mode| mode.recoverable(&checkpoint.rules));
-            let (world, room) = self.shard.world_mut(checkpoint.area).expect("just loaded");
-            world.get_mut::<Room>(room).expect("a room").older_rules = Some(version.ok_or(why)?);
+            self.modes.get(&checkpoint.spec.mode).and_then(|mode| mode.recoverable(&checkpoint.rules)).ok_or(why)?;
             // Other rules save other fields, so the recorded hashes cannot hold.
             span.ticks().try_for_each(|(_, items)| self.step(items).map(drop))?;
         }

@@ -264,6 +264,11 @@ impl ModeEntry {
         }
     }
 
+    /// The [`Mode::RULES`] within another build's [`ModeEntry::rules`].
+    pub(crate) fn version_in(recorded: &str) -> Option<u32> {
+        recorded.split(['.', '+']).nth(1)?.parse().ok()
+    }
+
     /// The mode's own version within `recorded`, if this build can carry out the inputs that those rules recorded.
     pub fn recoverable(&self, recorded: &str) -> Option<u32> {
         let [(versions, extensions), (_, ours)] =

@@ -96,7 +96,7 @@ impl Room {
         self.tick_rate
     }
 
-    /// While a recovery runs inputs that another build recorded: that build's [`Mode::RULES`](super::Mode::RULES).
+    /// While a recovery or a replay runs inputs that another build recorded: that build's [`Mode::RULES`](super::Mode::RULES).
     pub fn older_rules(&self) -> Option<u32> {
         self.older_rules
     }
