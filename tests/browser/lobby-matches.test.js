@@ -36,7 +36,9 @@ test("two players go from a party through the queue and select, over a crash, in
   await part(ada, "Members").getByText("Bo").waitFor();
   await ada.click("Go to battle");
   await press(part(bo, "Ready check"), "Ready");
-  await all(both, (player) => player.click("Enter"));
+  await bo.click("Enter");
+  await ada.sees("1 of 2 entered");
+  await ada.page.keyboard.press("Enter");
   await heroTile(ada, "Rust").click();
   await heroTile(bo, "Rust").getByText("Taken").click();
   await bo.sees("Ada has picked Rust.");
@@ -62,6 +64,7 @@ test("two players go from a party through the queue and select, over a crash, in
   await bo.click("Leave");
   await bo.sees("counts as an escape");
   await bo.click("Leave the match");
+  await ada.sees(/Your teammate .Bo. has left. A bot takes over./);
   await bo.until(({ lobby }) => lobby.known.activity.state === "idle");
 });
 
@@ -150,7 +153,8 @@ test("a private match is joined by its code, and its teams are chosen", async (t
   await press(card(host, "gems"), "Private match");
   const code = await host.page.getByRole("code").textContent();
   await submit(visitor.page, "Code of a private match", "no such");
-  await visitor.sees("No private match has that code.");
+  const refusal = await visitor.page.getByText("No private match has that code.").boundingBox();
+  assert.ok(refusal.y + refusal.height <= visitor.page.viewportSize().height, "the refusal is in sight");
   await submit(visitor.page, "Code of a private match", code.toLowerCase());
 
   const id = await accountOf(visitor);

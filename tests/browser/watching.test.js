@@ -22,6 +22,17 @@ test("a spectator sees a running match, and takes no seat", async (t) => {
   await spectator.click("Leave");
   await spectator.sees("Live now");
   await spectator.until(({ client }) => !client.room);
+
+  await spectator.click("Games", "link");
+  await spectator.play();
+  await player.click("Leave");
+  await spectator.sees("has left. A bot takes over.");
+  await spectator.click("Leave");
+  await spectator.click("Watch", "link");
+  await spectator.page.locator("[data-empty='Nobody is playing just now.']").waitFor();
+  [player, spectator].forEach((page) => page.expectError(/net::ERR_|WebSocket connection/));
+  await server.stop("SIGKILL");
+  await spectator.page.locator("[aria-label='Live now'] [data-empty='Waiting for the server…']").waitFor();
 });
 
 test("a private match is listed only once its code is typed, or is in the link", async (t) => {
@@ -39,7 +50,7 @@ test("a private match is listed only once its code is typed, or is in the link",
 });
 
 test("a replay shows the match again, with pause, speed and seek", async (t) => {
-  const server = await startTankServer(t, { round_seconds: 10, scoreboard_seconds: 0.5 });
+  const server = await startTankServer(t, { seats: 10, round_seconds: 10, scoreboard_seconds: 0.5 });
   const viewer = await openPlayer(server.url);
   await viewer.play();
   const tank = await drive(viewer, "KeyS");
@@ -64,13 +75,37 @@ test("a replay shows the match again, with pause, speed and seek", async (t) => 
   assert.deepEqual(await viewer.read(everyTank), moment, "it stands still, where the match stood");
   assert.equal(await viewer.page.getByText("Approximate").isVisible(), false);
 
+  await viewer.open();
+  await viewer.until(({ client: { room } }, tick) => room?.playback?.paused && room.latest?.tick === tick, moment.tick);
+  for (const [key, tick] of Object.entries({ End: 315, Home: 1, ArrowRight: 151 })) {
+    await viewer.page.keyboard.press(key);
+    await viewer.until(({ client }, wanted) => Math.abs(client.room.latest?.tick - wanted) <= 1, tick);
+    await viewer.sees(`0:${`${Math.floor(tick / 30)}`.padStart(2, "0")} / 0:10`);
+  }
+  await viewer.page.keyboard.press("Tab");
+  assert.notEqual(await viewer.read(() => document.activeElement.tagName), "BODY", "Tab moves the focus");
+  await seek(moment.tick);
+
   await viewer.page.getByRole("combobox", { name: "Speed" }).selectOption("8×");
   await viewer.until(({ client }) => client.room.playback.speed_percent === 800);
   await viewer.read(({ client }) => client.room.on("frame", ({ tick }) => (window.ticks ??= []).push(tick)));
-  await viewer.click("Play");
+  await position.press("Space");
   await viewer.sees("The round is over");
   await viewer.sees("0:10 / 0:10");
   const ticks = await viewer.read(() => window.ticks);
   assert.ok(ticks.length < (ticks.at(-1) - moment.tick) / 4, "each snapshot covers several ticks");
   await viewer.page.getByRole("button", { name: "Play", exact: true }).waitFor();
+
+  for (const viewport of [
+    { width: 320, height: 568 },
+    { width: 667, height: 320 },
+  ]) {
+    await viewer.page.setViewportSize(viewport);
+    const boxes = [".plate", ".scoreboard", ".playback"].map((part) => viewer.page.locator(part).boundingBox());
+    const [score, board, bar] = await Promise.all(boxes);
+    assert.ok(score.y + score.height <= board.y && board.y + board.height <= bar.y, JSON.stringify(viewport));
+  }
+  await viewer.page.goBack();
+  await viewer.sees("Live now");
+  await viewer.until(({ client }) => !client.room);
 });

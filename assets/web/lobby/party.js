@@ -8,6 +8,7 @@ import { queueOffer, shapeOf, shapeText, teamClass } from "./shapes.js";
 
 /** @import { QueueOffer } from "../net/protocol.js" */
 /** @import { App, Screen } from "../shell/app.js" */
+/** @import { Child } from "../shell/dom.js" */
 /** @import { Party, PartyMember } from "../net/schema.js" */
 
 const VACANCIES_SHOWN_MAX = 5;
@@ -80,8 +81,8 @@ function nextStep({ lobby }, { purpose, settings }) {
   const leads = lobby.leadsParty;
   if (purpose.kind === "plain") {
     return leads
-      ? ["Choose a game, and the whole party queues with you.", linkButton("Choose a game", "", "primary")]
-      : ["The leader chooses a game, and the whole party queues together."];
+      ? ["Choose a game, and the whole party comes with you.", linkButton("Choose a game", "", "primary")]
+      : ["The leader chooses a game, and the whole party goes there together."];
   }
   if (purpose.kind === "private") {
     const bots = settings?.fill === false ? "only the seats that a match needs" : "the empty seats";
@@ -113,17 +114,27 @@ function privateSeats(app, party, offer) {
 function privateTeam(app, party, team, seats, vacancy) {
   const members = party.members.filter((member) => member.team === team);
   const title = `Team ${team + 1}`;
+  const [isOther, isFull] = [!includes(members, app.lobby.me), members.length >= seats];
   const join = actionButton("Switch here", () => app.lobby.match("switch_team", { team }));
   return h(
     "section",
     { class: `stack ${teamClass(team)}`, "aria-label": title },
-    h("header", {}, h("h3", {}, title), !includes(members, app.lobby.me) && join),
-    seatList(app, party, members, seats, vacancy),
+    h("header", {}, h("h3", {}, title), isOther && !isFull && join),
+    seatList(app, party, members, seats, vacancy, (member) => isOther && swapButton(app, party, member, isFull)),
   );
 }
 
-/** @param {App} app @param {Party} party @param {PartyMember[]} members @param {number} seats @param {string} vacancy */
-function seatList(app, party, members, seats, vacancy) {
+/** Trades places with a member of another team. @param {App} app @param {Party} party @param {PartyMember} member @param {boolean} isFull */
+function swapButton({ lobby }, party, { account, team, swap_with }, isFull) {
+  const swap = () => lobby.match("swap_teams", { account, team });
+  if (swap_with === lobby.me) return actionButton("Accept swap", swap, "primary");
+  const hasAsked = party.members.some((member) => member.account === lobby.me && member.swap_with === account);
+  if (hasAsked) return h("span", { class: "badge" }, "Swap offered");
+  return isFull && actionButton(lobby.leadsParty ? "Swap" : "Offer swap", swap);
+}
+
+/** @param {App} app @param {Party} party @param {PartyMember[]} members @param {number} seats @param {string} vacancy @param {(member: PartyMember) => Child} [action] */
+function seatList(app, party, members, seats, vacancy, action) {
   const called = party.purpose.kind === "team_room" && party.purpose.called;
   const taken = members.map((member) => {
     const notes = [member === party.members[0] && "Leader", member.account === app.lobby.me && "You"];
@@ -133,6 +144,7 @@ function seatList(app, party, members, seats, vacancy) {
       { class: "seat-card" },
       playerPlate(app, member, notes.filter(Boolean).join(" · ")),
       mark && h("span", { class: `badge ${mark === "Ready" ? "good" : "warn"}` }, mark),
+      action?.(member),
     );
   });
   const free = seats - members.length;

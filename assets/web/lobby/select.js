@@ -166,10 +166,14 @@ function tally(app, current, signal, verb) {
 
 /** @param {App} app @param {() => Select} current @param {() => SelectSeat} ownSeat @param {AbortSignal} signal */
 function entering(app, current, ownSeat, signal) {
-  const step = (/** @type {boolean} */ done) =>
-    done
-      ? h("h2", {}, "Waiting for the others")
-      : actionButton("Enter", () => app.lobby.inSelect("enter"), "primary big");
+  const enter = actionButton("Enter", () => app.lobby.inSelect("enter"), "primary big");
+  const step = (/** @type {boolean} */ done) => (done ? h("h2", {}, "Waiting for the others") : enter);
+  // The key does what the button of its name does, unless it is meant for the chat, a dialog or another button.
+  const press = (/** @type {KeyboardEvent} */ { key, repeat, target }) => {
+    const isTaken = target instanceof Element && target.closest("dialog, input, select, button, a");
+    if (key === "Enter" && !repeat && !isTaken && enter.isConnected) enter.click();
+  };
+  addEventListener("keydown", press, { signal });
   return h(
     "div",
     { class: "select-wait" },

@@ -1,16 +1,18 @@
 import { modeNamed } from "../games/index.js";
 import { h } from "../shell/dom.js";
 import { openDialog } from "../shell/widgets.js";
+import { REPLAY_HELP } from "./playback.js";
 
 /** @import { Mode } from "../games/index.js" */
 
 /** The goal and controls of the game on the stage, or else of every game. @param {import("../shell/app.js").App} app */
 export function openHelp({ client, stage }) {
   const names = stage.room ? [stage.room.mode] : client.modes.map(({ name }) => name);
-  openDialog("How to play", ...names.map((name) => section(modeNamed(name)))).classList.add("wide");
+  const sections = [...(stage.room?.playback ? [REPLAY_HELP] : []), ...names.map(modeNamed)].map(section);
+  openDialog("How to play", ...sections).classList.add("wide");
 }
 
-/** @param {Mode} mode */
+/** @param {Pick<Mode, "title" | "goal" | "controls">} mode */
 function section({ title, goal, controls }) {
   const keyCaps = (/** @type {string} */ way) => h("div", {}, ...way.split(" ").map((key) => h("kbd", {}, key)));
   const rows = controls.map(({ action, keys, touch }) =>

@@ -12,10 +12,13 @@ export class ViewPicker {
 
   /** @param {import("../shell/app.js").App} app */
   constructor({ client, stage }) {
+    let byKeys = false;
+    this.element.addEventListener("keydown", () => (byKeys = true));
+    this.element.addEventListener("pointerdown", () => (byKeys = false));
     this.element.addEventListener("change", () => {
       const seat = this.element.value ? Number(this.element.value) : null;
-      // The game's own keys would otherwise change the choice.
-      this.element.blur();
+      // After a click, the game's own keys would otherwise change the choice.
+      if (!byKeys) this.element.blur();
       void attempt(() => client.request(Module.WATCH, "follow", { seat }, stage.room?.area));
     });
   }

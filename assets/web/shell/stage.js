@@ -2,6 +2,7 @@ import { modeNamed } from "../games/index.js";
 import { Emitter } from "../net/emitter.js";
 import { Module, Refusal } from "../net/protocol.js";
 import { everyFrame, fill, h } from "./dom.js";
+import { addressedViewing, bookmark, dropAddress, showAddress, startViewing, viewingOf } from "./watching.js";
 import { attempt, toast } from "./widgets.js";
 
 /** @import { Game } from "../games/index.js" */
@@ -35,12 +36,21 @@ export class Stage extends Emitter {
     client.on("left", (left) => this.#left(left));
     client.on("ended", () => this.#close());
     client.on("welcome", ({ seated }) => seated || this.#comeBack());
+    // Only this says that a room is a replay.
+    client.on("event", ({ command }) => command === "playback" && this.#watched && showAddress(this.#watched));
+    addEventListener("pagehide", () => this.#watched && bookmark(this.#watched));
+    addEventListener("hashchange", () => this.#followAddress());
     let accountId = 0;
     client.on("signedIn", ({ account }) => {
       if (account.id !== accountId) this.#close();
       accountId = account.id;
     });
     addEventListener("mouseup", () => this.game && blurButton(), { capture: true });
+  }
+
+  /** The room on show, if the player has no seat in it. */
+  get #watched() {
+    return this.room?.seat === undefined ? this.room : undefined;
   }
 
   /** Gives up the seat, or stops watching. The stage closes at once, even if the server is out of reach. */
@@ -79,7 +89,7 @@ export class Stage extends Emitter {
       void attempt(() => this.load(room.mode).then(() => room.open && this.#enter(room)));
       return;
     }
-    if (room.mode !== this.room?.mode) this.#close();
+    if (room.mode !== this.room?.mode) this.#close(room);
     this.room = room;
     if (!this.game) {
       this.#showing = new AbortController();
@@ -88,8 +98,17 @@ export class Stage extends Emitter {
       everyFrame((now) => game.draw(now), this.#showing.signal);
       this.emit("opened", undefined);
     }
+    if (this.#watched) showAddress(room);
+    else dropAddress();
     this.game.enter(room);
     room.repeatLatest();
+  }
+
+  /** Back, or another address, leads away from what is being watched. */
+  #followAddress() {
+    const wanted = addressedViewing();
+    if (!this.#watched || wanted?.area === this.#watched.area) return;
+    void (wanted ? attempt(() => startViewing(this.#app.client, wanted)) : this.leave());
   }
 
   /** @param {Left} left */
@@ -101,25 +120,20 @@ export class Stage extends Emitter {
   /** The server holds a player's seat over a dropped link, but a watcher has to ask again. */
   async #comeBack() {
     if (!this.room) return;
-    const { area, seat, playback, following, latest } = this.room;
-    const { client } = this.#app;
+    const { room } = this;
     const giveUp = (/** @type {string} */ reason) => this.#left({ why: "withdrew", next_round: false, reason });
-    if (seat !== undefined) return giveUp("The match went on without you while you were away.");
-    return attempt(async () => {
-      await client.request(Module.WATCH, playback ? "replay" : "spectate", { area });
-      if (!playback) return;
-      const { paused, speed_percent } = playback;
-      if (following) await client.request(Module.WATCH, "follow", { seat: following.seat }, area);
-      await client.request(Module.WATCH, "steer", { paused, speed_percent, seek_tick: latest?.tick });
-    }, giveUp);
+    if (room.seat !== undefined) return giveUp("The match went on without you while you were away.");
+    return attempt(() => startViewing(this.#app.client, viewingOf(room)), giveUp);
   }
 
-  #close() {
+  /** @param {Room} [next] Takes the stage at once, and decides the address. */
+  #close(next) {
     if (!this.game) return;
     this.#showing.abort();
+    if (!next) dropAddress();
     this.room = this.game = undefined;
     fill(this.element);
-    this.emit("closed", undefined);
+    if (!next) this.emit("closed", undefined);
   }
 }
 

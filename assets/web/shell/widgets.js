@@ -87,7 +87,11 @@ export function form(label, submit, ...fields) {
     event.preventDefault();
     const values = /** @type {Record<string, string>} */ (Object.fromEntries(new FormData(element)));
     setText(problem, "");
-    const show = (/** @type {string} */ reason) => setText(problem, reason);
+    const show = (/** @type {string} */ reason) => {
+      setText(problem, reason);
+      // Under a form at the foot of the window, it would be out of sight.
+      problem.scrollIntoView({ block: "nearest" });
+    };
     await offDuring(button, () => attempt(() => submit(values), show));
   });
   return element;
