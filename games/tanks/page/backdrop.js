@@ -43,6 +43,7 @@ const BRIEFING = {
     seats: 0,
     missile_damage: 0,
     lag_compensation_ticks: 0,
+    bot_effort_percent: 0,
     round_ticks: 0,
     scoreboard_ticks: 0,
   },
