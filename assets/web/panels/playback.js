@@ -121,13 +121,9 @@ function onReplayKeys({ stage }, actions) {
     if (!actions[key] || (event.shiftKey && key.startsWith("Arrow")) || !(target instanceof Element)) return;
     if (target.closest("dialog, select, textarea, input:not([type=range]), .select")) return;
     event.stopPropagation();
-    if (key === " " && tabbedTo === target && target.matches("button")) return;
+    if (key === " " && target.matches("button")) return;
     event.preventDefault();
     if (key !== " " || !event.repeat) actions[key]();
   };
-  // A button that was clicked keeps the focus, but Space is meant for it only if the keyboard went there.
-  /** @type {EventTarget | null} */
-  let tabbedTo = null;
-  addEventListener("keyup", ({ key, target }) => key === "Tab" && (tabbedTo = target));
   addEventListener("keydown", press, { capture: true });
 }

@@ -47,7 +47,8 @@ impl Host {
     pub(super) fn carry_out(&mut self, posted: Posted) {
         if let Posted(from, _, Effect::Save(_)) = posted {
             if let Some(area) = self.areas.get_mut(&from).filter(|area| !area.has_result) {
-                (area.has_result, area.is_deserted) = (true, area.roster.is_empty() && !area.people.is_empty());
+                area.has_result = true;
+                area.is_deserted = self.seating.roster(from).is_empty() && !area.people.is_empty();
             }
         } else if let Posted(from, _, Effect::Write(_)) = posted {
             self.note(from, Note::Wrote);

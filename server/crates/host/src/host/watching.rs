@@ -223,16 +223,16 @@ impl Host {
     /// Takes the spectators of a drop-in round that is over to where its players have gone on.
     pub(super) fn carry_spectators_on(&mut self, id: AreaId, sends: &mut Sends) {
         let Some(over) = self.areas.get(&id) else { return };
-        let is_next_round = |next: &&AreaId| {
-            let Some(next) = self.areas.get(*next).filter(|next| is_running_match(next)) else { return false };
+        let is_next_round = |next: &AreaId| {
+            let Some(next) = self.areas.get(next).filter(|next| is_running_match(next)) else { return false };
             let [old, new] = [over, next].map(|area| &area.span.checkpoint.spec);
             old.lineup.is_empty() && !new.instance && (&old.mode, &old.private) == (&new.mode, &new.private)
         };
-        let mut rooms = over.roster.iter().filter_map(|person| self.links.assigned.get(&person.account));
-        let Some(&next) = rooms.find(is_next_round) else { return };
+        let mut rooms = self.seating.roster(id).iter().filter_map(|person| self.seating.room_of(person.account));
+        let Some(next) = rooms.find(is_next_round) else { return };
         let left = Left { why: Parting::Finished, next_round: true, reason: "The round is over.".into() };
-        for conn in over.audience.clone() {
-            if self.links.get(conn).is_some_and(|link| link.stay.as_ref().is_some_and(|stay| stay.seat.is_none())) {
+        for conn in self.seating.audience(id).to_vec() {
+            if self.seating.stay(conn).is_some_and(|stay| stay.seat.is_none()) {
                 sends.push(conn, Outgoing::Message(&Envelope::event(id, &left)));
                 self.attach(conn, next, None);
             }
