@@ -25,7 +25,7 @@ const hasMarkup = ({ page }) => page.evaluate(() => document.querySelector("body
 const isOnline = (player) => player.until(({ client }) => client.state === "online");
 
 test("a player sees each thing that an operator does, and the audit log has it", async (t) => {
-  const server = await startTankServer(t);
+  const server = await startTankServer(t, { idle_seconds: 600 });
   const [operator, ada] = [await openAsOperator(server), await openNamed(server.url, NAME, { path: "" })];
   ada.expectError(/status of 40[13]/);
   await ada.play();
@@ -100,7 +100,7 @@ test("a player sees each thing that an operator does, and the audit log has it",
 });
 
 test("an operator sees who shares an address, and ends a newcomer's probation", async (t) => {
-  const server = await startTankServer(t);
+  const server = await startTankServer(t, { idle_seconds: 600 });
   const operator = await openAsOperator(server, "players");
   (await openNamed(server.url, "Mallory", { path: "" })).expectError(/status of 403/);
   await openNamed(server.url, "Grace", { path: "" });
@@ -125,7 +125,7 @@ test("an operator sees who shares an address, and ends a newcomer's probation", 
 });
 
 test("on a phone every screen fits, and a replaced token signs out those who held it", async (t) => {
-  const server = await startTankServer(t);
+  const server = await startTankServer(t, { idle_seconds: 600 });
   const [operator, designer] = [
     await openAsOperator(server, "", { phone: true }),
     await openConsole(server, "players"),
