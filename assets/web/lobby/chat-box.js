@@ -106,12 +106,15 @@ export class ChatBox {
   #offered() {
     const { known, chat, guild, me } = this.#app.lobby;
     const inMatch = this.#place === "match";
+    // The first is the default, which should reach someone.
+    const isAlone = known.party?.members.length === 1;
     /** @type {[Channel, unknown][]} */
     const channels = [
       ["team", inMatch && !isInFreeForAll(this.#app)],
       ["room", inMatch],
-      ["party", known.party],
+      ["party", known.party && !isAlone],
       ["guild", guild],
+      ["party", isAlone],
     ];
     const whispered = chat.lines.flatMap(({ from, to }) => (to ? [from.account === me ? to : from] : []));
     const partners = new Map([this.#partner ?? [], whispered.reverse()].flat().map((each) => [each.account, each]));
@@ -137,7 +140,9 @@ export class ChatBox {
     );
     const nobody = offered.length === 0;
     this.#audience.hidden = this.#input.readOnly = nobody;
-    this.#input.placeholder = nobody ? "Join a party, guild or match" : "Say something";
+    // The list is too narrow for a long name.
+    const hint = offered[at]?.channel === "whisper" ? offered[at].label : "Say something";
+    this.#input.placeholder = nobody ? "Join a party, guild or match" : hint;
   }
 
   /** @param {import("./chat-log.js").Audience | undefined} audience */

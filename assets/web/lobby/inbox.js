@@ -42,13 +42,15 @@ function row({ lobby }, { id, title, text, sent_unix_s, expires_unix_s, read, gi
     toast(`You got ${amountsText(currencies, items)}.`);
   };
   const until = expires_unix_s === null ? "" : ` · kept until ${whenText(expires_unix_s)}`;
+  // An English sentence can begin with a name that is written from the right.
+  const dir = /[a-z]+ [a-z]+/.test(title) ? "ltr" : "auto";
   return h(
     "li",
     { "aria-label": title },
     h(
       "div",
       {},
-      h("b", {}, h("bdi", {}, title), " ", !read && h("span", { class: "badge warn" }, "New")),
+      h("b", {}, h("bdi", { dir }, title), " ", !read && h("span", { class: "badge warn" }, "New")),
       text && h("p", { dir: "auto" }, text),
       gift && h("p", { class: "price" }, coin(), amountsText(gift.currencies, gift.items)),
       h("small", {}, whenText(sent_unix_s), until),
