@@ -19,6 +19,8 @@ export class Scoreboard {
   #note = h("p", { class: "muted" });
   #teams = new Slot(h("div", { class: "teams" }));
   #footer = new Slot(h("footer"));
+  /** Someone who leaves the end screen must not turn into a bot on it. @type {[number, PlayerRow][] | undefined} */
+  #finalPlayers;
   #game;
   #match;
 
@@ -49,7 +51,8 @@ export class Scoreboard {
       this.element.classList.toggle(`side-${side}`, isOver && this.#match.sideOf(contest.winner) === side);
     }
 
-    const players = [...frame.rows("player")].sort(([a], [b]) => a - b);
+    const players = (isOver && this.#finalPlayers) || [...frame.rows("player")].sort(([a], [b]) => a - b);
+    this.#finalPlayers = isOver ? players : undefined;
     const progress = [...lastSeen.values()].map(({ level, items, last_hits }) => [level, items, last_hits]);
     const teams = [0, 1].sort((a, b) => this.#match.sideOf(a) - this.#match.sideOf(b));
     this.#teams.show([players, progress, contest.kills], () =>
