@@ -12,6 +12,16 @@ groups:
         for: 1m
         labels: { severity: page }
         annotations: { summary: "The disk, the database or a room has failed. /healthz says which." }
+      - alert: PulsegateClusterIsOutOfOrder
+        expr: pulsegate_cluster_in_order == 0
+        for: 1m
+        labels: { severity: page }
+        annotations: { summary: "NATS is away, slow or full, or no node takes matches. /healthz says which." }
+      - alert: PulsegateLogsAreRefused
+        expr: rate(pulsegate_cluster_failed_appends_total[1m]) > 0
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: "Matches are unprotected, and their results wait. Look at the stream PULSEGATE." }
       - alert: PulsegateRestarting
         expr: changes(pulsegate_start_time_seconds[15m]) > 2
         labels: { severity: page }

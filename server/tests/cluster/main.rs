@@ -5,6 +5,8 @@
 mod admin;
 mod backfill;
 mod bots;
+mod broker;
+mod console;
 mod failures;
 mod machines;
 mod nats;
@@ -14,3 +16,4 @@ mod players;
 #[path = "../processes/process.rs"]
 mod process;
 mod security;
+mod slow_link;

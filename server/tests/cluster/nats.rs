@@ -1,10 +1,10 @@
 //! A real `nats-server`, on loopback.
 
 use std::fs;
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::process::{Child, Command};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::process::wait_until;
@@ -29,6 +29,16 @@ impl Nats {
         nats
     }
 
+    /// Three that form a cluster.
+    pub fn start_three() -> [Self; 3] {
+        let ports = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap()).map(|it| it.local_addr().unwrap());
+        let routes = ports.map(|address| format!("nats://{address}")).join(", ");
+        ports.map(|address| {
+            let cluster = format!("cluster {{ name: three, listen: {address}, routes: [{routes}] }}");
+            Self::start_in(TempDir::new().unwrap(), &format!("server_name: s{}\n{cluster}", address.port()))
+        })
+    }
+
     pub fn url(&self) -> String {
         format!("nats://127.0.0.1:{}", self.port)
     }
@@ -42,6 +52,12 @@ impl Nats {
 
     pub fn lose_files(&self) {
         fs::remove_dir_all(self.folder.path().join("store")).unwrap();
+    }
+
+    /// Its files are in `store`.
+    pub fn copy_files(&self, from: &str, to: &str) {
+        _ = fs::remove_dir_all(self.folder.path().join(to));
+        assert!(Command::new("cp").args(["-a", from, to]).current_dir(self.folder.path()).status().unwrap().success());
     }
 
     /// On the port that it had.
@@ -64,15 +80,24 @@ impl Nats {
         });
     }
 
+    /// A call of JetStream's API on the stream of logs. Null if it is not answered.
+    pub fn ask(&self, verb: &str, body: &Value) -> Value {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let answer = runtime.block_on(async {
+            let client = async_nats::connect(self.url()).await.unwrap();
+            let body = if body.is_null() { String::new() } else { body.to_string() };
+            client.request(format!("$JS.API.STREAM.{verb}.PULSEGATE"), body.into()).await
+        });
+        answer.map_or(Value::Null, |answer| serde_json::from_slice(&answer.payload).unwrap())
+    }
+
+    pub fn stream(&self) -> Value {
+        self.ask("INFO", &Value::Null)
+    }
+
     /// The matches that have a log.
     pub fn logged_areas(&self) -> Vec<u32> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let info = runtime.block_on(async {
-            let client = async_nats::connect(self.url()).await.unwrap();
-            let filter = r#"{"subjects_filter":"pulsegate.log.*.room.*"}"#;
-            client.request("$JS.API.STREAM.INFO.PULSEGATE", filter.into()).await.unwrap()
-        });
-        let info: Value = serde_json::from_slice(&info.payload).unwrap();
+        let info = self.ask("INFO", &json!({ "subjects_filter": "pulsegate.log.*.room.*" }));
         let subjects = info["state"]["subjects"].as_object().into_iter().flat_map(|subjects| subjects.keys());
         subjects.map(|subject| subject.rsplit('.').next().unwrap().parse().unwrap()).collect()
     }

@@ -175,7 +175,9 @@ fn the_alerts_name_metrics_that_the_server_has() {
     let agent = ureq::Agent::config_builder().proxy(None).tls_config(tls.build()).build().new_agent();
     let scrape = || agent.get(url(&process, "127.0.0.1") + "/metrics").call()?.body_mut().read_to_string();
     let words = include_str!("../../../docs/deploy/alerts.yml").split(|c: char| !c.is_alphanumeric() && c != '_');
-    let names: Vec<_> = words.filter(|word| word.starts_with("pulsegate_")).collect();
+    // The cluster suite has the others.
+    let is_any_servers = |word: &&str| word.starts_with("pulsegate_") && !word.starts_with("pulsegate_cluster_");
+    let names: Vec<_> = words.filter(is_any_servers).collect();
     assert!(names.len() >= 10);
     for name in names {
         wait_until(name, || scrape().unwrap().lines().any(|line| line.split([' ', '{']).next() == Some(name)));

@@ -47,22 +47,28 @@ export function live(question, draw, signal) {
 }
 
 /**
- * A screen that shows a list, or the one of its entries whose number the address gives.
- * @param {(signal: AbortSignal) => Child[]} all @param {(id: number, signal: AbortSignal) => Child[]} one
+ * A screen that is drawn anew for each value of the address's last part.
+ * @param {(part: string, signal: AbortSignal) => Child[]} draw
  */
-export const listOrEntry = (all, one) => (/** @type {AbortSignal} */ signal) => {
+export const routed = (draw) => (/** @type {AbortSignal} */ signal) => {
   const element = sheet();
   let leaving = new AbortController();
   const route = () => {
     leaving.abort();
     leaving = new AbortController();
-    const [id, own] = [location.hash.split("/")[2] ?? "", AbortSignal.any([signal, leaving.signal])];
-    fill(element, ...(/^\d+$/.test(id) ? one(Number(id), own) : all(own)));
+    fill(element, ...draw(location.hash.split("/")[2] ?? "", AbortSignal.any([signal, leaving.signal])));
   };
   addEventListener("hashchange", route, { signal });
   route();
   return element;
 };
+
+/**
+ * A screen that shows a list, or the one of its entries whose number the address gives.
+ * @param {(signal: AbortSignal) => Child[]} all @param {(id: number, signal: AbortSignal) => Child[]} one
+ */
+export const listOrEntry = (all, one) =>
+  routed((id, signal) => (/^\d+$/.test(id) ? one(Number(id), signal) : all(signal)));
 
 /** @param {Child[]} content */
 export const sheet = (...content) => h("div", { class: "sheet stack operate" }, ...content);

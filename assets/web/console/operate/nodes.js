@@ -6,9 +6,8 @@ import { badge, list, listRow, panel } from "./kit.js";
 
 /** @typedef {{ url: string, matches: number, load: number, shards: number, draining: boolean, problem: string | null }} RoomNode */
 
-/** A link into a node's own console, or only its text if the node has given no web address. @param {string} url */
-export const nodeLink = (url, path = "overview") =>
-  h("a", { href: /^https?:\/\//.test(url) && `${url}/console#/${path}`, target: "_blank", rel: "noopener" }, url);
+/** To the node's overview. @param {string} url */
+export const nodeLink = (url) => h("a", { href: `#/overview/${encodeURIComponent(url)}` }, url);
 
 /** @param {RoomNode} node */
 function row({ url, matches, load, shards, draining, problem }) {
@@ -21,6 +20,6 @@ function row({ url, matches, load, shards, draining, problem }) {
 export const nodesPanel = (nodes) =>
   panel(
     "Room nodes",
-    h("p", { class: "muted" }, "Each has a console of its own, for its charts, its rooms' entities and draining it."),
+    h("p", { class: "muted" }, "Open one to see its charts, or to drain it."),
     list("None has been heard.", nodes.toSorted((one, other) => one.url.localeCompare(other.url)).map(row)),
   );

@@ -5,7 +5,7 @@ import { choice } from "../../shell/widgets.js";
 import { call, poll } from "../api.js";
 import { action, counted, notice } from "../parts.js";
 import { Chart } from "./chart.js";
-import { badge, heading, sheet, spanText, update, wordsField } from "./kit.js";
+import { backLink, badge, heading, routed, spanText, update, wordsField } from "./kit.js";
 import { nodesPanel } from "./nodes.js";
 
 /**
@@ -80,6 +80,23 @@ const drain = () =>
     ({ reason }) => call("server/drain", { reason }).then(() => "The server is draining."),
   );
 
+/** @param {string} node */
+const drainNode = (node) =>
+  action(
+    {
+      label: "Drain",
+      title: "Drain this node",
+      about: "Its rooms move to other nodes, or are played out if there is none. Then it stops. This cannot be undone.",
+      grave: true,
+      fields: () => [wordsField("Reason, for the audit log", "reason", "Maintenance.")],
+    },
+    async ({ reason }) => {
+      await call("nodes/drain", { node, reason });
+      location.hash = "/overview";
+      return "The node is draining.";
+    },
+  );
+
 /** @param {Now} now */
 function summary({ version, started_unix_ms, unix_ms, tick_rate, problems, gauges }) {
   const calm = gauges.draining ? badge("Draining", "warn") : badge("Healthy", "good");
@@ -94,8 +111,8 @@ const alerts = ({ problems, gauges: { draining, matches } }) => [
   draining && notice("warn", "No new match starts", `The server stops when its matches are over: ${matches} to go.`),
 ];
 
-/** @param {AbortSignal} signal */
-export function overviewScreen(signal) {
+/** @param {string} node A room node's address, or none for this server. @param {AbortSignal} signal */
+function overview(node, signal) {
   const [state, notices] = [h("span", { class: "state" }), h("div", { class: "stack" })];
   const cluster = h("div", { class: "stack" });
   const charts = CHARTS.map((plan) => new Chart(plan));
@@ -105,8 +122,9 @@ export function overviewScreen(signal) {
   const draw = () => charts.forEach((chart) => chart.show(samples, endMs, minutes * 60_000));
 
   poll(async () => {
+    const question = { node: node || undefined, after_unix_ms: samples.at(-1)?.unix_ms };
     /** @type {Now} */
-    const now = await call("status/now", { after_unix_ms: samples.at(-1)?.unix_ms }).catch((error) => {
+    const now = await call(node ? "nodes/status" : "status/now", question).catch((error) => {
       update(state, badge("No answer", "bad"), error.message);
       update(notices);
       throw error;
@@ -124,5 +142,8 @@ export function overviewScreen(signal) {
     draw();
   });
   const grid = h("div", { class: "live-charts" }, ...charts.map((chart) => chart.element));
-  return sheet(heading("Overview", state, span, announce(), clearAnnouncement(), drain()), notices, grid, cluster);
+  if (!node) return [heading("Overview", state, span, announce(), clearAnnouncement(), drain()), notices, grid, cluster];
+  return [backLink("overview", "Overview"), heading(node, state, span, drainNode(node)), notices, grid];
 }
+
+export const overviewScreen = routed((node, signal) => overview(decodeURIComponent(node), signal));

@@ -78,7 +78,7 @@ function summary({ room, people, seated }) {
   const known = facts([
     ["Running for", clockText(room.seconds)],
     ["Tick", room.tick.toLocaleString()],
-    room.node ? ["Node", nodeLink(room.node, `rooms/${room.area}`)] : ["Shard", `${room.shard}`],
+    room.node ? ["Node", nodeLink(room.node)] : ["Shard", `${room.shard}`],
     ["Data version", h("code", {}, room.data_version)],
   ]);
   return [

@@ -1,31 +1,28 @@
-//! Pulsegate's stream, bucket and subjects in NATS, and the few calls that it makes on them.
+//! The few calls that Pulsegate makes on a real NATS.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context as _, ensure};
 use async_nats::Client;
 use async_nats::connection::State;
+use async_nats::jetstream::context::{PublishError, PublishErrorKind};
 use async_nats::jetstream::message::{PublishMessage, StreamMessage};
-use async_nats::jetstream::stream::{self, RawMessageError, RawMessageErrorKind, Stream};
+use async_nats::jetstream::stream::{RawMessageError, RawMessageErrorKind, Stream};
 use async_nats::jetstream::{self, Context};
 use futures_util::future::BoxFuture;
 use futures_util::stream::BoxStream;
 use futures_util::{FutureExt, StreamExt};
+use tokio::sync::Mutex;
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 
+use super::heartbeats::Heartbeats;
+use super::machine::LOBBY_KEY;
+use super::streams::{BUCKET, LOGS, Streams, key_subject, log_subject};
 use super::{Bus, Call, Entry, Stored};
 
-const LOGS: &str = "PULSEGATE";
-const LOG_SUBJECTS: &str = "pulsegate.log";
-/// The lobby purges a match's log when it has the replay, so this only sweeps up after a crash.
-pub const LOG_AGE_MAX: Duration = Duration::from_secs(24 * 3600);
-const BUCKET: &str = "pulsegate";
-const BUCKET_STREAM: &str = "KV_pulsegate";
-const BUCKET_AGE_MAX: Duration = Duration::from_secs(60);
-/// With more keys than this, the rest are not seen.
-const BUCKET_KEYS_MAX: usize = 1024;
-
+/// The log that shows whether the stream takes messages again.
+const PROBE: &str = "probe";
 const ANSWER_WAIT: Duration = Duration::from_secs(2);
 /// Past this, messages are dropped. Each is repeated.
 const UNSENT_MAX: usize = 1 << 14;
@@ -36,6 +33,10 @@ pub struct Broker {
     jetstream: Context,
     logs: Stream<()>,
     bucket: Stream<()>,
+    streams: Streams,
+    heartbeats: Mutex<Heartbeats>,
+    /// The size of the largest append that has failed, until one as large has worked.
+    refused_bytes: AtomicUsize,
     unsent: Sender<(String, Vec<u8>)>,
     started: Instant,
 }
@@ -54,14 +55,6 @@ impl From<StreamMessage> for Entry {
     }
 }
 
-fn key_subject(key: &str) -> String {
-    format!("$KV.{BUCKET}.{key}")
-}
-
-fn log_subject(log: &str) -> String {
-    format!("{LOG_SUBJECTS}.{log}")
-}
-
 fn unless_absent(found: Result<StreamMessage, RawMessageError>) -> anyhow::Result<Option<StreamMessage>> {
     match found {
         Err(error) if error.kind() == RawMessageErrorKind::NoMessageFound => Ok(None),
@@ -70,35 +63,15 @@ fn unless_absent(found: Result<StreamMessage, RawMessageError>) -> anyhow::Resul
 }
 
 impl Broker {
-    pub async fn new(client: Client) -> Self {
+    pub async fn new(client: Client, replicas: Option<u8>) -> Self {
         let mut jetstream = jetstream::new(client.clone());
         jetstream.set_timeout(ANSWER_WAIT);
         let handle = async |name: &str| jetstream.get_stream_no_info(name).await.expect("a valid name");
-        let (logs, bucket) = (handle(LOGS).await, handle(BUCKET_STREAM).await);
+        let (logs, bucket) = (handle(LOGS).await, handle(BUCKET).await);
         let (unsent, queue) = channel(UNSENT_MAX);
         tokio::spawn(send_all(client.clone(), queue));
-        Self { client, jetstream, logs, bucket, unsent, started: Instant::now() }
-    }
-
-    /// Leaves a stream or a bucket that is there as it is, so that an operator can give it replicas and limits.
-    async fn make_what_is_missing(&self) -> anyhow::Result<()> {
-        let subjects = vec![format!("{LOG_SUBJECTS}.>")];
-        let logs = stream::Config { name: LOGS.into(), subjects, max_age: LOG_AGE_MAX, ..Default::default() };
-        self.jetstream.get_or_create_stream(logs).await.context("JetStream cannot be used (is it turned on?)")?;
-        // The client's own call for a bucket first asks for the account, and cannot read the answer of a 2.9 server.
-        let bucket = stream::Config {
-            name: BUCKET_STREAM.into(),
-            subjects: vec![key_subject(">")],
-            max_messages_per_subject: 1,
-            max_age: BUCKET_AGE_MAX,
-            discard: stream::DiscardPolicy::New,
-            allow_rollup: true,
-            allow_direct: true,
-            deny_delete: true,
-            ..Default::default()
-        };
-        self.jetstream.get_or_create_stream(bucket).await.context("the cluster's bucket cannot be made")?;
-        Ok(())
+        let (streams, (heartbeats, refused_bytes)) = (Streams::new(jetstream.clone(), replicas), Default::default());
+        Self { client, jetstream, logs, bucket, streams, heartbeats, refused_bytes, unsent, started: Instant::now() }
     }
 
     /// Gives the message's sequence. With `after`, it is refused unless that is its subject's last.
@@ -107,19 +80,6 @@ impl Broker {
         let message = PublishMessage::build().payload(payload.into());
         let message = after.into_iter().fold(message, PublishMessage::expected_last_subject_sequence);
         Ok(self.jetstream.send_publish(subject, message).await?.await?.sequence)
-    }
-
-    /// Every key's newest entry. A key that is written meanwhile is met again further on.
-    async fn read_bucket(&self) -> anyhow::Result<Vec<Entry>> {
-        self.check_connected()?;
-        let (mut entries, mut from) = (std::collections::BTreeMap::new(), 1);
-        for _ in 0..BUCKET_KEYS_MAX {
-            let next = self.bucket.get_first_raw_message_by_subject(key_subject(">"), from).await;
-            let Some(entry) = unless_absent(next)?.map(Entry::from) else { break };
-            from = entry.revision + 1;
-            entries.insert(entry.key.clone(), entry);
-        }
-        Ok(entries.into_values().collect())
     }
 
     pub async fn finish(&self) {
@@ -149,11 +109,33 @@ impl Bus for Broker {
     }
 
     fn prepare(&self) -> Call<'_, ()> {
-        self.make_what_is_missing().boxed()
+        Box::pin(async move {
+            // They would pile up for as long as this fails.
+            self.heartbeats.lock().await.catch_up(&self.client).await?;
+            self.streams.prepare().await
+        })
+    }
+
+    fn check_appends(&self) -> Call<'_, ()> {
+        Box::pin(async move {
+            let bytes @ 1.. = self.refused_bytes.load(Ordering::Relaxed) else { return Ok(()) };
+            let probed = self.store(log_subject(PROBE), vec![0; bytes], None).await;
+            probed.with_context(|| format!("the stream {LOGS} takes no messages, so no result is saved"))?;
+            _ = self.refused_bytes.compare_exchange(bytes, 0, Ordering::Relaxed, Ordering::Relaxed);
+            self.purge(PROBE).await
+        })
     }
 
     fn append<'a>(&'a self, log: &'a str, payload: Vec<u8>, after: u64) -> Call<'a, u64> {
-        self.store(log_subject(log), payload, Some(after)).boxed()
+        let is_overtaken = |error: &PublishError| error.kind() == PublishErrorKind::WrongLastSequence;
+        Box::pin(async move {
+            let bytes = payload.len();
+            self.store(log_subject(log), payload, Some(after)).await.inspect_err(|error| {
+                if error.downcast_ref().is_some_and(|error| !is_overtaken(error)) {
+                    self.refused_bytes.fetch_max(bytes, Ordering::Relaxed);
+                }
+            })
+        })
     }
 
     fn last<'a>(&'a self, log: &'a str) -> Call<'a, Option<Stored>> {
@@ -187,7 +169,13 @@ impl Bus for Broker {
     }
 
     fn entries(&self) -> Call<'_, Vec<Entry>> {
-        self.read_bucket().boxed()
+        Box::pin(async move {
+            // Its answer follows every heartbeat that NATS had before it, so none is missed for being under way.
+            let lobby = self.get(LOBBY_KEY).await?;
+            let mut heartbeats = self.heartbeats.lock().await;
+            heartbeats.catch_up(&self.client).await?;
+            Ok(heartbeats.entries().chain(lobby).collect())
+        })
     }
 
     fn send(&self, subject: String, payload: Vec<u8>) {

@@ -19,6 +19,10 @@ pub trait Bus: Send + Sync {
     fn message_bytes_max(&self) -> usize;
     /// Makes the stream and the bucket if they are missing.
     fn prepare(&self) -> Call<'_, ()>;
+    /// Fails for as long as the stream refuses what this machine has tried to append, as when it is full.
+    fn check_appends(&self) -> Call<'_, ()> {
+        Box::pin(std::future::ready(Ok(())))
+    }
 
     /// Gives the message's sequence in the stream. It is refused unless `after` is the last of its log, or 0 for none.
     fn append<'a>(&'a self, log: &'a str, payload: Vec<u8>, after: u64) -> Call<'a, u64>;

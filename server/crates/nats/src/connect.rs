@@ -25,6 +25,8 @@ pub struct Access {
     pub authority: Option<PathBuf>,
     /// This machine's certificate and key, for a NATS that asks for one.
     pub identity: Option<(PathBuf, PathBuf)>,
+    /// How many of them hold the stream and the bucket. `None` for three, or one if NATS is a single server.
+    pub replicas: Option<u8>,
 }
 
 impl Access {

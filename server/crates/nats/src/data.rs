@@ -12,11 +12,12 @@ use pulsegate_wire::unpack::unpack;
 use pulsegate_world::world::{GameData, ModeEntry};
 use tokio::sync::Mutex;
 
-use super::broker::LOG_AGE_MAX;
 use super::log::{Kind, Log};
 use super::machine::Machine;
+use super::streams::LOG_AGE_MAX;
 
-const CHECK_INTERVAL: Duration = Duration::from_secs(3600);
+/// So that a stream that was emptied or made anew soon has the data again.
+const CHECK_INTERVAL: Duration = Duration::from_secs(10);
 const LOADED_MAX: usize = 32;
 
 /// Its locks are held across calls, so that many rooms that want one version ask for it once.

@@ -1,6 +1,6 @@
 //! A host's connection to its cluster, on a thread of its own. The tick only fills and empties two channels.
 //!
-//! It uses no consumer: the bucket and the logs are read a message at a time, which every NATS server since 2.9 can
+//! It uses no consumer: the logs are read a message at a time, which every NATS server since 2.9 can
 //! do, and which leaves nothing to set up again after an outage.
 
 #![warn(missing_docs)]
@@ -8,18 +8,21 @@
 mod broker;
 mod bus;
 mod connect;
+mod console;
 mod data;
+mod heartbeats;
 mod keeper;
 mod lobby;
 mod log;
 mod machine;
 mod node;
 mod parts;
+mod streams;
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use pulsegate_host::cluster::{Address, Advertisement, Board, Heard, LobbyKey, NodeId, Said, Transport};
+use pulsegate_host::cluster::{Address, Advertisement, Board, ConsoleLine, Heard, LobbyKey, NodeId, Said, Transport};
 use pulsegate_world::journal::Disk;
 use pulsegate_world::world::Modes;
 use tokio::sync::mpsc::{Receiver, UnboundedSender, channel, unbounded_channel};
@@ -62,10 +65,11 @@ pub struct Connection {
 
 impl Connection {
     /// Fails if NATS turns this machine away. If NATS is not there, it goes on trying.
-    pub fn start(access: &Access, config: Config) -> anyhow::Result<Self> {
+    pub fn start(access: &Access, config: Config) -> anyhow::Result<(Self, Arc<dyn ConsoleLine>)> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
         let client = runtime.block_on(access.connect())?;
-        let broker = Arc::new(runtime.block_on(broker::Broker::new(client)));
+        let console = Arc::new(console::Requests { client: client.clone(), runtime: runtime.handle().clone() });
+        let broker = Arc::new(runtime.block_on(broker::Broker::new(client, access.replicas)));
         let (mut connection, serve) = Self::over(broker.clone(), config);
         let run = async move {
             serve.await;
@@ -73,7 +77,7 @@ impl Connection {
         };
         connection.thread =
             Some(std::thread::Builder::new().name("cluster".into()).spawn(move || runtime.block_on(run))?);
-        Ok(connection)
+        Ok((connection, console))
     }
 
     /// With no thread. The caller runs the future beside the bus's tasks, and it ends with the connection.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::ensure;
-use pulsegate_host::cluster::{Advertisement, Heard, Heartbeat, LEASE_MS, LobbyKey, Lookout, Said};
+use pulsegate_host::cluster::{Advertisement, Heard, Heartbeat, LEASE_MS, LOOK_GAP_MS_MAX, LobbyKey, Lookout, Said};
 use pulsegate_wire::protocol::AreaId;
 use pulsegate_world::world::GameData;
 use tokio::sync::mpsc::UnboundedReceiver;
@@ -58,23 +58,19 @@ impl Rounds {
     async fn run(mut self) {
         // The host's first word.
         _ = self.data.changed().await;
-        let mut is_prepared = false;
         loop {
-            let round = self.round(is_prepared).await;
-            is_prepared = round.is_ok();
-            let outcome = round.and_then(|has_node| has_node.then_some(()).ok_or(anyhow::anyhow!(NO_NODE)));
+            let outcome = self.round().await;
             self.machine.board.report(outcome.map_err(|error| format!("{error:#}")));
             self.machine.bus.sleep(ROUND).await;
         }
     }
 
-    /// Gives whether a node would take a match.
-    async fn round(&mut self, is_prepared: bool) -> anyhow::Result<bool> {
+    /// Fails with whatever keeps the cluster from running matches.
+    async fn round(&mut self) -> anyhow::Result<()> {
         let (machine, key, connection) = (&self.machine, self.advertisement.key, self.machine.bus.connection());
         machine.bus.check_connected()?;
-        if !is_prepared {
-            machine.bus.prepare().await?;
-        }
+        let started = machine.bus.now();
+        machine.bus.prepare().await?;
         let entries = machine.bus.entries().await?;
         ensure!(connection == machine.bus.connection(), "NATS cannot be reached");
         let revisions = entries.iter().map(|entry| (entry.key.as_str(), entry.revision));
@@ -97,8 +93,12 @@ impl Rounds {
         let census = self.lookout.census(ours.into_iter());
         machine.board.nodes.set(census.heartbeats().count() as i64);
         let has_node = census.least_loaded().is_some();
+        let nodes_problem = census.heartbeats().find_map(|beat| Some(format!(": {}", beat.problem.as_ref()?)));
         machine.tell(Heard::Census(census)).await;
-        Ok(has_node)
+        ensure!(has_node, "no room node takes matches{}", nodes_problem.unwrap_or_default());
+        let is_prompt = (machine.bus.now() - started + ROUND).as_millis() <= LOOK_GAP_MS_MAX.into();
+        ensure!(is_prompt, "NATS answers too slowly to tell a dead node from a living one");
+        Ok(())
     }
 
     /// Fails unless the cluster is this lobby's. Silence alone never makes it so, since the other may be restarting.
@@ -136,5 +136,3 @@ impl Rounds {
         Ok(())
     }
 }
-
-const NO_NODE: &str = "no room node takes matches";

@@ -187,5 +187,6 @@ async fn look_at_lobby(machine: &Machine, setup: &Setup, told: &mut Told) -> any
         machine.tell(Heard::Data(data)).await;
         told.data = advertisement.data;
     }
+    machine.bus.check_appends().await?;
     Ok(true)
 }

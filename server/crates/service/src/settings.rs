@@ -171,6 +171,10 @@ settings! {
     "That certificate's private key, in PEM"
     cluster_key: Option<PathBuf> = "", |given| Ok(given.path());
 
+    #[arg(value_name = "N")]
+    "On a cluster's lobby: how many NATS servers hold the logs; without it three, or one if NATS is a single server"
+    cluster_replicas: Option<u8> = "", |given| given.optional(|given| given.number(1..=5));
+
     #[arg(value_name = "NAME")]
     "Takes the nodes of the cluster's former lobby, whose name /healthz gives"
     replace_lobby: Option<String> = "", |given| given.optional(|given| Ok(given.text.trim().into()));

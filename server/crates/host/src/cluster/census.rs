@@ -9,7 +9,7 @@ pub const LEASE_MS: u64 = 5000;
 /// A node is given rooms only if it has been heard this lately.
 const LIVELY_MS: u64 = 2500;
 /// After a longer gap between two looks, a node's silence may be the lobby's own deafness.
-const LOOK_GAP_MS_MAX: u64 = 2500;
+pub const LOOK_GAP_MS_MAX: u64 = 2500;
 /// Stands for a match that its node has not announced yet.
 const NEW_MATCH_LOAD: u32 = 10;
 

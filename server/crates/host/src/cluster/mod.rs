@@ -5,13 +5,15 @@
 
 mod board;
 mod census;
+mod console;
 mod messages;
 
 mod pass;
 mod pieces;
 
 pub use board::Board;
-pub use census::{Census, LEASE_MS, Lookout};
+pub use census::{Census, LEASE_MS, LOOK_GAP_MS_MAX, Lookout};
+pub use console::{ConsoleAnswer, ConsoleHandler, ConsoleLine};
 pub use messages::{
     Address, Advertisement, Batch, Found, Heard, Heartbeat, Holding, NodeId, Post, Said, ToLobby, ToNode,
 };

@@ -1,6 +1,7 @@
 //! Who may make a call, and the threads on which the console's calls run.
 
 use std::collections::BTreeMap;
+use std::net::IpAddr;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::mpsc::{SyncSender, sync_channel};
@@ -8,6 +9,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use pulsegate_gateway::gateway::http::{Answer, ConsoleCall, FORBIDDEN, OnAnswer, Rate, Role, bad_token};
+use pulsegate_host::cluster::ConsoleAnswer;
 use pulsegate_lobby::checked_line;
 use pulsegate_wire::lenient_json;
 use pulsegate_wire::misfit::Misfit;
@@ -19,6 +21,7 @@ use serde_json::{Value, json};
 use super::MetaLine;
 use super::audit::{self, Audit};
 use super::calls::{Dispatch, Kind, Section};
+use super::nodes::OPEN_TO_LOBBY;
 use super::service_tokens::{ServiceTokens, covers};
 use super::tokens::Tokens;
 
@@ -75,11 +78,15 @@ struct Worker {
     thread: JoinHandle<()>,
 }
 
+type Reply = Box<dyn FnOnce(ConsoleAnswer) + Send>;
+
 struct Job {
-    call: ConsoleCall,
-    caller: Caller,
+    path: String,
+    body: String,
+    /// For the audit log.
+    caller: (String, Option<IpAddr>),
     route: Route,
-    reply: OnAnswer,
+    reply: Reply,
 }
 
 impl Console {
@@ -139,9 +146,23 @@ impl Console {
                 .collect();
             return reply(Answer::Console(Ok(json!({ "role": caller.role, "calls": calls }).to_string())));
         }
+        let ConsoleCall { from, path, body, .. } = call;
+        let reply = Box::new(move |answer| reply(Answer::Console(answer)));
+        self.queue(Job { path, body, caller: (caller.name, Some(from)), route, reply });
+    }
+
+    /// On a room node, which trusts NATS for a few calls. Never waits.
+    pub fn call_from_lobby(&self, path: String, body: String, reply: Reply) {
+        match self.routes.get(&path).filter(|_| OPEN_TO_LOBBY.contains(&path.as_str())) {
+            Some(&route) => self.queue(Job { path, body, caller: ("lobby".into(), None), route, reply }),
+            None => reply(Err(Refusal::new(FORBIDDEN, "This call needs the node's own token."))),
+        }
+    }
+
+    fn queue(&self, job: Job) {
         let Some(workers) = &*self.workers.lock().unwrap() else { return };
         // A full queue drops the reply, which tells the caller that the server is busy.
-        _ = workers[route.section].queue.try_send(Job { call, caller, route, reply });
+        _ = workers[job.route.section].queue.try_send(job);
     }
 
     fn admit(&self, ConsoleCall { token, from, path, .. }: &ConsoleCall) -> Result<(Caller, Route), Refusal> {
@@ -176,18 +197,18 @@ impl Console {
 
 impl Job {
     fn run(self, dispatch: &mut Dispatch, audit: &Audit) {
-        let ConsoleCall { from, path, body, .. } = &self.call;
+        let Self { path, body, caller: (caller, from), .. } = &self;
         let body = if body.is_empty() { "{}" } else { body };
         let mut work = || catching(|| dispatch(self.route.call, body)).unwrap_or_else(|why| Err(failed(why)));
         let outcome = match self.route.kind {
             Kind::Look => work(),
-            Kind::Act => audit.around(audit::act(&self.caller.name, Some(*from), path, body), work),
+            Kind::Act => audit.around(audit::act(caller, *from, path, body), work),
         };
         let text = outcome.map(|answer| answer.to_string()).and_then(|text| match text.len() {
             ..=ANSWER_BYTES_MAX => Ok(text),
             _ => Err(Refusal::new(Refusal::TOO_BIG, format!("The answer has over {} MiB.", ANSWER_BYTES_MAX >> 20))),
         });
-        (self.reply)(Answer::Console(text));
+        (self.reply)(text);
     }
 }
 

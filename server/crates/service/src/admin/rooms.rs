@@ -12,6 +12,7 @@ use serde_json::{Map, Value, json};
 use super::calls::{act, look};
 use super::console::{done, read, words};
 use super::host_line::{ANSWER_WAIT, ticks_have_stopped};
+use super::nodes::{ENTITIES, Nodes};
 use super::{HostLine, Section};
 
 const ROOMS_MAX: usize = 100;
@@ -21,7 +22,11 @@ const ENTITIES_MAX: usize = 200;
 /// How many ticks one call spends looking for a first entity with a rare component.
 const SEARCH_TICKS_MAX: usize = 30;
 
-pub struct Rooms(pub HostLine);
+pub struct Rooms {
+    pub host: HostLine,
+    /// On a cluster's lobby.
+    pub nodes: Option<Nodes>,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -59,7 +64,7 @@ impl Rooms {
         let calls = vec![
             look("list", |it: &mut Self, body| it.list(read(body)?)),
             look("show", |it: &mut Self, body| it.show(read(body)?)),
-            look("entities", |it: &mut Self, body| it.entities(read(body)?)),
+            look("entities", |it: &mut Self, body| it.entities(body)),
             act("void", |it: &mut Self, body| it.void(read(body)?)),
         ];
         Section::new("rooms", Role::Operator, self, calls)
@@ -67,7 +72,7 @@ impl Rooms {
 
     fn list(&self, Listing { mode, from }: Listing) -> Result<Value, Refusal> {
         let is_wanted = move |room: &RoomStatus| mode.as_ref().is_none_or(|mode| room.listing.mode == *mode);
-        let (modes, mut rooms): (Vec<_>, Vec<_>) = self.0.ask(move |host| {
+        let (modes, mut rooms): (Vec<_>, Vec<_>) = self.host.ask(move |host| {
             (host.mode_names().collect(), host.rooms_from(from).filter(is_wanted).take(ROOMS_MAX + 1).collect())
         })?;
         let next = rooms.get(ROOMS_MAX).map(|room| room.listing.area);
@@ -76,7 +81,7 @@ impl Rooms {
     }
 
     fn show(&self, Which { area }: Which) -> Result<Value, Refusal> {
-        let (room, people, seated) = self.0.ask(move |host| {
+        let (room, people, seated) = self.host.ask(move |host| {
             let (room, people) = (host.rooms_from(area).next(), host.people(area));
             (
                 room.filter(|room| room.listing.area == area),
@@ -87,7 +92,13 @@ impl Rooms {
         Ok(json!({ "room": room.ok_or_else(no_such_room)?, "people": people, "seated": seated }))
     }
 
-    fn entities(&self, Look { area, from, with, count }: Look) -> Result<Value, Refusal> {
+    fn entities(&self, body: &str) -> Result<Value, Refusal> {
+        let Look { area, from, with, count } = read(body)?;
+        if let Some(nodes) = &self.nodes
+            && let Some(url) = self.host.ask(move |host| host.node_of(area).map(str::to_owned))?
+        {
+            return nodes.call(&url, ENTITIES, body);
+        }
         let units_max = count.unwrap_or(ENTITIES_USUAL);
         if !(1..=ENTITIES_MAX).contains(&units_max) {
             return Err(Refusal::new(Refusal::MALFORMED, format!("`count` is from 1 to {ENTITIES_MAX}.")));
@@ -109,21 +120,15 @@ impl Rooms {
 
     fn page(&self, area: AreaId, request: PageRequest) -> Result<Page, Refusal> {
         let (answer, answered) = channel();
-        self.0.tell(move |host, _| host.look_into(area, request, move |page| _ = answer.send(page)));
-        answered.recv_timeout(ANSWER_WAIT).map_err(|_| ticks_have_stopped())?.ok_or_else(|| self.not_here(area))
-    }
-
-    fn not_here(&self, area: AreaId) -> Refusal {
-        let on_node = move |node: &str| format!("This match runs on a room node. Its entities are at {node}/console.");
-        let reason = self.0.ask(move |host| host.node_of(area).map(on_node)).ok().flatten();
-        reason.map_or_else(no_such_room, |reason| Refusal::new(Refusal::NOT_FOUND, reason))
+        self.host.tell(move |host, _| host.look_into(area, request, move |page| _ = answer.send(page)));
+        answered.recv_timeout(ANSWER_WAIT).map_err(|_| ticks_have_stopped())?.ok_or_else(no_such_room)
     }
 
     fn void(&self, Voiding { area, reason }: Voiding) -> Result<Value, Refusal> {
         let reason = words("reason", &reason)?;
         let why = format!("an operator said {reason:?}");
         let told = format!("An operator has ended this match, and it counts for nobody. Reason: {reason}");
-        let was_running = self.0.act(move |host, sends| host.void_telling(area, &why, &told, sends))?;
+        let was_running = self.host.act(move |host, sends| host.void_telling(area, &why, &told, sends))?;
         let reason = "No match is running there. The lobby, persistent rooms and decided matches cannot be voided.";
         was_running.then(done).ok_or_else(|| Refusal::new(Refusal::NOT_FOUND, reason))
     }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use pulsegate_host::cluster::{Address, Board, Transport};
+use pulsegate_host::cluster::{Address, Board, ConsoleLine, Transport};
 use pulsegate_host::host::Role;
 use pulsegate_world::world::Modes;
 
 use crate::settings::Settings;
 
-type Joined = (Role, Option<Box<dyn Transport>>);
+type Joined = (Role, Option<(Box<dyn Transport>, Arc<dyn ConsoleLine>)>);
 
 #[cfg(not(feature = "cluster"))]
 pub fn join(_: &Modes, settings: &Settings, _: &Path, _: Address, _: Arc<Board>) -> anyhow::Result<Joined> {
@@ -56,7 +56,9 @@ pub fn join(
         credentials: settings.cluster_credentials.clone(),
         authority: settings.cluster_ca.clone(),
         identity: settings.cluster_cert.clone().zip(settings.cluster_key.clone()),
+        replicas: settings.cluster_replicas,
     };
     let config = Config { member, address, modes: modes.clone(), tick_rate: settings.tick_rate, board };
-    Ok((role, Some(Box::new(Connection::start(&access, config)?))))
+    let (connection, console) = Connection::start(&access, config)?;
+    Ok((role, Some((Box::new(connection), console))))
 }

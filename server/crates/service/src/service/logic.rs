@@ -10,7 +10,7 @@ use pulsegate_base::stream::{Pulse, Sends};
 use pulsegate_data::Watcher;
 use pulsegate_gateway::gateway::http::{self, Answer, Call, OnAnswer};
 use pulsegate_host::cluster::{Address, Board, Transport};
-use pulsegate_host::host::{Config, Host, read_without_losses};
+use pulsegate_host::host::{Config, Host, Role, read_without_losses};
 use pulsegate_store::accounts::{self, Change, HashCost, Reply, Session};
 use pulsegate_store::store::{Store, StoreThread};
 use pulsegate_world::journal::Folder;
@@ -70,7 +70,9 @@ impl Logic {
         upgrade::check(&settings.state, modes, settings.tick_rate).with_context(cannot_start)?;
         let state = Arc::new(StateFolder::open(&settings.state)?);
         let board = Arc::<Board>::default();
-        let (role, cluster) = join(modes, settings, state.path(), address, board.clone())?;
+        let (role, joined) = join(modes, settings, state.path(), address, board.clone())?;
+        let (cluster, console_line) = joined.unzip();
+        let own_node = if let Role::Rooms(node) = role { Some(node) } else { None };
         let store = state.open_store()?;
         let folder = Arc::new(Folder(state.path().into()));
         // Before the store writes anything, which would hide that it is behind.
@@ -110,7 +112,7 @@ impl Logic {
         let watcher = live.watch(move |data| offers.tell(|host, _| host.offer_data(data)))?;
         let for_http = cluster.is_some().then(|| ClusterCalls { board, is_node, host: to_host.clone() });
         let status = Arc::new(Status::new(&host, &store, settings.tick_rate, for_http.clone()));
-        let mut sections = admin::sections(modes, &live, &to_host, &store);
+        let mut sections = admin::sections(modes, &live, &to_host, &store, console_line.clone().filter(|_| !is_node));
         sections.push(status.clone().section());
         let meta = MetaLine { game: host.meta_game(), store: store.clone() };
         if !is_node {
@@ -131,6 +133,10 @@ impl Logic {
             live,
             cluster: for_http,
         });
+        if let Some((line, node)) = console_line.zip(own_node) {
+            let handler = handler.clone();
+            line.serve(node, Box::new(move |path, body, reply| handler.console.call_from_lobby(path, body, reply)));
+        }
         let (chores, stopped) = channel();
         let (chore_handler, chore_state) = (handler.clone(), state.clone());
         std::thread::Builder::new()

@@ -24,7 +24,8 @@ impl Given {
 impl Settings {
     pub(super) fn cluster_conflicts(&self) -> Vec<String> {
         let files = [&self.cluster_credentials, &self.cluster_ca, &self.cluster_cert, &self.cluster_key];
-        let has_others = self.role.is_some() || files.iter().any(|file| file.is_some());
+        let has_others =
+            self.role.is_some() || self.cluster_replicas.is_some() || files.iter().any(|file| file.is_some());
         let faults = [
             (self.cluster.is_some() && self.role.is_none(), "cluster needs a role: lobby or rooms"),
             (self.cluster.is_none() && has_others, "role and the cluster_ settings need cluster, the address of NATS"),

@@ -52,6 +52,7 @@ fn the_defaults_listen_on_loopback_with_limits_on() {
         cluster_ca: None,
         cluster_cert: None,
         cluster_key: None,
+        cluster_replicas: None,
         replace_lobby: None,
         worlds_on_nodes: false,
         log: "info".into(),

@@ -3,12 +3,15 @@
 use pulsegate_wire::protocol::AreaId;
 use serde::Serialize;
 
-use crate::cluster::Heartbeat;
+use crate::cluster::{Heartbeat, NodeId};
 use crate::host::Host;
 
 /// One room node, as of its latest heartbeat.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct NodeStatus {
+    /// What the other machines call it.
+    #[serde(skip)]
+    pub id: NodeId,
     /// Where players reach it.
     pub url: String,
     /// How many matches it holds.
@@ -26,7 +29,8 @@ pub struct NodeStatus {
 impl Host {
     /// Those that have been heard within a lease. None unless this is a cluster's lobby.
     pub fn nodes(&self) -> Option<Vec<NodeStatus>> {
-        let status = |Heartbeat { address, rooms, load, shards, draining, problem, .. }: &Heartbeat| NodeStatus {
+        let status = |Heartbeat { node, address, rooms, load, shards, draining, problem, .. }: &Heartbeat| NodeStatus {
+            id: *node,
             url: address.url.clone(),
             matches: rooms.len(),
             load: *load,
