@@ -19,17 +19,26 @@ pub struct Tally {
     pub voids: usize,
 }
 
-/// With `voids`, an operator voids a match now and then. Persistent rooms are on nodes for two seeds in three.
-pub fn run_seeds(activity: &Activity, seeds: u64, voids: bool) -> Tally {
-    let mut tally = Tally::default();
-    for_seeds(activity.name, seeds, |seed| run(activity, seed, voids, &mut tally));
+/// How an activity is run.
+pub struct Plan {
+    /// How many seeds, and how many in a [long run](crate::is_long_run).
+    pub seeds: (u64, u64),
+    /// A run costs by its ticks, and what can go wrong goes by its seconds.
+    pub tick_rate: u32,
+    /// Whether an operator voids a match now and then.
+    pub voids: bool,
+}
+
+/// Persistent rooms are on nodes for two seeds in three.
+pub fn run_seeds(activity: &Activity, plan: &Plan) -> Tally {
+    let (mut tally, seeds) = (Tally::default(), if crate::is_long_run() { plan.seeds.1 } else { plan.seeds.0 });
+    for_seeds(activity.name, seeds, |seed| run(activity, seed, plan, &mut tally));
+    println!("{}: {tally:?}", activity.name);
     tally
 }
 
-fn run(activity: &Activity, seed: u64, voids: bool, tally: &mut Tally) {
+fn run(activity: &Activity, seed: u64, &Plan { tick_rate, voids, .. }: &Plan, tally: &mut Tally) {
     let mut setup = setup(activity, seed);
-    // A run costs by its ticks, and what can go wrong goes by its seconds.
-    let tick_rate = if seed % 8 == 7 { 10 } else { 5 };
     (setup.tick_rate, setup.shards, setup.data) = (tick_rate, 1, Some(super::loaded(activity, tick_rate)));
     let mut lobby = setup.start_cluster(2 + usize::from(seed % 4 == 1), seed % 3 != 2);
     if lobby.random.random_ratio(1, 4) {

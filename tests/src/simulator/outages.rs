@@ -27,6 +27,8 @@ pub struct Outages {
     deaths: u32,
     rollback_at: Option<u32>,
     calm_until: u32,
+    /// Trouble for NATS or the lobby begins the lease anew, so that a dead node's rooms would seldom move.
+    lease_until: u32,
     /// Each room's last holder, and since which tick.
     holders: BTreeMap<AreaId, (usize, u32)>,
     voids: bool,
@@ -52,6 +54,7 @@ impl Outages {
             deaths,
             rollback_at,
             calm_until,
+            lease_until: 0,
             holders,
             voids,
             last_void,
@@ -78,6 +81,7 @@ impl Outages {
             return;
         }
         match lobby.random.random_range(0..14) {
+            0..5 if self.tick < self.lease_until => {}
             0 => self.crash_nats(lobby, 0),
             1 | 2 => self.rollback_at = Some(self.tick.max(self.nats_up_at) + CALM_SECONDS * self.tick_rate),
             3 | 4 => self.trouble_the_lobby(lobby),
@@ -158,10 +162,13 @@ impl Outages {
             return node.host().drain("An upgrade.");
         }
         let dies = self.deaths < DEATHS_MAX && random.random_ratio(2, 3);
-        let seconds = if dies { 4..16 } else { 0..2 };
+        let seconds = if dies { 5..14 } else { 0..2 };
         self.deaths += u32::from(dies);
         self.well_at[index] =
             self.tick + 1 + random.random_range(seconds.start * self.tick_rate..seconds.end * self.tick_rate);
+        if dies && random.random_ratio(4, 5) {
+            self.lease_until = self.tick + 6 * self.tick_rate;
+        }
         break_down(node);
     }
 
@@ -182,7 +189,7 @@ impl Outages {
         lobby.nats().lock().weather = Weather::default();
         lobby.players.iter_mut().for_each(|player| player.set_network(Conditions::default()));
         let is_well = |server: &mut TestServer| server.is_up() && !server.is_frozen;
-        let end = self.tick.max(self.calm_until);
+        let end = self.tick.max(self.calm_until).max(self.lease_until);
         self.well_at.iter_mut().for_each(|well_at| *well_at = end.min(*well_at));
         while self.tick <= end.max(self.nats_up_at) || !is_well(lobby) || !lobby.others.iter_mut().all(is_well) {
             self.heal(lobby, tally);

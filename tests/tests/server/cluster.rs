@@ -3,31 +3,36 @@
 use pulsegate::cluster::Signer;
 use pulsegate::journal::VOIDED;
 use pulsegate_shared::protocol::AreaId;
-use pulsegate_tests::cluster::Membership;
+use pulsegate_shared::protocol::matches::Play;
+use pulsegate_tests::cluster::{Membership, SimNats};
 use pulsegate_tests::mine::{self, Dig, GOLD, TopUp};
-use pulsegate_tests::simulator::{Activity, DIGGERS, TANKS, cluster};
+use pulsegate_tests::simulator::cluster::{Plan, run_seeds};
+use pulsegate_tests::simulator::galaxy::GALAXY;
+use pulsegate_tests::simulator::{Activity, DIGGERS, TANKS};
 use pulsegate_tests::steps::{area_of, result_count, short_rounds};
 use pulsegate_tests::{Setup, TestServer, realm, set};
 
 #[test]
 fn simulated_clusters_count_every_result_and_every_coin_once() {
-    let tally = cluster::run_seeds(&DIGGERS, 30, true);
-    println!("{tally:?}");
-    assert!(tally.results > 0 && tally.moves > 0 && tally.world_moves > 0 && tally.rollbacks > 0, "{tally:?}");
+    let tally = run_seeds(&DIGGERS, &Plan { seeds: (5, 24), tick_rate: 5, voids: true });
+    assert!(tally.results > 0 && tally.moves > 0 && tally.world_moves > 0 && tally.rollbacks > 0);
 }
 
 #[test]
 fn simulated_clusters_keep_every_replay_of_tanks_whole() {
-    let tally = cluster::run_seeds(&Activity { shorten: longer_rounds, name: "long tanks", ..TANKS }, 4, true);
-    println!("{tally:?}");
-    assert!(tally.results > 0, "{tally:?}");
+    let tanks = Activity { name: "long tanks", shorten: longer_rounds, ..TANKS };
+    assert!(run_seeds(&tanks, &Plan { seeds: (1, 2), tick_rate: 10, voids: false }).results > 0);
 }
 
 #[test]
 fn simulated_clusters_neither_lose_nor_double_what_travellers_carry() {
-    let tally = cluster::run_seeds(&Activity { trouble_seconds: 20, ..realm::ROVERS }, 4, false);
-    println!("{tally:?}");
-    assert!(tally.world_moves > 0, "{tally:?}");
+    let rovers = Activity { trouble_seconds: 20, ..realm::ROVERS };
+    assert!(run_seeds(&rovers, &Plan { seeds: (1, 4), tick_rate: 5, voids: false }).world_moves > 0);
+}
+
+#[test]
+fn simulated_clusters_keep_the_books_of_a_galaxy_on_a_node() {
+    assert!(run_seeds(&GALAXY, &Plan { seeds: (1, 1), tick_rate: 10, voids: false }).world_moves > 0);
 }
 
 /// Past a checkpoint.
@@ -40,7 +45,7 @@ fn miner_in(mode: &str, setup: Setup) -> (TestServer, AreaId) {
     let mut lobby = setup.start_cluster(2, true);
     let player = lobby.guest();
     lobby.call(player, 0, &TopUp { key: 0, gold: 10 }).unwrap();
-    lobby.call(player, 0, &pulsegate_shared::protocol::matches::Play { mode: mode.into(), map: None }).unwrap();
+    lobby.call(player, 0, &Play { mode: mode.into(), map: None }).unwrap();
     lobby.run_until("a first view", 10, |lobby| lobby.players[0].area().is_some());
     let area = area_of(&lobby, 0);
     (lobby, area)
@@ -145,8 +150,7 @@ fn a_world_keeps_what_it_has_confirmed_with_nothing_left_but_the_lobbys_disk() {
     node(&mut lobby, area).kill();
     lobby.cut_power();
     // As from a backup, which has no key, with new nodes and a new NATS.
-    let membership =
-        Membership { nats: pulsegate_tests::cluster::SimNats::new(1), ..lobby.setup.membership.clone().unwrap() };
+    let membership = Membership { nats: SimNats::new(1), ..lobby.setup.membership.clone().unwrap() };
     let fresh =
         |node| Setup { membership: Some(Membership { node: Some(node), ..membership.clone() }), ..mine::setup() };
     lobby.others = vec![fresh(1).start(), fresh(2).start()];

@@ -197,6 +197,10 @@ impl Host {
                 for conn in self.seating.audience(id).to_vec() {
                     self.detach(conn);
                 }
+                if !self.areas.contains_key(&id) {
+                    // It was being restored, and the journal has its term.
+                    self.durability.journal.gone(id);
+                }
                 self.remove(id);
                 self.durability.forget(id);
             }
