@@ -7,7 +7,7 @@ use pulsegate_data::Files;
 use pulsegate_wire::protocol::login::Goodbye;
 use pulsegate_wire::protocol::{AccountId, AreaId, LOBBY, Refusal};
 use pulsegate_world::journal::{Checkpoint, Ending, LogSpan, Placement};
-use pulsegate_world::offline::Unrunnable;
+use pulsegate_world::offline::{Unrunnable, catching};
 use pulsegate_world::world::{Effect, GameData, Lifetime, Note, Person, RoomMessage, Spec, Told};
 
 use super::{Home, Part, Pending, View};
@@ -246,11 +246,13 @@ impl Host {
         let (modes, current) = (self.modes.clone(), self.data.clone());
         self.job_queue.archive(move |_| {
             let Checkpoint { spec, tick_rate, data: version, .. } = &history.last().expect("a span").checkpoint;
+            // Setting up every mode would take longer than all the rest of a move.
+            let modes = modes.only(&spec.mode);
             let data = match source {
                 Source::Loaded(data) => data,
                 Source::Files(files) => {
                     let is_it = |data: &&Arc<GameData>| data.version == *version && data.offer.mode.name == spec.mode;
-                    let load = || modes.get(&spec.mode)?.load(&files?, *tick_rate).ok();
+                    let load = || catching(|| modes.get(&spec.mode)?.load(&files?, *tick_rate).ok()).ok().flatten();
                     current.iter().find(is_it).cloned().or_else(load)
                 }
             };
