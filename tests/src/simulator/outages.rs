@@ -27,10 +27,12 @@ pub struct Outages {
     deaths: u32,
     rollback_at: Option<u32>,
     calm_until: u32,
-    /// Trouble for NATS or the lobby begins the lease anew, so that a dead node's rooms would seldom move.
+    /// A lost call, or trouble for NATS or the lobby, begins the lease anew, so that a dead node's rooms would seldom move.
     lease_until: u32,
     /// Each room's last holder, and since which tick.
     holders: BTreeMap<AreaId, (usize, u32)>,
+    /// As of the last rollback: each match with its node and its tick there.
+    reached: Vec<(AreaId, usize, u32)>,
     voids: bool,
     last_void: Option<(AreaId, u32)>,
     /// Each with whether no power cut came right after.
@@ -56,6 +58,7 @@ impl Outages {
             calm_until,
             lease_until: 0,
             holders,
+            reached: Vec::new(),
             voids,
             last_void,
             voided,
@@ -74,9 +77,13 @@ impl Outages {
             self.crash_nats(lobby, seconds_lost);
             self.calm_until = self.nats_up_at + CALM_SECONDS * self.tick_rate;
             tally.rollbacks += 1;
+            let matches: Vec<_> = lobby.host().rooms().filter(|room| room.is_match).collect();
+            let reached = |area| lobby.holder(area).and_then(|it| Some((area, it, lobby.others[it].room_tick(area)?)));
+            self.reached = matches.iter().filter_map(|room| reached(room.listing.area)).collect();
         }
         let is_calm = self.rollback_at.is_some() || self.tick < self.calm_until;
-        lobby.nats().lock().weather = if is_calm { Weather::default() } else { self.weather };
+        let loss = if self.tick < self.lease_until { 0.0 } else { self.weather.loss };
+        lobby.nats().lock().weather = if is_calm { Weather::default() } else { Weather { loss, ..self.weather } };
         if is_calm || !lobby.random.random_ratio(1, self.tick_rate) {
             return;
         }
@@ -86,6 +93,8 @@ impl Outages {
             1 | 2 => self.rollback_at = Some(self.tick.max(self.nats_up_at) + CALM_SECONDS * self.tick_rate),
             3 | 4 => self.trouble_the_lobby(lobby),
             5 => self.void_a_match(lobby),
+            // Or the node that is to adopt would seldom be there.
+            _ if self.tick < self.lease_until && lobby.random.random_ratio(4, 5) => {}
             _ => self.trouble_a_node(lobby),
         }
     }
@@ -106,6 +115,10 @@ impl Outages {
                     *well_at = self.tick;
                 }
             }
+        }
+        for &(area, node, tick) in self.reached.iter().filter(|_| self.tick < self.calm_until) {
+            let goes_on = lobby.others[node].room_tick(area) >= Some(tick);
+            assert!(goes_on || lobby.room_tick(area).is_none(), "match {area} has gone back with its log");
         }
         let rooms: Vec<_> = if lobby.is_up() { lobby.host().rooms().collect() } else { Vec::new() };
         for (room, node) in rooms.iter().filter_map(|room| Some((room, lobby.holder(room.listing.area)?))) {
@@ -158,7 +171,7 @@ impl Outages {
         if self.tick < self.well_at[index] + 2 * self.tick_rate || !node.is_up() || node.host().gauges().draining {
             return;
         }
-        if random.random_ratio(1, 5) {
+        if random.random_ratio(1, 4) {
             return node.host().drain("An upgrade.");
         }
         let dies = self.deaths < DEATHS_MAX && random.random_ratio(2, 3);
@@ -167,7 +180,9 @@ impl Outages {
         self.well_at[index] =
             self.tick + 1 + random.random_range(seconds.start * self.tick_rate..seconds.end * self.tick_rate);
         if dies && random.random_ratio(4, 5) {
-            self.lease_until = self.tick + 6 * self.tick_rate;
+            let in_sight_at = self.tick.max(self.nats_up_at).max(self.well_at[self.well_at.len() - 1]);
+            self.lease_until = in_sight_at + 7 * self.tick_rate;
+            self.well_at[index] = self.well_at[index].max(self.lease_until - self.tick_rate / 2);
         }
         break_down(node);
     }

@@ -26,7 +26,11 @@ fn simulated_clusters_keep_every_replay_of_tanks_whole() {
 
 #[test]
 fn simulated_clusters_neither_lose_nor_double_what_travellers_carry() {
-    let rovers = Activity { trouble_seconds: 20, ..realm::ROVERS };
+    let begin = |lobby: &mut TestServer| {
+        (realm::ROVERS.begin)(lobby);
+        lobby.run_seconds(4);
+    };
+    let rovers = Activity { begin, trouble_seconds: 20, ..realm::ROVERS };
     assert!(run_seeds(&rovers, &Plan { seeds: (1, 4), tick_rate: 5, voids: false }).world_moves > 0);
 }
 
@@ -114,6 +118,7 @@ fn a_log_that_nats_has_taken_back_over_a_checkpoint_and_an_adoption_is_mended() 
     lobby.others[old].is_frozen = true;
     lobby.run_until("an adoption", 10, |lobby| lobby.holder(area) == Some(1 - old));
     lobby.run_seconds(1);
+    let reached = lobby.others[1 - old].room_tick(area);
     // The old owner is first to write, and finds no trace of the new one.
     lobby.nats().lock().crash(13);
     lobby.nats().lock().is_up = true;
@@ -122,6 +127,7 @@ fn a_log_that_nats_has_taken_back_over_a_checkpoint_and_an_adoption_is_mended() 
     lobby.others[1 - old].is_frozen = false;
     lobby.run_seconds(2);
     assert_eq!((lobby.holder(area), lobby.others[old].room_tick(area)), (Some(1 - old), None));
+    assert!(lobby.others[1 - old].room_tick(area) > reached, "the match has gone back with its log");
     lobby.run_until("its replay", 30, |lobby| !lobby.replays().is_empty());
     assert_eq!((result_count(&lobby), lobby.replays()[0].spans[0].first_tick()), (1, 0));
     lobby.players[0].forget_views();

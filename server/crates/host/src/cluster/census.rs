@@ -1,5 +1,6 @@
 //! Which nodes are alive, by the age of their heartbeats, and which is the least loaded.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::{Heartbeat, NodeId};
@@ -32,7 +33,12 @@ impl Lookout {
         }
         let before = std::mem::take(&mut self.entries);
         for (key, revision) in revisions {
-            let changed_ms = before.get(key).and_then(|&(old, when)| if old == revision { when } else { Some(now_ms) });
+            let changed_ms = before.get(key).and_then(|&(old, when)| match revision.cmp(&old) {
+                Ordering::Equal => when,
+                Ordering::Greater => Some(now_ms),
+                // NATS has gone back, so this may be an old entry.
+                Ordering::Less => None,
+            });
             self.entries.insert(key.into(), (revision, changed_ms));
         }
     }

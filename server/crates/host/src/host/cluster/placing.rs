@@ -246,7 +246,8 @@ impl Placing {
                 census.burden(node);
                 let has_lost_it = census.get(node).is_some_and(|beat| is_later(beat.beat_ms, room.beat_ms));
                 if has_lost_it && matches!(room.place, Place::Restoring | Place::Held) {
-                    room.place = Place::Nowhere;
+                    // Under the same term, so that a node which has it after all keeps it.
+                    room.place = Place::Asked;
                 }
             }
         }
