@@ -69,8 +69,14 @@ impl Reception {
     fn hand_to_bot(&self, world: &mut World, room: Entity, account: AccountId, seat: Entity) {
         self.notify_leaving(world, room, seat);
         room_mut(world, room).note_leaver(account);
-        // Under the leaver's name, its play would pass for theirs.
-        world.entity_mut(seat).insert(Seat::bot(Slot::BOT_NAME));
+        // Under the leaver's name, its play would pass for theirs. Once the match is decided, the play was theirs.
+        let is_finished = room_mut(world, room).is_finished();
+        let bot = Seat::bot(if is_finished {
+            world.get::<Seat>(seat).expect("a seat").name.as_str()
+        } else {
+            Slot::BOT_NAME
+        });
+        world.entity_mut(seat).insert(bot);
         self.notify(world, room, Notice::Escaped(seat));
     }
 

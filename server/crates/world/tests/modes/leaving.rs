@@ -117,6 +117,8 @@ fn a_leaver_is_not_credited_with_what_the_bot_does() {
         let points = game.result().unwrap().players.iter().map(|player| player.stats.get("points").copied());
         assert_eq!(points.collect::<Vec<_>>(), [Some(10), kept, Some(10)]);
         assert_eq!(game.get::<Seat>(seat).unwrap().name, "Bot");
+        let seat = game.seat(2);
+        assert_eq!(game.leave(2).run_ticks(1).get::<Seat>(seat).unwrap().name, "Player 2", "who saw it to its end");
         game.check_every_tick();
     }
 }
