@@ -17,7 +17,7 @@ const DIAGONAL_GRACE_MS = 50;
 
 /** Whether a key is the game's, and not a dialog's, a field's or the browser's. @param {KeyboardEvent} event */
 export function isForGame({ target, ctrlKey, altKey, metaKey }) {
-  const typing = target instanceof Element && target.closest("dialog, input, select, textarea");
+  const typing = target instanceof Element && target.closest("dialog[open], input, select, textarea");
   return !typing && !ctrlKey && !altKey && !metaKey;
 }
 
