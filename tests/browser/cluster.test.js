@@ -5,23 +5,25 @@ import { eventually, openPlayer, startServer } from "./kit/index.js";
 import { part, press } from "./kit/lobby.js";
 import { startNats } from "./kit/nats.js";
 import { drive, ownTank, seesTank, startTankServer } from "./kit/tanks.js";
+import { TOUR_DATA, befriend, editAndMute, practiseWithEdit, whisper } from "./kit/tour.js";
 
 const CONNECTION_FAILED = /net::ERR_|WebSocket connection|404 \(Not Found\)/;
 
 const nodeOf = ({ client }) => client.visit?.online && client.visit.pass.node;
 const playsOn = (player, node) => eventually(async () => (await player.read(nodeOf)) === node.url, node.url);
 
+async function startNode(t, as, lobby) {
+  const node = await startServer(t, { args: as("rooms") });
+  const policy = async () => (await fetch(lobby.url)).headers.get("content-security-policy");
+  await eventually(async () => (await policy()).includes(node.url), "the lobby to hear the node");
+  await eventually(async () => (await fetch(`${lobby.url}/healthz`)).ok, "the node to take matches");
+  return node;
+}
+
 test("a page plays on a room node, follows its match to others and outlasts the lobby", async (t) => {
   const as = await startNats(t);
   const lobby = await startTankServer(t, {}, as("lobby"));
-  const startNode = async () => {
-    const node = await startServer(t, { args: as("rooms") });
-    const policy = async () => (await fetch(lobby.url)).headers.get("content-security-policy");
-    await eventually(async () => (await policy()).includes(node.url), "the lobby to hear the node");
-    await eventually(async () => (await fetch(`${lobby.url}/healthz`)).ok, "the node to take matches");
-    return node;
-  };
-  const nodes = [await startNode(), await startNode()];
+  const nodes = [await startNode(t, as, lobby), await startNode(t, as, lobby)];
   const [player, spectator] = [await openPlayer(lobby.url), await openPlayer(lobby.url)];
   for (const page of [player, spectator]) page.expectError(CONNECTION_FAILED);
   // A spectator's pass can reach a node before the lobby's word of it does, and is then shown again.
@@ -46,7 +48,7 @@ test("a page plays on a room node, follows its match to others and outlasts the 
   await player.page.getByRole("status").waitFor({ state: "hidden" });
 
   // The page's policy does not name a node that has joined since it was loaded.
-  const third = await startNode();
+  const third = await startNode(t, as, lobby);
   player.expectError(/Content Security Policy/);
   const reloaded = player.page.waitForEvent("load");
   await second.stop("SIGKILL");
@@ -68,4 +70,17 @@ test("a page plays on a room node, follows its match to others and outlasts the 
   await operator.page.getByRole("dialog").getByRole("textbox").fill("Enough.");
   await press(operator.page.getByRole("dialog"), "Void");
   await player.sees("Reason: Enough.");
+});
+
+test("the lobby and the console reach a player whose match is on a room node", async (t) => {
+  const as = await startNats(t);
+  const lobby = await startServer(t, { data: TOUR_DATA, args: as("lobby") });
+  const node = await startNode(t, as, lobby);
+  const players = [await openPlayer(`${lobby.url}#/friends`), await openPlayer(`${lobby.url}#/friends`)];
+  const operator = await openConsole(lobby, "", { token: "admin-token", ...DESK });
+  await befriend(players);
+  await practiseWithEdit(players[0], operator);
+  await playsOn(players[0], node);
+  await whisper(players, "good luck");
+  await editAndMute(players[0], operator);
 });

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { openPlayer, slowLink } from "./kit/index.js";
+import { DESK, openConsole } from "./kit/console.js";
+import { openPlayer, slowLink, startServer } from "./kit/index.js";
 import { drive, ownTank, startTankServer } from "./kit/tanks.js";
+import { TOUR_DATA, befriend, editAndMute, practiseWithEdit, whisper } from "./kit/tour.js";
 
 const CONNECTION_FAILED = /net::ERR_|WebSocket connection/;
 
@@ -26,6 +28,21 @@ test("after the server is killed, the match waits for its players and goes on", 
   assert.ok((await quick.read(({ client }) => client.room.latest.tick)) >= lastSeen);
   await drive(quick, "KeyW");
   await quick.page.getByRole("status").waitFor({ state: "hidden" });
+});
+
+test("behind a gateway, the lobby, a match and the console outlast the logic's restart", async (t) => {
+  const server = await startServer(t, { data: TOUR_DATA, split: true });
+  const players = [await openPlayer(`${server.url}#/friends`), await openPlayer(`${server.url}#/friends`)];
+  const operator = await openConsole(server, "", { token: "admin-token", ...DESK });
+  await befriend(players);
+  await practiseWithEdit(players[0], operator);
+
+  for (const each of [...players, operator]) each.expectError(/status of 503/);
+  await server.stop("SIGTERM");
+  await players[0].sees("Waiting for the server");
+  await server.start();
+  await whisper(players, "still there?");
+  await editAndMute(players[0], operator);
 });
 
 test("a dropped link is resumed, with the same tank", async (t) => {

@@ -10,10 +10,9 @@ const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch:
 /** At 60 frames a second, a few pages take both cores of a small machine. Inputs keep their own beat. */
 const FRAME_MS = 60;
 
-function drawSeldom(frameMs) {
-  const nextFrame = globalThis.requestAnimationFrame.bind(globalThis);
-  globalThis.requestAnimationFrame = (draw) =>
-    setTimeout(() => nextFrame(draw), frameMs - (performance.now() % frameMs));
+export function drawSeldom(frameMs) {
+  const nextFrame = window.requestAnimationFrame.bind(window);
+  window.requestAnimationFrame = (draw) => setTimeout(() => nextFrame(draw), frameMs - (performance.now() % frameMs));
 }
 
 let browser;

@@ -2,10 +2,10 @@
 
 import { startServer } from "./server.js";
 
-/** Unless `rules` say otherwise, nobody is destroyed and the round outlasts the test. */
-export function startTankServer(t, rules = {}, args = []) {
+/** Unless `rules` say otherwise, nobody is destroyed and the round outlasts the test. `data` sets other files' keys. */
+export function startTankServer(t, rules = {}, args = [], data = {}) {
   const calm = { seats: 4, tank_hp: 10_000, missile_damage: 1, round_seconds: 600 };
-  return startServer(t, { data: { "tanks/rules.toml": { ...calm, ...rules } }, args });
+  return startServer(t, { data: { ...data, "tanks/rules.toml": { ...calm, ...rules } }, args });
 }
 
 /** The player's place, and their tank as the server last sent it. */
