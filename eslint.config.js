@@ -37,5 +37,8 @@ export default [
   { ignores: PAGES, languageOptions: { globals: globals.node } },
   { files: ["server/examples/**"], languageOptions: { globals: globals.browser } },
   // Tests hand some of their functions to the page.
-  { files: ["tests/browser/**", "bench/features/frames.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["tests/{browser,webdriver}/**", "bench/features/frames.js"],
+    languageOptions: { globals: globals.browser },
+  },
 ];
