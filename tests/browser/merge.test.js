@@ -26,6 +26,7 @@ test("changes to different parts of a list are both kept, whoever made which", (
     "a move": [[slow, stun], [stun, slow], [slower, stun], [stun, slower]],
     "one of two twins": [[stun, stun], [stun, longer], [stun, stun, heal], [stun, longer, heal]],
     "names": [["a", "b"], ["b"], ["a", "b", "c"], ["b", "c"]],
+    "a name replaced in a new order": [["a", "b", "c"], ["b", "a", "c"], ["x", "b", "c"], ["b", "x", "c"]],
     "the lines of a map": ["..\n..\n", "#.\n..\n", "..\n.#\n", "#.\n.#\n"],
     "a new section": [{}, { look: { size: 1 } }, { look: { hue: 2 } }, { look: { size: 1, hue: 2 } }],
   };

@@ -36,7 +36,9 @@ export function merge(before, mine, theirs, note = () => {}, path = []) {
   // Plain values in a list of a fixed length stand for something by their place, such as a level.
   const isFixed = (/** @type {any[]} */ lists) =>
     lists.every((list) => Array.isArray(list) && list.length === lists[0].length && !list.some(isTable));
-  if (isFixed(all)) return Object.keys(before).map((index) => byName(all, index));
+  // Names, such as a hero's skills, are still the same ones when they change places.
+  const isNames = (/** @type {any[]} */ list) => typeof list[0] === "string" && new Set(list).size === list.length;
+  if (isFixed(all) && !all.every(isNames)) return Object.keys(before).map((index) => byName(all, index));
   const lines = all.map((text) => typeof text === "string" && text.includes("\n") && text.split("\n"));
   if (isFixed(lines))
     return Object.keys(lines[0])
