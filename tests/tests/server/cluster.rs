@@ -150,6 +150,21 @@ fn a_drain_stops_a_room_for_under_half_a_second() {
 }
 
 #[test]
+fn a_node_that_has_lost_a_world_confirms_nothing_and_drops_it() {
+    let (mut lobby, area) = miner_in("vault", mine::setup());
+    let old = lobby.holder(area).unwrap();
+    lobby.others[old].set_cut_off(true);
+    let dig = lobby.players[0].connection.session.request(area, &Dig { number: 1 });
+    lobby.run_until("an adoption", 10, |lobby| lobby.holder(area) == Some(1 - old));
+    assert!(dig.answer().is_none() && lobby.others[old].room_tick(area).is_some());
+    lobby.others[old].set_cut_off(false);
+    lobby.await_answer(&dig).unwrap();
+    lobby.run_seconds(2);
+    assert_eq!(lobby.others[old].room_tick(area), None);
+    assert_eq!(lobby.transact(|tx| tx.wallet(1).balance(GOLD)), Ok(10 - mine::FEE + mine::NUGGET));
+}
+
+#[test]
 fn a_world_keeps_what_it_has_confirmed_with_nothing_left_but_the_lobbys_disk() {
     let (mut lobby, area) = miner_in("vault", mine::setup());
     lobby.call(0, area, &Dig { number: 1 }).unwrap();
