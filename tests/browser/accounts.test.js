@@ -113,8 +113,14 @@ test("a guest outlives the page's storage, and an account the loss of any answer
   assert.equal((await accountOf(player)).id, id);
   await eventually(async () => (await cookies()) === 0, "the cookie to go");
 
-  await loseAnswers("password", 1);
-  await player.read(({ client }, old) => client.changePassword(old, "a newer password"), PASSWORD);
+  let guesses = 0;
+  page.on("request", (request) => request.url().endsWith("/api/password") && guesses++);
+  const change = (old) => player.read(({ client }, old) => client.changePassword(old, "a newer password"), old);
+  await assert.rejects(change("not the password"));
+  assert.equal(guesses, 1);
+  await loseAnswers("password", 2);
+  await assert.rejects(change(PASSWORD), /may have worked/);
+  await change(PASSWORD);
   await loseAnswers("delete", 1);
   await player.read(({ session }) => session.deleteAccount("a newer password"));
   const guest = await accountOf(player);

@@ -78,6 +78,8 @@ export class Client extends Emitter {
   #nodeRequests = new Requests();
   /** @type {Promise<unknown>} */
   #signingIn = Promise.resolve();
+  /** Whether a change of password has gone unanswered, and so may have worked. */
+  #isPasswordUnsure = false;
   /** @type {Pings | undefined} */
   #pings;
 
@@ -144,8 +146,16 @@ export class Client extends Emitter {
     const token = this.#token;
     const change = (/** @type {string} */ from) =>
       post(this.#server, "password", { token, password: from, new_password: newPassword });
-    const confirm = (/** @type {Refusal} */ refusal) => change(newPassword).catch(unlessLost(refusal));
-    await postSurely(() => change(password), "wrong_credentials", confirm);
+    const call = () =>
+      change(password).catch((refusal) => {
+        this.#isPasswordUnsure ||= isLost(refusal);
+        throw refusal;
+      });
+    // Trying the new password counts as a guess too.
+    const confirm = (/** @type {Refusal} */ refusal) =>
+      this.#isPasswordUnsure ? change(newPassword).catch(unlessLost(refusal)) : Promise.reject(refusal);
+    await postSurely(call, "wrong_credentials", confirm);
+    this.#isPasswordUnsure = false;
   }
 
   /** @param {string} [password] A guest has none. */
