@@ -16,10 +16,17 @@ async function addButtons() {
     });
     return button;
   };
+  const request = (name) =>
+    h(
+      "li",
+      {},
+      actionButton("Admit", () => acts.push(name)),
+    );
   const unanswered = () => new Promise(() => acts.push("slow"));
   globalThis.document.querySelector("main").replaceChildren(
     accept(),
     h("button", { "data-rapid": true, onclick: () => acts.push("step") }, "Step"),
+    h("ul", { id: "requests" }, request("Bo"), request("Cy")),
     actionButton("Slow", unanswered),
     actionButton("Ask", () => openDialog("Sure?")),
     form("Post", () => acts.push("post"), h("input", { "aria-label": "Price" })),
@@ -68,4 +75,21 @@ test("a double click, a double tap and a repeated Enter act once, except on a ra
   }
   assert.deepEqual(await twice(enter, page.getByLabel("Price")), ["post"]);
   assert.deepEqual(await twice(mouse, button("Slow"), 3), ["slow"]);
+
+  // The page's clock stands still but for these steps.
+  const setClock = (ms) => page.evaluate((ms) => void (performance.now = () => ms), ms);
+  const admit = () => button("Admit").first().click();
+  await setClock(0);
+  await admit();
+  await setClock(2000);
+  await page
+    .locator("#requests li")
+    .first()
+    .evaluate((row) => row.remove());
+  await setClock(2200);
+  await admit();
+  assert.deepEqual(await acts(), ["Bo"], "a late answer has only just put the next row there");
+  await setClock(2600);
+  await admit();
+  assert.deepEqual(await acts(), ["Cy"]);
 });

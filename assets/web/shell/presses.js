@@ -5,6 +5,8 @@ const DOUBLE_MS = 500;
 const DOUBLE_TAP_PIXELS = 24;
 /** Someone who goes on pressing for this long means it. */
 const INSISTING_MS = 1500;
+/** Nobody can have aimed at a row that came under the pointer less than this long ago. */
+const REACTION_MS = 400;
 
 /** Guards every button and link, except those in or with `data-rapid`: skills, steppers and the like. */
 export function ignoreDoublePresses() {
@@ -13,6 +15,7 @@ export function ignoreDoublePresses() {
   let actedAt = -Infinity;
   /** Whether the press under way is to be ignored. */
   let repeated = false;
+  const rows = new PressedRows();
 
   /** @type {<Type extends keyof WindowEventMap>(type: Type, listener: (event: WindowEventMap[Type]) => unknown) => void} */
   const on = (type, listener) => addEventListener(type, listener, { capture: true });
@@ -37,12 +40,43 @@ export function ignoreDoublePresses() {
   on("click", (event) => {
     if (!event.isTrusted) return;
     const target = /** @type {Element} */ (event.target);
-    if (repeated && target.closest("button, a") && !target.closest("[data-rapid]")) {
+    const isGuarded = target.closest("button, a") && !target.closest("[data-rapid]");
+    if (isGuarded && (repeated || rows.hasJustMovedUnder(event))) {
       event.preventDefault();
       event.stopImmediatePropagation();
-    } else actedAt = last?.at ?? actedAt;
+    } else {
+      actedAt = last?.at ?? actedAt;
+      if (isGuarded) rows.watch(event);
+    }
     repeated = false;
   });
   // The second half would close a dialog that the first has opened, by landing beside it.
   on("cancel", (event) => repeated && event.preventDefault());
+}
+
+/** On a slow link, an answer can move a list's next row under the pointer just as the player presses again. */
+class PressedRows {
+  /** @type {{ row: Element, x: number, y: number, wentAt: number } | undefined} */
+  #last;
+  #observer = new MutationObserver(() => {
+    if (!this.#last || this.#last.row.isConnected) return;
+    this.#last.wentAt = performance.now();
+    this.#observer.disconnect();
+  });
+
+  /** @param {MouseEvent} click */
+  watch({ target, detail, clientX: x, clientY: y }) {
+    const row = /** @type {Element} */ (target).closest("li");
+    // A key's click has no place.
+    this.#last = row && detail > 0 ? { row, x, y, wentAt: -Infinity } : undefined;
+    if (this.#last) this.#observer.observe(document.body, { childList: true, subtree: true });
+    else this.#observer.disconnect();
+  }
+
+  /** @param {MouseEvent} click */
+  hasJustMovedUnder({ target, clientX, clientY }) {
+    if (!this.#last || !(/** @type {Element} */ (target).closest("li"))) return false;
+    const { x, y, wentAt } = this.#last;
+    return performance.now() - wentAt < REACTION_MS && Math.hypot(clientX - x, clientY - y) < DOUBLE_TAP_PIXELS;
+  }
 }
