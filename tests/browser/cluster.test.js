@@ -63,7 +63,7 @@ test("a page plays on a room node, follows its match to others and outlasts the 
   operator.expectError(CONNECTION_FAILED);
   await part(operator, "Room nodes")
     .getByRole("listitem")
-    .filter({ hasText: `${third.url}1 match` })
+    .filter({ hasText: `${third.url}1 room` })
     .waitFor();
   await operator.page.goto(`${lobby.url}/console#/rooms/${area}`);
   await operator.click("Void");

@@ -57,6 +57,7 @@ export const routed = (draw) => (/** @type {AbortSignal} */ signal) => {
     leaving.abort();
     leaving = new AbortController();
     fill(element, ...draw(location.hash.split("/")[2] ?? "", AbortSignal.any([signal, leaving.signal])));
+    element.scrollIntoView();
   };
   addEventListener("hashchange", route, { signal });
   route();

@@ -11,7 +11,7 @@ export const nodeLink = (url) => h("a", { href: `#/overview/${encodeURIComponent
 
 /** @param {RoomNode} node */
 function row({ url, matches, load, shards, draining, problem }) {
-  const about = `${matches} ${matches === 1 ? "match" : "matches"} · load ${load} on ${counted(shards, "shard")}`;
+  const about = `${counted(matches, "room")} · load ${load} on ${counted(shards, "shard")}`;
   const calm = draining ? badge("Draining", "warn") : badge("Healthy", "good");
   return listRow(nodeLink(url), problem ? `${about} · ${problem}` : about, problem ? badge("Unwell", "bad") : calm);
 }

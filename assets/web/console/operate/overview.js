@@ -115,7 +115,7 @@ const alerts = ({ problems, gauges: { draining, matches } }) => [
 function overview(node, signal) {
   const [state, notices] = [h("span", { class: "state" }), h("div", { class: "stack" })];
   const cluster = h("div", { class: "stack" });
-  const charts = CHARTS.map((plan) => new Chart(plan));
+  const charts = CHARTS.filter((plan) => !(node && plan.lines.queued)).map((plan) => new Chart(plan));
   /** @type {Sample[]} */
   let samples = [];
   let [minutes, endMs] = [SPANS_MINUTES[0], 0];
@@ -142,8 +142,14 @@ function overview(node, signal) {
     draw();
   });
   const grid = h("div", { class: "live-charts" }, ...charts.map((chart) => chart.element));
-  if (!node) return [heading("Overview", state, span, announce(), clearAnnouncement(), drain()), notices, grid, cluster];
-  return [backLink("overview", "Overview"), heading(node, state, span, drainNode(node)), notices, grid];
+  if (!node)
+    return [heading("Overview", state, span, announce(), clearAnnouncement(), drain()), notices, grid, cluster];
+  return [
+    backLink("overview", "Overview"),
+    heading("Room node", h("span", {}, h("code", {}, node), state), span, drainNode(node)),
+    notices,
+    grid,
+  ];
 }
 
 export const overviewScreen = routed((node, signal) => overview(decodeURIComponent(node), signal));
