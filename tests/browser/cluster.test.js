@@ -45,7 +45,7 @@ test("a page plays on a room node, follows its match to others and outlasts the 
   await player.sees("Your match goes on");
   await drive(player, "KeyS");
   await lobby.start();
-  await player.page.getByRole("status").waitFor({ state: "hidden" });
+  await player.page.locator(".status.toast").waitFor({ state: "hidden" });
 
   // The page's policy does not name a node that has joined since it was loaded.
   const third = await startNode(t, as, lobby);
@@ -72,15 +72,26 @@ test("a page plays on a room node, follows its match to others and outlasts the 
   await player.sees("Reason: Enough.");
 });
 
-test("the lobby and the console reach a player whose match is on a room node", async (t) => {
-  const as = await startNats(t);
-  const lobby = await startServer(t, { data: TOUR_DATA, args: as("lobby") });
-  const node = await startNode(t, as, lobby);
-  const players = [await openPlayer(`${lobby.url}#/friends`), await openPlayer(`${lobby.url}#/friends`)];
-  const operator = await openConsole(lobby, "", { token: "admin-token", ...DESK });
+test("on HTTPS, the lobby and the console reach a player on a room node, and drain it under them", async (t) => {
+  const [as, trusting] = [await startNats(t), { ignoreHTTPSErrors: true }];
+  const start = (role, data) => startServer(t, { data, args: as(role), https: true });
+  const [lobby, ...nodes] = await Promise.all([start("lobby", TOUR_DATA), start("rooms"), start("rooms")]);
+  const operator = await openConsole(lobby, "overview", { token: "admin-token", ...DESK, ...trusting });
+  await part(operator, "Room nodes").getByText("Healthy").nth(1).waitFor();
+  const players = await Promise.all(nodes.map(() => openPlayer(`${lobby.url}#/friends`, trusting)));
   await befriend(players);
   await practiseWithEdit(players[0], operator);
-  await playsOn(players[0], node);
   await whisper(players, "good luck");
+
+  const firstUrl = await players[0].read(nodeOf);
+  assert.match(firstUrl, /^https:/);
+  await operator.click("Overview", "link");
+  await operator.click(firstUrl, "link");
+  await operator.page.getByRole("heading", { name: "Room node", exact: true }).waitFor();
+  await operator.sees("Up for");
+  players[0].expectError(CONNECTION_FAILED);
+  await operator.click("Drain");
+  await press(operator.page.getByRole("dialog"), "Drain");
+  await playsOn(players[0], nodes[nodes[0].url === firstUrl ? 1 : 0]);
   await editAndMute(players[0], operator);
 });

@@ -27,7 +27,7 @@ test("after the server is killed, the match waits for its players and goes on", 
   assert.deepEqual([await ownTank(quick), await ownTank(late)], tanks);
   assert.ok((await quick.read(({ client }) => client.room.latest.tick)) >= lastSeen);
   await drive(quick, "KeyW");
-  await quick.page.getByRole("status").waitFor({ state: "hidden" });
+  await quick.page.locator(".status.toast").waitFor({ state: "hidden" });
 });
 
 test("behind a gateway, the lobby, a match and the console outlast the logic's restart", async (t) => {
@@ -67,6 +67,6 @@ test("a server that stands still is said to, until it goes on", async (t) => {
   server.signal("SIGSTOP");
   await player.sees("Waiting for the server");
   server.signal("SIGCONT");
-  await player.page.getByRole("status").waitFor({ state: "hidden" });
+  await player.page.locator(".status.toast").waitFor({ state: "hidden" });
   await drive(player, "KeyW");
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -16,8 +17,9 @@ export const BUILT = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "de
  * `data` sets keys in that copy, by file: `{ "tanks/rules.toml": { round_seconds: 5 } }`. A text replaces the file.
  * `example` names one of `server/examples` to run instead, or is the path of another game's program.
  * `dataFolder` is served as it is, in place of a copy. With `split`, a gateway stays up while the logic is stopped.
+ * With `https`, it has a certificate of its own, which a browser must be told to accept.
  */
-export async function startServer(t, { data = {}, args = [], example, dataFolder, split } = {}) {
+export async function startServer(t, { data = {}, args = [], example, dataFolder, split, https } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "pulsegate-"));
   const server = new Server(folder, args, split);
   if (example) server.binary = resolve(BUILT, "examples", example);
@@ -30,6 +32,7 @@ export async function startServer(t, { data = {}, args = [], example, dataFolder
   else if (example) execFileSync(server.binary, ["data", "init", server.data]);
   else await cp(join(ROOT, "assets/data"), server.data, { recursive: true });
   for (const [file, values] of Object.entries(data)) await setKeys(join(server.data, file), values);
+  if (https) await server.useHttps(join(folder, "tls.pem"));
   await server.start();
   return server;
 }
@@ -50,6 +53,17 @@ class Server {
     this.data = join(folder, "data");
     this.#args = args;
     this.#split = split;
+  }
+
+  /** Before the first start. It needs its public address, so it picks the port. */
+  async useHttps(file) {
+    const making = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout - -addext basicConstraints=CA:FALSE";
+    await writeFile(file, execFileSync("openssl", making.split(" "), { stdio: "pipe" }), { mode: 0o600 });
+    const probe = createServer().listen(0, "127.0.0.1");
+    await once(probe, "listening");
+    this.url = `https://127.0.0.1:${probe.address().port}`;
+    await once(probe.close(), "close");
+    this.#args = [...this.#args, "--tls-cert", file, "--tls-key", file, "--public-url", this.url];
   }
 
   /** A later start takes the same address, since pages come back to it. */
