@@ -74,7 +74,7 @@ fn one_slip_is_one_fault_on_its_line() {
         ("role = “carry”", 3, "straight quotes"),
         ("role =\n...\n...\n'''", 3, "`role` has no value"),
         ("role = '''\ncarry\n\ngold = 1\n", 3, "never closed"),
-        ("[[skill\ncost = 1\nkind = 'stun'\nseconds = 1", 3, "unclosed"),
+        ("[[skill\ncost = 1\nkind = 'stun'\nseconds = 1", 3, "a ] is missing"),
     ];
     for (slip, line, words) in slips {
         let fault = only(load(&format!("{SOUND}{slip}")).unwrap_err());
