@@ -1,13 +1,9 @@
 # Installs and wraps the compilers for C, C++ and C#, with warnings as errors. Source it in the project's root, with
 # `library` set to the folder of libpulsegate_c.so and `out` to one for the programs.
 
-tests/apt-install c++ g++
-# Mono has its netstandard.dll in the package of its compiler.
-tests/apt-install mcs mono-devel
-# Later versions lack the reference pack of .NET Standard 2.1, and would ask NuGet for it.
-if [[ $(dotnet --version 2>/dev/null) != 8.* ]]; then
+tests/engines/install
+if [ -d target/dotnet ]; then
   export DOTNET_ROOT=$PWD/target/dotnet/lib/dotnet
-  [ -x "$DOTNET_ROOT/dotnet" ] || micromamba create --yes --quiet --prefix "$PWD/target/dotnet" --channel conda-forge dotnet-sdk=8
   PATH=$DOTNET_ROOT:$PATH
 fi
 export DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1
