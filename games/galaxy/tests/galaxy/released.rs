@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pulsegate::journal::{LogSpan, Reading};
+use pulsegate::journal::{Checkpoint, LogSpan, Reading};
 use pulsegate::offline::{Library, Rerun};
 use pulsegate::world::{Effect, State};
 use pulsegate_shared::bytes::Reader;
@@ -49,7 +49,10 @@ fn it_loads_whole_and_carries_on_to_the_next_epoch() {
     assert!(components(&rerun.state().unwrap()) == components(&last.state));
 
     set(&mut files, UNIVERSE, "epoch_seconds", last.tick / last.tick_rate + 20);
-    rerun.load(last, &built_in().get(MODE).unwrap().load(&files, last.tick_rate).unwrap()).unwrap();
+    // As a server carries it on: under its own rules.
+    let mode = built_in().get(MODE).unwrap().clone();
+    let upgraded = Checkpoint { rules: mode.rules.clone(), ..last.clone() };
+    rerun.load(&upgraded, &mode.load(&files, last.tick_rate).unwrap()).unwrap();
     let mut written = Vec::new();
     while rerun.shard.frame(last.area, None).unwrap().row::<EpochRow>(0).unwrap().number == 1 {
         written.extend(rerun.step(&[]).unwrap().effects);
