@@ -66,7 +66,7 @@ fn impossible_places_targets_and_slots() {
     twins.refuse(Cast { slot: 4, ..cast_on(2) }, Refused::NO_SUCH_SLOT);
     twins.refuse(Raise { slot: 255 }, Refused::NO_SUCH_SLOT);
     twins.refuse(Buy { item: 1 }, Refused::NOT_AT_SHOP);
-    twins.both(|game| game.edit_hero(0, |hero| hero.mana = 49_999));
+    twins.both(|game| game.edit_hero(0, |hero| hero.mana = 34_999));
     twins.refuse(cast_on(2), Refused::NO_MANA);
     twins.0[0].check();
 }

@@ -1,4 +1,5 @@
-//! A small map and two plain heroes, with no waves, income, regeneration or scaled damage and rewards unless a test asks for them.
+//! A small map and two plain heroes, with no waves, income, regeneration or scaled damage and rewards unless a test
+//! asks for them.
 
 use pulsegate::catalog::Files;
 use pulsegate::offline::{Game, Scenario};
@@ -50,8 +51,7 @@ impl Yard {
         let yard = quiet.into_iter().chain(plain).fold(Self(files), |yard, rule| yard.rule(rule, 0));
         let yard = yard.rule("first_wave_seconds", 7200).rule("structure_damage_percent", 100);
         // Round numbers, whatever the built-in ones are tuned to.
-        let yard = yard.replace(UNITS, "hp = 1800", "hp = 1000");
-        HEROES.into_iter().fold(yard, |yard, hero| yard.set(hero, "mana", 300).set(hero, "mana_growth", 10))
+        yard.replace(UNITS, "hp = 1800", "hp = 1000")
     }
 
     /// Sets the first line that has this field.
