@@ -39,6 +39,7 @@ test("a guest registers in mid-match and keeps account and tank, then signs out 
   await player.signIn(name, PASSWORD);
   await player.signedInAs(name);
   assert.equal((await accountOf(player)).id, guest.id);
+  await eventually(async () => (await player.page.context().cookies()).length === 0, "the left guest's cookie to go");
 });
 
 test("a second login takes the seat, and the first page is told and stays away", async (t) => {
@@ -115,7 +116,7 @@ test("a guest outlives the page's storage, and an account the loss of any answer
 
   let guesses = 0;
   page.on("request", (request) => request.url().endsWith("/api/password") && guesses++);
-  const change = (old) => player.read(({ client }, old) => client.changePassword(old, "a newer password"), old);
+  const change = (old) => player.read(({ client }, from) => client.changePassword(from, "a newer password"), old);
   await assert.rejects(change("not the password"));
   assert.equal(guesses, 1);
   await loseAnswers("password", 2);
@@ -126,6 +127,7 @@ test("a guest outlives the page's storage, and an account the loss of any answer
   const guest = await accountOf(player);
   await loseAnswers("register", 1);
   await player.register("Ada", PASSWORD);
-  await player.sees("Signed in as Ada.");
+  await player.signedInAs("Ada");
+  await page.getByRole("dialog").waitFor({ state: "hidden" });
   assert.equal((await accountOf(player)).id, guest.id);
 });

@@ -77,7 +77,7 @@ test("a double click, a double tap and a repeated Enter act once, except on a ra
   assert.deepEqual(await twice(mouse, button("Slow"), 3), ["slow"]);
 
   // The page's clock stands still but for these steps.
-  const setClock = (ms) => page.evaluate((ms) => void (performance.now = () => ms), ms);
+  const setClock = (ms) => page.evaluate((now) => void (performance.now = () => now), ms);
   const admit = () => button("Admit").first().click();
   await setClock(0);
   await admit();

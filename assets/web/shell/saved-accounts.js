@@ -10,6 +10,9 @@ const TAB_KEY = "pulsegate.account";
 const OLD_KEY = "pulsegate.token";
 const ACCOUNTS_MAX = 8;
 
+/** The cookie's changes go one by one, so that the last one stands. */
+let keeping = Promise.resolve();
+
 /** Registered accounts, the latest first, and then guests, the oldest first. @returns {Saved[]} */
 export function savedAccounts() {
   const token = localStorage.getItem(OLD_KEY);
@@ -35,8 +38,6 @@ export function saveAccount(account) {
   all.splice(account.guest ? (at >= 0 ? at : all.length) : 0, 0, account);
   store(all);
   sessionStorage.setItem(TAB_KEY, `${account.id}`);
-  // A guest has no other way back in, and Safari deletes all of the above after a week without a visit.
-  post(location.origin, "keep", { token: all.find(({ guest }) => guest)?.token }).catch(() => {});
 }
 
 /** @param {string | undefined} token */
@@ -48,4 +49,7 @@ export function forgetAccount(token) {
 function store(all) {
   localStorage.setItem(ACCOUNTS_KEY, JSON.stringify(all));
   for (const storage of [localStorage, sessionStorage]) storage.removeItem(OLD_KEY);
+  // A guest has no other way back in, and Safari deletes all of the above after a week without a visit.
+  const token = all.find(({ guest }) => guest)?.token;
+  keeping = keeping.then(() => post(location.origin, "keep", { token })).catch(() => {});
 }
