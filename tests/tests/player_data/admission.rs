@@ -75,7 +75,7 @@ fn a_request_to_play_is_refused_with_the_mode_s_reason_and_a_mate_s_stays_privat
     let mut server = mine::setup().start();
     _ = [0, 5].map(|gold| guest_with(&mut server, gold));
     let refusal = server.call(0, LOBBY, &play("pit")).unwrap_err();
-    assert_eq!((&*refusal.code, &*refusal.reason), ("not_enough", "That takes 1 gold, not 0."));
+    assert_eq!((&*refusal.code, &*refusal.reason), ("not_enough", "That takes 1 gold, and you have 0."));
     assert_eq!(code(server.call(0, LOBBY, &queue())), "not_enough");
     server.call(1, LOBBY, &InviteToParty { account: 1 }).unwrap();
     server.run_seconds(1);
@@ -93,7 +93,7 @@ fn one_who_cannot_pay_when_the_seat_comes_is_sent_away_and_the_room_closes() {
     server.await_answer(&asked).unwrap();
     spend_all(&mut server, 0);
     server.run_seconds(3);
-    assert_eq!(server.players[0].events::<Left>()[0].reason, "That takes 1 gold, not 0.");
+    assert_eq!(server.players[0].events::<Left>()[0].reason, "That takes 1 gold, and you have 0.");
     assert_eq!((server.players[0].area(), server.host().rooms().count()), (None, 1));
 }
 

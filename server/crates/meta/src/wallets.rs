@@ -90,7 +90,8 @@ impl Wallet<'_, '_> {
     /// Takes from the wallet, and gives the new balance. Refuses with `not_enough` if it holds less.
     pub fn spend(&mut self, currency: &str, amount: u64, reason: &str) -> Result<u64, Refusal> {
         let before = self.balance(currency)?;
-        let short = || Refusal::new(Refusal::NOT_ENOUGH, format!("That takes {amount} {currency}, not {before}."));
+        let short =
+            || Refusal::new(Refusal::NOT_ENOUGH, format!("That takes {amount} {currency}, and you have {before}."));
         self.change(currency, before, before.checked_sub(amount).ok_or_else(short)?, reason)
     }
 

@@ -132,7 +132,7 @@ fn a_choice_is_tried_out_for_nothing_and_kept_only_if_it_would_do() {
 fn those_who_drop_in_are_seated_with_their_loadouts_or_sent_away() {
     let mut game = Scenario::new(&modes(), "mine").players(2).start_with(miners());
     assert_eq!(receipts(&game, 0).seated_with, "pick");
-    assert_eq!(game.refusal(1), Some("That takes 10 gold, not 0."));
+    assert_eq!(game.refusal(1), Some("That takes 10 gold, and you have 0."));
     assert!(!game.get::<Seat>(game.seat(0)).unwrap().away);
     game.run_ticks(1).meta().give(1, GOLD, FEE);
     game.join(1).run_ticks(2);
