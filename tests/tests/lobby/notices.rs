@@ -37,6 +37,17 @@ fn a_guild_tells_of_answers_roles_and_kicks() {
 }
 
 #[test]
+fn the_heir_of_a_deleted_leader_is_told() {
+    let mut lobby = LobbyKit::new(3);
+    lobby.guild("Reds", &[1, 2, 3]);
+    let before = lobby.inbox(2);
+    lobby.delete_account(3);
+    assert_eq!(lobby.inbox(2), before, "a member hands nothing on");
+    lobby.delete_account(1);
+    assert_eq!(lobby.inbox(2)[0], "You are now the leader of Reds.");
+}
+
+#[test]
 fn a_party_tells_of_a_refusal_the_lead_and_being_dropped() {
     let mut lobby = LobbyKit::new(5);
     lobby.party(&[1, 2, 3, 4]);

@@ -26,8 +26,6 @@ const TEXT_CHARS_MAX: usize = 2000;
 /// As JSON.
 const GIFT_BYTES_MAX: usize = 4096;
 const EXPIRED_PER_ROUND_MAX: u32 = 1000;
-/// For notices about friends, parties and guilds.
-const SOCIAL_LIFE_SECONDS: u32 = 14 * 24 * 3600;
 /// A notice's whole title.
 const TITLE: &str = "coalesce((SELECT name || ' ' FROM accounts WHERE accounts.id = about), '') || title";
 /// With the account as `?1` and running time as `?2`.
@@ -169,7 +167,7 @@ impl Tx<'_> {
             about.map(|about| tx.require(about)).transpose()?;
             let sql = "DELETE FROM notices WHERE account = ? AND about IS ? AND title = ? AND gift IS NULL";
             tx.sql(|db| db.run(sql, params![to, about, title]))?;
-            tx.notify(to, Mail { about, ..Mail::new(title).lasts(SOCIAL_LIFE_SECONDS) })
+            tx.notify(to, Mail { about, ..Mail::new(title).lasts(SocialNotice::LIFE_SECONDS) })
         });
     }
 

@@ -74,7 +74,7 @@ fn session_for(store: &mut Store, entry: &Entry, now: Now, rng: &mut impl Crypto
 pub fn log_out(store: &mut Store, logout: &Logout, now: Now) -> Result<Reply, Refusal> {
     let TokenRow { owner, session, .. } = valid(store, &logout.token, now)?;
     if owner.guest {
-        store.delete_account(owner.id)?;
+        store.delete_account(owner.id, now)?;
         return Ok(Reply::Deleted(owner.id));
     }
     if logout.everywhere {
@@ -96,7 +96,7 @@ pub fn set_password(store: &mut Store, proof: &Proof, password_hash: &str, now: 
 
 pub fn delete(store: &mut Store, proof: &Proof, now: Now) -> Result<Reply, Refusal> {
     let id = proven(store, proof, now)?.owner.id;
-    store.delete_account(id)?;
+    store.delete_account(id, now)?;
     Ok(Reply::Deleted(id))
 }
 
@@ -109,7 +109,7 @@ pub fn expire(store: &mut Store, now: Now) -> Result<Vec<AccountId>, StoreError>
         store.forget_addresses(now)?;
         store.forget_sanctions(now)?;
         expired.iter().try_for_each(|(hash, owner)| match owner.guest {
-            true => store.delete_account(owner.id),
+            true => store.delete_account(owner.id, now),
             false => store.revoke_token(hash),
         })
     })?;

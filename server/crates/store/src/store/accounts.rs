@@ -5,7 +5,7 @@ use pulsegate_wire::protocol::AccountId;
 use pulsegate_wire::protocol::account::Identity;
 use rusqlite::{OptionalExtension, Row, params};
 
-use super::{Store, StoreError};
+use super::{Store, StoreError, calls};
 
 pub(crate) struct TokenRow {
     pub owner: Identity,
@@ -65,9 +65,12 @@ impl Store {
     }
 
     /// Takes along every row that refers to the account with `ON DELETE CASCADE`.
-    pub(crate) fn delete_account(&mut self, id: AccountId) -> Result<(), StoreError> {
+    pub(crate) fn delete_account(&mut self, id: AccountId, now: Now) -> Result<(), StoreError> {
         self.log_holds_old_hash |= self.password_hash(id)?.is_some();
-        self.change("DELETE FROM accounts WHERE id = ?", [id])
+        self.transaction(|store| {
+            store.write(|db| calls::tell_heir(db, id, now))?;
+            store.change("DELETE FROM accounts WHERE id = ?", [id])
+        })
     }
 
     /// Counts a new session, and stores or renews the token that begins it.

@@ -324,7 +324,7 @@ fn a_deleted_or_changed_passwords_hash_is_in_no_file_and_no_later_backup() {
             let id = random.random_range(1..=2000);
             if random.random_bool(0.3) || store.account(id)?.is_none() {
                 live.remove(&id);
-                return store.delete_account(id);
+                return store.delete_account(id, Now::default());
             }
             live.insert(id, number);
             store.set_credentials(id, "Name", &id.to_string(), &hash(number))

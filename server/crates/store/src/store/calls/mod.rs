@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::{Awards, Denied, guilds, profiles, standings};
 pub use changes::{Change, ContactChange, GuildChange, SocialChange};
 pub use notices::SocialNotice;
+pub(super) use notices::tell_heir;
 pub use players::{GuildTies, PlayerRecord, PlayerRecords, ReadPlayers, Wanted};
 
 /// A call that changes nothing.

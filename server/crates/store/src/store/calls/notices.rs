@@ -1,13 +1,14 @@
 //! What players find in their inbox about friends, parties and guilds.
 
+use pulsegate_base::clock::Now;
 use pulsegate_base::effect;
 use pulsegate_wire::protocol::AccountId;
 use pulsegate_wire::protocol::guilds::Role;
-use rusqlite::{Connection, Result};
+use rusqlite::{Connection, Result, params};
 use serde::{Deserialize, Serialize};
 
 use super::{Change, ContactChange, GuildChange, SocialChange};
-use crate::store::{contacts, guilds};
+use crate::store::{Sql, contacts, guilds};
 
 /// Tells a player of something that others have done. It does nothing if either account is gone.
 #[derive(Debug, Serialize, Deserialize)]
@@ -20,6 +21,22 @@ pub struct SocialNotice {
     pub title: String,
 }
 effect!(SocialNotice, "notice", ());
+
+impl SocialNotice {
+    /// How long it stays in the inbox, in running time.
+    pub const LIFE_SECONDS: u32 = 14 * 24 * 3600;
+}
+
+/// To be called before an account is deleted, which can happen while the lobby knows nothing of it. No event announces
+/// this notice, and a full inbox takes it too.
+pub(crate) fn tell_heir(db: &Connection, leaving: AccountId, now: Now) -> Result<()> {
+    let sql = "INSERT INTO notices (account, title, text, sent_at, expires_run, unclaimed) VALUES (?, ?, '', ?, ?, 0)";
+    let expires_run = now.run_s + i64::from(SocialNotice::LIFE_SECONDS);
+    for SocialNotice { to, title, .. } in of_guild(db, leaving, &GuildChange::Leave)? {
+        db.run(sql, params![to, title, now.unix_s, expires_run])?;
+    }
+    Ok(())
+}
 
 impl Change {
     /// Who is to be told what, if the change is made. To be called before it is.
