@@ -33,6 +33,8 @@ pub struct Battlefield {
     briefing: Arc<Briefing>,
     spawns: [Vec<(i32, i32)>; 2],
     idle_ticks: u32,
+    /// A short round against bots that hold back would be the quickest way to rewards, so it goes on no record.
+    is_practice: bool,
 }
 
 impl Battlefield {
@@ -67,7 +69,13 @@ impl Mode for Tanks {
 
     fn setup(data: &Arc<TankData>, spec: &Spec) -> Option<Battlefield> {
         let map = data.maps.get(&spec.map)?;
-        Some(Battlefield { briefing: map.briefing.clone(), spawns: map.spawns.clone(), idle_ticks: map.idle_ticks })
+        let is_practice = !map.in_rotation && map.briefing.rules.bot_effort_percent < Rules::full_effort();
+        Some(Battlefield {
+            briefing: map.briefing.clone(),
+            spawns: map.spawns.clone(),
+            idle_ticks: map.idle_ticks,
+            is_practice,
+        })
     }
 
     fn meta(meta: &mut Meta) {

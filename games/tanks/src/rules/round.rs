@@ -65,7 +65,7 @@ fn conclude(
             let gone = parts_of(absentees, tick).map(|part| (part, true));
             for ((player, played_ticks), has_left) in seated.chain(gone) {
                 let left_early = has_left && played_ticks * LEAVER_SHARE < tick;
-                if played_ticks * SHARE >= tick && (!left_early || has_lost(&result, &player)) {
+                if !field.is_practice && played_ticks * SHARE >= tick && (!left_early || has_lost(&result, &player)) {
                     result.players.push(Participant { idle: left_early, ..player });
                 }
             }
@@ -92,7 +92,7 @@ fn concede(
             result.players.push(Participant { idle: left_early, ..player });
         }
     }
-    if !round.over && !result.players.is_empty() {
+    if !round.over && !field.is_practice && !result.players.is_empty() {
         room.finish(result);
     }
 }

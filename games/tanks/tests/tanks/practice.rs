@@ -30,6 +30,7 @@ fn beginner_wins(seed: u64) -> bool {
         let controls = choices.pop_front().unwrap().into();
         (0..TICKS_PER_CHOICE).for_each(|_| _ = game.input(0, controls).run_ticks(1));
     }
+    assert!(game.result().unwrap().players.is_empty(), "a practice goes on nobody's record");
     game.result().unwrap().winner == Some(0)
 }
 
