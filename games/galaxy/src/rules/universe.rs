@@ -82,10 +82,10 @@ impl Universe<'_> {
         outcome
     }
 
-    /// While a recovery runs an older build's inputs. A newer rule must then stand aside if it would change what is
+    /// While inputs from before rules 3 are run again. A newer rule must then stand aside if it would change what is
     /// refused, or the numbers that units and effects get, since the later inputs name those.
     pub fn has_older_rules(&self) -> bool {
-        self.room().older_rules().is_some()
+        self.room().older_rules().is_some_and(|rules| rules < 3)
     }
 
     /// Sends an effect to players' data. False if it cannot go now.
