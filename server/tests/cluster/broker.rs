@@ -112,3 +112,13 @@ fn the_stream_gets_the_replicas_that_are_set_and_later_those_of_the_nats_cluster
         crate::machines::Machine::start(tempfile::tempdir().unwrap(), "lobby", &["--cluster", &servers[0].url()]);
     wait_until("three replicas", || replicas() == 3);
 }
+
+#[test]
+fn a_single_servers_stream_keeps_one_replica_when_the_lobby_restarts() {
+    let nats = Nats::start();
+    let mut cluster = Cluster::start(&short_rounds(4), 1, &["--cluster", &nats.url()]);
+    cluster.lobby.kill();
+    cluster.lobby.restart();
+    cluster.await_order();
+    assert_eq!(nats.stream()["config"]["num_replicas"], 1);
+}

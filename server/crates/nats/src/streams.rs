@@ -80,6 +80,11 @@ impl Streams {
             Err(error) => return Err(error).context("JetStream cannot be used"),
             Ok(_) if self.has_been_prepared.load(Ordering::Relaxed) => {}
             Ok(info) if info["config"]["num_replicas"].as_u64() >= Some(wanted.into()) => {}
+            // A single server of version 2.9 takes the update, and then cannot load the stream when it starts.
+            Ok(info) if self.replicas.is_none() && info["cluster"]["name"].is_null() => {}
+            Ok(info) if info["cluster"]["name"].is_null() => {
+                tracing::warn!("{name} in JetStream cannot be given {wanted} replicas, as NATS is a single server");
+            }
             // As JSON, which keeps the settings that the client does not know.
             Ok(info) => match self.ask("UPDATE", name, with_replicas(info["config"].clone(), wanted)).await? {
                 Ok(_) => tracing::info!("{name} in JetStream now has {wanted} replicas"),
