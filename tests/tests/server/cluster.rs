@@ -1,7 +1,7 @@
 //! A lobby and its room nodes on the fake clock, with a simulated NATS between them.
 
-use pulsegate::cluster::Signer;
-use pulsegate::journal::VOIDED;
+use pulsegate::cluster::{Heard, Signer, ToNode};
+use pulsegate::journal::{VOIDED, read_tail};
 use pulsegate_shared::protocol::AreaId;
 use pulsegate_shared::protocol::matches::Play;
 use pulsegate_tests::cluster::{Membership, SimNats};
@@ -180,4 +180,20 @@ fn a_world_keeps_what_it_has_confirmed_with_nothing_left_but_the_lobbys_disk() {
     lobby.run_seconds(15);
     assert_eq!(lobby.players[0].frame().row::<mine::ReceiptsRow>(0).unwrap().heard, 1);
     assert_eq!(lobby.transact(|tx| tx.wallet(1).balance(GOLD)), Ok(10 - mine::FEE + mine::NUGGET));
+}
+
+#[test]
+fn a_node_takes_no_world_before_it_has_the_lobbys_data_for_it() {
+    // This lobby shares only the data of matches, as one does until it is restarted with `--worlds-on-nodes`.
+    let mut lobby = mine::setup().start_cluster(1, false);
+    let player = lobby.guest();
+    lobby.call(player, 0, &Play { mode: "vault".into(), map: None }).unwrap();
+    lobby.run_seconds(2);
+    let mut spans = read_tail(&lobby.disk).unwrap().reading.live.into_values().flatten();
+    let span = Box::new(spans.find(|span| span.checkpoint.spec.mode == "vault").unwrap());
+    let node = &mut lobby.others[0];
+    let order = ToNode::TakeWorld { span, files: None, term: 1, head: 1, beat_ms: node.unix_ms() };
+    node.operate(|host, sends| host.hear(Heard::FromLobby(order), sends));
+    node.host().drain("A test.");
+    assert!(node.host().is_drained(), "it is restoring the world");
 }

@@ -1,6 +1,6 @@
 //! A room node's part: taking rooms, giving them up, and saying which it holds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use pulsegate_wire::protocol::{AccountId, AreaId, Header, LOBBY, Refusal, decode};
@@ -28,6 +28,8 @@ pub struct Hosting {
     /// The rooms that have ended in this step, each with its summary if it leaves a replay.
     endings: BTreeMap<AreaId, Option<Summary>>,
     visitors: Visitors,
+    /// The modes whose data has come from the lobby. For the others, this node's own stands in.
+    supplied: BTreeSet<String>,
     /// Counts on from a random number.
     last_batch: u64,
     out: Vec<Action>,
@@ -111,6 +113,7 @@ impl Part for Hosting {
                 self.say(Said::Joined(advertisement));
             }
             Heard::Data(theirs) => {
+                self.supplied.extend(theirs.iter().map(|data| data.offer.mode.name.clone()));
                 let newest = |ours: &Arc<GameData>| {
                     theirs.iter().find(|data| data.offer.mode.name == ours.offer.mode.name).unwrap_or(ours).clone()
                 };
@@ -207,8 +210,8 @@ fn holds(id: AreaId, room: &Hosted, view: &View) -> Said {
 
 impl Hosting {
     pub fn new(node: NodeId, random: u64) -> Self {
-        let (rooms, endings, visitors, out) = Default::default();
-        Self { node, rooms, endings, visitors, last_batch: random, out }
+        let (rooms, endings, visitors, supplied, out) = Default::default();
+        Self { node, rooms, endings, visitors, supplied, last_batch: random, out }
     }
 
     fn say(&mut self, said: Said) {
@@ -232,7 +235,11 @@ impl Hosting {
                 }
             }
             ToNode::TakeWorld { span, files, term, head, beat_ms } => {
-                if self.makes_way_for(span.area(), term, beat_ms, view) {
+                // A world follows edits, so it would take up this node's own data. The lobby asks again.
+                let mode = &span.checkpoint.spec.mode;
+                let stands_in =
+                    !self.supplied.contains(mode) && view.data.iter().any(|data| data.offer.mode.name == *mode);
+                if !stands_in && self.makes_way_for(span.area(), term, beat_ms, view) {
                     self.host(span.area(), Hosted::new(term, Some(Chain::after(head))));
                     self.out.push(Action::Restore(term, vec![*span], Source::Files(files)));
                 }
