@@ -56,6 +56,9 @@ fn run(activity: &Activity, seed: u64, &Plan { tick_rate, voids, .. }: &Plan, ta
     }
     outages.end(&mut lobby, tally);
     lobby.await_order();
+    if tally.world_moves == 0 {
+        move_a_world(&mut lobby, tally);
+    }
     lobby.run_until("everyone to be back", 30, |lobby| present(lobby).all(|player| player.session().is_online()));
     lobby.run_until("each room to be on its own node alone", 30, has_one_owner_each);
     (activity.check)(&mut lobby);
@@ -77,6 +80,21 @@ fn run(activity: &Activity, seed: u64, &Plan { tick_rate, voids, .. }: &Plan, ta
     // A room that was adopted has gone back a little from what its players saw.
     lobby.players.iter_mut().for_each(Player::forget_views);
     lobby.check_records();
+}
+
+/// By a drain, so that a run of few seeds does not depend on its luck for this.
+fn move_a_world(lobby: &mut TestServer, tally: &mut Tally) {
+    lobby.run_until("each room to be on its own node alone", 30, has_one_owner_each);
+    let world = lobby.host().rooms().find(|room| !room.is_match && room.node.is_some()).map(|room| room.listing.area);
+    let Some((area, node)) = world.and_then(|area| Some((area, lobby.holder(area)?))) else { return };
+    lobby.others[node].host().drain("An upgrade.");
+    lobby.run_until("the world to move", 30, |lobby| {
+        lobby.holder(area).is_some_and(|next| next != node) && lobby.others[node].host().is_drained()
+    });
+    lobby.others[node].stop().expect("a clean stop");
+    lobby.others[node].restart();
+    lobby.await_order();
+    tally.world_moves += 1;
 }
 
 fn has_one_owner_each(lobby: &mut TestServer) -> bool {
