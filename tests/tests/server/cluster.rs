@@ -187,6 +187,8 @@ fn a_node_takes_no_world_before_it_has_the_lobbys_data_for_it() {
     // This lobby shares only the data of matches, as one does until it is restarted with `--worlds-on-nodes`.
     let mut lobby = mine::setup().start_cluster(1, false);
     let player = lobby.guest();
+    let account = lobby.players[player].account();
+    lobby.transact(|tx| tx.wallet(account).earn(GOLD, 1, "start")).unwrap();
     lobby.call(player, 0, &Play { mode: "vault".into(), map: None }).unwrap();
     lobby.run_seconds(2);
     let mut spans = read_tail(&lobby.disk).unwrap().reading.live.into_values().flatten();
