@@ -36,6 +36,7 @@ export function ignoreDoublePresses() {
     else repeated = press(event, event.key) && (event.key === "Enter" || event.key === " ");
   });
   on("input", () => (last = undefined));
+  on("pointermove", (event) => rows.follow(event));
 
   on("click", (event) => {
     if (!event.isTrusted) return;
@@ -71,6 +72,14 @@ class PressedRows {
     this.#last = row && detail > 0 ? { row, x, y, wentAt: -Infinity } : undefined;
     if (this.#last) this.#observer.observe(document.body, { childList: true, subtree: true });
     else this.#observer.disconnect();
+  }
+
+  /** Whoever has moved away and back has aimed anew. @param {MouseEvent} move */
+  follow({ clientX, clientY }) {
+    if (this.#last && Math.hypot(clientX - this.#last.x, clientY - this.#last.y) >= DOUBLE_TAP_PIXELS) {
+      this.#last = undefined;
+      this.#observer.disconnect();
+    }
   }
 
   /** @param {MouseEvent} click */

@@ -20,7 +20,12 @@ export async function openNamed(url, name, { path = "friends", ...options } = {}
 /** A titled part of a screen, or one of the dock's cards. */
 export const part = (player, name) => player.page.getByRole("region", { name, exact: true });
 
-export const press = (within, name) => within.getByRole("button", { name, exact: true }).click();
+/** It aims anew, or the page would take a quick press on a changed list for a slip. */
+export async function press(within, name) {
+  const button = within.getByRole("button", { name, exact: true });
+  await button.page().mouse.move(0, 0);
+  await button.click();
+}
 
 /** Fills one of the lobby's one-line forms and sends it. */
 export async function submit(within, label, text) {
