@@ -28,7 +28,7 @@ pub use pulsegate::modes::{built_in, built_in_data};
 pub use pulsegate::{accounts, clock};
 pub use server::{Setup, TestServer, set};
 
-/// Whether `PULSEGATE_LONG` is set, as in `.ci/run`. The same tests then run with more seeds, players and kills.
+/// Whether `PULSEGATE_LONG` is set, as by `.ci/run --all`. The same tests then run with more seeds, players and kills.
 pub fn is_long_run() -> bool {
     std::env::var_os("PULSEGATE_LONG").is_some()
 }

@@ -119,7 +119,7 @@ fn shorten(files: &mut Files) {
 
 #[test]
 fn gem_battles_come_through_any_trouble() {
-    let tally = run_seeds(&GEMS, 50);
+    let tally = run_seeds(&GEMS, 100);
     assert!(tally.views > 0 && tally.results > 0 && tally.restarts > 0, "{tally:?}");
     println!("{tally:?}");
 }

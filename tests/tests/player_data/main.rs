@@ -11,7 +11,7 @@ use pulsegate_tests::simulator::{MONEY, run_seeds};
 
 #[test]
 fn money_is_conserved_and_counts_once_through_any_trouble() {
-    let tally = run_seeds(&MONEY, 50);
+    let tally = run_seeds(&MONEY, 200);
     assert!(tally.views > 0 && tally.results > 0 && tally.restarts > 0, "{tally:?}");
     println!("{tally:?}");
 }

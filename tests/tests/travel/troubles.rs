@@ -10,7 +10,7 @@ use super::*;
 
 #[test]
 fn coins_are_conserved_through_any_trouble() {
-    let tally = run_seeds(&ROVERS, 50);
+    let tally = run_seeds(&ROVERS, 100);
     assert!(tally.views > 0 && tally.restarts > 0, "{tally:?}");
     println!("{tally:?}");
 }
