@@ -8,7 +8,6 @@ use pulsegate_shared::protocol::matches::{
     Leave, Left, ListMatches, Parting, Play, ShowCode, Spectate, StopWatching, WatchReplay,
 };
 use pulsegate_shared::protocol::parties::{JoinByCode, OpenPrivate, Purpose, StartPrivate};
-use pulsegate_shared::protocol::profile::DELETED_NAME;
 use pulsegate_shared::protocol::queues::{Activity, EnterSelect, Loaded, Pick, Ready};
 use pulsegate_shared::protocol::{LOBBY, Refusal};
 use pulsegate_tests::set;
@@ -116,10 +115,13 @@ fn a_match_on_a_node_loses_the_name_of_a_player_who_is_deleted() {
     }
     both.iter_mut().for_each(|client| _ = client.call(LOBBY, &Loaded {}).unwrap());
     tick_until(&mut both, "the battle", |all| all.iter().all(|client| area_of(client).is_some()));
+    let name = gone.session().lobby().profile.as_ref().unwrap().name.clone();
+    let shows_name = |client: &Client| {
+        client.session().frame().map(|frame| frame.rows::<PlayerRow>().any(|(_, player)| player.name == name))
+    };
+    tick_until(&mut [&mut stayer, &mut gone], "the name", |all| shows_name(all[0]) == Some(true));
     gone.delete_account(None).unwrap();
-    tick_until(&mut [&mut stayer], "the name to go", |all| {
-        all[0].session().frame().unwrap().rows::<PlayerRow>().any(|(_, player)| player.name == DELETED_NAME)
-    });
+    tick_until(&mut [&mut stayer], "the name to go", |all| shows_name(all[0]) == Some(false));
 }
 
 #[test]
