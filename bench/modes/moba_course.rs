@@ -77,7 +77,8 @@ impl Course {
 }
 
 pub fn report(courses: &[Course]) {
-    let scores: [(_, fn(&Standing) -> u32); 2] = [("gold", Standing::earned), ("kills", |team| team.kills)];
+    type Score = fn(&Standing) -> u32;
+    let scores: [(_, Score); 2] = [("gold", Standing::earned), ("kills", |team| team.kills)];
     for (name, score) in scores {
         let led: Vec<_> = courses.iter().filter_map(|course| course.leader_won(score)).collect();
         let won = led.iter().filter(|won| **won).count();
