@@ -86,16 +86,16 @@ fn any_one_of_three_nats_servers_may_die() {
     let urls = servers.each_ref().map(Nats::url).join(",");
     let mut cluster = Cluster::start(&short_rounds(4), 2, &["--cluster", &urls]);
     let bots = Bots::start(&cluster.server(), "tanks", Some("open"), 6);
-    for victim in 0..servers.len() {
+    for victim in &mut servers {
         wait_until("three copies", || {
-            let followers = servers[victim].stream()["cluster"]["replicas"].take();
+            let followers = victim.stream()["cluster"]["replicas"].take();
             followers[0]["current"] == true && followers[1]["current"] == true
         });
         let round = bots.match_at(0..3);
-        servers[victim].kill();
+        victim.kill();
         bots.await_end(round.area);
         bots.match_at(0..3);
-        servers[victim].restart();
+        victim.restart();
     }
     cluster.lobby.drain();
     cluster.assert_counted_once(&bots.finished());

@@ -16,7 +16,7 @@ fn gap(one: &TankRow, other: &TankRow) -> i32 {
 fn corridor(row: &str, players: u32) -> Game {
     let scenario = Scenario::new(&built_in(), "tanks").map("corridor").players(players).files(|files| {
         files.insert("tanks/maps/corridor.toml", format!("title = \"Corridor\"\ncell = 40\ngrid = '{row}'\n"));
-        set(files, "tanks/rules.toml", "seats", &players.to_string());
+        set(files, "tanks/rules.toml", "seats", players);
     });
     scenario.start()
 }
